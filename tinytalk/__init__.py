@@ -1,0 +1,1 @@
+"""A terminal chat with a local model, whose memory is Markdown files in git."""

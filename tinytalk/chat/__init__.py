@@ -1,0 +1,1 @@
+"""One turn from message to trace, and the table of slash commands."""

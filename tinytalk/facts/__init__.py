@@ -1,0 +1,1 @@
+"""What a memory is: its fields, statements, keys and derived status, as pure functions."""

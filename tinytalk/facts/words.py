@@ -1,0 +1,51 @@
+"""Text as the terms that it is searched by."""
+
+import re
+import threading
+import unicodedata
+
+import Stemmer
+
+STOP_WORDS = frozenset(
+    """a about above after again all also am an and any are as at be because been before being between both but by can
+    could d did didn do does doesn doing don down during each few for from further had has have having he her here hers
+    him his how i if in into is isn it its just ll m me more most my myself no nor not now of off on once only or other
+    our ours out over own re s same she should so some such t than that the their theirs them then there these they this
+    those through to too under until up us ve very was we were what when where which while who whom why will with would
+    you your yours""".split()  # noqa: SIM905
+)
+
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
+_RUN = re.compile(rf"([{_UNSPACED}]+)|[^\W_{_UNSPACED}]+")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_thread = threading.local()
+
+
+def fold(text: str) -> str:
+    """Without accents, letter case or curly apostrophes."""
+    bare = text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text)).replace("’", "'")
+    return bare.casefold()
+
+
+def words(text: str) -> list[str]:
+    """Folded words, with identifiers split into their parts and unspaced scripts into pairs of characters."""
+    found = []
+    for run in _RUN.finditer(fold(_HUMP.sub(" ", text))):
+        if unspaced := run[1]:
+            found += [unspaced[at : at + 2] for at in range(max(1, len(unspaced) - 1))]
+        else:
+            found.append(run[0])
+    return found
+
+
+def stems(plain_words: list[str]) -> list[str]:
+    # A Stemmer is not safe to share between threads.
+    if not hasattr(_thread, "stemmer"):
+        _thread.stemmer = Stemmer.Stemmer("english")
+    stemmed: list[str] = _thread.stemmer.stemWords(plain_words)
+    return stemmed
+
+
+def terms(text: str) -> list[str]:
+    return stems([word for word in words(text) if word not in STOP_WORDS])

@@ -1,0 +1,1 @@
+"""Documents and chat exports, brought into the vault."""

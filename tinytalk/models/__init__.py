@@ -1,0 +1,1 @@
+"""Chat back ends, embedders and downloads."""

@@ -1,0 +1,133 @@
+"""What the rest of TinyTalk needs from a chat model and from an embedder."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from threading import Event
+from typing import TYPE_CHECKING, Any, Protocol
+
+from tinytalk.errors import TinyTalkError
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+class ModelError(TinyTalkError):
+    """A model could not be fetched, loaded or reached, or was lost in mid-reply."""
+
+
+class Role(StrEnum):
+    SYSTEM = "system"
+    USER = "user"
+    ASSISTANT = "assistant"
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Role
+    text: str
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """Messages in the model's own template: the exact text that it receives, and its length in tokens."""
+
+    messages: tuple[Message, ...]
+    text: str
+    tokens: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelInfo:
+    name: str
+    window: int
+    window_source: str
+    """Where the window came from, in a few words: "the model's metadata", "--window"."""
+    counting: str
+    """How tokens are counted, in a few words: "the model's tokenizer", "a pessimistic estimate"."""
+    slots: int = 1
+    """How many replies it can write at once."""
+    substitution: str | None = None
+    """Which default this model stands in for, and why."""
+    remote_host: str | None = None
+    """Set when prompts leave this machine."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The model has read `done` of the `total` tokens that were not in its cache."""
+
+    done: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Thought:
+    """A piece of a reasoning model's thinking, which is no part of the reply."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Words:
+    """A piece of the reply."""
+
+    text: str
+
+
+class Ending(StrEnum):
+    COMPLETE = "complete"
+    CUT = "cut"
+    STOPPED = "stopped"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Finished:
+    ending: Ending
+    evaluated_tokens: int
+    """Prompt tokens that had to be read for this reply."""
+    written_tokens: int
+    warnings: tuple[str, ...] = ()
+
+
+class ChatModel(Protocol):
+    @property
+    def info(self) -> ModelInfo: ...
+
+    def count(self, text: str) -> int:
+        """Tokens in a piece of plain text."""
+
+    def render(self, messages: Sequence[Message]) -> Prompt:
+        """The prompt that asks for the next reply. Template markers inside a message stay plain text."""
+
+    def generate(
+        self,
+        prompt: Prompt,
+        max_tokens: int,
+        *,
+        stop: Event | None = None,
+        schema: Mapping[str, Any] | None = None,
+        temperature: float | None = None,
+    ) -> Iterator[Reading | Thought | Words | Finished]:
+        """Stream a reply that ends with `Finished`, or raise `ModelError`. `schema` holds it to a JSON schema."""
+
+    def read_ahead(self, messages: Sequence[Message]) -> None:
+        """Start reading what the next prompt will open with. Returns at once, and gives way to any other call."""
+
+    def forget(self) -> None:
+        """Drop everything cached, because some of it may no longer be shown to the model."""
+
+    def close(self) -> None: ...
+
+
+class Embedder(Protocol):
+    @property
+    def name(self) -> str:
+        """Identifies the weights: vectors made under another name cannot be compared with these."""
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """One row for each text, of unit length, or zero when the model knows none of its words."""

@@ -1,0 +1,1 @@
+"""The budget and the page, as pure functions."""

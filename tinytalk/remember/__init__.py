@@ -1,0 +1,1 @@
+"""Deciding what to save, what it replaces, and what to suggest."""

@@ -1,0 +1,1 @@
+"""Recall: policy, ranking, the graph and lookups."""

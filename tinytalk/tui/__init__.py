@@ -1,0 +1,1 @@
+"""The terminal interface. It draws and parses, and holds no rule."""

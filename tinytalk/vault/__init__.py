@@ -1,0 +1,1 @@
+"""Persistence: files, git and the lock."""
