@@ -19,6 +19,11 @@ class ModelError(TinyTalkError):
     """A model could not be fetched, loaded or reached, or was lost in mid-reply."""
 
 
+def well_formed(text: str) -> str:
+    """JSON and file names can carry half of a surrogate pair, which no tokenizer takes."""
+    return text.encode(errors="replace").decode()
+
+
 class Role(StrEnum):
     SYSTEM = "system"
     USER = "user"

@@ -1,0 +1,171 @@
+"""Files from the Hugging Face hub. A file is in its place only when it is whole.
+
+This speaks plain HTTP, because huggingface_hub starts an interrupted download again from nothing.
+"""
+
+from __future__ import annotations
+
+import errno
+import hashlib
+import os
+import re
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tinytalk import places
+from tinytalk.models.backend import ModelError
+from tinytalk.progress import Report, Step
+
+if TYPE_CHECKING:
+    import httpx
+
+_PAUSES = (0.5, 2.0, 5.0)
+_REFUSALS = (401, 403, 404)
+_SEGMENT = re.compile(r"[\w+=,@-][\w.+=,@ -]*")
+
+
+class Refused(ModelError):
+    """The hub answered, and will not give this file. Nothing else brings in a stand-in."""
+
+    def __init__(self, repo: str, file: str, status: int) -> None:
+        super().__init__(
+            f"The hub refused {repo}/{file} (HTTP {status}). Check the name; a gated model also needs HF_TOKEN."
+        )
+        self.status = status
+
+
+class _Passing(Exception):
+    """A failure that another try may not meet."""
+
+
+def place_of(repo: str, file: str) -> Path:
+    segments = f"{repo}/{file}".split("/")
+    if not all(_SEGMENT.fullmatch(segment) for segment in segments):
+        raise ModelError(f"{repo}/{file} is not the name of a file on the hub. Write it as hf:OWNER/REPO/FILE.gguf.")
+    return places.models_folder().joinpath("hub", *segments)
+
+
+@contextmanager
+def making(target: Path, report: Report) -> Iterator[None]:
+    """Let one process at a time make `target`, and explain a disk that will not take it."""
+    from filelock import FileLock, Timeout
+
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(target.with_name(f"{target.name}.lock"))
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            report(Step(f"Waiting for another TinyTalk to finish {target.name}"))
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+    except OSError as error:
+        remedy = "Free some space" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "Make it writable"
+        raise ModelError(
+            f"{target.name} could not be written to {target.parent}: {error.strerror or error}. "
+            f"{remedy}, or set TINYTALK_MODELS_DIR to another folder."
+        ) from None
+
+
+def need_room(folder: Path, size: int) -> None:
+    if (free := shutil.disk_usage(folder).free) < size:
+        raise OSError(errno.ENOSPC, f"it needs {size / 1e6:,.0f} MB and the disk has {free / 1e6:,.0f} MB free")
+
+
+def download(repo: str, file: str, report: Report) -> Path:
+    """The local copy of a file. One that is already here costs no request."""
+    target = place_of(repo, file)
+    if not target.is_file():
+        with making(target, report):
+            if not target.is_file():
+                _download_with_retries(repo, file, target, report)
+    return target
+
+
+def _download_with_retries(repo: str, file: str, target: Path, report: Report) -> None:
+    import httpx
+
+    hub = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
+    if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "true", "yes", "on"):
+        raise ModelError(f"{repo}/{file} is not on this machine, and HF_HUB_OFFLINE is set. Unset it for one run.")
+    headers = {"Accept-Encoding": "identity", "User-Agent": "tinytalk"}
+    if token := os.environ.get("HF_TOKEN", "").strip():
+        headers["Authorization"] = f"Bearer {token}"
+    patience = os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT", "")
+    timeout = httpx.Timeout(int(patience) if patience.isdecimal() else 30, connect=10)
+    pauses, furthest = iter(_PAUSES), 0
+    with httpx.Client(headers=headers, timeout=timeout, follow_redirects=True) as client:
+        while True:
+            try:
+                return _transfer(client, f"{hub}/{repo}/resolve/main/{file}", repo, file, target, report)
+            except (httpx.HTTPError, httpx.InvalidURL, _Passing) as error:
+                if (have := sum(part.stat().st_size for part in _parts(target))) > furthest:
+                    pauses, furthest = iter(_PAUSES), have
+                unreachable = isinstance(error, httpx.ConnectError) and not furthest
+                if unreachable or (pause := next(pauses, None)) is None:
+                    cause = "it timed out" if isinstance(error, httpx.TimeoutException) else str(error).rstrip(".")
+                    raise ModelError(
+                        f"{repo}/{file} could not be fetched from {hub}: {cause}. "
+                        "Check the network and try again; the download goes on from where it stopped."
+                    ) from None
+                report(Step(f"Trying {repo} again"))
+                time.sleep(pause)
+
+
+def _parts(target: Path) -> list[Path]:
+    return [p for p in target.parent.iterdir() if p.suffix == ".part" and p.name.startswith(f"{target.name}.")]
+
+
+def _transfer(client: httpx.Client, url: str, repo: str, file: str, target: Path, report: Report) -> None:
+    head = client.head(url)
+    _check_status(head, repo, file)
+    size = int(head.headers["content-length"]) if "content-length" in head.headers else None
+    checksum = next((r.headers["x-linked-etag"] for r in (*head.history, head) if "x-linked-etag" in r.headers), "")
+    checksum = checksum.strip('"')
+
+    # Named after the version, so that the start of one version is never joined to the end of another.
+    version = hashlib.sha256(f"{checksum or head.headers.get('etag')} {size}".encode()).hexdigest()[:12]
+    part = target.with_name(f"{target.name}.{version}.part")
+    for stale in set(_parts(target)) - {part}:
+        stale.unlink()
+    done = part.stat().st_size if part.exists() and size else 0
+    need_room(target.parent, (size or 0) - done)
+
+    if size is None or done < size:
+        with client.stream("GET", url, headers={"Range": f"bytes={done}-"} if done else {}) as response:
+            _check_status(response, repo, file)
+            done = done if response.status_code == 206 else 0
+            label, shown = f"Fetching {repo.partition('/')[2]}/{target.name}", 0.0
+            with part.open("ab" if done else "wb") as out:
+                for chunk in response.iter_bytes():
+                    done += out.write(chunk)
+                    if time.monotonic() - shown > 0.1 or done == size:
+                        report(Step(label, done, size, "bytes"))
+                        shown = time.monotonic()
+                out.flush()
+                os.fsync(out.fileno())
+    if size is not None and done < size:
+        raise _Passing("the download stopped short")
+    if (size is not None and done > size) or (len(checksum) == 64 and _sha256(part) != checksum):
+        part.unlink()
+        raise ModelError(f"{repo}/{file} arrived damaged, and was thrown away. Try again.")
+    part.replace(target)
+
+
+def _sha256(file: Path) -> str:
+    with file.open("rb") as source:
+        return hashlib.file_digest(source, "sha256").hexdigest()
+
+
+def _check_status(response: httpx.Response, repo: str, file: str) -> None:
+    if response.status_code in _REFUSALS:
+        raise Refused(repo, file, response.status_code)
+    if not response.is_success:
+        raise _Passing(f"the hub answered HTTP {response.status_code}")
