@@ -1,0 +1,49 @@
+"""One key for every wording of a relation."""
+
+import re
+
+from tinytalk.facts.sentences import straighten
+from tinytalk.facts.vocabulary import ANIMALS, MACHINES, PEOPLE, PHRASES, SPELLINGS, word_set
+from tinytalk.facts.words import fold
+
+PROFILE_KEYS = frozenset({"name", "first_name", "full_name", "nickname", "pronouns", "home", "job", "employer"})
+
+_LEADING = word_set("my our the current new present own")
+_OWNERS = PEOPLE | ANIMALS | MACHINES | frozenset(SPELLINGS)
+_KINDS_OF_NAME = word_set("first middle full maiden given legal pen stage screen display")
+_WHOLE_KEYS = {"city": "home", "town": "home", "location": "home", "company": "employer"}
+_WORD = re.compile(r"[^\W_]+[+#]*")
+_POSSESSIVE = re.compile(r"'s\b")
+_PHRASE = re.compile(rf"\b(?:{'|'.join(PHRASES)})\b")
+
+
+def normal_key(written: str) -> str:
+    """ "Test Spaceship", "my test spaceship's name" and "the name of my test spaceship" all give `test_spaceship`."""
+    folded = fold(straighten(written))
+    words = _WORD.findall(_POSSESSIVE.sub("", folded))
+    # "my dogs name" is a possessive without its apostrophe.
+    words[:-1] = [word[:-1] if word.endswith("s") and word[:-1] in _OWNERS else word for word in words[:-1]]
+    spelt = _PHRASE.sub(lambda found: PHRASES[found[0]], " ".join(SPELLINGS.get(word, word) for word in words))
+    parts = [_without_determiners(part.split()) for part in re.split(r" of | for (?=my |our |the )", spelt)]
+    words = [word for part in reversed(parts) for word in part]
+    if len(words) > 1:
+        owner, attribute = words[-2:]
+        if attribute == "name" and owner not in MACHINES | _KINDS_OF_NAME:
+            return "_".join(words[:-1])
+        if attribute in ("make", "model", "kind") and owner in MACHINES:
+            return "_".join(words[:-1])
+        if attribute == "kind" and owner in ANIMALS:
+            words[-1] = "breed"
+    key = "_".join(words)
+    return _WHOLE_KEYS.get(key, key) or folded.strip()
+
+
+def describe_key(key: str) -> str:
+    """For people: "test spaceship", "sister's dog"."""
+    *owners, last = key.split("_")
+    return " ".join([*(f"{word}'s" if word in PEOPLE | ANIMALS and last != "in" else word for word in owners), last])
+
+
+def _without_determiners(words: list[str]) -> list[str]:
+    first = next((at for at, word in enumerate(words) if word not in _LEADING), max(0, len(words) - 1))
+    return words[first:]
