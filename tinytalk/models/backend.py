@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
+USUAL_TEMPERATURE = 0.6
+
+
 class ModelError(TinyTalkError):
     """A model could not be fetched, loaded or reached, or was lost in mid-reply."""
 
@@ -59,6 +62,17 @@ class ModelInfo:
     """Which default this model stands in for, and why."""
     remote_host: str | None = None
     """Set when prompts leave this machine."""
+
+
+def check_fit(prompt_tokens: int, max_tokens: int, info: ModelInfo) -> None:
+    """Libraries and servers would cut the prompt or the reply without a word."""
+    if max_tokens < 1 or prompt_tokens < 1:
+        raise ModelError("A reply needs a prompt, and room for at least one token.")
+    if prompt_tokens + max_tokens > info.window:
+        raise ModelError(
+            f"A prompt of {prompt_tokens:,} tokens and a reply of {max_tokens:,} do not fit the window of "
+            f"{info.window:,} that {info.name} has. Raise --window, or lower --max-reply."
+        )
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,15 @@ def load_encoder(report: Report = ignore, threads: int | None = None) -> Embedde
         return _encoders[folder]
 
 
+def fetch_embedders(report: Report = ignore) -> None:
+    """Put both on disk, and ask the hub again for a static model that it once refused."""
+    from tinytalk.models.encoder import fetch_encoder
+    from tinytalk.models.static import fetch_static
+
+    fetch_encoder(report)
+    fetch_static(report, ask_again=True)
+
+
 def substitution() -> str | None:
     """Which default the static model stands in for, and why."""
     stand_in = stand_ins.recorded(stand_ins.Job.STATIC)

@@ -1,6 +1,7 @@
 """MiniLM on ONNX Runtime: the embedder of the second step."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 import onnxruntime
@@ -20,14 +21,17 @@ _TEXTS_AT_ONCE = 512
 _TOKENS_AT_ONCE = 512
 
 
+def fetch_encoder(report: Report) -> tuple[Path, Path]:
+    return hub.download(REPO, "tokenizer.json", report), hub.download(REPO, "onnx/model.onnx", report)
+
+
 class Encoder:
     """Reads the first 256 tokens of a text, which is all that the model was trained on."""
 
     name = REPO
 
     def __init__(self, report: Report, threads: int | None) -> None:
-        vocabulary = hub.download(REPO, "tokenizer.json", report)
-        weights = hub.download(REPO, "onnx/model.onnx", report)
+        vocabulary, weights = fetch_encoder(report)
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = min(machine.threads(threads), 4)

@@ -72,7 +72,7 @@ def fetch_static(report: Report, *, ask_again: bool = False) -> Path:
 
 
 def _distil(target: Path, report: Report) -> None:
-    """model2vec's recipe without PyTorch: each token through the encoder, then PCA, then less weight for common ones."""
+    """The recipe of model2vec, without PyTorch: each token through the encoder, then PCA, then Zipf weights."""
     from tinytalk.models.encoder import Encoder
 
     encoder = Encoder(report, threads=None)

@@ -1,0 +1,39 @@
+"""Child processes that the terminal's Ctrl+C does not reach, and that end with their parent however it ends."""
+
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+_PACKAGE_PARENT = str(Path(__file__).parents[2])
+
+
+def start_child(module: str, *arguments: str, environment: Mapping[str, str] | None = None) -> subprocess.Popen[bytes]:
+    """The child must call `end_with_parent`. Its stdin is its lifeline, so keep that open while it works."""
+    # -P keeps the user's working folder off the import path, where a stray numpy.py would be run.
+    boot = f"import runpy, sys; sys.path.append({_PACKAGE_PARENT!r}); runpy.run_module({module!r}, run_name='__main__')"
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", boot, *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        env={"OPENBLAS_NUM_THREADS": "1", **os.environ, **(environment or {})},
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+
+
+def end_with_parent(on_line: Callable[[bytes], None] = lambda _: None) -> None:
+    """The system closes stdin when the parent dies, even by SIGKILL."""
+
+    def watch() -> None:
+        try:
+            # Not sys.stdin, whose lock a normal exit would wait for.
+            for line in os.fdopen(os.dup(0), "rb"):
+                on_line(line)
+        finally:
+            os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()
