@@ -62,7 +62,7 @@ class Cache:
 
     def _read(self, keys: list[int], report: Report) -> dict[int, bytes]:
         def read(db: sqlite3.Connection) -> dict[int, bytes]:
-            found = {}
+            found: dict[int, bytes] = {}
             for start in range(0, len(keys), _KEYS_A_QUERY):
                 some = keys[start : start + _KEYS_A_QUERY]
                 rows = db.execute(f"SELECT * FROM entry WHERE key IN ({','.join('?' * len(some))})", some)

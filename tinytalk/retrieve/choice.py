@@ -1,0 +1,193 @@
+"""From one request's scores to a verdict on each memory."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from tinytalk.facts.memory import Memory, Reach, Source, Status
+from tinytalk.facts.statements import PROFILE_KEYS
+from tinytalk.facts.verdict import Reason, Scores, Verdict
+from tinytalk.facts.words import terms
+from tinytalk.retrieve.gate import Gate
+from tinytalk.retrieve.graph import Graph
+from tinytalk.retrieve.index import Index
+from tinytalk.retrieve.keywords import Mask
+from tinytalk.retrieve.ranking import FLOOR, Ranking, highest
+
+MOST_RANKED = 8
+
+_MOST_LINKED = 4
+_MOST_PAST = 4
+_MOST_PASSAGES = 2
+_SEEDS = 3
+_NEAR_MISSES = 6
+_CONSIDERED = 200
+_SECOND_PASSAGE = 0.85
+"""The share of a note's best score that another of its passages needs, to go along."""
+
+
+class Verdicts(Mapping[str, Verdict]):
+    """A verdict on each memory that the speaker may know of. Those on the many left out are made when read."""
+
+    def __init__(self, index: Index, memories: Mapping[str, Memory], gate: Gate, ranking: Ranking) -> None:
+        self._memories, self._gate, self._ranking = memories, gate, ranking
+        self._rows_of, self._passage_at = index.rows_of, index.passage_at
+        self.decided: dict[str, Verdict] = {}
+
+    def __getitem__(self, name: str) -> Verdict:
+        if name in self.decided:
+            return self.decided[name]
+        memory = self._memories[name]
+        if not self._gate.knows(memory):
+            raise KeyError(name)
+        verdict = self.of(memory, Reason.BELOW_FLOOR)
+        if refusal := self._gate.refusal(memory):
+            return replace(verdict, reason=refusal[0], detail=refusal[1])
+        if verdict.scores is None:
+            return replace(verdict, detail="it was not indexed yet")
+        return replace(verdict, reason=Reason.OUTRANKED) if verdict.scores.total >= FLOOR else verdict
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name, memory in self._memories.items() if self._gate.knows(memory))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def of(self, memory: Memory, reason: Reason, *, whole: bool = False, detail: str = "") -> Verdict:
+        total = self._ranking.total
+        rows = sorted((row for row in self._rows_of.get(memory.id, ()) if row < len(total)), key=lambda r: -total[r])
+        if not rows:
+            return Verdict(memory, reason, detail=detail)
+        best = rows[0]
+        held = set(terms(self._passage_at[best].plain))
+        scores = Scores(
+            round(float(total[best]), 3),
+            FLOOR,
+            {name: round(float(part[best]), 3) for name, part in self._ranking.parts.items()},
+            tuple(word for term, word in self._ranking.words.items() if term in held),
+        )
+        needed = max(FLOOR, _SECOND_PASSAGE * total[best])
+        shown = [self._passage_at[r].shown for r in sorted(rows[:_MOST_PASSAGES]) if r == best or total[r] >= needed]
+        return Verdict(memory, reason, scores, None if whole else "\n…\n".join(filter(None, shown)) or None, (), detail)
+
+
+class Choice:
+    def __init__(self, index: Index, memories: Mapping[str, Memory], gate: Gate, ranking: Ranking) -> None:
+        self._index, self._memories, self._gate, self._total = index, memories, gate, ranking.total
+        self.everything = Verdicts(index, memories, gate, ranking)
+        self._decided = self.everything.decided
+
+    def make(self, request: str, graph: Graph, *, past: bool) -> tuple[Verdict, ...]:
+        self._send_standing()
+        self._send_granted()
+        self._send_for_tasks()
+        room = MOST_RANKED - (self._send_past() if past else 0)
+        self._send_ranked(request, graph, room)
+        return (*self._decided.values(), *self._near_misses())
+
+    def _passes(self, memory: Memory) -> bool:
+        return self._gate.refusal(memory) is None
+
+    def _send(self, memory: Memory, reason: Reason, *, whole: bool = False, detail: str = "") -> None:
+        self._decided.setdefault(memory.id, self.everything.of(memory, reason, whole=whole, detail=detail))
+
+    def _send_standing(self) -> None:
+        standing = []
+        keys: set[str] = set()
+        candidates = (*self._index.may_stand.values(), *self._index.waiting.values())
+        for memory in sorted(candidates, key=lambda memory: memory.id):
+            if memory.private:
+                continue
+            if memory.status is Status.PENDING:
+                reason = Reason.UNFINISHED
+            elif memory.pinned:
+                reason = Reason.PINNED
+            elif memory.status is Status.CURRENT and memory.source is Source.EXPLICIT:
+                reason = Reason.PROFILE
+            else:
+                continue
+            # Two files that agree on a value need not both be in every prompt.
+            new_keys = {key for key in memory.values if key in PROFILE_KEYS} - keys
+            if (reason is not Reason.PROFILE or new_keys) and self._passes(memory):
+                keys |= new_keys if memory.status is Status.CURRENT else set()
+                standing.append((reason, memory))
+        for reason in (Reason.PROFILE, Reason.PINNED, Reason.UNFINISHED):
+            for memory in (memory for its_reason, memory in standing if its_reason is reason):
+                self._send(memory, reason, whole=True)
+        for memory in (memory for reason, memory in standing if reason is Reason.PINNED):
+            for rival in self._rivals(memory):
+                self._send(rival, Reason.MATCH, detail=f"it is not settled with {memory.id}")
+
+    def _send_granted(self) -> None:
+        for name in sorted(self._gate.audience.granted):
+            memory = self._memories.get(name)
+            refusal = self._gate.refusal(memory) if memory else None
+            if memory and (refusal is None or refusal[0] is Reason.OVERRIDDEN):
+                self._send(memory, Reason.REQUESTED, whole=True)
+
+    def _send_for_tasks(self) -> None:
+        index, tasks = self._index, self._gate.audience.tasks
+        due = [index.memories[name] for name, kind in index.task_of.items() if kind in tasks] if tasks else []
+        due = sorted(filter(self._passes, due), key=lambda memory: -self._total[index.rows_of[memory.id].start])
+        scoped = [memory for memory in due if memory.scope.reach is Reach.TASK]
+        worded = [memory for memory in due if memory.scope.reach is not Reach.TASK]
+        for memory in (*scoped, *worded[:MOST_RANKED]):
+            for member in (memory, *self._rivals(memory)):
+                self._send(member, Reason.MATCH, detail=f"it goes with every {index.task_of[memory.id]} request")
+
+    def _send_past(self) -> int:
+        """Former values that match, or whose successors do: "I live in Porto" leads back to "I moved to Lisbon"."""
+        former: dict[str, Memory] = {}
+        matching = [self._index.memory_at[row] for row in self._best(self._gate.known, FLOOR)]
+        for memory in matching[:MOST_RANKED]:
+            chain = [memory]
+            for link in chain:
+                chain += [m for name in link.supersedes if (m := self._memories.get(name)) and m not in chain]
+                if len(chain) > MOST_RANKED:
+                    break
+            for link in chain:
+                if link.status is Status.SUPERSEDED and self._gate.allows_as_former(link):
+                    former[link.id] = link
+        for memory in list(former.values())[:_MOST_PAST]:
+            self._send(memory, Reason.REQUESTED, detail="the request asks about the past")
+        return min(len(former), _MOST_PAST)
+
+    def _send_ranked(self, request: str, graph: Graph, room: int) -> None:
+        index = self._index
+        rows = [row for row in self._best(self._gate.open, FLOOR) if self._passes(index.memory_at[row])]
+        matches = [memory for row in rows if (memory := index.memory_at[row]).id not in self._decided]
+        sure = {memory.id for memory in matches[: room - _MOST_LINKED]} | self._decided.keys()
+        walked = graph.walk(request, rows[:_SEEDS], self._total, self._gate.open, self._passes)
+        links = {
+            link.memory.id: link for link in [link for link in walked if link.memory.id not in sure][:_MOST_LINKED]
+        }
+
+        chosen: dict[str, Verdict] = {}
+        for memory in (*matches[: room - _MOST_LINKED], *(link.memory for link in links.values()), *matches):
+            group = [m for m in (memory, *self._rivals(memory)) if m.id not in chosen and m.id not in self._decided]
+            if len(chosen) + min(len(group), 2) > room:
+                continue
+            for member in group[: room - len(chosen)]:
+                detail = "" if member is memory else f"it is not settled with {memory.id}"
+                verdict = self.everything.of(member, Reason.MATCH, detail=detail)
+                if member.id in links and member not in matches[:room]:
+                    verdict = replace(verdict, reason=Reason.LINKED, via=links[member.id].via)
+                chosen[member.id] = verdict
+        self._decided |= sorted(chosen.items(), key=lambda item: item[1].reason is Reason.LINKED)
+
+    def _rivals(self, memory: Memory) -> list[Memory]:
+        rivals = (self._memories.get(name) for name in memory.conflicts[: 2 * MOST_RANKED])
+        return [rival for rival in rivals if rival and self._passes(rival)][:MOST_RANKED]
+
+    def _near_misses(self) -> list[Verdict]:
+        nearest = (self._index.memory_at[row] for row in self._best(self._gate.known, 0.001))
+        left_out = [memory.id for memory in nearest if memory.id not in self._decided]
+        verdicts = [self.everything[name] for name in left_out[:_NEAR_MISSES]]
+        # A private memory is shown beside an answer only when the request was about it.
+        return [v for v in verdicts if not v.memory.private or (v.scores and v.scores.total >= FLOOR)]
+
+    def _best(self, among: Mask, floor: float) -> Sequence[int]:
+        """The best row of each memory that reaches the floor, from the highest down."""
+        firsts: dict[str, int] = {}
+        for row in highest(self._total, among & (self._total >= floor), _CONSIDERED).tolist():
+            firsts.setdefault(self._index.memory_at[row].id, row)
+        return list(firsts.values())

@@ -1,0 +1,53 @@
+"""Policy's answers for one audience, for every row of the index at once."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tinytalk.facts.memory import Memory, Soul, Source, Status
+from tinytalk.facts.verdict import Reason
+from tinytalk.retrieve import policy
+from tinytalk.retrieve.index import Index
+from tinytalk.retrieve.keywords import Mask
+from tinytalk.retrieve.policy import Audience
+
+
+class Gate:
+    """The masks are a short cut for ranking. Whatever is sent has also passed `refusal` as itself."""
+
+    def __init__(self, index: Index, soul: Soul, audience: Audience, last: "Gate | None" = None) -> None:
+        self.audience = audience
+        open_cases = [policy.barred(memory, audience) is None for memory in index.examples]
+        self.known = _rows(index, [policy.knows_of(audience.user, memory.owner) for memory in index.examples])
+        self.open = _rows(index, open_cases)
+        self.explicit = _rows(index, [memory.source is Source.EXPLICIT for memory in index.examples])
+        self._state = (index, index.changes, soul, open_cases)
+        self._yields: dict[str, str]
+        if last and last._state == self._state:
+            self._yields = last._yields
+        else:
+            self._yields = policy.overridden((m for m in index.keyed.values() if not policy.barred(m, audience)), soul)
+
+    def knows(self, memory: Memory) -> bool:
+        return policy.knows_of(self.audience.user, memory.owner)
+
+    def allows_as_former(self, memory: Memory) -> bool:
+        """Whether being superseded is all that keeps a memory out."""
+        return policy.barred(replace(memory, status=Status.CURRENT), self.audience) is None
+
+    def refusal(self, memory: Memory) -> tuple[Reason, str] | None:
+        """Why a memory may not be sent, with the particulars."""
+        reason = policy.barred(memory, self.audience)
+        if reason is Reason.OUT_OF_SCOPE:
+            return reason, f"it belongs to {memory.scope}"
+        if reason is Reason.EXPIRED:
+            return reason, f"it expired on {memory.expires:%Y-%m-%d}"
+        if reason:
+            return reason, ""
+        if memory.id in self._yields:
+            return Reason.OVERRIDDEN, f"it yields to {self._yields[memory.id]}"
+        return None
+
+
+def _rows(index: Index, by_case: list[bool]) -> Mask:
+    return np.array([False, *by_case])[index.case]
