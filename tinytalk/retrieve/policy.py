@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from tinytalk.facts.memory import EVERYONE, Memory, Reach, Soul, Source, Status
@@ -45,6 +45,13 @@ def barred(memory: Memory, audience: Audience) -> Reason | None:
     if reach is Reach.TASK and memory.scope.name not in audience.tasks:
         return Reason.OUT_OF_SCOPE
     return None
+
+
+def barred_from_owner(memory: Memory, audience: Audience) -> Reason | None:
+    """The same, for showing a memory to the person: neither privacy nor the kind of task keeps it from them."""
+    if memory.scope.reach in (Reach.PRIVATE, Reach.TASK):
+        audience = replace(audience, tasks=frozenset({memory.scope.name}), granted=frozenset({memory.id}))
+    return barred(memory, audience)
 
 
 def authority(memory: Memory) -> tuple[int, bool]:

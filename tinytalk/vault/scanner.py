@@ -1,0 +1,188 @@
+"""Reading memories/, again only where a file has changed."""
+
+import contextlib
+import hashlib
+import json
+import os
+import time
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from tinytalk.facts.memory import Fact, Fault, Memory, Scope, Source, Status
+from tinytalk.text import printable
+from tinytalk.vault.disk import write_atomically
+from tinytalk.vault.memory_file import FOLDER, LARGEST_FILE, id_of, read_memory
+
+Stamp = tuple[int, int, int]
+_UNSURE: Stamp = (0, 0, 0)
+_CLOCK_TICK_NS, _COARSE_CLOCK_TICK_NS = 20_000_000, 2_000_000_000
+_NOT_READ = (".txt", ".rtf", ".docx")
+
+
+@dataclass(frozen=True, slots=True)
+class _Entry:
+    memory: Memory | None
+    faults: tuple[Fault, ...] = ()
+
+
+class Scanner:
+    def __init__(self, root: Path, cache_file: Path | None, default_owner: str) -> None:
+        self._root, self._cache_file, self._owner = root, cache_file, default_owner
+        self._stamps: dict[str, Stamp] = {}
+        self._entries: dict[str, _Entry] = {}
+        self._unsaved = False
+        self._load()
+
+    def refresh(self) -> bool:
+        """Take up every added, edited and deleted file; whether there was one."""
+        started, stamps = time.time_ns(), self._list()
+        if stamps == self._stamps:
+            return False
+        changed = len(self._entries) != len(stamps)
+        known, entries = self._stamps, {}
+        for path, stamp in stamps.items():
+            entry = self._entries.get(path)
+            if entry is None or known.get(path) != stamp:
+                if (fresh := self._read(path)) != entry:
+                    entry, changed = fresh, True
+                # A second edit within one tick of the file system's clock would leave the stamp as it is.
+                tick = _CLOCK_TICK_NS if stamp[0] % 10_000_000 else _COARSE_CLOCK_TICK_NS
+                if abs(started - stamp[0]) < tick:
+                    stamps[path] = _UNSURE
+            entries[path] = entry or fresh
+        self._stamps, self._entries, self._unsaved = stamps, entries, True
+        return changed
+
+    def written(self) -> tuple[dict[str, Memory], list[Fault]]:
+        memories: dict[str, Memory] = {}
+        faults: list[Fault] = []
+        for path in sorted(self._entries):
+            entry = self._entries[path]
+            faults += entry.faults
+            if (memory := entry.memory) and (first := memories.setdefault(memory.id, memory)) is not memory:
+                cause = f"has the same id as {first.path}: rename one. It is kept out of every prompt."
+                faults.append(Fault(path, 1, cause, memory.owner))
+        return memories, faults
+
+    def _list(self) -> dict[str, Stamp]:
+        stamps: dict[str, Stamp] = {}
+        folders, seen = [FOLDER], set()
+        while folders:
+            folder = folders.pop()
+            if (real := os.path.realpath(self._root / folder)) in seen:
+                continue
+            seen.add(real)
+            try:
+                entries = list(os.scandir(real))
+            except FileNotFoundError:
+                continue
+            except OSError:
+                stamps[folder + "/"] = (1, 1, 1)
+                continue
+            folder += "/"
+            for entry in entries:
+                if entry.name[0] == ".":
+                    continue
+                try:
+                    if entry.is_file():
+                        found = entry.stat()
+                        stamps[folder + entry.name] = (found.st_mtime_ns, found.st_size, found.st_ctime_ns)
+                    elif entry.is_dir():
+                        folders.append(folder + entry.name)
+                except OSError:
+                    continue
+        return stamps
+
+    def _read(self, path: str) -> _Entry:
+        def faulty(cause: str) -> _Entry:
+            return _Entry(None, (Fault(printable(path), 1, cause, self._owner),))
+
+        if path.endswith("/"):
+            return faulty("this folder cannot be read: check its permissions")
+        if id_of(path) is None:
+            meant = path.lower().endswith(_NOT_READ)
+            return faulty("only Markdown is read: save it with the suffix .md") if meant else _Entry(None)
+        try:
+            path.encode()
+            with (self._root / path).open("rb") as stream:
+                content = stream.read(min(os.fstat(stream.fileno()).st_size, LARGEST_FILE) + 1)
+        except UnicodeEncodeError:
+            return faulty("its name is not UTF-8: rename it. It is kept out of every prompt.")
+        except OSError as error:
+            return faulty(f"cannot be read ({error.strerror}). It is kept out of every prompt.")
+        return _Entry(*read_memory(path, content, self._owner))
+
+    def _made_by(self) -> list[str]:
+        return [_reader_version(), self._owner, *time.tzname]
+
+    def _load(self) -> None:
+        if self._cache_file is None:
+            return
+        # A cache that is missing, damaged or from another release only means that the files are read again.
+        with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
+            stored = json.loads(self._cache_file.read_bytes())
+            if stored["made_by"] == self._made_by():
+                self._entries = {row[0]: _Entry(_from_row(row[0], *row[2:])) for row in stored["rows"]}
+                self._stamps = {row[0]: tuple(row[1]) for row in stored["rows"]}
+
+    def save(self) -> None:
+        if self._cache_file is None or not self._unsaved:
+            return
+        rows = [
+            [path, self._stamps[path], *_to_row(entry.memory)]
+            for path, entry in self._entries.items()
+            if entry.memory and not entry.faults
+        ]
+        with contextlib.suppress(OSError):
+            write_atomically(self._cache_file, json.dumps({"made_by": self._made_by(), "rows": rows}).encode())
+            self._unsaved = False
+
+
+@cache
+def _reader_version() -> str:
+    """Changes whenever the code that reads a file does."""
+    here = Path(__file__).parent
+    sources = [
+        *(here.parent / "facts").rglob("*.py"),
+        *(here / f for f in ("front_matter.py", "memory_file.py", "scanner.py")),
+    ]
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sorted(sources))).hexdigest()
+
+
+def _to_row(m: Memory) -> list[Any]:
+    facts = [(f.subject, f.relation, f.value, f.key) for f in m.facts]
+    times = [moment and moment.isoformat() for moment in (m.created, m.expires)]
+    plain = [m.id, m.text, m.owner, m.origin, m.values, m.pinned]
+    return [*plain, str(m.scope), m.written_status, m.source, facts, *times, m.supersedes, m.conflicts, m.tags]
+
+
+_scope = cache(Scope.parse)
+_STATUSES = {None: None, **{status.value: status for status in Status}}
+_SOURCES = {source.value: source for source in Source}
+
+
+def _from_row(path: str, *row: Any) -> Memory:
+    memory_id, text, owner, origin, values, pinned, scope, status, source, facts, created, expires, *lists = row
+    supersedes, conflicts, tags = lists
+    return Memory(
+        id=memory_id,
+        path=path,
+        text=text,
+        owner=owner,
+        scope=_scope(scope),
+        status=_STATUSES[status] or Status.CURRENT,
+        written_status=_STATUSES[status],
+        source=_SOURCES[source],
+        origin=origin,
+        values=values,
+        facts=tuple([Fact(*fact) for fact in facts]),
+        pinned=pinned,
+        created=created and datetime.fromisoformat(created),
+        expires=expires and datetime.fromisoformat(expires),
+        supersedes=tuple(supersedes),
+        conflicts=tuple(conflicts),
+        tags=tuple(tags),
+    )
