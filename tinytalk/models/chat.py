@@ -10,6 +10,11 @@ def open_model(
 ) -> ChatModel:
     """Fetches the model if need be, and blocks until it is loaded. `slots` is a wish: `info.slots` is what was had."""
     spec = (spec or "").strip() or catalogue.DEFAULT
+    if catalogue.is_server(spec):
+        from tinytalk.models.servers.connect import connect
+
+        report(Step(f"Connecting to {catalogue.display_name(spec)}"))
+        return connect(spec, window, slots, report)
 
     from tinytalk.models.embedded import Embedded
     from tinytalk.models.fetch import get_model

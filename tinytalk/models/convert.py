@@ -81,7 +81,7 @@ def _quantise(source: Path, target: Path, quantisation: str) -> None:
 
     options = llama_cpp.llama_model_quantize_default_params()
     options.ftype = gguf.LlamaFileType[f"MOSTLY_{quantisation}"]
-    if llama_cpp.llama_model_quantize(os.fsencode(source), os.fsencode(target), ctypes.byref(options)):  # type: ignore[arg-type]
+    if llama_cpp.llama_model_quantize(os.fsencode(source), os.fsencode(target), ctypes.byref(options)):
         sys.exit(1)
 
 

@@ -20,7 +20,8 @@ Line = dict[str, Any]
 
 # llama.cpp's splitter recurses on each character of a run, and a long enough one overflows its stack.
 _LONGEST_RUN = 4096
-_LONG_RUN = re.compile(rf"(?<!\S)\S{{{_LONGEST_RUN},}}|(?<!\s)\s{{{_LONGEST_RUN},}}")
+_KINDS = (r"\s", r"\d", r"[^\W\d_]", r"(?:[^\w\s]|_)")
+_LONG_RUN = re.compile("|".join(f"(?<!{kind}){kind}{{{_LONGEST_RUN},}}+" for kind in _KINDS))
 _CHARACTERS_REMEMBERED = 1_000_000
 
 

@@ -77,7 +77,7 @@ def _distil(target: Path, report: Report) -> None:
 
     encoder = Encoder(report, threads=None)
     tokenizer = encoder.tokenizer
-    tokens = [tokenizer.id_to_token(n) for n in range(tokenizer.get_vocab_size())]
+    tokens = [tokenizer.id_to_token(n) or "" for n in range(tokenizer.get_vocab_size())]
     opening, closing = tokenizer.encode("").ids
     pieces = []
     for start in range(0, len(tokens), 256):

@@ -1,0 +1,1 @@
+"""Chat models behind Ollama, llama-server and other OpenAI-compatible servers."""

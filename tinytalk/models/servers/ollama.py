@@ -1,0 +1,163 @@
+"""Ollama, through its own API: only there can the window be set, and the cutting of a long prompt be forbidden."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from tinytalk import places
+from tinytalk.models import hub, machine
+from tinytalk.models.backend import Ending, Message, ModelError, ModelInfo, Reading, Role, Thought, Words
+from tinytalk.models.link import Link, Load
+from tinytalk.models.servers import estimate
+from tinytalk.models.servers.endpoint import Declined, Endpoint, Json
+from tinytalk.models.servers.layout import Layout
+from tinytalk.models.servers.openai import choose_window
+from tinytalk.models.servers.served import Served, Tally, as_json
+from tinytalk.progress import Notice, Report
+
+_CLOUD_TAG = re.compile(r":(.*-)?cloud$", re.IGNORECASE)
+_OWN_WINDOW = re.compile(r"^num_ctx\s+(\d+)", re.MULTILINE)
+
+
+class _CannotCount(ModelError):
+    """Ollama does not show its page or its vocabulary, which leaves an estimate."""
+
+
+class Ollama(Served):
+    _path = "api/chat"
+    _keeps_cache = True
+
+    def __init__(self, endpoint: Endpoint, model: str, window: int | None, report: Report) -> None:
+        super().__init__(endpoint)
+        self._model = model
+        self._vocabulary: Link | None = None
+        shown = self._ask("api/show", {"model": model, "verbose": True})
+        metadata = shown.get("model_info") or {}
+        cloud = _cloud_host(model, shown)
+
+        trained = metadata.get(f"{metadata.get('general.architecture')}.context_length")
+        self._window, source = choose_window(window, trained, endpoint.name, report)
+        if source != "--window":
+            own = _OWN_WINDOW.search(shown.get("parameters") or "")
+            self._window = min(self._window, window or (int(own[1]) if own else machine.USUAL_WINDOW))
+            source = "the model's metadata" if self._window == trained else f"capped, from {trained:,}"
+
+        self._layout = Layout(self._render_only, model)
+        if not cloud:
+            try:
+                self._layout.page([Message(Role.SYSTEM, ""), Message(Role.USER, "")])
+                self._vocabulary = self._load_vocabulary(metadata, report)
+            except _CannotCount as cause:
+                report(Notice(f"Tokens for {model} are estimated, not counted: {cause}"))
+        self.info = ModelInfo(
+            name=f"ollama:{model}",
+            window=self._window,
+            window_source=source,
+            counting="the model's vocabulary" if self._vocabulary else estimate.COUNTING,
+            remote_host=cloud or endpoint.remote_host,
+        )
+
+    def _ask(self, path: str, body: Json) -> Json:
+        try:
+            return self._endpoint.call(path, body)
+        except Declined as refusal:
+            if refusal.status != 404:
+                raise
+            have = ", ".join(entry["name"] for entry in self._endpoint.call("api/tags").get("models") or ())
+            raise ModelError(
+                f"Ollama at {self._endpoint.name} has no model {self._model}. Fetch it with "
+                f"`ollama pull {self._model}`" + (f", or use one that it has: {have}." if have else ".")
+            ) from None
+
+    def _load_vocabulary(self, metadata: Json, report: Report) -> Link:
+        if not metadata.get("tokenizer.ggml.tokens"):
+            raise _CannotCount("Ollama does not give its vocabulary.")
+        try:
+            return Link(
+                f"the tokenizer of {self._model}", Load(path=str(_as_gguf(metadata, report)), vocabulary_only=True)
+            )
+        except ModelError as error:
+            raise _CannotCount(str(error)) from None
+
+    def _render_only(self, messages: Sequence[Message]) -> str:
+        answer = self._ask(
+            self._path, self._request(messages, 1, None, 0) | {"stream": False, "_debug_render_only": True}
+        )
+        if "_debug_info" not in answer:
+            raise _CannotCount("this Ollama does not show the prompt that it builds. Update it.")
+        return str(answer["_debug_info"]["rendered_template"])
+
+    def _marker_starts(self, text: str) -> list[int]:
+        return self._vocabulary.markers.starts(text) if self._vocabulary else super()._marker_starts(text)
+
+    def _count(self, text: str) -> int:
+        return len(self._vocabulary.tokenize(text)) if self._vocabulary else super()._count(text)
+
+    def _page(self, messages: Sequence[Message]) -> tuple[str, int]:
+        if not self._vocabulary:
+            return super()._page(messages)
+        text = self._layout.page(messages)
+        return text, self._count(text) + self._vocabulary.facts["add_bos"]
+
+    def _request(self, messages: Sequence[Message], room: int, schema: Json | None, temperature: float) -> Json:
+        return {
+            "model": self._model,
+            "messages": as_json(messages),
+            "truncate": False,
+            "shift": False,
+            "options": {"num_ctx": self._window, "num_predict": room, "temperature": temperature},
+        } | ({"format": schema} if schema else {})
+
+    def _read(self, line: Json, tally: Tally) -> Iterator[Reading | Thought | Words]:
+        message = line.get("message") or {}
+        if message.get("thinking"):
+            yield Thought(message["thinking"])
+        if message.get("content"):
+            yield Words(message["content"])
+        if line.get("done"):
+            tally.ending = Ending.CUT if line.get("done_reason") == "length" else Ending.COMPLETE
+            tally.prompt, tally.written = line.get("prompt_eval_count"), line.get("eval_count")
+
+    def close(self) -> None:
+        super().close()
+        if self._vocabulary:
+            self._vocabulary.close()
+
+
+def _cloud_host(model: str, shown: Json) -> str | None:
+    if remote := shown.get("remote_host"):
+        return str(urlsplit(remote).hostname or remote)
+    return "ollama.com" if _CLOUD_TAG.search(model) else None
+
+
+def _as_gguf(metadata: Json, report: Report) -> Path:
+    """Ollama cannot count tokens, but llama.cpp can from a GGUF that holds only the vocabulary."""
+    tokenizer = {key: value for key, value in metadata.items() if key.startswith("tokenizer.ggml.")}
+    name = hashlib.sha256(json.dumps(tokenizer, sort_keys=True).encode()).hexdigest()[:16]
+    target = places.models_folder() / "vocabularies" / f"{name}.gguf"
+    if not target.is_file():
+        with hub.making(target, report):
+            _write_vocabulary(tokenizer, target.with_suffix(".part"))
+            target.with_suffix(".part").replace(target)
+    return target
+
+
+def _write_vocabulary(tokenizer: Json, file: Path) -> None:
+    import gguf
+
+    writer = gguf.GGUFWriter(file, "llama")
+    for key, value in tokenizer.items():
+        if isinstance(value, list):
+            writer.add_array(key, [float(score) for score in value] if key.endswith("scores") else value)
+        elif isinstance(value, bool):
+            writer.add_bool(key, value)
+        elif isinstance(value, str):
+            writer.add_string(key, value)
+        elif isinstance(value, int) and 0 <= value < 1 << 32:
+            writer.add_uint32(key, value)
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.close()
