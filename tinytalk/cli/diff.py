@@ -1,0 +1,34 @@
+"""`tinytalk diff`: what is new since the last review."""
+
+import os
+from contextlib import closing
+
+import click
+
+from tinytalk.cli.options import with_settings
+from tinytalk.cli.terminal import say
+from tinytalk.settings import Settings
+from tinytalk.text import counted, printable
+from tinytalk.vault.review import Review
+from tinytalk.vault.vault import Vault
+
+_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+
+
+@click.command("diff")
+@click.option("--accept", is_flag=True, help="Mark what is shown as reviewed.")
+@with_settings
+def command(settings: Settings, accept: bool) -> None:
+    """Show how your memories have changed since the last review."""
+    with closing(Vault.open(settings.vault, settings.user)) as vault:
+        for line in (*vault.take_notices(), *vault.commit_hand_edits()):
+            click.echo(printable(line), err=True)
+        review = Review(vault)
+        changes = review.changes()
+        for line in printable("".join(change.diff for change in changes)).split("\n")[:-1]:
+            click.secho(line, fg=None if os.environ.get("NO_COLOR") else _COLOURS.get(line[:1]))
+        kept = review.keep([change.path for change in changes]) if accept else 0
+        if kept:
+            say(f"Marked {counted(kept, 'file')} as reviewed.")
+        elif not changes:
+            click.echo("Nothing has changed since the last review.", err=True)

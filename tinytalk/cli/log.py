@@ -1,0 +1,30 @@
+"""`tinytalk log`: the changes to the vault, one a line."""
+
+from contextlib import closing
+
+import click
+
+from tinytalk.cli.options import with_settings
+from tinytalk.cli.terminal import say
+from tinytalk.settings import Settings
+from tinytalk.text import printable
+from tinytalk.vault.review import Review
+from tinytalk.vault.vault import Vault
+
+
+@click.command("log")
+@click.option("--limit", "-n", type=click.IntRange(1, 10**9), default=50, show_default=True, help="How many to list.")
+@with_settings
+def command(settings: Settings, limit: int) -> None:
+    """List the changes to your memories and the soul, newest first."""
+    with closing(Vault.open(settings.vault, settings.user)) as vault:
+        notes = [*vault.take_notices(), *vault.commit_hand_edits()]
+        entries = Review(vault).log(limit + 1)
+    for entry in entries[:limit]:
+        say(str(entry))
+    if len(entries) > limit:
+        notes.append("There are earlier changes: raise --limit to see them.")
+    elif not entries:
+        notes.append("Nothing has been committed yet.")
+    for note in notes:
+        click.echo(printable(note), err=True)
