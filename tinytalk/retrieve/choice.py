@@ -3,15 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from tinytalk.facts.memory import Memory, Reach, Source, Status
-from tinytalk.facts.statements import PROFILE_KEYS
+from tinytalk.facts.memory import Memory, Reach, Status
 from tinytalk.facts.verdict import Reason, Scores, Verdict
 from tinytalk.facts.words import terms
 from tinytalk.retrieve.gate import Gate
 from tinytalk.retrieve.graph import Graph
 from tinytalk.retrieve.index import Index
 from tinytalk.retrieve.keywords import Mask
-from tinytalk.retrieve.ranking import FLOOR, Ranking, highest
+from tinytalk.retrieve.ranking import Ranking, highest
 
 MOST_RANKED = 8
 
@@ -44,7 +43,7 @@ class Verdicts(Mapping[str, Verdict]):
             return replace(verdict, reason=refusal[0], detail=refusal[1])
         if verdict.scores is None:
             return replace(verdict, detail="it was not indexed yet")
-        return replace(verdict, reason=Reason.OUTRANKED) if verdict.scores.total >= FLOOR else verdict
+        return replace(verdict, reason=Reason.OUTRANKED) if verdict.scores.total >= verdict.scores.floor else verdict
 
     def __iter__(self) -> Iterator[str]:
         return (name for name, memory in self._memories.items() if self._gate.knows(memory))
@@ -61,11 +60,11 @@ class Verdicts(Mapping[str, Verdict]):
         held = set(terms(self._passage_at[best].plain))
         scores = Scores(
             round(float(total[best]), 3),
-            FLOOR,
+            round(self._ranking.floor, 3),
             {name: round(float(part[best]), 3) for name, part in self._ranking.parts.items()},
             tuple(word for term, word in self._ranking.words.items() if term in held),
         )
-        needed = max(FLOOR, _SECOND_PASSAGE * total[best])
+        needed = max(self._ranking.floor, _SECOND_PASSAGE * total[best])
         shown = [self._passage_at[r].shown for r in sorted(rows[:_MOST_PASSAGES]) if r == best or total[r] >= needed]
         return Verdict(memory, reason, scores, None if whole else "\n…\n".join(filter(None, shown)) or None, (), detail)
 
@@ -73,11 +72,12 @@ class Verdicts(Mapping[str, Verdict]):
 class Choice:
     def __init__(self, index: Index, memories: Mapping[str, Memory], gate: Gate, ranking: Ranking) -> None:
         self._index, self._memories, self._gate, self._total = index, memories, gate, ranking.total
+        self._floor = ranking.floor
         self.everything = Verdicts(index, memories, gate, ranking)
         self._decided = self.everything.decided
 
     def make(self, request: str, graph: Graph, *, past: bool) -> tuple[Verdict, ...]:
-        self._send_standing()
+        self._send_standing(self._gate.standing)
         self._send_granted()
         self._send_for_tasks()
         room = MOST_RANKED - (self._send_past() if past else 0)
@@ -90,30 +90,10 @@ class Choice:
     def _send(self, memory: Memory, reason: Reason, *, whole: bool = False, detail: str = "") -> None:
         self._decided.setdefault(memory.id, self.everything.of(memory, reason, whole=whole, detail=detail))
 
-    def _send_standing(self) -> None:
-        standing = []
-        keys: set[str] = set()
-        candidates = (*self._index.may_stand.values(), *self._index.waiting.values())
-        for memory in sorted(candidates, key=lambda memory: memory.id):
-            if memory.private:
-                continue
-            if memory.status is Status.PENDING:
-                reason = Reason.UNFINISHED
-            elif memory.pinned:
-                reason = Reason.PINNED
-            elif memory.status is Status.CURRENT and memory.source is Source.EXPLICIT:
-                reason = Reason.PROFILE
-            else:
-                continue
-            # Two files that agree on a value need not both be in every prompt.
-            new_keys = {key for key in memory.values if key in PROFILE_KEYS} - keys
-            if (reason is not Reason.PROFILE or new_keys) and self._passes(memory):
-                keys |= new_keys if memory.status is Status.CURRENT else set()
-                standing.append((reason, memory))
-        for reason in (Reason.PROFILE, Reason.PINNED, Reason.UNFINISHED):
-            for memory in (memory for its_reason, memory in standing if its_reason is reason):
-                self._send(memory, reason, whole=True)
-        for memory in (memory for reason, memory in standing if reason is Reason.PINNED):
+    def _send_standing(self, always: Sequence[Verdict]) -> None:
+        for verdict in always:
+            self._send(verdict.memory, verdict.reason, whole=True)
+        for memory in (verdict.memory for verdict in always if verdict.reason is Reason.PINNED):
             for rival in self._rivals(memory):
                 self._send(rival, Reason.MATCH, detail=f"it is not settled with {memory.id}")
 
@@ -137,7 +117,7 @@ class Choice:
     def _send_past(self) -> int:
         """Former values that match, or whose successors do: "I live in Porto" leads back to "I moved to Lisbon"."""
         former: dict[str, Memory] = {}
-        matching = [self._index.memory_at[row] for row in self._best(self._gate.known, FLOOR)]
+        matching = [self._index.memory_at[row] for row in self._best(self._gate.known, self._floor)]
         for memory in matching[:MOST_RANKED]:
             chain = [memory]
             for link in chain:
@@ -153,7 +133,7 @@ class Choice:
 
     def _send_ranked(self, request: str, graph: Graph, room: int) -> None:
         index = self._index
-        rows = [row for row in self._best(self._gate.open, FLOOR) if self._passes(index.memory_at[row])]
+        rows = [row for row in self._best(self._gate.open, self._floor) if self._passes(index.memory_at[row])]
         matches = [memory for row in rows if (memory := index.memory_at[row]).id not in self._decided]
         sure = {memory.id for memory in matches[: room - _MOST_LINKED]} | self._decided.keys()
         walked = graph.walk(request, rows[:_SEEDS], self._total, self._gate.open, self._passes)
@@ -183,7 +163,7 @@ class Choice:
         left_out = [memory.id for memory in nearest if memory.id not in self._decided]
         verdicts = [self.everything[name] for name in left_out[:_NEAR_MISSES]]
         # A private memory is shown beside an answer only when the request was about it.
-        return [v for v in verdicts if not v.memory.private or (v.scores and v.scores.total >= FLOOR)]
+        return [v for v in verdicts if not v.memory.private or (v.scores and v.scores.total >= self._floor)]
 
     def _best(self, among: Mask, floor: float) -> Sequence[int]:
         """The best row of each memory that reaches the floor, from the highest down."""

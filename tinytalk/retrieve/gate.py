@@ -1,15 +1,19 @@
 """Policy's answers for one audience, for every row of the index at once."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from tinytalk.facts.memory import Memory, Soul, Source, Status
-from tinytalk.facts.verdict import Reason
+from tinytalk.facts.statements import PROFILE_KEYS
+from tinytalk.facts.verdict import Reason, Verdict
 from tinytalk.retrieve import policy
 from tinytalk.retrieve.index import Index
 from tinytalk.retrieve.keywords import Mask
 from tinytalk.retrieve.policy import Audience
+
+_ORDER = (Reason.PROFILE, Reason.PINNED, Reason.UNFINISHED)
 
 
 class Gate:
@@ -23,10 +27,15 @@ class Gate:
         self.explicit = _rows(index, [memory.source is Source.EXPLICIT for memory in index.examples])
         self._state = (index, index.changes, soul, open_cases)
         self._yields: dict[str, str]
-        if last and last._state == self._state:
-            self._yields = last._yields
+        self.standing: tuple[Verdict, ...]
+        """What is in every prompt, in an order that stays the same from turn to turn."""
+        if last and last._state == self._state and not index.waiting:
+            self._yields, self.standing = last._yields, last.standing
         else:
-            self._yields = policy.overridden((m for m in index.keyed.values() if not policy.barred(m, audience)), soul)
+            # A memory that still waits to be indexed has its authority, and its place in every prompt, all the same.
+            keyed = (*index.keyed.values(), *index.waiting.values())
+            self._yields = policy.overridden((m for m in keyed if m.values and not policy.barred(m, audience)), soul)
+            self.standing = self._standing((*index.may_stand.values(), *index.waiting.values()))
 
     def knows(self, memory: Memory) -> bool:
         return policy.knows_of(self.audience.user, memory.owner)
@@ -47,6 +56,20 @@ class Gate:
         if memory.id in self._yields:
             return Reason.OVERRIDDEN, f"it yields to {self._yields[memory.id]}"
         return None
+
+    def _standing(self, candidates: Iterable[Memory]) -> tuple[Verdict, ...]:
+        verdicts = []
+        settled: set[str] = set()
+        for memory in sorted((m for m in candidates if not m.private), key=lambda memory: memory.id):
+            known = memory.status is Status.CURRENT and memory.source is Source.EXPLICIT
+            # Two files that agree on a value need not both be in every prompt.
+            keys = {key for key in memory.values if key in PROFILE_KEYS} - settled if known else set()
+            pending = memory.status is Status.PENDING
+            if (pending or memory.pinned or keys) and not self.refusal(memory):
+                settled |= keys
+                reason = Reason.UNFINISHED if pending else Reason.PINNED if memory.pinned else Reason.PROFILE
+                verdicts.append(Verdict(memory, reason))
+        return tuple(sorted(verdicts, key=lambda verdict: _ORDER.index(verdict.reason)))
 
 
 def _rows(index: Index, by_case: list[bool]) -> Mask:

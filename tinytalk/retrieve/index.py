@@ -17,49 +17,19 @@ from tinytalk.facts.memory import Memory, Reach, Source, Status
 from tinytalk.facts.statements import PROFILE_KEYS
 from tinytalk.facts.words import fold, terms
 from tinytalk.progress import Report
-from tinytalk.retrieve.cache import Cache, VectorCache, Vectors
-from tinytalk.retrieve.constraints import firmness
-from tinytalk.retrieve.keywords import Keywords, Rows, pack
+from tinytalk.retrieve.cache import Cache
+from tinytalk.retrieve.constraints import is_firm
+from tinytalk.retrieve.keywords import Keywords, Mask, Rows, pack
+from tinytalk.retrieve.layer import Layer
 from tinytalk.retrieve.markdown import Note, Passage, is_plain, read_note
 from tinytalk.retrieve.tasks import BUILT_IN
 
 RETIRED = 0
 """The `case` of a row that no longer counts."""
 
-_READING = 1
+_READING = 2
 """Raise this when a text would be read differently, so that caches from between releases are rebuilt."""
 _HEADER = 2
-
-
-class Layer:
-    """One embedder's vector for each row. A row that is still waiting is zero."""
-
-    def __init__(self, cache: VectorCache, width: int) -> None:
-        self.cache = cache
-        self.waiting: dict[int, str] = {}
-        self._size = 0
-        self._buffer: Vectors = np.zeros((0, width), np.float32)
-
-    @property
-    def matrix(self) -> Vectors:
-        return self._buffer[: self._size]
-
-    def add(self, texts: Sequence[str], report: Report, expected: int = 0) -> None:
-        start, self._size = self._size, self._size + len(texts)
-        if self._size > len(self._buffer):
-            # Pages that are never written take no memory, so room to spare is free.
-            grown = np.zeros((2 * (self._size + expected) + 256, self._buffer.shape[1]), np.float32)
-            grown[:start] = self._buffer[:start]
-            self._buffer = grown
-        places, vectors = self.cache.stored(texts, report)
-        if places:
-            self._buffer[np.add(places, start)] = vectors
-        self.waiting |= {start + at: texts[at] for at in sorted(set(range(len(texts))).difference(places))}
-
-    def fill(self, rows: Sequence[int], vectors: Vectors) -> None:
-        self._buffer[rows] = vectors
-        for row in rows:
-            self.waiting.pop(row, None)
 
 
 class Index:
@@ -82,7 +52,7 @@ class Index:
         self.passage_at: list[Passage] = []
         self.keywords = Keywords()
         self.layers: dict[str, Layer] = {}
-        self.firmness = np.zeros(0, np.uint8)
+        self.firm: Mask = np.zeros(0, bool)
         self.case: Rows = np.zeros(0, np.intp)
         """Memories that policy cannot tell apart share a case, so it is asked once for all of them."""
         self.examples: list[Memory] = []
@@ -126,7 +96,7 @@ class Index:
         self.memory_at += owners
         self.passage_at += passages
         self.keywords.add([reading[_HEADER:] for reading in readings])
-        self.firmness = np.concatenate([self.firmness, np.array([reading[0] for reading in readings], np.uint8)])
+        self.firm = np.concatenate([self.firm, [bool(reading[0]) for reading in readings]])
         self.case = np.concatenate([self.case, [self._case(memory) for memory in owners]])
         for memory, note in zip(batch, notes, strict=True):
             self._enter(memory, note, row, readings[row - first][1] if len(note.passages) == 1 else 0)
@@ -137,8 +107,7 @@ class Index:
         self.changes += 1
         self._sweep()
 
-    def add_layer(self, name: str, cache: VectorCache, report: Report) -> None:
-        layer = Layer(cache, cache.embedder.embed([""]).shape[1])
+    def add_layer(self, name: str, layer: Layer, report: Report) -> None:
         layer.add([passage.plain for passage in self.passage_at], report)
         self.layers[name] = layer
 
@@ -248,4 +217,4 @@ def _read_words(titled: str) -> bytes:
     found = terms(text)
     found += [term for term in dict.fromkeys(terms(title)) if term.isalpha() and term not in found]
     task = task_of_instruction(text)
-    return bytes([firmness(text), BUILT_IN.index(task) + 1 if task in BUILT_IN else 0]) + pack(found)
+    return bytes([is_firm(text), BUILT_IN.index(task) + 1 if task in BUILT_IN else 0]) + pack(found)

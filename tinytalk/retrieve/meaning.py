@@ -27,6 +27,7 @@ _RELATED_SENTENCES = (
     ("Which flowers would grow here?", "The garden gets little sun."),
     ("Why is my computer slow?", "The laptop is six years old."),
 )
+_WORDS_KEPT = 20_000
 _RELATED_WORD = 0.6
 _RELATED_SENTENCE = 0.45
 
@@ -44,8 +45,9 @@ class Meaning:
         self.static, self.encoder = static, encoder
         self.best = encoder or static
         self.vectors = lru_cache(maxsize=256)(self._vectors)
+        self._word_vectors: dict[str, Vectors] = {}
         if static:
-            self.word_scale = _scale(static, _RELATED_WORDS, _RELATED_WORD)
+            self._word_scale = _scale(static, _RELATED_WORDS, _RELATED_WORD)
             self.sentence_scale = _scale(static, _RELATED_SENTENCES, _RELATED_SENTENCE)
 
     def likeness(self, text: str, others: tuple[str, ...]) -> float:
@@ -60,6 +62,17 @@ class Meaning:
     def scaled(self, cosines: Numbers) -> Numbers:
         """Cosines by the best embedder, on the encoder's scale."""
         return cosines if self.encoder else self.sentence_scale(cosines)
+
+    def word_cosines(self, some: Sequence[str], others: Sequence[str]) -> Numbers:
+        """Between single words, by the static model."""
+        assert self.static
+        if len(self._word_vectors) > _WORDS_KEPT:
+            self._word_vectors.clear()
+        known = self._word_vectors
+        if new := [word for word in dict.fromkeys((*some, *others)) if word not in known]:
+            # To a static model one number is much like any other, which would make them all match.
+            known |= zip(new, self.static.embed([word if word.isalpha() else "" for word in new]), strict=True)
+        return self._word_scale(np.array([known[word] for word in some]) @ np.array([known[word] for word in others]).T)
 
     def _vectors(self, texts: tuple[str, ...]) -> Vectors:
         assert self.best

@@ -1,56 +1,115 @@
-"""How well each passage answers a request."""
+"""How well each passage answers a request. The score is the sum of a few signals, each of which /why can show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
 from tinytalk.facts.words import STOP_WORDS, stems, words
-from tinytalk.retrieve.constraints import AREAS
+from tinytalk.retrieve.constraints import bearing
+from tinytalk.retrieve.floor import floor_for
+from tinytalk.retrieve.gate import Gate
 from tinytalk.retrieve.index import Index
-from tinytalk.retrieve.keywords import Mask, Numbers, Rows
+from tinytalk.retrieve.keywords import Mask, Matches, Numbers, Rows
 from tinytalk.retrieve.meaning import Meaning
 
-FLOOR = 0.34
 STATIC, ENCODER = "static", "encoder"
+
+_ASKING = frozenset(
+    """please suggest suggestion suggestions recommend recommendation recommendations tell give know anything something
+    hello hi hey thanks thank ok okay""".split()  # noqa: SIM905
+)
+"""Words that make a request, and say nothing of its subject."""
+
+_BM25 = 0.01
+_SHORTLIST = 48
+_USUAL_WORDS = 16
+_FEWEST_TEXTS = 20
+_WEAKER_SOURCE = 0.08
+_ANY_SHARED_WORD = 0.25
 
 
 @dataclass(frozen=True)
 class Ranking:
-    total: Numbers
     parts: dict[str, Numbers]
+    total: Numbers
+    floor: float
     words: dict[str, str]
     """The request's words, by their terms."""
 
-
-def request_words(text: str) -> dict[str, str]:
-    plain = [word for word in words(text) if word not in STOP_WORDS]
-    return dict(zip(stems(plain), plain, strict=True))
+    def or_better(self, other: "Ranking") -> "Ranking":
+        better = other.total > self.total
+        parts = {name: np.where(better, other.parts[name], part) for name, part in self.parts.items()}
+        return replace(self, parts=parts, total=np.maximum(self.total, other.total))
 
 
 class Ranker:
     def __init__(self, meaning: Meaning) -> None:
         self.meaning = meaning
+        self._words_of = lru_cache(maxsize=4096)(_content_words)
 
-    def rank(self, index: Index, text: str, among: Mask, explicit: Mask) -> Ranking:
-        wanted = request_words(text)
-        matches = index.keywords.match(list(wanted), among)
-        parts = {"words": 0.02 * matches.scores()}
-        if layer := index.layers.get(ENCODER) or index.layers.get(STATIC):
-            query = self.meaning.vectors((text,))[0]
-            parts["meaning"] = self.meaning.scaled(layer.matrix @ query)
-            firm = np.flatnonzero(index.firmness)
-            areas = self.meaning.vectors(AREAS)
-            parts["constraint"] = np.zeros_like(parts["meaning"])
-            parts["constraint"][firm] = 0.12 + 0.3 * _areas(layer.matrix[firm] @ areas.T) @ _areas(areas @ query)
+    def rank(self, index: Index, text: str, gate: Gate) -> Ranking:
+        plain = [word for word in _content_words(text) if word not in _ASKING]
+        wanted = dict(zip(stems(plain), plain, strict=True))
+        matches = index.keywords.match(list(wanted), gate.known)
+        # In a handful of memories a word that all of them hold is still rare.
+        rarity = np.log((max(matches.searched, _FEWEST_TEXTS) + 1) / np.maximum(matches.spread, 1), dtype=np.float32)
+        worth = rarity / rarity.sum()
+        shared = np.bincount(matches.rows, worth[matches.terms], matches.size).astype(np.float32)
+
+        parts = {"words": shared + _BM25 * matches.scores()}
+        first_step, parts["meaning"], parts["constraint"] = self._by_meaning(index, text, gate.known, shared)
+        promise = parts["words"] + parts["meaning"] + parts["constraint"] + first_step / 2
+        if self.meaning.static:
+            # Barred memories are scored for /why, but must not crowd out those that can be sent.
+            shortlist = np.union1d(highest(promise, gate.open, _SHORTLIST), highest(promise, gate.known, 8))
+            parts["related words"] = self._related(index, shortlist, list(wanted.values()), worth, matches)
         else:
-            parts["words"] = FLOOR * (parts["words"] > 0) + parts["words"]
-        return Ranking(np.sum(list(parts.values()), axis=0) - 0.03 * ~explicit, parts, wanted)
+            parts["words"] += _ANY_SHARED_WORD * (shared > 0)
+        if not gate.explicit[gate.known].all():
+            parts["weaker source"] = np.where(gate.explicit, 0, -_WEAKER_SOURCE).astype(np.float32)
 
+        total = np.sum(list(parts.values()), axis=0)
+        nearest = (index.passage_at[row].plain for row in highest(total, gate.known, 8))
+        return Ranking(parts, total, floor_for(text, nearest, matches.searched), wanted)
 
-def _areas(cosines: Numbers) -> Numbers:
-    weights = np.exp(20 * (cosines - 0.15))
-    shares: Numbers = weights / (1 + weights.sum(axis=-1, keepdims=True))
-    return shares
+    def _by_meaning(self, index: Index, text: str, among: Mask, shared: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+        """The static model's cosines, the best cosines to be had, and the gain for constraints.
+
+        Where a row has no vector, the step before stands in, so that one floor serves whatever is loaded.
+        """
+        first_step, best, constraint = np.zeros_like(shared), shared, np.zeros_like(shared)
+        for name in (STATIC, ENCODER):
+            if not (layer := index.layers.get(name)):
+                continue
+            is_best = layer.cache.embedder is self.meaning.best
+            query = (self.meaning.vectors((text,)) if is_best else layer.cache.embedder.embed([text]))[0]
+            cosines = layer.cosines(query, among)
+            if name == STATIC:
+                cosines = first_step = self.meaning.sentence_scale(cosines)
+            cosines[list(layer.waiting)] = best[list(layer.waiting)]
+            best = cosines
+            if is_best:
+                scaled = self.meaning.scaled
+                constraint = bearing(scaled(layer.bearings), index.firm, scaled(layer.landmarks @ query))
+        return first_step, best, constraint
+
+    def _related(self, index: Index, rows: Rows, wanted: list[str], worth: Numbers, matches: Matches) -> Numbers:
+        """For each word of the request that a passage lacks, the likeness of the nearest word that it has."""
+        related = np.zeros(matches.size, np.float32)
+        held = [self._words_of(index.passage_at[row].plain) or [""] for row in rows.tolist()]
+        if not wanted or not held:
+            return related
+        vocabulary: dict[str, int] = {}
+        places = [vocabulary.setdefault(word, len(vocabulary)) for some in held for word in some]
+        lengths = np.array([len(some) for some in held])
+        cosines = self.meaning.word_cosines(wanted, list(vocabulary))
+        nearest = np.maximum.reduceat(cosines[:, places], np.cumsum(lengths) - lengths, axis=1).clip(min=0)
+        listed = np.isin(matches.rows, rows)
+        nearest[matches.terms[listed], np.searchsorted(rows, matches.rows[listed])] = 0
+        # A long passage holds some related word by chance.
+        related[rows] = worth @ nearest / np.maximum(lengths / _USUAL_WORDS, 1) ** 0.5
+        return related
 
 
 def highest(scores: Numbers, among: Mask, most: int) -> Rows:
@@ -59,3 +118,7 @@ def highest(scores: Numbers, among: Mask, most: int) -> Rows:
     if len(rows) > most:
         rows = np.sort(rows[np.argpartition(-scores[rows], most)[:most]])
     return rows[np.argsort(-scores[rows], kind="stable")]
+
+
+def _content_words(text: str) -> list[str]:
+    return [word for word in dict.fromkeys(words(text)) if word not in STOP_WORDS]

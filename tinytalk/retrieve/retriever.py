@@ -10,17 +10,19 @@ import numpy as np
 
 from tinytalk.errors import TinyTalkError
 from tinytalk.facts.memory import Memory, Snapshot
-from tinytalk.facts.verdict import Selection
+from tinytalk.facts.verdict import Selection, Verdict
 from tinytalk.facts.words import terms
 from tinytalk.models import embedders
 from tinytalk.models.backend import Embedder
 from tinytalk.progress import Notice, Report, Step, ignore
 from tinytalk.retrieve.cache import VectorCache
 from tinytalk.retrieve.choice import Choice
+from tinytalk.retrieve.constraints import DESCRIPTIONS
 from tinytalk.retrieve.follow_ups import with_subject
 from tinytalk.retrieve.gate import Gate
 from tinytalk.retrieve.graph import Graph
 from tinytalk.retrieve.index import Index
+from tinytalk.retrieve.layer import Layer
 from tinytalk.retrieve.meaning import Meaning
 from tinytalk.retrieve.notes import Notes
 from tinytalk.retrieve.policy import Audience, knows_of
@@ -91,7 +93,8 @@ class Retriever:
             self._index.layers.clear()
             for name, embedder in ((STATIC, static), (ENCODER, encoder)):
                 if embedder:
-                    self._index.add_layer(name, VectorCache(self._cache, name, embedder), self._keeping(report))
+                    layer = Layer(VectorCache(self._cache, name, embedder), DESCRIPTIONS)
+                    self._index.add_layer(name, layer, self._keeping(report))
             self._ranker, self._faults = ranker, ()
 
     def update(self, snapshot: Snapshot, report: Report = ignore) -> None:
@@ -112,10 +115,19 @@ class Retriever:
             kinds = set(index.task_of.values())
             tasks = audience.tasks | kinds_of(subject or text, kinds, ranker.meaning)
             gate = self._gate = Gate(index, snapshot.soul, replace(audience, tasks=tasks), self._gate)
-            ranking = ranker.rank(index, subject or text, gate.known, gate.explicit)
+            ranking = ranker.rank(index, subject or text, gate)
+            if subject and text in subject:
+                ranking = ranking.or_better(ranker.rank(index, text, gate))
             choice = Choice(index, self._memories, gate, ranking)
             verdicts = choice.make(subject or text, Graph(index, gate.knows, self._project), past=past)
             return Selection(verdicts, choice.everything, self._rankers(), self._warnings(audience.user))
+
+    def standing(self, snapshot: Snapshot, audience: Audience) -> tuple[Verdict, ...]:
+        """The memories that are in every prompt, as `select` gives them but without scores."""
+        with self._lock:
+            self._aim(snapshot)
+            self._gate = Gate(self._index, snapshot.soul, audience, self._gate)
+            return self._gate.standing
 
     def nearest(self, snapshot: Snapshot, text: str, among: Sequence[Memory], limit: int) -> list[tuple[Memory, float]]:
         """By the cosine of the best embedder that is loaded or, with none, by the share of words in common."""
