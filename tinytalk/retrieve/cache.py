@@ -2,7 +2,7 @@
 
 import sqlite3
 import zlib
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import closing, suppress
 from hashlib import blake2b
 from pathlib import Path
@@ -25,6 +25,11 @@ _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 def _key(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest(), signed=True)
+
+
+def code_version(sources: Iterable[Path]) -> str:
+    """For a cache's maker: it changes whenever the code in these files does."""
+    return blake2b(b"".join(source.read_bytes() for source in sorted(sources)), digest_size=4).hexdigest()
 
 
 class Cache:

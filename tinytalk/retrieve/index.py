@@ -6,7 +6,6 @@ Rows are only ever added. A memory that changes or leaves has its rows retired, 
 import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
 
@@ -17,7 +16,7 @@ from tinytalk.facts.memory import Memory, Reach, Source, Status
 from tinytalk.facts.statements import PROFILE_KEYS
 from tinytalk.facts.words import fold, terms
 from tinytalk.progress import Report
-from tinytalk.retrieve.cache import Cache
+from tinytalk.retrieve.cache import Cache, code_version
 from tinytalk.retrieve.constraints import is_firm
 from tinytalk.retrieve.keywords import Keywords, Mask, Rows, pack
 from tinytalk.retrieve.layer import Layer
@@ -27,8 +26,11 @@ from tinytalk.retrieve.tasks import BUILT_IN
 RETIRED = 0
 """The `case` of a row that no longer counts."""
 
-_READING = 2
-"""Raise this when a text would be read differently, so that caches from between releases are rebuilt."""
+_HERE = Path(__file__).parent
+_READERS = (
+    *(_HERE.parent / "facts").glob("*.py"),
+    *(_HERE / name for name in ("constraints.py", "index.py", "keywords.py", "markdown.py", "tasks.py")),
+)
 _HEADER = 2
 
 
@@ -36,7 +38,7 @@ class Index:
     """Not safe to use from two threads at once."""
 
     def __init__(self, folder: Path | None) -> None:
-        maker = f"TinyTalk {version('tinytalk')} (reading {_READING})"
+        maker = f"the reader {code_version(_READERS)}"
         self._notes_cache = Cache(folder, "passages", maker)
         self._words_cache = Cache(folder, "words", maker)
         self._case_of: dict[object, int] = {}

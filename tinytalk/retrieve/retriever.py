@@ -16,7 +16,7 @@ from tinytalk.models import embedders
 from tinytalk.models.backend import Embedder
 from tinytalk.progress import Notice, Report, Step, ignore
 from tinytalk.retrieve.cache import VectorCache
-from tinytalk.retrieve.choice import Choice
+from tinytalk.retrieve.choice import MOST_RANKED, Choice
 from tinytalk.retrieve.constraints import DESCRIPTIONS
 from tinytalk.retrieve.follow_ups import with_subject
 from tinytalk.retrieve.gate import Gate
@@ -27,7 +27,7 @@ from tinytalk.retrieve.meaning import Meaning
 from tinytalk.retrieve.notes import Notes
 from tinytalk.retrieve.policy import Audience, knows_of
 from tinytalk.retrieve.project import Project
-from tinytalk.retrieve.ranking import ENCODER, STATIC, Ranker
+from tinytalk.retrieve.ranking import ENCODER, STATIC, Ranker, highest
 from tinytalk.retrieve.tasks import kinds_of
 
 _MEMORIES_A_BATCH = 2000
@@ -50,7 +50,7 @@ class Retriever:
         threads: int | None = None,
     ) -> None:
         self._cache, self._second_step, self._threads = cache, second_step, threads
-        self._project = Project() if project_dir else None
+        self._project = Project(project_dir, cache) if project_dir else None
         self._notes = Notes(notes_dir, cache.parent if cache else None) if notes_dir else None
         self._index = Index(cache)
         self._ranker = Ranker(Meaning())
@@ -103,6 +103,8 @@ class Retriever:
             self._aim(snapshot)
         with self._updating:
             self._finish(self._keeping(report))
+        if self._project and not self._closed:
+            self._project.refresh(self._keeping(report))
 
     def select(
         self, snapshot: Snapshot, audience: Audience, text: str, *, earlier: Sequence[str] = (), past: bool = False
@@ -111,6 +113,8 @@ class Retriever:
         subject = with_subject(text, [_shortened(message) for message in earlier])
         with self._lock:
             self._catch_up(snapshot)
+            if self._project and not self._project.map and not self._updating.locked():
+                self._project.refresh()
             index, ranker = self._index, self._ranker
             kinds = set(index.task_of.values())
             tasks = audience.tasks | kinds_of(subject or text, kinds, ranker.meaning)
@@ -149,6 +153,19 @@ class Retriever:
                 spans = (index.rows_of.get(memory.id) for memory in among)
                 scores = np.array([max(cosines[rows.start : rows.stop]) if rows else 0.0 for rows in spans])
         return [(among[at], float(scores[at])) for at in np.argsort(-scores, kind="stable")[:limit]]
+
+    def each_ranker(self, snapshot: Snapshot, audience: Audience, text: str) -> dict[str, list[str]]:
+        """The ids that each ranker would put first if it worked alone, with no floor, for `tinytalk eval`."""
+        with self._lock:
+            self._catch_up(snapshot)
+            index = self._index
+            gate = Gate(index, snapshot.soul, replace(audience, tasks=frozenset(index.task_of.values())))
+            scores = {"BM25": index.keywords.scores(text, gate.known)}
+            for layer in index.layers.values():
+                scores[layer.cache.embedder.name] = layer.matrix @ layer.cache.embedder.embed([text])[0]
+            best = {name: highest(some, gate.open & (some > 0), 20 * MOST_RANKED) for name, some in scores.items()}
+            ids = {name: dict.fromkeys(index.memory_at[row].id for row in rows) for name, rows in best.items()}
+            return {name: list(found)[:MOST_RANKED] for name, found in ids.items()}
 
     def links(self, snapshot: Snapshot, audience: Audience, memory_id: str) -> list[Memory]:
         """The memories that one links to, then those that link to it."""
@@ -243,11 +260,12 @@ class Retriever:
 
     def _rankers(self) -> tuple[str, ...]:
         names = [layer.cache.embedder.name for layer in self._index.layers.values()]
-        return ("BM25", *names, "links", *(["project graph"] if self._project else []))
+        return ("BM25", *names, "links", *(["project graph"] if self._project and self._project.map else []))
 
     def _warnings(self, user: str) -> tuple[str, ...]:
         index = self._index
-        warnings = [*self._faults, *self._notices, *(self._notes.warnings if self._notes else ())]
+        warnings = [*self._faults, *self._notices]
+        warnings += (warning for source in (self._notes, self._project) if source for warning in source.warnings)
         self._notices.clear()
         if unread := sum(knows_of(user, memory.owner) for memory in index.waiting.values()):
             warnings.append(f"The index is still being built: {unread:,} memories could not be searched yet.")

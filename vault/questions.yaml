@@ -1,0 +1,34 @@
+# Questions for `tinytalk eval`. `needs` names the memories that must reach the prompt; [] means that none should.
+- {ask: "Who looks after my teeth?", needs: dentist}
+- {ask: "Write a note to cancel my dentist appointment.", needs: [dentist, british]}
+- {ask: "What should I cook tonight?", needs: [no-meat, grams]}
+- {ask: "Another one?", after: "What should I cook tonight?", needs: no-meat}
+- {ask: "Give me a recipe for guacamole.", needs: coriander}
+- {ask: "Which cake should I order for the office?", needs: walnuts}
+- {ask: "Suggest a restaurant for Saturday.", needs: no-meat}
+- {ask: "Should I have an espresso after dinner?", needs: coffee}
+- {ask: "Put together a weekly workout for me.", needs: knee}
+- {ask: "Is the overnight bus to Berlin a good idea?", needs: coach-sickness}
+- {ask: "Should I hire a car in Sicily?", needs: no-driving}
+- {ask: "Who is Waffle?", needs: dog}
+- {ask: "How do I keep my dog calm on New Year's Eve?", needs: fireworks}
+- {ask: "When is the rubbish collected?", needs: bins}
+- {ask: "A pipe has burst. How do I turn off the water?", needs: stopcock}
+- {ask: "Which herbs would grow on my balcony?", needs: balcony}
+- {ask: "Recommend a houseplant that I can't kill.", needs: fern}
+- {ask: "Which inner tube does my bike need?", needs: bicycle}
+- {ask: "Why do my brakes squeal?", needs: bicycle}
+- {ask: "What could I give my sister for her birthday?", needs: noor-pottery}
+- {ask: "Find a hotel for the Ljubljana trip.", needs: [ljubljana, teo]}
+- {ask: "When should we book the train to Ljubljana?", needs: rail-pass}
+- {ask: "Recommend a podcast to practise a language.", needs: dutch}
+- {ask: "Which tune should I learn next on my instrument?", needs: accordion}
+- {ask: "How do I install QGIS on my computer?", needs: laptop}
+- {ask: "Schedule a call with the surveyors next week.", needs: mornings}
+- {ask: "How should I indent this code?", needs: work/indentation}
+- {ask: "How should I indent this code?", project: atlas, needs: atlas-indentation}
+- {ask: "Can I add a network call to render_tile()?", project: atlas, needs: atlas-tiles}
+- {ask: "How should I export the poster for printing?", needs: print-shop}
+- {ask: "What is the square root of 2,025?", needs: []}
+- {ask: "How do vaccines work?", needs: []}
+- {ask: "Who composed The Planets?", needs: []}
