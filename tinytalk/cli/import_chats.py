@@ -1,0 +1,32 @@
+"""`tinytalk import`: chat exports into saved conversations."""
+
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from tinytalk.cli import terminal
+from tinytalk.cli.options import with_settings
+from tinytalk.errors import TinyTalkError
+from tinytalk.progress import Notice
+from tinytalk.settings import Settings
+
+
+@click.command("import")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--suggest", is_flag=True, help="Also propose memories from your own messages.")
+@with_settings
+def command(settings: Settings, file: Path, suggest: bool) -> None:
+    """Import a ChatGPT or Claude export, zipped or not, or JSON Lines of {conversation, id, speaker, time, text}."""
+    from tinytalk.ingest.chats import import_chats
+    from tinytalk.remember import suggestions
+    from tinytalk.vault.vault import Vault
+
+    with closing(Vault.open(settings.vault, settings.user)) as vault, terminal.progress() as report:
+        for notice in vault.take_notices():
+            report(Notice(notice))
+        try:
+            result = import_chats(file, vault, suggest=suggestions.suggest if suggest else None, report=report)
+        except KeyboardInterrupt:
+            raise TinyTalkError("Stopped. Run the same command again to import the rest.") from None
+    terminal.say(str(result))

@@ -1,0 +1,51 @@
+"""`tinytalk ingest`: documents into memories."""
+
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import click
+
+from tinytalk.cli import terminal
+from tinytalk.cli.options import with_settings
+from tinytalk.errors import TinyTalkError
+from tinytalk.models.backend import ChatModel
+from tinytalk.progress import Notice
+from tinytalk.settings import Settings
+
+
+@click.command("ingest")
+@click.argument("path", type=click.Path(path_type=Path))
+@click.option("--accept", is_flag=True, help="Make the memories current at once, instead of proposing them.")
+@click.option("--verbatim", is_flag=True, help="Use no model: keep each sentence that has a name, number or date.")
+@click.option(
+    "--slots",
+    type=click.IntRange(1, 16),
+    default=1,
+    help="How many parts the built-in model works on at once. Each takes the memory of one window.",
+)
+@with_settings
+def command(settings: Settings, path: Path, accept: bool, verbatim: bool, slots: int) -> None:
+    """Turn a document, or a folder of them, into memories: Markdown, text, PDF, DOCX or HTML."""
+    from tinytalk.ingest.documents import ingest
+    from tinytalk.vault.vault import Vault
+
+    with ExitStack() as stack:
+        vault = stack.enter_context(closing(Vault.open(settings.vault, settings.user)))
+        report = stack.enter_context(terminal.progress())
+        for notice in vault.take_notices():
+            report(Notice(notice))
+
+        def model() -> ChatModel:
+            from tinytalk.models.chat import open_model
+
+            window = settings.window_for(settings.model)
+            opened = open_model(settings.model, window=window, threads=settings.threads, slots=slots, report=report)
+            return stack.enter_context(closing(opened))
+
+        try:
+            result = ingest(
+                path, vault, None if verbatim else model, max_reply=settings.max_reply, accept=accept, report=report
+            )
+        except KeyboardInterrupt:
+            raise TinyTalkError("Stopped. Run the same command again to go on from here.") from None
+    terminal.say(str(result))
