@@ -1,0 +1,1 @@
+"""The main screen: the conversation, the input and the sidebar."""

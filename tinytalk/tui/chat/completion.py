@@ -1,0 +1,91 @@
+"""Completion of slash commands and memory ids, in a menu above the input."""
+
+from __future__ import annotations
+
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from textual.content import Content
+from textual.widgets import OptionList
+
+from tinytalk.tui.display import MUTED, one_line
+from tinytalk.tui.jobs import job
+from tinytalk.tui.link import Link
+
+if TYPE_CHECKING:
+    from tinytalk.facts.memory import Memory
+
+_MOST_IDS = 40
+_LONGEST_COMMAND = 200
+
+
+class Completions(OptionList, can_focus=False):
+    def __init__(self, link: Link) -> None:
+        super().__init__(markup=False, compact=True)
+        self.display = False
+        self._link = link
+        self._texts: list[str] = []
+        self._typed = ""
+        self._stepped = False
+        self._memories: list[Memory] | None = None
+
+    @property
+    def chosen(self) -> str | None:
+        return self._texts[self.highlighted or 0] if self.display else None
+
+    def wanted_for(self, text: str) -> bool:
+        """Should Enter complete this text? Only a choice made with the arrows, or half of a command's name."""
+        if not self.display or text != self._typed:
+            return False
+        return self._stepped or (" " not in text and f"{text.lower()} " not in self._texts)
+
+    def step(self, rows: int) -> None:
+        self._stepped = True
+        self.highlighted = ((self.highlighted or 0) + rows) % len(self._texts)
+
+    def close(self) -> None:
+        self.display = False
+        self._typed, self._memories = "", None
+
+    def follow(self, text: str) -> None:
+        if not text.startswith("/") or "\n" in text or len(text) > _LONGEST_COMMAND or self._link.session is None:
+            self.close()
+            return
+        from tinytalk.chat.commands import COMMANDS
+
+        self._typed = text
+        name, space, words = text.partition(" ")
+        name = name.lower()
+        if not space:
+            commands = sorted((c for c in COMMANDS.values() if c.name.startswith(name)), key=lambda c: c.name != name)
+            self._offer({f"{c.name} ": _row(f"{c.name} {c.arguments}", c.summary) for c in commands})
+        elif name not in COMMANDS or not COMMANDS[name].takes_id:
+            self._offer({})
+        elif self._memories is None:
+            self._offer({})
+            self._fetch_memories()
+        else:
+            wanted = words.casefold().split()
+            found = (m for m in self._memories if all(word in f"{m.id} {m.text}".casefold() for word in wanted))
+            rows = {f"{name} {m.id}": _row(m.id, m.text) for m in islice(found, _MOST_IDS)}
+            self._offer({} if text.rstrip() in rows else rows)
+
+    @job(latest_only=True)
+    async def _fetch_memories(self) -> None:
+        from tinytalk.facts.memory import Status
+
+        memories = await self._link.read(lambda session: session.memories())
+        if self._typed:
+            self._memories = sorted(memories, key=lambda memory: memory.status is Status.SUPERSEDED)
+            self.follow(self._typed)
+
+    def _offer(self, rows: dict[str, Content]) -> None:
+        self._texts, self._stepped = list(rows), False
+        self.set_options(rows.values())
+        self.highlighted = 0 if rows else None
+        self.display = bool(rows)
+
+
+def _row(name: str, summary: str) -> Content:
+    label = one_line(name)
+    return Content.assemble(label, " " * max(26 - label.cell_length, 2), one_line(summary, MUTED))

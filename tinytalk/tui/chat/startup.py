@@ -1,0 +1,145 @@
+"""What happens behind the first frame: the vault opens, a model loads, the index is built, the files are watched."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TYPE_CHECKING
+
+from tinytalk.models.catalogue import display_name, list_models
+from tinytalk.progress import Report, Step
+from tinytalk.settings import store_setting
+from tinytalk.tui.jobs import JobFailed, cause_of
+from tinytalk.tui.link import Link, Progressed
+
+if TYPE_CHECKING:
+    from tinytalk.chat.session import Session
+    from tinytalk.tui.chat.screen import ChatScreen
+    from tinytalk.tui.screens.models import ModelPicker
+
+_MOST_FAULTS_NAMED = 5
+
+
+class Startup:
+    def __init__(self, chat: ChatScreen, link: Link, warnings: Sequence[str], *, resume_last: bool) -> None:
+        self._chat = chat
+        self._link = link
+        self._warnings = warnings
+        self._resume_last = resume_last
+        self._loads = 0
+        self._faults: set[str] = set()
+        self.finished = asyncio.Event()
+        """Set once the model and the index are ready, or have failed."""
+
+    async def run(self) -> None:
+        chat, link = self._chat, self._link
+        for warning in self._warnings:
+            chat.transcript.warn(warning)
+        chat.app.post_message(Progressed("model", Step("Opening the vault")))
+        if not await self._attempt(link.open()):
+            chat.app.post_message(Progressed("model", None))
+            chat.dialogue.hold(False)
+            self.finished.set()
+            return
+        chat.show_setting()
+        if self._resume_last:
+            await self._attempt(self._resume())
+        self._spawn(link.watch)
+
+        chosen = await self._first_choice()
+        await (self.switch_model(chosen, first=True) if chosen else self._load(lambda s, report: s.load(report)))
+        await self._attempt(link.prepare("index", lambda session, report: session.index(report)))
+        chat.show_setting()
+        self.finished.set()
+
+    async def _resume(self) -> None:
+        def resume_latest(session: Session) -> bool:
+            latest = session.conversations()[:1]
+            if latest:
+                session.resume(latest[0].id)
+            return bool(latest)
+
+        if await self._link.change(resume_latest):
+            await self._chat.redraw(keep_notices=True)
+        else:
+            self._chat.transcript.tell("There is no conversation to continue, so this is a new one.")
+
+    async def _first_choice(self) -> str | None:
+        """With no model named and none on this machine, ask before downloading gigabytes, unless typing has begun."""
+        if self._link.settings.model or any(m.fetched for m in await self._link.read(lambda _: list_models())):
+            return None
+        if self._chat.has_unsent_text or self._chat.app.screen is not self._chat:
+            return None
+        self._chat.app.post_message(Progressed("model", None))
+        choice: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
+
+        def choose(spec: str | None) -> None:
+            if not choice.done():
+                choice.set_result(spec)
+
+        self._chat.app.push_screen(_picker_class()(self._link, choose, first_run=True), lambda _: choose(None))
+        return await choice
+
+    def open_picker(self) -> None:
+        picker = _picker_class()(self._link, lambda spec: self._spawn(lambda: self.switch_model(spec)))
+        self._chat.app.push_screen(picker)
+
+    async def switch_model(self, spec: str, *, first: bool = False) -> None:
+        def switch(session: Session, report: Report) -> None:
+            session.switch_model(spec, report)
+
+        self._chat.dialogue.hold(True)
+        await self._chat.dialogue.pause()
+        if not first and self._link.opened.model_info is None:
+            self._chat.app.sub_title = display_name(spec)
+        switched = await self._load(switch, then_load=first)
+        if isinstance(picker := self._chat.app.screen, _picker_class()):
+            picker.dismiss()
+        if switched and (info := self._link.opened.model_info):
+            self._chat.transcript.tell(f"The model is {info.name}. The budget is now out of {info.window:,} tokens.")
+            await self._attempt(self._link.read(lambda _: store_setting("model", spec)))
+
+    async def _load(self, load: Callable[[Session, Report], None], *, then_load: bool = False) -> bool:
+        self._loads += 1
+        self._chat.app.post_message(Progressed("model", Step("Loading the model")))
+        loaded = await self._attempt(self._link.prepare("model", load))
+        if loaded and then_load:
+            await self._attempt(self._link.prepare("model", lambda session, report: session.load(report)))
+        if self._link.opened.model_info is None:
+            self._chat.transcript.tell("Saving, lookups and commands work without a model. F4 chooses another.")
+            self._chat.app.sub_title = f"{self._chat.app.sub_title.removesuffix(' (not loaded)')} (not loaded)"
+        self._chat.show_setting()
+        self._loads -= 1
+        self._chat.dialogue.hold(self._loads > 0)
+        return loaded
+
+    def files_changed(self) -> None:
+        self._spawn(self._name_new_faults)
+
+    async def _name_new_faults(self) -> None:
+        faults = {str(fault) for fault in await self._link.read(lambda session: session.faults())}
+        new, self._faults = sorted(faults - self._faults), faults
+        for fault in new[:_MOST_FAULTS_NAMED]:
+            self._chat.transcript.warn(fault)
+        if len(new) > _MOST_FAULTS_NAMED:
+            self._chat.transcript.warn(f"{len(new) - _MOST_FAULTS_NAMED:,} more; `tinytalk check` lists them all.")
+
+    def _spawn(self, work: Callable[[], Awaitable[object]]) -> None:
+        async def attempt() -> None:
+            await self._attempt(work())
+
+        self._chat.run_worker(attempt, name="startup")  # type: ignore[arg-type]
+
+    async def _attempt(self, work: Awaitable[object]) -> bool:
+        try:
+            await work
+        except Exception as error:
+            self._chat.app.post_message(JobFailed(cause_of(error)))
+            return False
+        return True
+
+
+def _picker_class() -> type[ModelPicker]:
+    from tinytalk.tui.screens.models import ModelPicker
+
+    return ModelPicker

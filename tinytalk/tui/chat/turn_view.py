@@ -1,0 +1,147 @@
+"""One turn on screen: the message, the reply, and what the application has to add."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import VerticalGroup
+from textual.content import Content
+from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import Static
+
+from tinytalk.chat.turn import AnsweredBy, Turn
+from tinytalk.facts.outcome import Outcome
+from tinytalk.models.backend import Ending
+from tinytalk.text import counted, printable
+from tinytalk.tui.chat.reply import Reply
+from tinytalk.tui.display import BAD, GOOD, MUTED, WARNING, clipped, opening, plain, stacked
+
+_REST = "Shift+Tab, then v, shows all."
+_MARKDOWN_LINES, _MARKDOWN_CHARACTERS = 600, 30_000
+_MOST_NOTES = 12
+_ENDINGS = {
+    Ending.CUT: ("Cut: the reply used all of its reserve. --max-reply sets a larger one.", WARNING),
+    Ending.STOPPED: ("Stopped.", MUTED),
+    Ending.FAILED: ("The reply failed. Your message is kept.", BAD),
+}
+_UNEASY = (Outcome.CONFLICT, Outcome.PENDING, Outcome.NOT_SAVED)
+
+
+class TurnView(VerticalGroup):
+    @dataclass
+    class Clicked(Message):
+        view: "TurnView"
+
+    def __init__(self, turn: Turn) -> None:
+        super().__init__()
+        self.turn = turn
+        self._unfolded = False
+        self._drawn = _markdown_part(turn)
+        self._thinking = Static(self._thinking_text(), classes="thinking")
+        self._body = _body(turn)
+        self._notes = Static(stacked(*_notes(turn)), classes="notes")
+        self._hide_what_is_empty()
+
+    def compose(self) -> ComposeResult:
+        yield Static(clipped(self.turn.message, lines=12, characters=1200, rest=_REST), classes="message")
+        yield self._thinking
+        yield self._body
+        yield self._notes
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self._thinking:
+            self.toggle_thinking()
+        self.post_message(self.Clicked(self))
+
+    def toggle_thinking(self) -> None:
+        self._unfolded = not self._unfolded
+        self._thinking.update(self._thinking_text())
+
+    async def grow(self, words: str, thought: str) -> None:
+        turn = self.turn
+        self.turn = replace(
+            turn, reply=turn.reply + words, thinking=turn.thinking + thought, answered_by=AnsweredBy.MODEL
+        )
+        if thought:
+            self._thinking.update(self._thinking_text())
+        await self._draw_body()
+
+    async def finish(self, turn: Turn) -> None:
+        self.turn = turn
+        self._thinking.update(self._thinking_text())
+        self._notes.update(stacked(*_notes(turn)))
+        await self._draw_body()
+
+    async def _draw_body(self) -> None:
+        text = _markdown_part(self.turn)
+        if isinstance(self._body, Reply) and text and text.startswith(self._drawn):
+            if new := text[len(self._drawn) :]:
+                await self._body.append(printable(new))
+        elif text.strip() != self._drawn.strip() or not text:
+            # `append` carries on from the right line only in a document that was built by appending.
+            old, self._body = self._body, Reply("") if text else _body(self.turn)
+            async with self.batch():
+                await self.mount(self._body, after=old)
+                await old.remove()
+            if isinstance(self._body, Reply):
+                await self._body.append(printable(text))
+        self._drawn = text
+        self._hide_what_is_empty()
+
+    def _hide_what_is_empty(self) -> None:
+        self._thinking.display = bool(self.turn.thinking.strip())
+        self._notes.display = bool(self._notes.content)
+
+    def _thinking_text(self) -> Content:
+        thinking = self.turn.thinking.strip()
+        if self._unfolded:
+            return stacked("▾ Thinking", clipped(thinking, lines=200, characters=10_000, rest=_REST))
+        return Content(f"▸ Thinking, {counted(len(thinking.split()), 'word')}")
+
+
+def _markdown_part(turn: Turn) -> str:
+    if turn.answered_by is not AnsweredBy.MODEL:
+        return ""
+    return opening(turn.reply, lines=_MARKDOWN_LINES, characters=_MARKDOWN_CHARACTERS).lstrip("\n")
+
+
+def _body(turn: Turn) -> Widget:
+    if text := _markdown_part(turn):
+        return Reply(text)
+    reply = turn.reply.replace(turn.memory.line, "").strip() if turn.memory else turn.reply
+    body = Static(clipped(reply, lines=120, characters=12_000, rest=_REST), classes=f"answer -{turn.answered_by}")
+    body.display = bool(reply.strip())
+    return body
+
+
+def _notes(turn: Turn) -> Iterator[Content]:
+    if turn.answered_by is AnsweredBy.MODEL and (left := len(turn.reply.lstrip("\n")) - len(_markdown_part(turn))):
+        yield plain(f"… {left:,} more characters. {_REST}", MUTED)
+    if turn.answered_by is AnsweredBy.LOOKUP:
+        yield plain("Looked up in the vault, without the model.", MUTED)
+    if turn.ending in _ENDINGS:
+        yield plain(*_ENDINGS[turn.ending])
+    if turn.memory:
+        yield _note(turn.memory.line, WARNING if turn.memory.outcome in _UNEASY else GOOD)
+    notes = [(f"Warning: {warning}", WARNING) for warning in turn.warnings] + [(text, MUTED) for text in turn.notices]
+    yield from (_note(text, style) for text, style in notes[:_MOST_NOTES])
+    if len(notes) > _MOST_NOTES:
+        yield plain(f"… {len(notes) - _MOST_NOTES:,} more warnings and notices. {_REST}", MUTED)
+
+
+def _note(text: str, style: str) -> Content:
+    return clipped(text, lines=12, characters=1200, rest=_REST).stylize_before(style)
+
+
+def whole_text(turn: Turn) -> str:
+    """Everything in a turn, however long."""
+    line = turn.memory.line if turn.memory and turn.memory.line not in turn.reply else ""
+    parts = {
+        "Message": turn.message,
+        "Thinking": turn.thinking,
+        "Reply": turn.reply,
+        "Notes": "\n".join(filter(None, (line, *turn.warnings, *turn.notices))),
+    }
+    return "\n\n".join(f"── {heading} ──\n{text}" for heading, text in parts.items() if text)

@@ -1,0 +1,1 @@
+"""Every screen but the chat. Each is imported when it is first opened."""

@@ -1,0 +1,115 @@
+"""Saved conversations: search, resume, rename, export, delete."""
+
+import asyncio
+import os
+from pathlib import Path, PurePosixPath
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup
+from textual.content import Content
+from textual.widgets import Footer
+
+from tinytalk.facts.conversation import Conversation
+from tinytalk.text import counted, quoted
+from tinytalk.tui.chat.dialogue import Dialogue
+from tinytalk.tui.display import day, one_line
+from tinytalk.tui.jobs import job
+from tinytalk.tui.labels import dotted
+from tinytalk.tui.link import Link
+from tinytalk.tui.screens.dialogs import Ask, Confirm
+from tinytalk.tui.screens.page import FilteredPage
+from tinytalk.tui.widgets.line_input import LineInput
+from tinytalk.tui.widgets.rows import Rows
+from tinytalk.tui.widgets.title_bar import TitleBar
+
+
+class ConversationsScreen(FilteredPage[Conversation]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "open", "Resume"),
+        Binding("r", "rename", "Rename"),
+        Binding("e", "export", "Export"),
+        Binding("d", "delete", "Delete"),
+    ]
+
+    def __init__(self, link: Link, dialogue: Dialogue) -> None:
+        super().__init__()
+        self._link = link
+        self._dialogue = dialogue
+        self._words = LineInput(placeholder="Search titles and messages")
+        self._listed_for: str | None = None
+        self.rows = Rows[Conversation](self._row, lambda conversation: conversation.id)
+
+    def compose(self) -> ComposeResult:
+        yield TitleBar("Conversations")
+        yield HorizontalGroup(self._words, classes="filters")
+        yield self.rows
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        self._load()
+
+    def on_input_changed(self) -> None:
+        self._load(after=0.15)
+
+    @job(latest_only=True)
+    async def _load(self, after: float = 0) -> None:
+        await asyncio.sleep(after)
+        await self._list()
+
+    async def _list(self) -> None:
+        words = self._words.value
+        found = await self._link.read(lambda session: session.conversations(words))
+        self._listed_for = words
+        self.rows.show(found, "No conversation matches." if words else "No conversation has been saved yet.")
+        self.rows.border_title = counted(len(found), "conversation")
+
+    def _row(self, conversation: Conversation) -> tuple[Content, Content]:
+        is_open = conversation.id == self._link.opened.conversation_id
+        mark = "open now" if is_open else "imported" if conversation.origin else ""
+        return one_line(conversation.title), dotted(mark, day(conversation.started))
+
+    @job()
+    async def action_open(self) -> None:
+        if self._listed_for != self._words.value:
+            await self._list()
+        if (conversation := self.rows.current) is None:
+            return
+        if conversation.id != self._link.opened.conversation_id:
+            await self._dialogue.change_conversation(lambda session: session.resume(conversation.id))
+        if self.is_active:
+            self.dismiss()
+
+    def action_rename(self) -> None:
+        if chosen := self.rows.current:
+            self.app.push_screen(Ask("Title", lambda title: self._rename(chosen, title), value=chosen.title))
+
+    def action_export(self) -> None:
+        if chosen := self.rows.current:
+            name = f"{PurePosixPath(chosen.id).name}.md"
+            self.app.push_screen(Ask("Export as Markdown to", lambda path: self._export(chosen, path), value=name))
+
+    def action_delete(self) -> None:
+        if chosen := self.rows.current:
+            question = f"Delete {quoted(chosen.title)}? Its memories stay, and git keeps what it has committed."
+            self.app.push_screen(Confirm(question, "delete", lambda: self._delete(chosen)))
+
+    @job()
+    async def _rename(self, conversation: Conversation, title: str) -> None:
+        await self._link.change(lambda session: session.rename(conversation.id, title))
+        await self._list()
+
+    @job()
+    async def _export(self, conversation: Conversation, path: str) -> None:
+        file = Path(os.path.expanduser(path)).absolute()  # noqa: PTH111 (Path's own raises on an unknown ~user)
+        written = await self._link.change(lambda session: session.export(conversation.id, file))
+        self.notify(f"Exported to {written}")
+
+    @job()
+    async def _delete(self, conversation: Conversation) -> None:
+        if conversation.id == self._link.opened.conversation_id:
+            await self._dialogue.change_conversation(lambda session: session.delete(conversation.id))
+        else:
+            await self._link.change(lambda session: session.delete(conversation.id))
+        await self._list()

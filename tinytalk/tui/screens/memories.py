@@ -1,0 +1,205 @@
+"""The browser: every memory, filtered as you type, with its timeline and links."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, HorizontalGroup, VerticalScroll
+from textual.content import Content
+from textual.widgets import Footer, Select, Static
+
+from tinytalk.facts.memory import Memory, Reach, Status
+from tinytalk.text import counted, quoted
+from tinytalk.tui.display import MUTED, WARNING, clipped, day, one_line, plain, stacked
+from tinytalk.tui.editor import edit_in_vault
+from tinytalk.tui.jobs import job
+from tinytalk.tui.labels import STATUS_WORDS, dotted, memory_fields, status_label
+from tinytalk.tui.link import CommandAsked, Link
+from tinytalk.tui.screens.dialogs import Ask, Choose, Confirm
+from tinytalk.tui.screens.page import FilteredPage
+from tinytalk.tui.widgets.line_input import LineInput
+from tinytalk.tui.widgets.rows import Rows
+from tinytalk.tui.widgets.title_bar import TitleBar
+from tinytalk.vault.timeline import Period
+
+_SCOPES = {"any scope": frozenset(Reach)} | {str(reach): frozenset({reach}) for reach in Reach}
+_STATUSES = (
+    {"not superseded": frozenset(Status) - {Status.SUPERSEDED}}
+    | {words: frozenset({status}) for status, words in STATUS_WORDS.items()}
+    | {"any status": frozenset(Status)}
+)
+_MOST_FAULTS_SHOWN = 3
+_MOST_LINKS_SHOWN = 30
+_ON_A_MEMORY = ("open", "pin", "scope", "forget", "follow")
+
+
+class MemoriesScreen(FilteredPage[Memory]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "open", "Edit"),
+        Binding("a", "on_memory('/accept')", "Accept"),
+        Binding("x", "on_memory('/reject')", "Reject"),
+        Binding("p", "pin", "Pin"),
+        Binding("s", "scope", "Scope"),
+        Binding("f", "forget", "Forget"),
+        Binding("l", "follow", "Links"),
+        Binding("u", "undo", "Undo"),
+        Binding("ctrl+g", "edit_soul", "Soul"),
+    ]
+
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link = link
+        self._searchable: list[tuple[str, Memory]] | None = None
+        self._links: Sequence[Memory] = ()
+        self._words = LineInput(placeholder="Filter by words")
+        self._scope = Select.from_values(_SCOPES, allow_blank=False, compact=True, id="scope")
+        self._status = Select.from_values(_STATUSES, allow_blank=False, compact=True, id="status")
+        self._faults = Static(id="faults")
+        self._details = Static()
+        self.rows = Rows[Memory](_row, lambda memory: memory.id)
+
+    def compose(self) -> ComposeResult:
+        yield TitleBar("Memories")
+        yield HorizontalGroup(self._words, self._scope, self._status, classes="filters")
+        yield self._faults
+        yield Container(self.rows, VerticalScroll(self._details, classes="details"), classes="split")
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        self._faults.display = False
+        self._link.vault_changed.subscribe(self, lambda _: self._load())
+        self._load()
+
+    @job(latest_only=True)
+    async def _load(self) -> None:
+        self._searchable = await self._link.read(lambda session: _searchable(session.memories()))
+        self._filter()
+        faults = await self._link.read(lambda session: session.faults())
+        lines = [one_line(f"Warning: {fault}", WARNING) for fault in faults[:_MOST_FAULTS_SHOWN]]
+        if len(faults) > len(lines):
+            lines.append(plain(f"and {len(faults) - len(lines):,} more; `tinytalk check` lists them all.", WARNING))
+        self._faults.update(stacked(*lines))
+        self._faults.display = bool(faults)
+
+    def on_input_changed(self) -> None:
+        self._filter()
+
+    def on_select_changed(self) -> None:
+        self._filter()
+
+    def _filter(self, at: str | None = None) -> None:
+        if self._searchable is None:
+            return
+        reaches, statuses = _SCOPES[str(self._scope.value)], _STATUSES[str(self._status.value)]
+        found = self._searchable
+        for word in set(self._words.value.casefold().split()):
+            found = [entry for entry in found if word in entry[0]]
+        shown = [memory for _, memory in found if memory.status in statuses and memory.scope.reach in reaches]
+        nothing = "No memory matches." if self._searchable else "None yet. Say “Remember this: …” in the chat."
+        self.rows.show(shown, nothing, at=at)
+        self.rows.border_title = f"{len(shown):,} of {counted(len(self._searchable), 'memory', 'memories')}"
+
+    def on_rows_moved(self) -> None:
+        self._links = ()
+        self._details.update(stacked(*_describe(memory)) if (memory := self.rows.current) else "")
+        self.refresh_bindings()
+        self._load_past()
+
+    @job(latest_only=True)
+    async def _load_past(self) -> None:
+        """The timeline asks git, so it waits until the cursor has come to rest."""
+        await asyncio.sleep(0.15)
+        if memory := self.rows.current:
+            periods, self._links = await self._link.read(lambda s: (s.timeline(memory.id), s.links(memory.id)))
+            self._details.update(stacked(*_describe(memory), *_timeline(periods), *_links(self._links)))
+            self.refresh_bindings()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        memory = self.rows.current
+        if action == "on_memory":
+            return memory is not None and memory.status is Status.PROPOSED
+        if action == "follow":
+            return bool(self._links)
+        return memory is not None or action not in _ON_A_MEMORY
+
+    @job()
+    async def action_open(self) -> None:
+        if memory := self.rows.current:
+            edit_in_vault(self.app, self._link, memory.path)
+
+    @job()
+    async def action_edit_soul(self) -> None:
+        edit_in_vault(self.app, self._link, "soul.md")
+
+    def action_on_memory(self, command: str) -> None:
+        if memory := self.rows.current:
+            self._send(f"{command} {memory.id}")
+
+    def action_pin(self) -> None:
+        self.action_on_memory("/unpin" if self.rows.current and self.rows.current.pinned else "/pin")
+
+    def action_scope(self) -> None:
+        if memory := self.rows.current:
+            question = "Scope: global, private, project:NAME or task:KIND"
+            self.app.push_screen(
+                Ask(question, lambda to: self._send(f"/scope {memory.id} {to}"), value=str(memory.scope))
+            )
+
+    def action_forget(self) -> None:
+        if memory := self.rows.current:
+            question = f"Forget {quoted(memory.text)}?"
+            self.app.push_screen(Confirm(question, "forget", lambda: self._send(f"/forget {memory.id}")))
+
+    def action_undo(self) -> None:
+        self.app.push_screen(Confirm("Undo the last change to the vault?", "undo", lambda: self._send("/undo")))
+
+    def action_follow(self) -> None:
+        ids = {f"{memory.text[:200]} ({memory.id})": memory.id for memory in self._links[:_MOST_LINKS_SHOWN]}
+        self.app.push_screen(Choose("Go to which linked memory?", list(ids), lambda chosen: self._go_to(ids[chosen])))
+
+    def _go_to(self, memory_id: str) -> None:
+        if all(memory.id != memory_id for memory in self.rows.items):
+            self._words.value, self._scope.value, self._status.value = "", "any scope", "any status"
+        self._filter(at=memory_id)
+
+    def _send(self, command: str) -> None:
+        self.post_message(CommandAsked(command))
+
+
+def _searchable(memories: Sequence[Memory]) -> list[tuple[str, Memory]]:
+    newest_first = sorted(memories, key=lambda m: (-m.created.timestamp() if m.created else 0, m.id))
+    return [(f"{m.text} {m.id} {m.scope} {' '.join(m.tags)}".casefold(), m) for m in newest_first]
+
+
+def _row(memory: Memory) -> tuple[Content, Content]:
+    return one_line(memory.text, MUTED if memory.status is Status.SUPERSEDED else ""), dotted(
+        "pinned" if memory.pinned else "",
+        "" if memory.scope.reach is Reach.GLOBAL else one_line(str(memory.scope), MUTED, longest=24),
+        "" if memory.status is Status.CURRENT else status_label(memory.status),
+    )
+
+
+def _describe(memory: Memory) -> Iterator[Content]:
+    yield clipped(memory.text, lines=40, characters=3000, rest="Enter opens the file.")
+    yield memory_fields(memory)
+    yield one_line(memory.path, MUTED)
+
+
+def _timeline(periods: Sequence[Period]) -> Iterator[Content]:
+    if periods:
+        yield plain("\nTimeline", "bold")
+    for period in reversed(periods):
+        span = f"{day(period.start)} to {day(period.end)}" if period.end else f"from {day(period.start)}"
+        yield Content.assemble(("○ " if period.fate else "● ", MUTED), one_line(period.text, longest=160))
+        yield Content.assemble("  ", dotted(span, period.fate or status_label(period.status), period.commit or "not yet committed"))
+
+
+def _links(links: Sequence[Memory]) -> Iterator[Content]:
+    if links:
+        yield plain("\nLinks", "bold")
+    for memory in links[:_MOST_LINKS_SHOWN]:
+        yield Content.assemble(("→ ", MUTED), one_line(memory.text, longest=120))
+    if len(links) > _MOST_LINKS_SHOWN:
+        yield plain(f"and {len(links) - _MOST_LINKS_SHOWN:,} more", MUTED)

@@ -1,0 +1,120 @@
+"""One source of one turn: its text, its scores, and the seven checks."""
+
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalGroup, VerticalScroll
+from textual.content import Content
+from textual.widgets import Static
+
+from tinytalk.chat.turn import Turn
+from tinytalk.chat.why import Answer, Check
+from tinytalk.facts.memory import Memory, Source
+from tinytalk.facts.verdict import Verdict
+from tinytalk.text import quoted
+from tinytalk.tui.display import BAD, GOOD, MUTED, WARNING, clipped, key_hint, one_line, plain, stacked
+from tinytalk.tui.editor import edit_in_vault
+from tinytalk.tui.jobs import job
+from tinytalk.tui.labels import dotted, memory_fields, reason_words
+from tinytalk.tui.link import CommandAsked, Link
+from tinytalk.tui.screens.dialogs import Confirm, Dialog
+
+_ANSWERS = {
+    Answer.YES: "yes",
+    Answer.NO: "no",
+    Answer.CANNOT_TELL: "cannot tell",
+    Answer.NOT_REACHED: "not reached",
+}
+
+
+class SourceScreen(Dialog):
+    AUTO_FOCUS = "VerticalScroll"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("p", "pin"), Binding("e", "edit"), Binding("f", "forget")]
+
+    def __init__(self, link: Link, turn: Turn, verdict: Verdict) -> None:
+        super().__init__()
+        self._link, self._turn, self._verdict = link, turn, verdict
+        self._now: Memory | None = None
+        """The memory as the vault has it now; the verdict has it as it was."""
+        self._checks = Static()
+        self._since = Static()
+        self._keys = self.keys(escape="close")
+
+    def compose(self) -> ComposeResult:
+        with VerticalGroup(classes="dialog -large") as dialog:
+            dialog.border_title = one_line(self._verdict.memory.path, longest=64)
+            with VerticalScroll():
+                yield Static(stacked(*_describe(self._verdict)))
+                yield self._since
+                yield self._checks
+            yield self._keys
+
+    def on_mount(self) -> None:
+        self._since.display = False
+        if self._verdict.memory.source not in (Source.NOTES, Source.CONVERSATION):
+            self._link.vault_changed.subscribe(self, lambda _: self._load())
+            self._load()
+
+    @job(latest_only=True)
+    async def _load(self) -> None:
+        then = self._verdict.memory
+        self._now = now = await self._link.read(lambda s: next((m for m in s.memories() if m.id == then.id), None))
+        hints = [key_hint("esc", "close", "screen.dismiss")]
+        if now:
+            hints[:0] = [
+                key_hint("p", "unpin" if now.pinned else "pin", "screen.pin"),
+                key_hint("e", "edit", "screen.edit"),
+                key_hint("f", "forget", "screen.forget"),
+            ]
+        self._keys.update(Content("   ").join(hints))
+        self._since.display = now is None or now.text != then.text
+        self._since.update(
+            one_line(f"It now reads {quoted(now.text)}" if now else "It has since been removed.", WARNING)
+        )
+        self._checks.update(stacked("", *_checks(await self._link.read(lambda s: s.explain(self._turn, then.id)))))
+
+    def action_pin(self) -> None:
+        if self._now:
+            self.post_message(CommandAsked(f"/{'unpin' if self._now.pinned else 'pin'} {self._now.id}"))
+
+    @job()
+    async def action_edit(self) -> None:
+        if self._now:
+            edit_in_vault(self.app, self._link, self._now.path)
+
+    def action_forget(self) -> None:
+        if memory := self._now:
+            forget = CommandAsked(f"/forget {memory.id}")
+            self.app.push_screen(Confirm(f"Forget {quoted(memory.text)}?", "forget", lambda: self.post_message(forget)))
+
+
+def _describe(verdict: Verdict) -> Iterator[Content | str]:
+    yield clipped(verdict.text, lines=200, characters=10_000, rest="The file has all.").stylize_before("bold")
+    if verdict.passage is not None:
+        yield plain("This is the part that applies, of a longer note.", MUTED)
+    yield memory_fields(verdict.memory)
+    yield ""
+    fate = "Sent" if verdict.sent else "Shown to you only" if verdict.listed else "Left out"
+    yield dotted(Content.styled(f"{fate}: {reason_words(verdict)}", GOOD if verdict.sent else WARNING), verdict.detail)
+    if scores := verdict.scores:
+        parts = [f"{name} {score:.2f}" for name, score in scores.parts.items()]
+        yield dotted(Content(f"Score {scores.total:.2f}"), f"floor {scores.floor:.2f}", *parts)
+        if scores.words:
+            yield one_line("Shared words: " + ", ".join(scores.words), MUTED)
+    if verdict.via:
+        yield one_line("Via " + " → ".join(verdict.via), "$text-secondary")
+
+
+def _checks(checks: Sequence[Check]) -> Iterator[Content]:
+    for number, check in enumerate(checks, 1):
+        decided = check.answer in (Answer.YES, Answer.NO)
+        mark, style = ("✗", f"bold {BAD}") if check.failed else ("✓", GOOD) if decided else ("·", MUTED)
+        yield Content.assemble(
+            (mark, style), f" {number}. ", plain(check.question), " ", (_ANSWERS[check.answer], style)
+        )
+        if check.detail:
+            yield Content.assemble("     ", one_line(check.detail, MUTED))
+        if check.fix:
+            yield Content.assemble("     ", one_line(f"Fix: {check.fix}", WARNING))

@@ -1,0 +1,44 @@
+"""A text in full: the exact prompt, a long turn, the soul."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Footer
+
+from tinytalk.tui.editor import edit_in_vault
+from tinytalk.tui.jobs import job
+from tinytalk.tui.link import Link
+from tinytalk.tui.screens.page import Page
+from tinytalk.tui.widgets.pager import Pager
+from tinytalk.tui.widgets.title_bar import TitleBar
+
+
+class TextScreen(Page):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("c", "copy", "Copy"), Binding("q,f2", "dismiss", show=False)]
+
+    def __init__(self, heading: str, text: str) -> None:
+        super().__init__()
+        self._heading = heading
+        self.text = text
+
+    def compose(self) -> ComposeResult:
+        yield TitleBar(self._heading)
+        yield Pager(self.text)
+        yield Footer(compact=True)
+
+    def action_copy(self) -> None:
+        self.app.copy_to_clipboard(self.text)
+
+
+class SoulScreen(TextScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("e,enter", "edit", "Edit soul.md")]
+
+    def __init__(self, link: Link, supplied: str) -> None:
+        super().__init__("The soul, as it was sent", supplied)
+        self._link = link
+
+    @job()
+    async def action_edit(self) -> None:
+        edit_in_vault(self.app, self._link, "soul.md")
+        self.dismiss()
