@@ -49,3 +49,8 @@ def stems(plain_words: list[str]) -> list[str]:
 
 def terms(text: str) -> list[str]:
     return stems([word for word in words(text) if word not in STOP_WORDS])
+
+
+def content_words(text: str) -> list[str]:
+    """Each word once, unstemmed, without the stop words."""
+    return [word for word in dict.fromkeys(words(text)) if word not in STOP_WORDS]

@@ -18,6 +18,8 @@ _MOST_LINKED = 4
 _MOST_PAST = 4
 _MOST_PASSAGES = 2
 _SEEDS = 3
+_STRONG_SEED = 0.75
+"""The share of the best score that a match needs, for its links to be followed."""
 _NEAR_MISSES = 6
 _CONSIDERED = 200
 _SECOND_PASSAGE = 0.85
@@ -136,7 +138,9 @@ class Choice:
         rows = [row for row in self._best(self._gate.open, self._floor) if self._passes(index.memory_at[row])]
         matches = [memory for row in rows if (memory := index.memory_at[row]).id not in self._decided]
         sure = {memory.id for memory in matches[: room - _MOST_LINKED]} | self._decided.keys()
-        walked = graph.walk(request, rows[:_SEEDS], self._total, self._gate.open, self._passes)
+        needed = self._total[rows[0]] * _STRONG_SEED if rows else 0
+        seeds = [row for row in rows[:_SEEDS] if self._total[row] >= needed]
+        walked = graph.walk(request, seeds, self._total, self._gate.open, self._passes)
         links = {
             link.memory.id: link for link in [link for link in walked if link.memory.id not in sure][:_MOST_LINKED]
         }

@@ -19,7 +19,7 @@ _FIRM = re.compile(
 )
 
 _AREAS = {
-    "food": "food, meals, cooking, recipes, restaurants and diet",
+    "food": "food, meals, snacks, cakes, cooking, recipes, restaurants and diet",
     "drink": "drinks, coffee, tea, wine, beer and bars",
     "travel": "travel, holidays, trips, hotels and sightseeing",
     "transport": "transport, cars, driving, trains and flights",
@@ -45,6 +45,7 @@ _LIMITS = {
     "I am allergic or intolerant to a food.": "food drink",
     "I keep a vegetarian or religious diet.": "food",
     "I have diabetes, heart trouble or another medical condition.": "food drink exercise health",
+    "I take medication for a chronic disease.": "food drink health",
     "I am pregnant.": "food drink exercise health travel",
     "I am sober and avoid alcohol.": "drink food people",
     "I have an injury, a disability or pain, and find walking hard.": "exercise outdoors travel transport",
@@ -62,8 +63,10 @@ DESCRIPTIONS = (*_AREAS.values(), *_LIMITS)
 _BEARS_ON = np.array([[area in areas.split() for area in _AREAS] for areas in _LIMITS.values()], np.float32)
 _SHARPNESS = 20
 _NO_AREA = 0.15
-_NO_LIMIT = 0.42
-_ANY_CONSTRAINT = 0.06
+_NO_LIMIT = 0.4
+_ANY_CONSTRAINT = 0.05
+_SHARED_OUT = 0.6
+_FEW = 5
 _SAME_AREA = 0.45
 
 
@@ -72,12 +75,15 @@ def is_firm(text: str) -> bool:
     return bool(_FIRM.search(fold(text)))
 
 
-def bearing(cosines: Numbers, firm: Mask, request_cosines: Numbers) -> Numbers:
+def bearing(cosines: Numbers, firm: Mask, among: Mask, request_cosines: Numbers) -> Numbers:
     """What each memory gains for being a constraint on what the request is about. Cosines are to `DESCRIPTIONS`."""
     limits = _shares(cosines[:, len(_AREAS) :], _NO_LIMIT)
     areas = np.maximum(firm[:, None] * _shares(cosines[:, : len(_AREAS)], _NO_AREA), limits @ _BEARS_ON)
     same_area = areas @ _shares(request_cosines[: len(_AREAS)], _NO_AREA)
-    gain: Numbers = _ANY_CONSTRAINT * np.maximum(firm, limits.sum(axis=1)) + _SAME_AREA * same_area
+    strength = np.maximum(firm, limits.sum(axis=1))
+    # When there are only a few, sending one too many costs little.
+    for_any = _ANY_CONSTRAINT + _SHARED_OUT / max(float(strength[among].sum()), _FEW)
+    gain: Numbers = for_any * strength + _SAME_AREA * same_area
     return gain
 
 

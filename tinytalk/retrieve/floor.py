@@ -8,19 +8,19 @@ from tinytalk.facts.words import fold
 
 _OWN_AFFAIRS = re.compile(
     r"""\b(?: my | mine | we | our | let's | should | shall | (?:would|can|could)\ i | for\ (?:me|us)
-    | (?:give|find|get|book)\ (?:me|us) | recommend\w* | suggest\w* | advi[cs]e | ideas? | tips? | options? | best
+    | (?:give|find|get|book|make)\ (?:me|us) | recommend\w* | suggest\w* | advi[cs]e | ideas? | tips? | options? | best
     | good(?!\ (?:morning|afternoon|evening|night)) | pick | choose | plan | recipes? | tonight | tomorrow | weekend
     | (?:for|to)\ (?:dinner|lunch|breakfast|eat|wear|watch|read|buy) )\b""",
     re.VERBOSE,
 )
-_FIRST_PERSON = re.compile(r"\bi\b")
+_FAMILIAR = re.compile(r"\bi\b|^\W*(?:when|where|what time)(?:'s| is| are| do| does| will)\b")
 _NAME = re.compile(r"(?<=\w )[^\W\da-z]\w+")
 
 _FOR_OWN_AFFAIRS = 0.45
 _FOR_THE_FAMILIAR = 0.58
 _FOR_GENERAL_QUESTIONS = 0.85
 _USUAL_SIZE = 200
-_RISE = 0.08
+_RISE = 0.06
 
 
 def floor_for(request: str, nearest: Iterable[str], searched: int) -> float:
@@ -28,7 +28,7 @@ def floor_for(request: str, nearest: Iterable[str], searched: int) -> float:
     plain = fold(request)
     if _OWN_AFFAIRS.search(plain):
         floor = _FOR_OWN_AFFAIRS
-    elif _FIRST_PERSON.search(plain) or _shares_a_name(request, nearest):
+    elif _FAMILIAR.search(plain) or _shares_a_name(request, nearest):
         floor = _FOR_THE_FAMILIAR
     else:
         floor = _FOR_GENERAL_QUESTIONS

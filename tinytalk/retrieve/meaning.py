@@ -27,6 +27,10 @@ _RELATED_SENTENCES = (
     ("Which flowers would grow here?", "The garden gets little sun."),
     ("Why is my computer slow?", "The laptop is six years old."),
 )
+_DATES = frozenset(
+    """monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays thursdays fridays saturdays
+    sundays january february march april may june july august september october november december""".split()  # noqa: SIM905
+)
 _WORDS_KEPT = 20_000
 _RELATED_WORD = 0.6
 _RELATED_SENTENCE = 0.45
@@ -70,8 +74,9 @@ class Meaning:
             self._word_vectors.clear()
         known = self._word_vectors
         if new := [word for word in dict.fromkeys((*some, *others)) if word not in known]:
-            # To a static model one number is much like any other, which would make them all match.
-            known |= zip(new, self.static.embed([word if word.isalpha() else "" for word in new]), strict=True)
+            # To a static model one number or date is much like any other, which would make them all match.
+            vectors = self.static.embed([word if word.isalpha() and word not in _DATES else "" for word in new])
+            known |= zip(new, vectors, strict=True)
         return self._word_scale(np.array([known[word] for word in some]) @ np.array([known[word] for word in others]).T)
 
     def _vectors(self, texts: tuple[str, ...]) -> Vectors:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from tinytalk.facts.words import STOP_WORDS, stems, words
+from tinytalk.facts.words import content_words, stems
 from tinytalk.retrieve.constraints import bearing
 from tinytalk.retrieve.floor import floor_for
 from tinytalk.retrieve.gate import Gate
@@ -17,13 +17,14 @@ STATIC, ENCODER = "static", "encoder"
 
 _ASKING = frozenset(
     """please suggest suggestion suggestions recommend recommendation recommendations tell give know anything something
-    hello hi hey thanks thank ok okay""".split()  # noqa: SIM905
+    kind kinds type types sort thing things way ways mention mentioned describe say said according hello hi hey
+    thanks thank ok okay""".split()  # noqa: SIM905
 )
 """Words that make a request, and say nothing of its subject."""
 
 _BM25 = 0.01
 _SHORTLIST = 48
-_USUAL_WORDS = 16
+_USUAL_WORDS = 24
 _FEWEST_TEXTS = 20
 _WEAKER_SOURCE = 0.08
 _ANY_SHARED_WORD = 0.25
@@ -46,10 +47,10 @@ class Ranking:
 class Ranker:
     def __init__(self, meaning: Meaning) -> None:
         self.meaning = meaning
-        self._words_of = lru_cache(maxsize=4096)(_content_words)
+        self._words_of = lru_cache(maxsize=4096)(content_words)
 
     def rank(self, index: Index, text: str, gate: Gate) -> Ranking:
-        plain = [word for word in _content_words(text) if word not in _ASKING]
+        plain = [word for word in content_words(text) if word not in _ASKING]
         wanted = dict(zip(stems(plain), plain, strict=True))
         matches = index.keywords.match(list(wanted), gate.known)
         # In a handful of memories a word that all of them hold is still rare.
@@ -91,7 +92,7 @@ class Ranker:
             best = cosines
             if is_best:
                 scaled = self.meaning.scaled
-                constraint = bearing(scaled(layer.bearings), index.firm, scaled(layer.landmarks @ query))
+                constraint = bearing(scaled(layer.bearings), index.firm, among, scaled(layer.landmarks @ query))
         return first_step, best, constraint
 
     def _related(self, index: Index, rows: Rows, wanted: list[str], worth: Numbers, matches: Matches) -> Numbers:
@@ -118,7 +119,3 @@ def highest(scores: Numbers, among: Mask, most: int) -> Rows:
     if len(rows) > most:
         rows = np.sort(rows[np.argpartition(-scores[rows], most)[:most]])
     return rows[np.argsort(-scores[rows], kind="stable")]
-
-
-def _content_words(text: str) -> list[str]:
-    return [word for word in dict.fromkeys(words(text)) if word not in STOP_WORDS]
