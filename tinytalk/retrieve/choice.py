@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from tinytalk.facts.memory import Memory, Reach, Status
+from tinytalk.facts.memory import Memory, Reach, Source, Status
 from tinytalk.facts.verdict import Reason, Scores, Verdict
 from tinytalk.facts.words import terms
 from tinytalk.retrieve.gate import Gate
@@ -14,6 +14,8 @@ from tinytalk.retrieve.ranking import Ranking, highest
 
 MOST_RANKED = 8
 
+_CHARACTERS_A_PLACE = 400
+"""A longer text takes more than one of those places, because the model has to read it all."""
 _MOST_LINKED = 4
 _MOST_PAST = 4
 _MOST_PASSAGES = 2
@@ -137,26 +139,31 @@ class Choice:
         index = self._index
         rows = [row for row in self._best(self._gate.open, self._floor) if self._passes(index.memory_at[row])]
         matches = [memory for row in rows if (memory := index.memory_at[row]).id not in self._decided]
-        sure = {memory.id for memory in matches[: room - _MOST_LINKED]} | self._decided.keys()
+        first = matches[: room - _MOST_LINKED]
         needed = self._total[rows[0]] * _STRONG_SEED if rows else 0
         seeds = [row for row in rows[:_SEEDS] if self._total[row] >= needed]
         walked = graph.walk(request, seeds, self._total, self._gate.open, self._passes)
-        links = {
-            link.memory.id: link for link in [link for link in walked if link.memory.id not in sure][:_MOST_LINKED]
-        }
+        links = [link for link in walked if link.memory not in first and link.memory.id not in self._decided]
+        via = {link.memory.id: link.via for link in links if link.memory not in matches[:room]}
+        # Notes link to each other freely, so there a link only fills the room that matches leave.
+        close = [link.memory for link in links if link.memory.source is not Source.NOTES][:_MOST_LINKED]
+        loose = [link.memory for link in links if link.memory.source is Source.NOTES][:_MOST_LINKED]
 
         chosen: dict[str, Verdict] = {}
-        for memory in (*matches[: room - _MOST_LINKED], *(link.memory for link in links.values()), *matches):
+        for memory in (*first, *close, *matches[: 2 * MOST_RANKED], *loose):
+            if room <= 0:
+                break
             group = [m for m in (memory, *self._rivals(memory)) if m.id not in chosen and m.id not in self._decided]
-            if len(chosen) + min(len(group), 2) > room:
-                continue
-            for member in group[: room - len(chosen)]:
-                detail = "" if member is memory else f"it is not settled with {memory.id}"
-                verdict = self.everything.of(member, Reason.MATCH, detail=detail)
-                if member.id in links and member not in matches[:room]:
-                    verdict = replace(verdict, reason=Reason.LINKED, via=links[member.id].via)
-                chosen[member.id] = verdict
+            verdicts = [self._ranked(member, memory, via.get(member.id, ())) for member in group[:room]]
+            needs = sum(1 + len(verdict.text) // _CHARACTERS_A_PLACE for verdict in verdicts)
+            if not chosen or (needs <= room and len(verdicts) >= min(len(group), 2)):
+                chosen |= {verdict.memory.id: verdict for verdict in verdicts}
+                room -= needs
         self._decided |= sorted(chosen.items(), key=lambda item: item[1].reason is Reason.LINKED)
+
+    def _ranked(self, memory: Memory, found: Memory, via: tuple[str, ...]) -> Verdict:
+        detail = "" if memory is found else f"it is not settled with {found.id}"
+        return replace(self.everything.of(memory, Reason.LINKED if via else Reason.MATCH, detail=detail), via=via)
 
     def _rivals(self, memory: Memory) -> list[Memory]:
         rivals = (self._memories.get(name) for name in memory.conflicts[: 2 * MOST_RANKED])

@@ -25,6 +25,7 @@ class Gate:
         self.known = _rows(index, [policy.knows_of(audience.user, memory.owner) for memory in index.examples])
         self.open = _rows(index, open_cases)
         self.explicit = _rows(index, [memory.source is Source.EXPLICIT for memory in index.examples])
+        self.notes = _rows(index, [memory.source is Source.NOTES for memory in index.examples])
         self._state = (index, index.changes, soul, open_cases)
         self._yields: dict[str, str]
         self.standing: tuple[Verdict, ...]

@@ -18,6 +18,8 @@ _HOPS = 2
 _CROWD = 6
 """A tag or a name that more memories share says little about any of them, unless the request itself names it."""
 _WIDEST = 24
+_STUB = 120
+"""A note with no more characters is a title and a property or two, there only to be linked to."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,8 @@ class Graph:
         memory = start.memory
         path = start.via or (memory.id,)
         for target in self.targets(memory, row - self._index.rows_of[memory.id].start):
-            yield Link(target, (*path, "links to", target.id), 0.8 * start.strength)
+            if target.source is not Source.NOTES or len(target.text) > _STUB:
+                yield Link(target, (*path, "links to", target.id), 0.8 * start.strength)
         if far:
             return
         if len(self._index.pointing.get(f"[[{file_name(memory.id)}", ())) <= _WIDEST * _CROWD:

@@ -20,7 +20,7 @@ _TAG = re.compile(r"(?<!\S)#([^\W\d][\w/-]{0,80})")
 _CODE_WORD = re.compile(r"(?<![\w./@:-])[\w./@:-]{2,200}(?:\(\)| (?:module|package|crate|class|function)\b)?")
 _LOOKS_LIKE_CODE = re.compile(r"\(\)$| |\w_\w|[a-z][A-Z]|\w\w\.[A-Za-z]|\w/|::|^@")
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:")
-_TABLE_OR_HTML = re.compile(r"<[^<>]{0,400}>|\|")
+_HTML_TAG = re.compile(r"<[^<>]{0,400}>")
 _SENTENCE_END = re.compile(r"(?<=[.!?。！？])\s+|\n")
 
 
@@ -74,14 +74,14 @@ def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     # Inline markup is parsed piece by piece, which also bounds the time that a pathological paragraph can take.
-    return MarkdownIt("commonmark").disable("inline")
+    return MarkdownIt("commonmark", {"maxNesting": 100}).disable("inline")
 
 
 @cache
 def _inline_parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("commonmark")
+    return MarkdownIt("commonmark", {"html": False})
 
 
 def _blocks(text: str, tags: list[str], code: list[str]) -> Iterator[_Block]:
@@ -102,7 +102,7 @@ def _blocks(text: str, tags: list[str], code: list[str]) -> Iterator[_Block]:
                 parsed = _inline_parser().parseInline(token.content if piece is source else piece, references)
                 plain = _read_inline(parsed[0].children or [], links, tags, code)
             else:
-                plain = _TABLE_OR_HTML.sub(" ", piece) if token.type == "html_block" else piece
+                plain = _HTML_TAG.sub(" ", piece) if token.type == "html_block" else piece
             if is_heading:
                 level = tokens[at - 1].tag
                 if bare_heading and level <= max(headings):
@@ -121,7 +121,7 @@ def _read_inline(children: "list[Token]", links: list[str], tags: list[str], cod
     def unlink(match: re.Match[str]) -> str:
         if target := match[1].strip().rstrip("\\"):
             links.append(target)
-        return match[2] or match[1]
+        return match[2] or ("" if match[0].startswith("!") else match[1])
 
     parts = []
     for child in children:

@@ -59,7 +59,7 @@ class Ranker:
         shared = np.bincount(matches.rows, worth[matches.terms], matches.size).astype(np.float32)
 
         parts = {"words": shared + _BM25 * matches.scores()}
-        first_step, parts["meaning"], parts["constraint"] = self._by_meaning(index, text, gate.known, shared)
+        first_step, parts["meaning"], parts["constraint"] = self._by_meaning(index, text, gate, shared)
         promise = parts["words"] + parts["meaning"] + parts["constraint"] + first_step / 2
         if self.meaning.static:
             # Barred memories are scored for /why, but must not crowd out those that can be sent.
@@ -68,13 +68,13 @@ class Ranker:
         else:
             parts["words"] += _ANY_SHARED_WORD * (shared > 0)
         if not gate.explicit[gate.known].all():
-            parts["weaker source"] = np.where(gate.explicit, 0, -_WEAKER_SOURCE).astype(np.float32)
+            parts["weaker source"] = -_WEAKER_SOURCE * (gate.notes.astype(np.float32) + ~gate.explicit)
 
         total = np.sum(list(parts.values()), axis=0)
         nearest = (index.passage_at[row].plain for row in highest(total, gate.known, 8))
         return Ranking(parts, total, floor_for(text, nearest, matches.searched), wanted)
 
-    def _by_meaning(self, index: Index, text: str, among: Mask, shared: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+    def _by_meaning(self, index: Index, text: str, gate: Gate, shared: Numbers) -> tuple[Numbers, Numbers, Numbers]:
         """The static model's cosines, the best cosines to be had, and the gain for constraints.
 
         Where a row has no vector, the step before stands in, so that one floor serves whatever is loaded.
@@ -85,14 +85,16 @@ class Ranker:
                 continue
             is_best = layer.cache.embedder is self.meaning.best
             query = (self.meaning.vectors((text,)) if is_best else layer.cache.embedder.embed([text]))[0]
-            cosines = layer.cosines(query, among)
+            cosines = layer.cosines(query, gate.known)
             if name == STATIC:
                 cosines = first_step = self.meaning.sentence_scale(cosines)
             cosines[list(layer.waiting)] = best[list(layer.waiting)]
             best = cosines
             if is_best:
                 scaled = self.meaning.scaled
-                constraint = bearing(scaled(layer.bearings), index.firm, among, scaled(layer.landmarks @ query))
+                # A "never" in a page of notes is not the speaker's constraint.
+                own = gate.known & ~gate.notes
+                constraint = own * bearing(scaled(layer.bearings), index.firm, own, scaled(layer.landmarks @ query))
         return first_step, best, constraint
 
     def _related(self, index: Index, rows: Rows, wanted: list[str], worth: Numbers, matches: Matches) -> Numbers:

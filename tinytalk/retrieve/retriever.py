@@ -18,7 +18,6 @@ from tinytalk.progress import Notice, Report, Step, ignore
 from tinytalk.retrieve.cache import VectorCache
 from tinytalk.retrieve.choice import MOST_RANKED, Choice
 from tinytalk.retrieve.constraints import DESCRIPTIONS
-from tinytalk.retrieve.follow_ups import with_subject
 from tinytalk.retrieve.gate import Gate
 from tinytalk.retrieve.graph import Graph
 from tinytalk.retrieve.index import Index
@@ -28,12 +27,11 @@ from tinytalk.retrieve.notes import Notes
 from tinytalk.retrieve.policy import Audience, knows_of
 from tinytalk.retrieve.project import Project
 from tinytalk.retrieve.ranking import ENCODER, STATIC, Ranker, highest
+from tinytalk.retrieve.request import read_request, shortened
 from tinytalk.retrieve.tasks import kinds_of
 
 _MEMORIES_A_BATCH = 2000
 _VECTORS_A_BATCH = 64
-_LONGEST_REQUEST = 4000
-"""In characters. Of a longer message, such as a pasted file with a question, the start and the end are searched for."""
 _AUDITED = 32
 
 
@@ -109,22 +107,23 @@ class Retriever:
     def select(
         self, snapshot: Snapshot, audience: Audience, text: str, *, earlier: Sequence[str] = (), past: bool = False
     ) -> Selection:
-        text = _shortened(text)
-        subject = with_subject(text, [_shortened(message) for message in earlier])
+        request = read_request(text, earlier)
         with self._lock:
             self._catch_up(snapshot)
             if self._project and not self._project.map and not self._updating.locked():
                 self._project.refresh()
             index, ranker = self._index, self._ranker
             kinds = set(index.task_of.values())
-            tasks = audience.tasks | kinds_of(subject or text, kinds, ranker.meaning)
+            tasks = audience.tasks | kinds_of(request.text, kinds, ranker.meaning)
             gate = self._gate = Gate(index, snapshot.soul, replace(audience, tasks=tasks), self._gate)
-            ranking = ranker.rank(index, subject or text, gate)
-            if subject and text in subject:
-                ranking = ranking.or_better(ranker.rank(index, text, gate))
+            ranking = ranker.rank(index, request.text, gate)
+            if request.part:
+                ranking = ranking.or_better(ranker.rank(index, request.part, gate))
             choice = Choice(index, self._memories, gate, ranking)
-            verdicts = choice.make(subject or text, Graph(index, gate.knows, self._project), past=past)
-            return Selection(verdicts, choice.everything, self._rankers(), self._warnings(audience.user))
+            verdicts = choice.make(request.text, Graph(index, gate.knows, self._project), past=past)
+            return Selection(
+                verdicts, choice.everything, self._rankers(), self._warnings(audience.user) + request.warnings
+            )
 
     def standing(self, snapshot: Snapshot, audience: Audience) -> tuple[Verdict, ...]:
         """The memories that are in every prompt, as `select` gives them but without scores."""
@@ -135,7 +134,7 @@ class Retriever:
 
     def nearest(self, snapshot: Snapshot, text: str, among: Sequence[Memory], limit: int) -> list[tuple[Memory, float]]:
         """By the cosine of the best embedder that is loaded or, with none, by the share of words in common."""
-        text = _shortened(text)
+        text = shortened(text)
         with self._lock:
             self._catch_up(snapshot)
             index, meaning = self._index, self._ranker.meaning
@@ -275,11 +274,6 @@ class Retriever:
                 f"The index is still being built: {unembedded:,} memories were not fully searched by meaning."
             )
         return tuple(warnings)
-
-
-def _shortened(text: str) -> str:
-    half = _LONGEST_REQUEST // 2
-    return text if len(text) <= _LONGEST_REQUEST else f"{text[:half]}\n{text[-half:]}"
 
 
 def _overlap(one: set[str], other: set[str]) -> float:
