@@ -51,6 +51,8 @@ class Turn:
     live_turns: tuple[str, ...] = ()
     """The opening words of each earlier turn that was supplied."""
     private: bool = False
+    quit: bool = False
+    """The person asked to leave."""
     everything: Mapping[str, Verdict] = field(default_factory=dict, repr=False, compare=False)
     """A verdict for every memory, for /why. Only recent turns keep it."""
 

@@ -125,14 +125,14 @@ class Scanner:
         with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
             stored = json.loads(self._cache_file.read_bytes())
             if stored["made_by"] == self._made_by():
-                self._entries = {row[0]: _Entry(_from_row(row[0], *row[2:])) for row in stored["rows"]}
+                self._entries = {row[0]: _Entry(from_row(row[0], *row[2:])) for row in stored["rows"]}
                 self._stamps = {row[0]: tuple(row[1]) for row in stored["rows"]}
 
     def save(self) -> None:
         if self._cache_file is None or not self._unsaved:
             return
         rows = [
-            [path, self._stamps[path], *_to_row(entry.memory)]
+            [path, self._stamps[path], *to_row(entry.memory)]
             for path, entry in self._entries.items()
             if entry.memory and not entry.faults
         ]
@@ -152,7 +152,7 @@ def _reader_version() -> str:
     return hashlib.sha256(b"".join(source.read_bytes() for source in sorted(sources))).hexdigest()
 
 
-def _to_row(m: Memory) -> list[Any]:
+def to_row(m: Memory) -> list[Any]:
     facts = [(f.subject, f.relation, f.value, f.key) for f in m.facts]
     times = [moment and moment.isoformat() for moment in (m.created, m.expires)]
     plain = [m.id, m.text, m.owner, m.origin, m.values, m.pinned]
@@ -164,7 +164,7 @@ _STATUSES = {None: None, **{status.value: status for status in Status}}
 _SOURCES = {source.value: source for source in Source}
 
 
-def _from_row(path: str, *row: Any) -> Memory:
+def from_row(path: str, *row: Any) -> Memory:
     memory_id, text, owner, origin, values, pinned, scope, status, source, facts, created, expires, *lists = row
     supersedes, conflicts, tags = lists
     return Memory(

@@ -66,7 +66,7 @@ class Vault:
             self._manifest = manifest.read_manifest(read_if_there(root / manifest.FILE) or b"")
         except OSError as error:
             raise VaultError(f"Cannot read the vault {root}: {error.strerror}. Check its permissions.") from None
-        self.user = checked_user(user or self._manifest.owner or _login())
+        self.user = checked_user(user or self._manifest.owner or login())
         self.repository = Repository(root, self.user)
         self._lock = filelock.FileLock(self.repository.git_dir / "tinytalk-lock", _LOCK_PATIENCE_S, thread_local=False)
         self._found()
@@ -165,9 +165,9 @@ class Vault:
                 self._committed = after
             return problem
 
-    def commit_hand_edits(self) -> list[str]:
+    def commit_hand_edits(self, *, rescan: bool = True) -> list[str]:
         """Commit what was changed outside TinyTalk or could not be committed before. Returns warnings."""
-        if self.scan() is self._committed or self.cache is None:
+        if (self.scan() if rescan else self.snapshot) is self._committed or self.cache is None:
             return []
         try:
             with self.locked():
@@ -200,6 +200,12 @@ class Vault:
                 return self._record(paths, subject, {})
         except VaultError as error:
             return str(error)
+
+    def tidy(self) -> None:
+        """Let git pack its objects if it is due to, which plumbing commits never prompt it to."""
+        if self.cache and not self.manual:
+            with contextlib.suppress(VaultError), self.locked(), self.repository.working():
+                self.repository.run("-c", "gc.autoDetach=false", "gc", "--auto", "--quiet")
 
     def close(self) -> None:
         with self._threads:
@@ -344,7 +350,7 @@ def _differ_only_in(before: Snapshot, after: Snapshot, paths: set[str]) -> bool:
     return before.soul is after.soul and before.faults == after.faults and all(m.path in paths for m in moved)
 
 
-def _login() -> str:
+def login() -> str:
     try:
         return getpass.getuser()
     except (OSError, KeyError):

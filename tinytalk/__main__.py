@@ -1,0 +1,3 @@
+from tinytalk.cli.main import main
+
+main()

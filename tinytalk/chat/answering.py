@@ -1,0 +1,149 @@
+"""The model's part of a turn: rank, fit the budget, and stream the reply."""
+
+from __future__ import annotations
+
+import time
+from collections import ChainMap
+from dataclasses import dataclass, replace
+from threading import Event
+from typing import TYPE_CHECKING
+
+from tinytalk.chat.turn import AnsweredBy, Listener, Prepared, Timing, Turn
+from tinytalk.errors import TinyTalkError
+from tinytalk.facts.instructions import check_obeyed
+from tinytalk.facts.memory import Snapshot, Source, Status
+from tinytalk.facts.questions import asks_about_past
+from tinytalk.facts.verdict import Reason, Selection, Verdict
+from tinytalk.models.backend import ChatModel, Ending, Finished, ModelError, Prompt, Thought, Words
+from tinytalk.prompt.budget import reserve_for
+from tinytalk.prompt.fitting import budget_of, fit
+from tinytalk.prompt.page import Page
+from tinytalk.text import counted, excerpt, quoted
+
+if TYPE_CHECKING:
+    from tinytalk.chat.session import Session
+
+_USUAL_MESSAGE_TOKENS = 128
+
+
+@dataclass(frozen=True)
+class Ready:
+    """A page that fits, and the turn as it stands before any reply."""
+
+    turn: Turn
+    prompt: Prompt
+    model: ChatModel
+    reserve: int
+
+
+def prepare(session: Session, text: str, listen: Listener, excerpts: Selection | None = None) -> Ready:
+    """The page for a message. `excerpts` are messages from saved conversations to go with it."""
+    if fault := session.vault.soul_fault:
+        raise TinyTalkError(
+            f"{fault}. No turn goes to the model without its soul: mend the file, then send this again."
+        )
+    retriever, model = session.engines.ready_retriever(listen), session.engines.model(listen)
+    snapshot, audience, history = session.vault.snapshot, session.audience(), session.dialogue.window.history
+
+    started = time.perf_counter()
+    earlier = [exchange.message for exchange in history]
+    selection = retriever.select(snapshot, audience, text, earlier=earlier, past=asks_about_past(text))
+    retrieval_ms = (time.perf_counter() - started) * 1000 + session.scan_ms
+
+    verdicts = selection.verdicts
+    if excerpts:
+        recalled = (replace(verdict, listed=False) for verdict in excerpts.verdicts)
+        verdicts = (*(v for v in verdicts if v.sent), *recalled, *(v for v in verdicts if not v.sent))
+    page = Page(soul=snapshot.soul, verdicts=verdicts, history=history, today=audience.now, message=text)
+    window = model.info.window
+    reserve = reserve_for(window, session.settings.max_reply)
+    fitted = fit(page, model, window, reserve)
+
+    records = fitted.page.verdicts
+    decided = {v.memory.id: v for v in records if v.memory.source is not Source.CONVERSATION}
+    turn = Turn(
+        answered_by=AnsweredBy.MODEL,
+        records=records,
+        warnings=(*selection.warnings, *(excerpts.warnings if excerpts else ()), *_over_budget(records)),
+        notices=_dropped_turns(len(history) - len(fitted.page.history)),
+        prompt=fitted.prompt.text,
+        budget=budget_of(fitted, model, window, reserve),
+        timing=Timing(retrieval_ms=round(retrieval_ms, 2)),
+        model=model.info.name,
+        rankers=selection.rankers,
+        soul=page.soul_text(),
+        live_turns=tuple(excerpt(exchange.message) for exchange in fitted.page.history),
+        private=any(verdict.sent and verdict.memory.private for verdict in records),
+        everything=ChainMap(decided, selection.everything),  # type: ignore[arg-type]
+    )
+    return Ready(turn, fitted.prompt, model, reserve)
+
+
+def generate(ready: Ready, listen: Listener, stop: Event | None) -> Turn:
+    turn, started, first_token_ms = ready.turn, time.perf_counter(), None
+    pieces: dict[type, list[str]] = {Thought: [], Words: []}
+    finished = Finished(Ending.FAILED, 0, 0)
+    listen(Prepared(turn))
+    try:
+        for happening in ready.model.generate(ready.prompt, ready.reserve, stop=stop):
+            if isinstance(happening, Finished):
+                finished = happening
+                continue
+            if isinstance(happening, Thought | Words):
+                first_token_ms = first_token_ms or round((time.perf_counter() - started) * 1000, 1)
+                pieces[type(happening)].append(happening.text)
+            listen(happening)
+    except ModelError as error:
+        if first_token_ms is None:
+            raise
+        finished = replace(finished, warnings=(f"The reply broke off. {error}",))
+
+    reply = "".join(pieces[Words])
+    cut = f"The reply was cut at its reserve of {counted(ready.reserve, 'token')}. --max-reply raises that."
+    warnings = (
+        *turn.warnings,
+        *finished.warnings,
+        *[cut] * (finished.ending is Ending.CUT),
+        *_disobeyed(turn.records, reply),
+    )
+    timing = Timing(turn.timing.retrieval_ms, first_token_ms, finished.evaluated_tokens, finished.written_tokens)
+    thinking = "".join(pieces[Thought])
+    return replace(turn, reply=reply, thinking=thinking, ending=finished.ending, warnings=warnings, timing=timing)
+
+
+def read_ahead(session: Session, snapshot: Snapshot) -> None:
+    """Have the model read what the next prompt will open with, while the person reads and types."""
+    model = session.engines.loaded
+    if model is None or model.info.remote_host or session.vault.soul_fault:
+        return
+    audience = replace(session.audience(), granted=frozenset())
+    standing = session.engines.retriever.standing(snapshot, audience)
+    page = Page(
+        soul=snapshot.soul, verdicts=standing, history=session.dialogue.window.history, today=audience.now, message=""
+    )
+    window = model.info.window
+    try:
+        fitted = fit(page, model, window, reserve_for(window, session.settings.max_reply) + _USUAL_MESSAGE_TOKENS)
+        model.read_ahead(fitted.page.opening())
+    except TinyTalkError:
+        # The next real turn meets the same trouble, and says so.
+        return
+
+
+def _over_budget(records: tuple[Verdict, ...]) -> list[str]:
+    left_out = [verdict for verdict in records if verdict.reason is Reason.OVER_BUDGET]
+    count = counted(len(left_out), "relevant record")
+    return [f"{count} did not fit the window, such as {quoted(left_out[0].text, 60)}."] if left_out else []
+
+
+def _dropped_turns(count: int) -> tuple[str, ...]:
+    return (f"{counted(count, 'earlier turn')} did not fit the window.",) if count else ()
+
+
+def _disobeyed(records: tuple[Verdict, ...], reply: str) -> list[str]:
+    told = (v for v in records if v.sent and v.memory.source is Source.EXPLICIT and v.memory.status is Status.CURRENT)
+    return [
+        f"The reply may not follow {quoted(verdict.text)}, which was sent: {obedience.evidence.rstrip('.')}."
+        for verdict in told
+        if (obedience := check_obeyed(verdict.text, reply)) and not obedience.followed
+    ]

@@ -1,0 +1,161 @@
+"""Commands that change memories."""
+
+import re
+from collections.abc import Iterator
+
+from tinytalk.chat import saving
+from tinytalk.chat.commands.call import Call
+from tinytalk.chat.turn import Turn
+from tinytalk.errors import TinyTalkError
+from tinytalk.facts import dates
+from tinytalk.facts.memory import EVERYONE, PRIVATE, Memory, Scope, Source, Status, plain_name
+from tinytalk.facts.outcome import Outcome
+from tinytalk.facts.references import References
+from tinytalk.remember import settling, tending
+from tinytalk.remember.plan import Wish
+from tinytalk.text import counted, excerpt, quoted
+from tinytalk.vault.front_matter import FieldValue
+from tinytalk.vault.vault import checked_user
+
+_ID_AND_SCOPE = re.compile(r"(.{1,300}?)\s+(global|private|project|(?:project|task)\s*:.+|\S+)", re.I | re.S)
+_MOST_WORDS_IN_A_DATE = 5
+
+
+def remember(call: Call) -> Turn:
+    options, session = call.options, call.session
+    sources = {source.value: source for source in (Source.EXPLICIT, Source.INFERRED, Source.IMPORTED)}
+    if (source := plain_name(options.get("source", Source.EXPLICIT))) not in sources:
+        raise TinyTalkError(f"--source takes {', '.join(sources)}, not {excerpt(source)}.")
+    wish = Wish(
+        owner=_owner(call, options["owner"]) if "owner" in options else None,
+        scope=_scope(call, options["scope"]) if "scope" in options else None,
+        expires=saving.expiry(options["until"], session.audience().now) if "until" in options else None,
+        key=options.get("key"),
+        pinned=True if "pin" in options else None,
+        source=sources[source],
+    )
+    _refuse_shared_secret(wish.owner, wish.scope)
+    return saving.save(session, [call.text], wish, call.listen)
+
+
+def keep(call: Call) -> Turn:
+    chosen = _offers(call)
+    turn = saving.save(call.session, list(chosen.values()), Wish(), call.listen)
+    if turn.memory and turn.memory.outcome is not Outcome.NOT_SAVED:
+        for number in chosen:
+            del call.session.offers[number]
+    return turn
+
+
+def dismiss(call: Call) -> Turn:
+    session, chosen = call.session, _offers(call)
+    for number, text in chosen.items():
+        session.dismissals.add(session.user, text, lasting=not session.unsaved)
+        del session.offers[number]
+    return Turn(reply=f"Dismissed {', '.join(map(quoted, chosen.values()))}. It will not be suggested again.")
+
+
+def forget(call: Call) -> Turn:
+    return saving.turn_for(tending.forget(call.session.vault, [call.one()]))
+
+
+def undo(call: Call) -> Turn:
+    return saving.turn_for(tending.undo(call.session.vault))
+
+
+def settle(call: Call) -> Turn:
+    word, _, words = call.text.partition(" ")
+    if word.lower() not in list(settling.Side):
+        raise TinyTalkError("Type it like this: /settle new, /settle old or /settle both, with an id if you like.")
+    memory = call.one(words.strip()) if words.strip() else None
+    return saving.turn_for(settling.settle(call.session.vault, settling.Side(word.lower()), memory))
+
+
+def pin(call: Call) -> Turn:
+    return _amend(call, call.one(), {"pinned": True}, "pinned")
+
+
+def unpin(call: Call) -> Turn:
+    return _amend(call, call.one(), {"pinned": False}, "not pinned")
+
+
+def scope(call: Call) -> Turn:
+    if not (parts := _ID_AND_SCOPE.fullmatch(call.text[:1000])):
+        raise TinyTalkError("Type it like this: /scope ID global, private, project:NAME or task:KIND")
+    wanted, memory = _scope(call, parts[2]), call.one(parts[1])
+    _refuse_shared_secret(memory.owner, wanted)
+    return _amend(call, memory, {"scope": str(wanted)}, str(wanted))
+
+
+def expire(call: Call) -> Turn:
+    problem = TinyTalkError("Type it like this: /expire ID Friday, or /expire ID never")
+    for words, when in _ways_to_part(call):
+        try:
+            moment = None if when.lower() == "never" else saving.expiry(when, call.session.audience().now)
+        except TinyTalkError as error:
+            problem = error
+            continue
+        told = f"kept until {dates.deadline(moment)}" if moment else "kept for good"
+        return _amend(call, call.one(words), {"expires": moment}, told)
+    raise problem
+
+
+def owner(call: Call) -> Turn:
+    words, _, name = call.text.rpartition(" ")
+    if not words:
+        raise TinyTalkError("Type it like this: /owner ID everyone")
+    memory, name = call.one(words.strip()), _owner(call, name)
+    _refuse_shared_secret(name, memory.scope)
+    return _amend(call, memory, {"owner": name}, f"owned by {name}")
+
+
+def accept(call: Call) -> Turn:
+    return saving.turn_for(tending.accept(call.session.vault, _proposals(call)))
+
+
+def reject(call: Call) -> Turn:
+    return saving.turn_for(tending.forget(call.session.vault, _proposals(call), "Reject"))
+
+
+def _amend(call: Call, memory: Memory, fields: dict[str, FieldValue], told: str) -> Turn:
+    return saving.turn_for(tending.amend(call.session.vault, memory, fields, told))
+
+
+def _ways_to_part(call: Call) -> Iterator[tuple[str, str]]:
+    """An id and a date may both hold spaces. A whole id settles it; otherwise the longest date does."""
+    words = call.text.split()
+    cuts = range(max(1, len(words) - _MOST_WORDS_IN_A_DATE), len(words))
+    ways = [(" ".join(words[:at]), " ".join(words[at:]).removeprefix("until ")) for at in cuts]
+    references = References(memory.id for memory in call.session.known())
+    return iter([way for way in ways if references.matches(way[0])] or ways)
+
+
+def _scope(call: Call, written: str) -> Scope:
+    try:
+        return saving.project_scope(call.session) if plain_name(written) == "project" else Scope.parse(written)
+    except ValueError as error:
+        raise TinyTalkError(f"Nothing was changed: {error}.") from None
+
+
+def _owner(call: Call, written: str) -> str:
+    return {EVERYONE: EVERYONE, "me": call.session.user}.get(plain_name(written)) or checked_user(written)
+
+
+def _refuse_shared_secret(name: str | None, wanted: Scope | None) -> None:
+    if name == EVERYONE and wanted == PRIVATE:
+        raise TinyTalkError("A memory cannot be both private and for everyone.")
+
+
+def _offers(call: Call) -> dict[int, str]:
+    offers = call.session.offers
+    chosen = {number: text for number, text in offers.items() if call.text in ("", "all", str(number))}
+    if not chosen:
+        raise TinyTalkError(f"There is no such suggestion: {counted(len(offers), 'is', 'are')} open.")
+    return chosen
+
+
+def _proposals(call: Call) -> list[Memory]:
+    proposed = [memory for memory in call.session.known() if memory.status is Status.PROPOSED]
+    if not proposed:
+        raise TinyTalkError("No memory is proposed.")
+    return proposed if call.text.lower() == "all" else [call.one(among=proposed)]

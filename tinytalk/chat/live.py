@@ -1,0 +1,75 @@
+"""The live window: the last turns that the model sees again, for as long as policy allows what they say."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from tinytalk.facts.echo import echo_of
+from tinytalk.facts.memory import Memory, Snapshot
+from tinytalk.prompt.page import Exchange
+from tinytalk.retrieve.policy import Audience, barred_from_owner
+
+LIVE_TURNS = 10
+
+
+@dataclass(frozen=True)
+class Live:
+    exchange: Exchange
+    memories: tuple[str, ...] = ()
+    """The memories that the turn saved or read out."""
+    number: int = 0
+
+
+def may_be_live(memory: Memory | None, audience: Audience) -> bool:
+    """A kind of task changes from turn to turn, and is no reason to leave the window."""
+    return memory is not None and not memory.private and barred_from_owner(memory, audience) is None
+
+
+def lapsed(before: Snapshot, then: Audience, after: Snapshot, now: Audience) -> list[Memory]:
+    """What the model could be shown before and cannot now, and secrets that are new."""
+    moved = then.project != now.project
+    found = []
+    for old in before.memories.values():
+        new = after.memories.get(old.id) if after is not before else old
+        suspect = new is not old or moved or old.expires
+        if suspect and may_be_live(old, then) and not (new and may_be_live(new, now) and new.text == old.text):
+            found.append(old)
+    if after is not before:
+        fresh = (after.memories[new] for new in after.memories.keys() - before.memories.keys())
+        found += [memory for memory in fresh if memory.private and memory.owner == now.user]
+    return found
+
+
+class Window:
+    def __init__(self, turns: Iterable[Live] = ()) -> None:
+        self._turns = list(turns)[-LIVE_TURNS:]
+
+    @property
+    def history(self) -> tuple[Exchange, ...]:
+        return tuple(turn.exchange for turn in self._turns)
+
+    def add(self, turn: Live) -> None:
+        self._turns = [*self._turns, turn][-LIVE_TURNS:]
+
+    def remove(self, number: int) -> None:
+        self._turns = [turn for turn in self._turns if turn.number != number]
+
+    def evict(self, gone: Sequence[Memory], snapshot: Snapshot) -> int:
+        """Drop the turns that saved these memories or repeat their values. A turn that merely carried one stays."""
+        if not self._turns:
+            return 0
+        ids = {memory.id for memory in gone}
+        echoes = [echo_of(memory) for memory in gone if not _still_said(memory, snapshot)]
+
+        def stays(turn: Live) -> bool:
+            said = f"{turn.exchange.message}\n{turn.exchange.reply}"
+            return ids.isdisjoint(turn.memories) and not any(repeats(said) for repeats in echoes)
+
+        count = len(self._turns)
+        self._turns = list(filter(stays, self._turns))
+        return count - len(self._turns)
+
+
+def _still_said(old: Memory, snapshot: Snapshot) -> bool:
+    """An edit that keeps the value, such as mending a typo beside it, outdates no turn that repeats the value."""
+    new = snapshot.memories.get(old.id)
+    return bool(new and new.text != old.text and old.values and new.values == old.values and new.scope == old.scope)

@@ -1,0 +1,86 @@
+"""A turn as plain lines: the reply on standard output as it streams, and the rest on standard error."""
+
+import contextlib
+import json
+import signal
+import sys
+from collections.abc import Iterator
+from threading import Event
+
+import click
+
+from tinytalk.chat import wire
+from tinytalk.chat.session import Session
+from tinytalk.chat.turn import AnsweredBy, Happening, Turn
+from tinytalk.cli.terminal import Display, say, tell
+from tinytalk.models.backend import Ending, Words
+from tinytalk.progress import Notice, Step
+from tinytalk.text import printable, quoted
+
+
+def send(
+    session: Session, text: str, *, material: str | None = None, as_json: bool = False, alone: bool = False
+) -> Turn:
+    """Send a message and print its turn. A message sent `alone` has no next one, in which to take up a suggestion."""
+    display, streamed = Display(bars=sys.stderr.isatty()), False
+
+    def listen(happening: Happening) -> None:
+        nonlocal streamed
+        if isinstance(happening, Step | Notice):
+            display.show(happening)
+            return
+        display.clear()
+        if isinstance(happening, Words) and not as_json:
+            click.echo(printable(happening.text), nl=False)
+            streamed = True
+
+    try:
+        with _stopped_by_ctrl_c() as stop:
+            turn = session.send(text, listen, stop, material=material)
+    finally:
+        display.clear()
+    if as_json:
+        print_json(turn)
+    else:
+        _print(turn, streamed=streamed, alone=alone)
+    return turn
+
+
+def print_json(turn: Turn) -> None:
+    click.echo(json.dumps(wire.as_json(turn)))
+
+
+def _print(turn: Turn, *, streamed: bool, alone: bool) -> None:
+    if streamed:
+        click.echo()
+    elif turn.answered_by is AnsweredBy.REFUSED and alone:
+        tell(f"tinytalk: {turn.reply}")
+    elif turn.reply:
+        say(turn.reply)
+    if turn.memory:
+        say(turn.memory.line)
+    if turn.ending is Ending.STOPPED:
+        tell("Stopped.")
+    for notice in turn.notices:
+        tell(notice)
+    for warning in turn.warnings:
+        tell(f"Warning: {warning}")
+    for number, suggestion in enumerate(() if alone else turn.suggestions, 1):
+        say(f"Worth remembering? {quoted(suggestion)} /keep {number} saves it, /dismiss {number} drops it.")
+
+
+@contextlib.contextmanager
+def _stopped_by_ctrl_c() -> Iterator[Event]:
+    """The first Ctrl+C stops the reply, and a second one stops the program."""
+    stop = Event()
+
+    def interrupt(*_: object) -> None:
+        if stop.is_set():
+            raise KeyboardInterrupt
+        stop.set()
+
+    usual = signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield stop
+    finally:
+        signal.signal(signal.SIGINT, usual)

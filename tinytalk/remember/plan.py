@@ -1,0 +1,195 @@
+"""Deciding what one statement does to the vault: saved, the same as before, a replacement, or a question."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from tinytalk.facts.instructions import is_about_every_reply
+from tinytalk.facts.memory import GLOBAL, PRIVATE, Draft, Memory, Reach, Scope, Source, Status
+from tinytalk.facts.outcome import Outcome
+from tinytalk.facts.statements import plain_statement, read_facts, same_value, split_clauses
+from tinytalk.remember.changes import Change
+from tinytalk.retrieve.policy import Audience, authority
+from tinytalk.vault.front_matter import FieldValue
+from tinytalk.vault.memory_file import NO_KEY, values_set
+
+_STANDING = (Status.CURRENT, Status.CONFLICT)
+_AFTER_THE_VALUE = re.compile(r"\W*(?:now|these days|currently|again)?\W*", re.I)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wish:
+    """How a statement is to be kept. What is left as None is inherited from the value that it replaces."""
+
+    owner: str | None = None
+    scope: Scope | None = None
+    expires: datetime | None = None
+    key: str | None = None
+    pinned: bool | None = None
+    source: Source = Source.EXPLICIT
+    origin: str | None = None
+    proposed: bool = False
+
+
+@dataclass(frozen=True)
+class Plan:
+    outcome: Outcome
+    draft: Draft
+    others: tuple[Memory, ...] = ()
+    """What it replaces, is not settled with, or repeats."""
+    fields: dict[str, FieldValue] = field(default_factory=dict)
+    """Changes to the copy that it repeats."""
+    remainders: tuple[Draft, ...] = ()
+    """The other clauses of a replaced memory, which are still true."""
+    outranked_by: Memory | None = None
+
+
+FindChange = Callable[[str, Sequence[Memory]], Change | None]
+
+
+def plan(text: str, wish: Wish, memories: Sequence[Memory], audience: Audience, find_change: FindChange) -> Plan:
+    owner = wish.owner or audience.user
+    draft = Draft(
+        text=text,
+        owner=owner,
+        scope=wish.scope or GLOBAL,
+        status=Status.PROPOSED if wish.proposed else Status.CURRENT,
+        source=wish.source,
+        origin=wish.origin,
+        key=wish.key,
+        pinned=wish.pinned,
+        expires=wish.expires,
+    )
+    values = values_set(text, read_facts(text), wish.key)
+    peers = [
+        m
+        for m in memories
+        if m.owner == owner
+        and m.status is not Status.SUPERSEDED
+        and (m.expires is None or not m.expired(audience.now))
+        and (m.scope is GLOBAL or _reaches(m.scope, wish.scope, audience))
+    ]
+    if wish.scope and wish.scope not in (GLOBAL, PRIVATE):
+        peers = [m for m in peers if m.scope == wish.scope]
+    on_key = _in_effect([m for m in peers if m.values and not values.keys().isdisjoint(m.values)])
+    rivals = [m for m in on_key if not all(same_value(v, m.values[k]) for k, v in values.items() if k in m.values)]
+    copies = copies_of(text, peers)
+    if values and _says_only_its_value(text, values):
+        copies += [m for m in on_key if m not in rivals and m not in copies]
+
+    # A guess or a proposal never retires what the person has said.
+    weak = wish.source is not Source.EXPLICIT
+    firm = [m for m in copies if weak or wish.proposed or (m.source is Source.EXPLICIT and m.status in _STANDING)]
+    if firm and not any(_competes(m, draft) and m.status is not Status.PROPOSED for m in rivals):
+        return _repeat(firm[0], draft, wish)
+
+    candidates = list({m.id: m for m in (*rivals, *copies, *(on_key if rivals else ()))}.values())
+    olds = [m for m in candidates if _competes(m, draft) and (m.status is not Status.PROPOSED or m in copies)]
+    above = next((m for m in rivals if m not in olds and m.status in _STANDING and (weak or m.expires)), None)
+    clear = True
+    if not on_key and not olds and wish.expires is None and wish.key is None and not weak:
+        standing = [m for m in peers if m.status in _STANDING and m.source is not Source.IMPORTED and not m.expires]
+        if change := find_change(text, standing):
+            olds, clear = list(change.memories), change.clear
+            # The other side of an open question about an old value goes with it only by the person's word.
+            clear = clear and not any(old.conflicts for old in olds)
+
+    draft = _inheriting(draft, wish, olds or on_key)
+    if not olds:
+        return Plan(Outcome.SAVED, draft, outranked_by=above)
+    ids = tuple(old.id for old in olds)
+    if wish.proposed:
+        return Plan(Outcome.PENDING, replace(draft, supersedes=ids if clear else ()), tuple(olds))
+    remainders = [_remainders(old, values) if old in on_key else () for old in olds]
+    if not clear or None in remainders:
+        return Plan(Outcome.CONFLICT, replace(draft, status=Status.CONFLICT, conflicts=ids), tuple(olds))
+    outcome = Outcome.SAVED if all(old in copies for old in olds) else Outcome.REPLACED
+    kept = tuple(remainder for some in remainders for remainder in some or ())
+    return Plan(outcome, replace(draft, supersedes=ids), tuple(olds), remainders=kept, outranked_by=above)
+
+
+def _reaches(scope: Scope, wanted: Scope | None, audience: Audience) -> bool:
+    """Whether a save can touch a memory of this scope. Private is global with the door shut, so they are one place."""
+    if scope.reach in (Reach.GLOBAL, Reach.PRIVATE):
+        return True
+    if wanted:
+        return scope == wanted
+    return scope.reach is Reach.TASK or scope.name == audience.project
+
+
+def _in_effect(on_key: list[Memory]) -> list[Memory]:
+    """With values in several scopes, a save means the project's, else the general one, else a task's."""
+    for reaches in ((Reach.PROJECT,), (Reach.GLOBAL, Reach.PRIVATE)):
+        if found := [m for m in on_key if m.scope.reach in reaches]:
+            return found
+    return on_key if len({m.scope for m in on_key}) == 1 else []
+
+
+def _competes(old: Memory, draft: Draft) -> bool:
+    """A value that expires overrides the lasting one until then, and neither supersedes the other."""
+    may_retire = draft.source is Source.EXPLICIT or old.source is not Source.EXPLICIT
+    return may_retire and (old.expires is None) == (draft.expires is None)
+
+
+def copies_of(text: str, peers: Sequence[Memory]) -> list[Memory]:
+    plain = plain_statement(text)
+    telling = max(re.findall(r"[a-z0-9]+", plain[:200]), key=len, default="") if plain.isascii() else ""
+    return [m for m in peers if telling in m.text.casefold() and plain_statement(m.text) == plain]
+
+
+def _says_only_its_value(text: str, values: dict[str, str]) -> bool:
+    before, value, after = text.rpartition(next(iter(values.values())))
+    return len(read_facts(text)) == 1 and bool(value and _AFTER_THE_VALUE.fullmatch(after)) and "," not in before
+
+
+def _repeat(copy: Memory, draft: Draft, wish: Wish) -> Plan:
+    """Saying it again keeps one copy, with whatever was newly asked for."""
+    fields: dict[str, FieldValue] = {}
+    if wish.source is Source.EXPLICIT and not wish.proposed:
+        if wish.scope and wish.scope != copy.scope:
+            fields["scope"] = str(wish.scope)
+        if wish.pinned is not None and wish.pinned != copy.pinned:
+            fields["pinned"] = wish.pinned
+        if copy.expires and wish.expires != copy.expires:
+            fields["expires"] = wish.expires
+        if wish.key:
+            fields["key"] = wish.key
+    expires = wish.expires if "expires" in fields else copy.expires
+    draft = replace(
+        draft, text=copy.text, scope=wish.scope if "scope" in fields and wish.scope else copy.scope, expires=expires
+    )
+    return Plan(Outcome.SAVED if fields else Outcome.UNCHANGED, draft, (copy,), fields)
+
+
+def _inheriting(draft: Draft, wish: Wish, olds: Sequence[Memory]) -> Draft:
+    if not olds:
+        return draft
+    scope = wish.scope or max(olds, key=lambda old: (old.private, authority(old))).scope
+    inherits_pin = wish.pinned is None and any(old.pinned for old in olds) and not is_about_every_reply(draft.text)
+    return replace(draft, scope=scope, pinned=True if inherits_pin and wish.source is Source.EXPLICIT else draft.pinned)
+
+
+def _remainders(old: Memory, values: dict[str, str]) -> tuple[Draft, ...] | None:
+    """What else a memory says beside the replaced key, as memories of their own; None if it cannot be parted."""
+    others = old.values.keys() - values.keys()
+    clauses = split_clauses(old.text)
+    kept = [clause for clause in clauses if values.keys().isdisjoint(fact.key for fact in read_facts(clause))]
+    if len(kept) == len(clauses):
+        return ()
+    if others - {fact.key for clause in kept for fact in read_facts(clause)}:
+        return None
+    return tuple(
+        Draft(
+            text=clause,
+            owner=old.owner,
+            scope=old.scope,
+            status=old.status if old.status is Status.PENDING else Status.CURRENT,
+            source=old.source,
+            origin=old.origin,
+            key=None if old.values else NO_KEY,
+            pinned=old.pinned or None,
+            expires=old.expires,
+        )
+        for clause in kept
+    )
