@@ -18,14 +18,16 @@ _SUBJECT = (
     rf"(?:(?:i|we)(?:'?(?:m|ve|re|d|ll))? |(?:my|our|the|his|her|their|(?-i:[A-Z])\w+'s)(?: \S+){{1,5}}? {VERB} )"
 )
 _JOINT = re.compile(
-    rf"(?:,? (?P<word>and|but) |[;,] )(?=(?:also |now )?(?:{_SUBJECT}|(?:he|she|it|they)(?:'s| {VERB}) |(?-i:[A-Z])\w+ {VERB} "
+    rf"(?:,? (?P<word>and|but) |[;,] )(?=(?:also |now )?(?:{_SUBJECT}|(?:he|she|it|they)(?:'s| {VERB}) "
+    rf"|(?-i:[A-Z])\w+ {VERB} "
     r"|(?P<verb>(?:am|was born|live|work|moved|drive|have|like|love|hate|prefer|own|speak|lives|works|drives) )))",
     re.I,
 )
 _HAS_VERB = re.compile(rf"\b(?:i|we|im|ive|call me)\b|\S {VERB}\b|'s ", re.I)
 _OWN_SUBJECT = re.compile(rf"(?:i|we)\b|.+?(?= {VERB} )", re.I)
 _FRAME = re.compile(
-    r"\b(?:if|unless|suppose|supposing|imagine|pretend|assume|assuming|wish|hope|dreamt|dreamed|said|says|told|tells|claims?"
+    r"\b(?:if|unless|suppose|supposing|imagine|pretend|assume|assuming|wish|hope|dreamt|dreamed|said|says|told|tells"
+    r"|claims?"
     r"|thinks?|thought|believes?|heard|according to|maybe|perhaps|let'?s say|hypothetically|one day|someday|back then"
     r"|in (?:the|my|our|this|that) (?:\w+ )?(?:story|novel|game|dream|book|play|campaign|film|script|past))\b",
     re.I,

@@ -20,46 +20,53 @@ _SPEAKING = word_set(
     "answer reply respond speak talk address greet apologise apologize swear curse ramble lecture hedge"
 )
 _DOING = _SPEAKING | word_set("""
-    use give write say tell ask end start begin finish open close include add put show mention suggest recommend offer keep
-    be make avoid explain format call refer cite list provide skip leave stick spell indent assume check prefer state quote
-    convert translate summarise summarize repeat bring sign number round express treat remind warn follow do try wrap omit
-    limit default sound act plan schedule book run confirm propose comment name sort print display double-check drop""")
+    use give write say tell ask end start begin finish open close include add put show mention suggest recommend
+    offer keep be make avoid explain format call refer cite list provide skip leave stick spell indent assume check
+    prefer state quote convert translate summarise summarize repeat bring sign number round express treat remind
+    warn follow do try wrap omit limit default sound act plan schedule book run confirm propose comment name sort
+    print display double-check drop""")
 _ORDER = re.compile(
-    rf"(?:(?:please|and|also|but|just|ok|okay|oh|hey|so|kindly|{FROM_NOW_ON}|remember to|do not forget to|make sure (?:to|you)"
+    rf"(?:(?:please|and|also|but|just|ok|okay|oh|hey|so|kindly|{FROM_NOW_ON}|remember to|do not forget to"
+    r"|make sure (?:to|you)"
     r"|(?:can|could|would|will) you|i (?:want|need|would like|would prefer|prefer) (?:it if |that )?you(?: to)?"
     r"|you (?:should|must|are to|need to|will)|always|never|do not|not|ever|only|no longer|try to|try not to"
     r"|(?:when|whenever|if|every time|each time|any time|before|until|for|in|with) [^,]{1,80},"
     r"|(?:when|whenever|every time) [^,]{1,80}?(?= (?:always|never|do not|please|use|give) ))[,:]? )*"
-    rf"(?:(?P<verb>{any_of(_DOING)})\b(?! (?:is|are|was|has|of|you|i|we)\b)|(?:stop|quit) (?P<stopped>\w+ing|with)|no more|no(?= \w+))"
+    rf"(?:(?P<verb>{any_of(_DOING)})\b(?! (?:is|are|was|has|of|you|i|we)\b)|(?:stop|quit) (?P<stopped>\w+ing|with)"
+    r"|no more|no(?= \w+))"
 )
 _WISH = re.compile(
-    rf"(?:{FROM_NOW_ON},? )?(?:i (?:\w+ ){{0,2}}(?:prefer|like|want|hate|dislike|need) (?:[\w,-]+ ){{0,4}}(?:answers|replies|responses)\b"
-    rf"|i (?:\w+ ){{0,2}}(?:like|hate|dislike|prefer) (?:it )?when you\b|(?:all |your |every )*{REPLIES} (?:should|must))"
+    rf"(?:{FROM_NOW_ON},? )?(?:i (?:\w+ ){{0,2}}(?:prefer|like|want|hate|dislike|need) (?:[\w,-]+ ){{0,4}}(?:answers"
+    r"|replies|responses)\b"
+    rf"|i (?:\w+ ){{0,2}}(?:like|hate|dislike|prefer) (?:it )?when you\b"
+    rf"|(?:all |your |every )*{REPLIES} (?:should|must))"
 )
 _EVERY_REPLY = re.compile(rf"\b(?:(?:your|every|each|all|any) (?:\w+ )?{REPLIES}|answers|replies|responses)\b")
 _MANNER = re.compile(
-    r"\b(?:emojis?|emoticons?|bullets?|markdown|headings|dash(?:es)?|exclamation|jargon|slang|spelling|tone|sarcasm|disclaimers?"
-    r"|caveats?|preambles?|filler|metric|imperial|celsius|fahrenheit|units|kilomet(?:re|er)s|24-hour|brief|concise|succinct|terse"
-    r"|blunt|direct|polite|formal|informal|casual|friendly|honest|verbose|english|the (?:word|phrase)s?|a question|questions"
+    r"\b(?:emojis?|emoticons?|bullets?|markdown|headings|dash(?:es)?|exclamation|jargon|slang|spelling|tone|sarcasm"
+    r"|disclaimers?"
+    r"|caveats?|preambles?|filler|metric|imperial|celsius|fahrenheit|units|kilomet(?:re|er)s|24-hour|brief|concise"
+    r"|succinct|terse"
+    r"|blunt|direct|polite|formal|informal|casual|friendly|honest|verbose|english|the (?:word|phrase)s?|a question"
+    r"|(?:follow-up|clarifying|me) questions"
     r"|sources|call me|address me|refer to me|sentences?|paragraphs?|words|it short|oxford comma|swear\w*|apolog\w+)\b"
 )
-_STANDING = re.compile(rf"\b(?:{FROM_NOW_ON}|again|any more)\b|^(?:please )?(?:stop|quit) ")
+_STANDING = re.compile(rf"\b{FROM_NOW_ON}\b|\b(?:not|never)\b.* (?:again|any more)\b|^(?:please )?(?:stop|quit) ")
 _ON_A_TOPIC = re.compile(
-    r"\b(?:when|whenever|if|time) (?!(?:you )?(?:answer|repl|respond|talk|speak|possible|you (?:can|do not know|are (?:not |un)sure))"
+    r"\b(?:when|whenever|if|time) (?!(?:you )?(?:answer|repl|respond|talk|speak|possible"
+    r"|you (?:can|do not know|are (?:not |un)sure))"
     rf"|i ask (?:you )?(?:a question|something|anything))\w|\b(?:{REPLIES}|questions) (?:about|on|regarding)\b"
 )
-_TASKS = {
-    task: re.compile(rf"\b(?:{pattern})\b")
-    for task, pattern in {
-        "tools": r"(?:shell|terminal|git) commands?|commands?|command line|terminal|shell|sudo|git|docker|tools?|cli|bash",
-        "coding": r"(?<!dress )(?<!post )code|coding|programming|functions?|scripts?|python|javascript|typescript|rust|java|sql"
-        r"|type hints|docstrings?|unit tests?|variables?|indent\w*|refactor\w*|commit messages?",
-        "cooking": r"recipes?|cook\w*|bak(?:e|ing)|meals?|dish(?:es)?|ingredients?|dinners?|lunch(?:es)?|breakfasts?|food",
-        "planning": r"plan(?:s|ning)?|schedul\w+|itinerar(?:y|ies)|trips?|agendas?|calendar|meetings?|appointments?",
-        "writing": r"e-?mails?|(?<!capital )letters?|essays?|draft\w*|blog|articles?|stor(?:y|ies)|poems?|prose|proofread\w*"
-        r"|reports?|(?:my|when|for|in) writing",
-    }.items()
+_TASK_WORDS = {
+    "tools": r"commands?|command line|terminal|shell|sudo|git|docker|tools?|cli|bash",
+    "coding": r"(?<!dress )(?<!post )code|coding|programming|functions?|scripts?|python|javascript|typescript|rust|java"
+    r"|sql|type hints|docstrings?|unit tests?|variables?|indent\w*|refactor\w*|commit messages?",
+    "cooking": r"recipes?|cook\w*|bak(?:e|ing)|meals?|dish(?:es)?|ingredients?|dinners?|lunch(?:es)?|breakfasts?|food",
+    "planning": r"plan(?:s|ning)?|schedul\w+|itinerar(?:y|ies)|trips?|agendas?|calendar|meetings?|appointments?",
+    "writing": r"e-?mails?|(?<!capital )letters?|essays?|draft\w*|blog|articles?|stor(?:y|ies)|poems?|prose"
+    r"|proofread\w*|reports?|(?:my|when|for|in) writing",
 }
+_TASKS = {task: re.compile(rf"\b(?:{words})\b") for task, words in _TASK_WORDS.items()}
 
 
 def is_instruction(text: str) -> bool:
@@ -68,7 +75,7 @@ def is_instruction(text: str) -> bool:
 
 
 def is_about_every_reply(text: str) -> bool:
-    """ "Never use emoji" is; "never suggest recipes with cilantro" bears on some replies only."""
+    """The rule "never use emoji" is; "never suggest recipes with cilantro" bears on some replies only."""
     return any(_bears_on_all(order) for order in _orders(text))
 
 

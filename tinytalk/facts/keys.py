@@ -17,25 +17,36 @@ _POSSESSIVE = re.compile(r"'s\b")
 _PHRASE = re.compile(rf"\b(?:{'|'.join(PHRASES)})\b")
 
 
-def normal_key(written: str) -> str:
-    """ "Test Spaceship", "my test spaceship's name" and "the name of my test spaceship" all give `test_spaceship`."""
-    folded = fold(straighten(written))
-    words = _WORD.findall(_POSSESSIVE.sub("", folded))
+def key_words(written: str) -> tuple[str, ...]:
+    """A noun phrase in one spelling and one order, the owner first: "the colour of my car" is ("car", "colour")."""
+    words = _WORD.findall(_POSSESSIVE.sub("", fold(straighten(written))))
     # "my dogs name" is a possessive without its apostrophe.
     words[:-1] = [word[:-1] if word.endswith("s") and word[:-1] in _OWNERS else word for word in words[:-1]]
-    spelt = _PHRASE.sub(lambda found: PHRASES[found[0]], " ".join(SPELLINGS.get(word, word) for word in words))
+    spelt = " ".join(SPELLINGS.get(word, word) for word in words)
+    while (shorter := _PHRASE.sub(lambda found: PHRASES[found[0]], spelt)) != spelt:
+        spelt = shorter
+    spelt = re.sub(r"\bfavourite (?:kind|type|sort) of ", "favourite ", spelt)
     parts = [_without_determiners(part.split()) for part in re.split(r" of | for (?=my |our |the )", spelt)]
-    words = [word for part in reversed(parts) for word in part]
+    return tuple(word for part in reversed(parts) for word in part)
+
+
+def normal_key(written: str) -> str:
+    """Both "Test Spaceship" and "the name of my test spaceship" give `test_spaceship`."""
+    words = list(key_words(written))
     if len(words) > 1:
         owner, attribute = words[-2:]
         if attribute == "name" and owner not in MACHINES | _KINDS_OF_NAME:
-            return "_".join(words[:-1])
+            # In "my boats name" the "s" is a possessive.
+            bare = re.search(rf"(?<![s']){re.escape(owner)} name$", written.lower()) and re.search(
+                r"\w{3}[^sua]s$", owner
+            )
+            return "_".join(words[:-1]).removesuffix("s" if bare else "")
         if attribute in ("make", "model", "kind") and owner in MACHINES:
             return "_".join(words[:-1])
         if attribute == "kind" and owner in ANIMALS:
             words[-1] = "breed"
     key = "_".join(words)
-    return _WHOLE_KEYS.get(key, key) or folded.strip()
+    return _WHOLE_KEYS.get(key, key) or fold(written).strip()
 
 
 def describe_key(key: str) -> str:

@@ -54,7 +54,8 @@ _QUOTED = re.compile(r'"([^"]+)"|(?<!\w)\'([^\']+)\'(?!\w)')
 _SAYING = re.compile(r"(?:ever )?(?:us(?:e|ing)|say(?:ing)?|writ(?:e|ing)|call(?:ing)? me|the (?:word|phrase))\b")
 _NAMED = re.compile(
     r"(?:\bthe (?:word|phrase|term)s?|^(?:ever )?(?:call(?:ing)? me|say(?:ing)?|mention(?:ing)?)"
-    r"|^(?:ever )?(?:suggest|recommend|include|offer|give)(?:ing)? (?:me )?(?:[\w ]{1,30} (?:with|containing|that contains?))?) ?"
+    r"|^(?:ever )?(?:suggest|recommend|include|offer|give)(?:ing)? (?:me )?(?:[\w ]{1,30} (?:with|containing"
+    r"|that contains?))?) ?"
     r"(?P<things>\w[\w ,-]*?)(?: (?:again|any more|in|to me|please)\b.*)?[.!]*$"
 )
 _LEFT_OUT = re.compile(r"\b(?:no|not|without|avoid\w*|skip\w*|omit\w*|instead of|free|never|leave out|replace\w*)\b")

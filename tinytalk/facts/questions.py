@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from tinytalk.facts.keys import normal_key
 from tinytalk.facts.sentences import spell_out
-from tinytalk.facts.vocabulary import FUNCTION_WORDS
+from tinytalk.facts.vocabulary import ANIMALS, ATTRIBUTES, FUNCTION_WORDS, IN_NAMES, PEOPLE, any_of
 
 _LONGEST = 200
 
@@ -32,25 +32,30 @@ _OPENING = re.compile(
 )
 _CLOSING = re.compile(r"(?:,? (?:again|now|right now|currently|these days|at the moment|please|exactly|thanks))+$")
 _EVERYTHING = re.compile(
-    r"(?:what|what (?:else|all|things|facts)|everything|all|anything|how much)(?: that)? (?:do |have |can |did )?you (?:have )?"
-    r"(?:(?:know|remember|recall|saved?|stored?|learn(?:ed|t)|got|have|tell me) (?:about|of|on) me|remember|saved|remembered)"
+    r"(?:what|what (?:else|all|things|facts)|everything|all|anything|how much)(?: that)? (?:do |have |can "
+    r"|did )?you (?:have )?"
+    r"(?:(?:know|remember|recall|saved?|stored?|learn(?:ed|t)|got|have|tell me) (?:about|of|on) me|remember|saved"
+    r"|remembered)"
     r"(?: so far)?|what (?:have i|did i) (?:told|asked|tell|ask) you (?:to remember|about (?:me|myself))(?: so far)?"
     r"|(?:list |show )?(?:all )?(?:of )?(?:my|your) memories(?: (?:of|about) me)?|what is in your memory"
-    r"|(?:list|show) (?:everything|all|what) you (?:know|remember)(?: about me)?|what memories do you have(?: (?:of|about) me)?"
+    r"|(?:list|show) (?:everything|all|what) you (?:know|remember)(?: about me)?"
+    r"|what memories do you have(?: (?:of|about) me)?"
 )
 _EARLIER = re.compile(
     r" (?:before(?: (?:that|this|now))?|previously|earlier|formerly|originally|in the past)$"
-    r"|\b(?:used? to|previous|former|old(?! (?:am|is|are))|earlier|previously) "
+    r"|\b(?:used? to|previous|former|(?<!how )old|earlier|previously) "
 )
 _PAST_TENSE = {"was": "is", "were": "are", "did": "do"}
 _PAST_WORD = re.compile(r"\b(?:was|were|did)\b")
 _ABOUT_THE_PAST = re.compile(
-    r"\b(?:did|was|were|have|had) (?:i|we|my|our)\b[^.?!]{0,80}\b(?:before|previously|formerly|originally|earlier|in the past)\b"
+    r"\b(?:did|was|were|have|had) (?:i|we|my|our)\b[^.?!]{0,80}\b(?:before|previously|formerly|originally|earlier"
+    r"|in the past)\b"
     r"(?! (?:i|we|you|the|a|going|\w+ing)\b)"
     r"|\b(?:what|where|who|which|how)\b[^.?!]{0,60}\b(?:(?:i|we) used? to|(?:my|our)\b[^.?!]{1,40} used? to)\b"
     r"|\b(?:my|our) (?:previous|former|earlier) (?!message|question|answer|prompt|request|point|reply)"
-    r"|\b(?:what|where|who|which|list|all)\b[^.?!]{0,30}\b(?:my|our) (?:old|past) "
-    r"|\bhistory of (?:my|our)\b|\b(?:has|have) (?:my|our)\b[^.?!]{1,40} changed\b|\b(?:where|places)\b[^.?!]{0,12}\b(?:have i|i have) (?:lived|worked)\b"
+    r"|\b(?:was|were|list|all)(?: of)? (?:my|our) (?:old|past) "
+    r"|\bhistory of (?:my|our)\b|\b(?:has|have) (?:my|our)\b[^.?!]{1,40} changed\b"
+    r"|\b(?:where|places)\b[^.?!]{0,12}\b(?:have i|i have) (?:lived|worked)\b"
 )
 
 _WHO = r"(?P<who>i|we|.+?)"
@@ -70,7 +75,6 @@ _WORDINGS = [
         (rf"where {_DO}{_WHO} works?", ("employer",)),
         (rf"(?:who|(?:what|which) company) {_DO}{_WHO} works? (?:for|at)", ("employer",)),
         (rf"what {_DO}{_WHO} (?:(?:do|does) for (?:a living|work|a job)|works? as)", ("job", "employer")),
-        (r"what do (?P<who>i) do", ("job",)),
         (rf"how old (?:am|is|are) {_WHO}", ("age",)),
         (r"how old (?P<who>.+) (?:am|is)", ("age",)),
         (rf"how tall (?:am|is) {_WHO}", ("height",)),
@@ -87,11 +91,12 @@ _WORDINGS = [
         (rf"what (?:am|is|are) {_WHO} (?:called|named)", ("name",)),
         (rf"what {_WHO} (?:am|is) (?:called|named)", ("name",)),
         (r"what (?:do|did) (?:i|we) (?:call|name) (?P<who>.+)", ("name",)),
+        (r"what name did (?:i|we) give (?P<who>.+)", ("name",)),
         (r"where (?:do |did )?(?:i|we) (?:keep|put|store|park) (?P<who>.+)", ("place",)),
         (r"where is (?P<who>my home)", ("",)),
         (rf"where (?:is|are) {_WHO}(?: kept| stored| parked)?", ("place",)),
         (r"(?:what|which) (?:kind|type|sort|make|breed|model) of (?P<who>.+) do (?:i|we) (?:have|own|use)", ("kind",)),
-        (r"(?:what|which) (?P<who>.+?) (?:do (?:i|we) (?:have|own|use)|am i (?:in|on|with|using))", ("", "kind")),
+        (r"(?:what|which) (?P<who>.+?) (?:do (?:i|we) (?:have|own|use)|am i(?: in| on| with| using)?)", ("", "kind")),
         (r"(?:when|what (?:day|date)) (?:is (?P<who>.+))", ("date", "time", "when")),
         (r"when (?P<who>.+) is", ("date", "time", "when")),
         (r"what time is (?P<who>.+)", ("time",)),
@@ -113,7 +118,7 @@ _NEAR_KEYS = {
     "number": ("phone_number",),
 }
 _DATED = ("birthday", "anniversary", "deadline", "date", "day", "time", "bedtime")
-_IN_NAMES = frozenset({"of", "the", "my", "our", "for", "on", "at", "to", "in", "next", "back"})
+_NAMED_KIN = re.compile(rf"^(?:my|our) {any_of(PEOPLE | ANIMALS)} (?=\w)")
 
 
 def read_question(text: str) -> Question | None:
@@ -130,7 +135,7 @@ def read_question(text: str) -> Question | None:
         asked = f"what is {asked}"
     asked = re.sub(r"^(what|who|where|when) did i (?:say|tell you) (.+) (?:was|is)$", r"\1 is \2", asked)
 
-    if _EARLIER.search(asked) and (_PAST_WORD.search(asked) or not re.search(r"\bold\b", asked)):
+    if _EARLIER.search(asked):
         present = _PAST_WORD.sub(lambda verb: _PAST_TENSE[verb[0]], _EARLIER.sub("", asked))
         present = re.sub(r"^(what|who) (?:do )?(.+?) be( called| named|)$", r"\1 is \2\3", present)
         present = re.sub(r"^(what|who) be ", r"\1 is ", present)
@@ -152,18 +157,24 @@ def _keys(asked: str) -> tuple[str, ...]:
         if not (found := pattern.fullmatch(asked)):
             continue
         who = "" if found["who"] in (None, "i", "we") else found["who"]
-        if set(who.split()) & (FUNCTION_WORDS - _IN_NAMES) or re.search(r"[.,?!;:] ", who):
+        if set(who.split()) & (FUNCTION_WORDS - IN_NAMES) or re.search(r"[.,?!;:] ", who):
             continue
         for attribute in attributes or (found["attribute"],):
             if attribute == "when":
                 keys += [normal_key(who)] if who.endswith(_DATED) else []
             else:
                 keys.append(normal_key(_with_attribute(who, attribute)))
+            # "My brother Tomas" is filed under his name.
+            if attribute not in ("", "name", "kind", "when") and _NAMED_KIN.match(who):
+                keys.append(normal_key(f"{_NAMED_KIN.sub('', who)} {attribute}"))
         # "What is a name?" and "What is the job?" are not about the speaker.
         if who and not who.startswith(("my ", "our ")) and not re.search(r" (?:i|we) ", asked):
             keys = [key for key in keys if "_" in key or (who.startswith("the ") and key not in _NEAR_KEYS)]
         if keys:
             break
+    keys = [
+        key for key in keys if not key.endswith("_kind") or key.removesuffix("_kind").split("_")[-1] not in ATTRIBUTES
+    ]
     return tuple(dict.fromkeys(near for key in keys for near in (key, *_NEAR_KEYS.get(key, ()))))
 
 

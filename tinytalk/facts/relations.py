@@ -6,45 +6,20 @@ from dataclasses import dataclass, replace
 
 from tinytalk.facts import values
 from tinytalk.facts.clauses import VERB
-from tinytalk.facts.keys import normal_key
+from tinytalk.facts.copula import read_copula, read_self
 from tinytalk.facts.memory import Fact
-from tinytalk.facts.values import ARTICLE, NUMBER
-from tinytalk.facts.vocabulary import (
-    ACQUAINTANCES,
-    ANIMALS,
-    ATTRIBUTES,
-    BREEDS,
-    FUNCTION_WORDS,
-    KIN,
-    MACHINES,
-    NOT_CURRENT,
-    NOT_PLACES,
-    PEOPLE,
-    PORTABLE,
-    PROVIDERS,
-    ROLES,
-    SEVERAL,
-    SINGLING,
-    WEEKDAYS,
-    any_of,
-    word_set,
-)
-
-ME = "me"
+from tinytalk.facts.subjects import SPEAKER, Subject, read_subject
+from tinytalk.facts.values import NUMBER, WHERE
+from tinytalk.facts.vocabulary import ANIMALS, ATTRIBUTES, FUNCTION_WORDS, PEOPLE, PROVIDERS, WEEKDAYS, any_of, word_set
 
 _NOW = r"(?:(?:now|currently|actually|still|just|recently|finally|officially) )*"
 _BE = rf"(?:am|are|is) {_NOW}"
 _HAVE = rf"(?:(?:have|has) {_NOW})?"
 _THEN = r"(?: (?:with|since|for|after|in|at|on|near|and|last|this|a few|\w+ (?:days?|weeks?|months?|years?) ago)\b.*)?"
-_WHERE = r"(?:in|on|under|behind|inside|at|next to|by|beside) (?:the|my|our|a) .+"
 
 
 def _anything(value: str) -> bool:
     return not values.is_state(value)
-
-
-def _is_employer(value: str) -> bool:
-    return _anything(value) and value.split()[0].lower() not in NOT_PLACES and not values.is_time(f"at {value}")
 
 
 @dataclass(frozen=True)
@@ -60,7 +35,12 @@ _WORDINGS = (
     _Wording("nickname", r"(?:go|goes) by (.+)", values.is_name),
     _Wording("nickname", r"(?:prefers?|likes?) to be called (.+)"),
     _Wording("address", r"(?:lives? at|(?:have |has )?moved to) (\d+\w? \w+ .+)"),
-    _Wording("home", rf"(?:lives?|resides?|{_BE}(?:living|based)) {_NOW}in (.+?){_THEN}", values.is_place),
+    _Wording(
+        "home",
+        rf"(?:lives?|resides?|{_BE}(?:living|based)|(?:have|has) (?:lived|been living)(?=.* (?:since|for) )) {_NOW}"
+        rf"in (?:an? (?:\w+ )?(?:flat|apartment|house|village|town) in )?(.+?){_THEN}",
+        values.is_place,
+    ),
     _Wording(
         "home",
         rf"{_HAVE}(?:moved|relocated|emigrated) (?:house |home |back |from .+? )?to (.+?)(?: from .+)?{_THEN}",
@@ -73,9 +53,10 @@ _WORDINGS = (
         "employer",
         rf"(?:works?|{_BE}(?:working|employed)|{_HAVE}(?:started working|(?:got|started|took) a (?:new )?job)) {_NOW}"
         rf"(?:as .+? )?(?:at|for|by) (.+?)(?: as .+)?{_THEN}",
-        _is_employer,
+        values.is_employer,
     ),
-    _Wording("age", rf"(?:{_BE}|{_HAVE}turned )({NUMBER}(?: (?:years?|months?) old))"),
+    _Wording("age", rf"{_BE}({NUMBER} (?:years?|months?) old)"),
+    _Wording("age", rf"{_HAVE}turned ({NUMBER}){_THEN}"),
     _Wording("birthday", r"was born on (.+)", values.is_date),
     _Wording("birth year", r"was born in (\d{4})"),
     _Wording("birthplace", rf"was born in (.+?){_THEN}", values.is_place),
@@ -88,7 +69,7 @@ _WORDINGS = (
     _Wording("bank", r"banks? with (.+)"),
     _Wording("timezone", rf"{_BE}(?:in|on) (?:the )?(.+) time ?zone"),
     _Wording("expiry", r"expires (?:on |in )?(.*\d.*)"),
-    _Wording("place", rf"(?:(?:is|are) {_NOW}(?:kept|stored|parked|hidden)|hangs) ({_WHERE})", bool),
+    _Wording("place", rf"(?:(?:is|are) {_NOW}(?:kept|stored|parked|hidden)|hangs) ({WHERE})", bool),
 )
 _COMPILED = [(wording, re.compile(_NOW + wording.pattern, re.I)) for wording in _WORDINGS]
 
@@ -111,7 +92,7 @@ _REORDERINGS = [
             r"\g<thing> is \g<value>",
         ),
         (r"(?:i|we) (?:now )?use (?P<value>.+) as (?P<thing>(?:my|our) .+)", r"\g<thing> is \g<value>"),
-        (rf"(?:i|we) {_NOW}(?:keep|store|put|hid) {_MINE} (?P<value>{_WHERE})", r"\g<thing> is kept \g<value>"),
+        (rf"(?:i|we) {_NOW}(?:keep|store|put|hid) {_MINE} (?P<value>{WHERE})", r"\g<thing> is kept \g<value>"),
         (r"(?P<thing>(?:my|our) (?:.+ )?(?:name|birthday|number|address))'s (?P<value>.+)", r"\g<thing> is \g<value>"),
     )
 ]
@@ -124,50 +105,31 @@ _PREDICATE = re.compile(
     rf"(?:{VERB}|(?:is|does|has|was|ca|wo)n'?t|can|will|must|would|used to|turned|relocated|resides|got) )",
     re.I,
 )
-_COPULA = re.compile(rf"(?:is|are) {_NOW}(.+)", re.I)
+_COPULA = re.compile(rf"{_BE}(.+)", re.I)
 _AFTERTHOUGHT = re.compile(
-    r"(?:,? (?:now|nowadays|these days|currently|at the moment|from now on|please|instead|btw|by the way|thanks|though))+$"
+    r"(?:,? (?:now|nowadays|these days|currently|at the moment|from now on|please|instead|btw|by the way|thanks"
+    r"|though))+$"
     r"|(?:, | \(| [-–—] )(?:not|which|who|so|because|as|formerly|previously|it|an?|the)\b.*| (?:instead of|because) .+",
     re.I,
 )
+# With one of these it holds beside other values, or only at times. In a title ("When Doves Cry") they have capitals.
 _SOMETIMES = re.compile(
-    rf"\b(?:too$|as well$|part[- ]time|sometimes|during|when|while|half the|as a (?:child|kid|student|teen)|at weekends"
-    rf"|on the side|in (?:the )?(?:summer|winter|spring|autumn)|on (?:the )?(?:weekends|weekdays|{any_of(WEEKDAYS)}s))\b",
-    re.I,
+    r"\b(?:too$|as well$|part[- ]time|sometimes|during|when|while|half the|as a (?:child|kid|student|teen)|on the side"
+    rf"|in (?:the )?(?:summer|winter|spring|autumn)|(?:on|at) (?:the )?(?i:weekends|weekdays|{any_of(WEEKDAYS)}s))\b"
 )
 _LONG_AGO = re.compile(r"\b(?:moved|relocated|emigrated|got|took|started)\b.* in (?:19|20)\d\d\b", re.I)
 _OWNS_NAMED = re.compile(r"(?:have|has|own|owns|got|adopted) (?:got )?an? (.+?),? (?:named|called) (.+)", re.I)
-_VAGUE = word_set("name job home age number code address time date kind type size colour place price employer")
-_IN_NAMES = word_set("of the my our for on at and to in s next back")
-
-
-@dataclass(frozen=True)
-class _Subject:
-    label: str
-    words: tuple[str, ...] = ()
-    """As a key spells them. The speaker has none."""
-    mine: bool = False
-    definite: bool = True
-    """False when the same words may mean another one next time: "my friend", "a neighbour", "she"."""
-
-    @property
-    def head(self) -> str:
-        return self.words[-1] if self.words else ""
-
-    @property
-    def one_of_several(self) -> bool:
-        return self.head in KIN | ACQUAINTANCES | SEVERAL and not SINGLING.intersection(self.words)
-
-    def fact(self, attribute: str, value: str, *, single: bool = True) -> Fact:
-        if attribute in ("name", "age", "job") and self.one_of_several:
-            single = attribute == "name" and self.head in ("project", "trip") and len(self.words) > 1 and single
-        key = normal_key(" ".join((*self.words, attribute))) if single and self.definite else None
-        return Fact(self.label, attribute, value, key)
+_SUREST_VERBS = word_set("is are was isn't isnt has lives moved will would used no")
+_LINKING = word_set("am is are was were have has had been")
+_HELPING = _LINKING | word_set("""
+    do does did don't dont doesn't doesnt didn't isn't can can't cannot cant will won't would must not never no longer
+    used to really also always only just now still usually""")
+_PREPOSITIONS = word_set("to in at on of for with from about by as")
 
 
 def read_clause(clause: str) -> list[Fact]:
     clause = _SHORT_FORM.sub(lambda m: f"{m[1]} {_LONG_FORMS[(m[2] or m[3]).lower()]}", clause.rstrip(" .,;!"))
-    clause = _AFTERTHOUGHT.sub("", _AFTERTHOUGHT.sub("", clause))
+    clause = _AFTERTHOUGHT.sub("", _AFTERTHOUGHT.sub("", clause)).strip()
     for pattern, plain in _REORDERINGS:
         if found := pattern.fullmatch(clause):
             clause = found.expand(plain)
@@ -179,156 +141,65 @@ def read_clause(clause: str) -> list[Fact]:
 
 
 def _read_reversed(clause: str) -> list[Fact]:
-    """ "Dr. Okafor is my dentist"."""
+    """As in "Dr. Okafor is my dentist"."""
     found = _REVERSED.fullmatch(clause)
     if not found or found["value"].split()[0].lower() in FUNCTION_WORDS - {"the"}:
         return []
-    subject, _ = _read_subject(found["thing"])
-    if subject.head in PEOPLE | ANIMALS | PROVIDERS | ATTRIBUTES or SINGLING.intersection(subject.words[:-1]):
+    subject, _ = read_subject(found["thing"])
+    if subject.head in PEOPLE | ANIMALS | PROVIDERS | ATTRIBUTES or (subject.singled_out and len(subject.words) > 1):
         return _read(f"{found['thing']} is {found['value']}")
     return []
 
 
 def _read(clause: str) -> list[Fact]:
     if speaker := _SPEAKER.fullmatch(clause):
-        return _read_predicate(_Subject(ME), speaker[2], "")
-    starts = [gap.start() for gap in _PREDICATE.finditer(clause) if not _only_determiner(clause[: gap.start()])]
+        return _read_predicate(SPEAKER, speaker[2])
+    gaps = [gap.start() for gap in _PREDICATE.finditer(clause) if not _lacks_noun(clause[: gap.start()])]
+    if not gaps:
+        return []
     # In "my work phone is..." and "the bus pass costs..." a noun looks like a verb, so the surest verb wins.
-    for start in sorted(starts, key=lambda at: _doubt(clause[at + 1 :]))[:1]:
-        subject, aside = _read_subject(clause[:start])
-        if 0 < len(subject.words) <= 8:
-            return aside + _read_predicate(subject, clause[start + 1 :], clause[:start])
-    return []
+    gap = min(gaps, key=lambda at: _doubt(clause[at + 1 :]))
+    subject, aside = read_subject(clause[:gap])
+    return aside + _read_predicate(subject, clause[gap + 1 :]) if 0 < len(subject.words) <= 8 else []
 
 
-def _only_determiner(words: str) -> bool:
-    return words.lower() in ("my", "our", "the", "a", "an") or words.endswith("'s")
+def _lacks_noun(words: str) -> bool:
+    return words.lower() in ("my", "our", "the", "a", "an", "never", "always", "don't") or words.endswith("'s")
 
 
 def _doubt(predicate: str) -> int:
-    verb = re.sub(_NOW, "", predicate.lower(), count=1).split()[0]
-    if verb in ("is", "are", "was", "isn't", "isnt", "has", "lives", "moved", "will", "would", "used", "no"):
-        return 0
-    return 1 if verb.endswith("s") else 2
+    verb = re.sub(_NOW, "", predicate.lower(), count=1).partition(" ")[0]
+    return 0 if verb in _SUREST_VERBS else 1 if verb.endswith("s") else 2
 
 
-def _read_subject(written: str) -> tuple[_Subject, list[Fact]]:
-    """The subject, and what its wording says in passing: "my brother Tomas" names a brother."""
-    first, _, rest = written.partition(" ")
-    mine = first.lower() in ("my", "our")
-    label = rest if mine or first.lower() == "the" else written
-    role, _, name = label.replace(",", "").partition(" ")
-    if mine and normal_key(role) in PEOPLE | ANIMALS and "'" not in role and values.is_name(name.partition("'")[0]):
-        return _read_subject(name)[0], [Fact(ME, role, name.partition("'")[0])]
-    words = tuple(normal_key(f"{label} x").split("_")[:-1] if " of " not in label else normal_key(label).split("_"))
-    spoken = set(label.lower().split())
-    someones = ACQUAINTANCES.intersection(words[:1] if len(words) > 1 else words) or (
-        words[-1:] and words[-1] in ACQUAINTANCES and not SINGLING.intersection(words)
-    )
-    definite = not (
-        someones
-        or spoken & (FUNCTION_WORDS - _IN_NAMES)
-        or (not mine and first.lower() in FUNCTION_WORDS - {"the"})
-        or NOT_CURRENT.intersection(words)
-        or (not mine and len(words) == 1 and normal_key(label) in _VAGUE)
-        or re.search(r'[,:;"(]', label)
-    )
-    return _Subject(label, words, mine, definite), []
-
-
-def _read_predicate(subject: _Subject, predicate: str, written: str) -> list[Fact]:
+def _read_predicate(subject: Subject, predicate: str) -> list[Fact]:
+    plural = predicate.lower().startswith("are ")
     facts: dict[str, Fact] = {}
     for wording, pattern in _COMPILED:
         if (found := pattern.fullmatch(predicate)) and wording.accepts(found[1]):
-            plural = wording.attribute == "name" and predicate.lower().startswith("are")
-            facts.setdefault(wording.attribute, subject.fact(wording.attribute, _bare(found[1]), single=not plural))
+            single = not (plural and wording.attribute in ("name", "job", "age"))
+            facts.setdefault(wording.attribute, subject.fact(wording.attribute, found[1], single=single))
     if facts:
         return list(facts.values())
-    if subject.label == ME:
-        if (found := re.fullmatch(rf"am {_NOW}(.+)", predicate, re.I)) and (fact := _read_self(subject, found[1])):
+    if found := _COPULA.fullmatch(predicate):
+        if subject is not SPEAKER:
+            fact = read_copula(subject, found[1], plural=plural)
+        else:
+            fact = None if plural else read_self(subject, found[1])
+        if fact:
             return [fact]
-    elif (found := _COPULA.fullmatch(predicate)) and (fact := _read_copula(subject, found[1], predicate, written)):
-        return [fact]
     if found := _OWNS_NAMED.fullmatch(predicate):
-        return [Fact(subject.label, found[1], _bare(found[2]))]
-    return _read_loosely(subject, predicate)
+        return [Fact(subject.label, found[1], values.bare(found[2]))]
+    return [_read_loosely(subject, predicate)]
 
 
-def _read_self(me: _Subject, value: str) -> Fact | None:
-    if re.fullmatch(NUMBER, value, re.I) and len(value) < 15:
-        return me.fact("age", value)
-    return me.fact("name", value) if values.is_name(value) and value.istitle() and not ARTICLE.match(value) else None
-
-
-def _read_copula(subject: _Subject, value: str, predicate: str, written: str) -> Fact | None:
-    """What "X is VALUE" sets depends on both: a name, a make, a colour, a date, a place, or nothing."""
-    head, words = subject.head, subject.words
-    if head in PORTABLE and re.fullmatch(_WHERE, value, re.I):
-        return subject.fact("place", value)
-    if predicate.lower().startswith("are") and head not in ("pronouns", "hours", "initials"):
-        return None
-    singled = bool(SINGLING.intersection(words[:-1]) or head == "favourite") and head not in PEOPLE | ANIMALS | MACHINES
-    if head in ATTRIBUTES or singled or head in ("hours", "initials"):
-        value = re.sub(r"^(?:on|at|in|about|around|set to) (?=\d)", "", value)
-        filled = values.is_date(value) or not values.is_state(value)
-        described = bool(re.match(r"an? ", value)) and not singled and head not in ("job", "breed", "size", "type")
-        if head == "job":
-            filled = filled and (values.is_occupation(value) or bool(re.fullmatch(r"\w+ing \w+.*", value)))
-        return _identity(subject, re.sub(r"^(?:on|in) ", "", value), written) if filled and not described else None
-    if words == ("home",) and values.is_place(place := re.sub(r"^in ", "", value)) and values.is_name(place):
-        return _identity(subject, place, written)
-    if head in PEOPLE | ANIMALS and re.fullmatch(NUMBER, value, re.I):
-        return subject.fact("age", value)
-    if head in ANIMALS and value.lower().split()[-1] in BREEDS:
-        return subject.fact("breed", _bare(value))
-    if values.is_colour(value) and head not in PEOPLE:
-        return subject.fact("colour", value, single=subject.label != written)
-    if head not in PEOPLE | ANIMALS and (values.is_date(value) or values.is_time(value)):
-        habit = bool(re.search(r"\bevery\b|days\b", value, re.I))
-        single = not habit and (len(words) > 1 or not subject.one_of_several)
-        return subject.fact("time" if values.is_time(value) else "date", value, single=single)
-    # Without "my", "the" or an owner, the subject is a name, and "Tomas is Ana's boss" does not say which Tomas.
-    if subject.label == written and "'" not in written:
-        return None
-    if head == "phone" and re.fullmatch(r"[+\d][\d ()-]{5,}", value):
-        return subject.fact("number", value)
-    if head in MACHINES:
-        return _identity(subject, value, written) if values.is_make(value) else None
-    if re.match(r"an? ", value, re.I):
-        return subject.fact("kind", _bare(value)) if head not in PEOPLE and values.is_make(value) else None
-    named = values.is_name(value, lower_case=head in ROLES | PROVIDERS or (head in PEOPLE and len(words) > 1))
-    return _identity(subject, value, written) if named or values.is_code(value) else None
-
-
-def _identity(subject: _Subject, value: str, written: str) -> Fact:
-    single = subject.definite and not subject.one_of_several
-    if subject.head == "name" and len(subject.words) > 1:
-        single = subject.definite and not replace(subject, words=subject.words[:-1]).one_of_several
-    key = normal_key(written) if single else None
-    if owned := re.fullmatch(r"(.+)(?:'s|(?<=s)') (.+)", subject.label):
-        return Fact(owned[1], owned[2], _bare(value), key)
-    if owned := re.fullmatch(r"(.+?) (?:of|for) (?:my|our|the) (.+)", subject.label, re.I):
-        return Fact(owned[2], owned[1], _bare(value), key)
-    return Fact(ME, subject.label, _bare(value), key) if subject.mine else Fact(subject.label, "is", _bare(value), key)
-
-
-def _read_loosely(subject: _Subject, predicate: str) -> list[Fact]:
+def _read_loosely(subject: Subject, predicate: str) -> Fact:
+    """The verb and its small words are the relation, and the rest is the value: "am allergic to", "nuts"."""
     words = predicate.split()
-    helping = word_set("""
-        am is are was were have has had do does did don't dont doesn't doesnt didn't isn't can can't cannot cant will won't
-        would must not never no longer used to really also always only just now still usually been""")
-    at = next((at for at, word in enumerate(words) if word.lower() not in helping), len(words))
-    linking = at > 0 and words[at - 1].lower() in word_set("am is are was were have has had not been longer")
-    joins = word_set("to in at on of for with from about by as")
-    if not linking or (at + 1 < len(words) and words[at + 1].lower() in joins):
+    lower = [*predicate.lower().split(), "", ""]
+    at = next(at for at, word in enumerate(lower) if word not in _HELPING)
+    linked = _LINKING.intersection(lower[:at]) and not lower[at].endswith("ing")
+    if not linked or lower[at + 1] in _PREPOSITIONS:
         at += 1
-    if at < len(words) and words[at].lower() in joins:
-        at += 1
-    at = min(at, len(words) - 1)
-    return [Fact(subject.label, " ".join(words[:at]).lower() or "does", _bare(" ".join(words[at:])))]
-
-
-def _bare(value: str) -> str:
-    """Without the indefinite article, or quotes around the whole."""
-    value = re.sub(r"^an? +(?=\S{2})", "", value)
-    return value[1:-1] if len(value) > 2 and value[0] == value[-1] and value[0] in "\"'`" else value
+    at = min(at + (lower[at] in _PREPOSITIONS), len(words) - 1)
+    return Fact(subject.label, " ".join(lower[:at]) or "does", values.bare(" ".join(words[at:])))

@@ -17,6 +17,7 @@ _SHORT_FORMS = {
     "ain't": "am not",
     "i'm": "i am",
     "let's": "let us",
+    "u": "you",
     "anymore": "any more",
     **{f"{verb}n't": f"{verb} not" for verb in ("do", "does", "did", "is", "are", "was", "were", "have", "has")},
     **{f"{verb}n't": f"{verb} not" for verb in ("would", "could", "should", "must")},

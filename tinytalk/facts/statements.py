@@ -10,7 +10,6 @@ from tinytalk.facts.keys import PROFILE_KEYS, describe_key, normal_key
 from tinytalk.facts.memory import Fact
 from tinytalk.facts.relations import read_clause
 from tinytalk.facts.sentences import straighten
-from tinytalk.facts.values import ARTICLE
 from tinytalk.facts.words import fold
 
 __all__ = [
@@ -33,7 +32,8 @@ _STANDS_ALONE = re.compile(r"(?:i|im|ive|we|my|our)\b", re.I)
 _POINTS_BACK = re.compile(
     r"\b(?:he|she|it|they|him|her|them|his|its|their|there|that|this|one|used to|was|were|no longer|any ?more)\b", re.I
 )
-_LOOSE_MARKS = re.compile(r"(?<!\d)[.,]|[.,](?!\d)|[\"']")
+_JOB_AND_EMPLOYER = re.compile(r"(.+? (?:work\w*|job|employed)) ((?:at|for|by|as) .+?) ((?:at|for|as) .+)", re.I)
+_LOOSE_MARKS = re.compile(r"(?<!\d)[.,]|[.,](?!\d)|[\"']| years? old$|^(?:the|an?) (?!positive|negative)")
 
 
 def read_facts(text: str) -> tuple[Fact, ...]:
@@ -56,9 +56,8 @@ def split_clauses(text: str) -> tuple[str, ...]:
             groups.append([clause])
         else:
             groups[-1].append(clause)
-    if len(groups) < 2:
-        return (text,)
-    return tuple(group[0].borrowed + text[group[0].start : group[-1].end] for group in groups)
+    parts = [group[0].borrowed + text[group[0].start : group[-1].end] for group in groups] if groups[1:] else [text]
+    return tuple(piece for part in parts for piece in _job_and_employer(part))
 
 
 def plain_statement(text: str) -> str:
@@ -74,8 +73,18 @@ def same_value(a: str, b: str) -> bool:
     return _plain_value(a) == _plain_value(b)
 
 
+def _job_and_employer(text: str) -> tuple[str, ...]:
+    """The one clause that sets two keys: "I work at Acme as a welder"."""
+    found = _JOB_AND_EMPLOYER.fullmatch(text) if len(text) <= _LONGEST else None
+    if found and len(keys := {fact.key for fact in read_facts(text)} - {None}) == 2:
+        halves = (f"{found[1]} {found[2]}", f"{found[1]} {found[3]}")
+        if keys <= {fact.key for half in halves for fact in read_facts(half)}:
+            return halves
+    return (text,)
+
+
 def _plain_value(value: str) -> str:
-    return " ".join(_LOOSE_MARKS.sub("", ARTICLE.sub("", fold(straighten(value)).strip())).split())
+    return " ".join(_LOOSE_MARKS.sub("", fold(straighten(value)).strip()).split())
 
 
 def _clauses(text: str) -> list[Clause]:

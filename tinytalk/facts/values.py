@@ -19,6 +19,7 @@ from tinytalk.facts.vocabulary import (
 from tinytalk.facts.words import fold
 
 NUMBER = rf"(?:\d+|{any_of(NUMBERS)}(?:[- ]{any_of(NUMBERS)})?)"
+WHERE = r"(?:in|on|under|behind|inside|at|next to|by|beside) (?:the|my|our|a) .+"
 ARTICLE = re.compile(r"^(?:an?|the) +", re.I)
 
 _TITLES = word_set("dr doctor mr mrs ms mx miss prof professor sir captain saint st")
@@ -31,7 +32,8 @@ _TIME = re.compile(
     re.I,
 )
 _DATE = re.compile(
-    rf"(?:(?:on|in|next|this|every|the) )*(?:{any_of(WEEKDAYS)}s?\b|(?:\d\d?(?:st|nd|rd|th)? (?:of )?)?{any_of(MONTHS)}\b"
+    rf"(?:(?:on|in|next|this|every|the) )*(?:{any_of(WEEKDAYS)}s?\b"
+    rf"|(?:\d\d?(?:st|nd|rd|th)? (?:of )?)?{any_of(MONTHS)}\b"
     r"|\d\d?(?:st|nd|rd|th)$|\d{1,4}[-/.]\d\d?[-/.]\d{1,4})",
     re.I,
 )
@@ -40,6 +42,12 @@ _CODE = re.compile(r"[$€£#+]?\d[\d ,./-]*(?:k|%| ?(?:euros?|dollars|pounds))?
 
 def _words(value: str) -> list[str]:
     return [word for written in fold(value).split() if (word := written.strip(".,\"'*`"))]
+
+
+def bare(value: str) -> str:
+    """Without the indefinite article, or quotes around the whole."""
+    value = re.sub(r"^an? +(?=\S{2})", "", value)
+    return value[1:-1] if len(value) > 2 and value[0] == value[-1] and value[0] in "\"'`" else value
 
 
 def is_time(value: str) -> bool:
@@ -98,16 +106,26 @@ def is_name(value: str, *, lower_case: bool = False) -> bool:
 
 def is_place(value: str) -> bool:
     words = _words(ARTICLE.sub("", value))
-    if not words or words[0] in NOT_PLACES or is_date(value) or not words[0][0].isalpha():
+    if (
+        not words
+        or (len(words) < 3 and words[-1] in NOT_PLACES - {"town"})
+        or words[0] in NOT_PLACES
+        or is_date(value)
+        or not words[0][0].isalpha()
+    ):
         return False
     if ARTICLE.match(value):
         return value[0] in "tT" and (is_capitalised(value[4:]) or words[0] in ("uk", "us", "usa", "netherlands"))
-    return len(words) <= 5 and not FUNCTION_WORDS & (set(words) - _NAME_LINKS) and words[0] not in _NAME_LINKS - {
-        "la", "el", "al", "den", "le"}  # fmt: skip
+    return len(words) <= 5 and words[0] not in FUNCTION_WORDS and not FUNCTION_WORDS & (set(words) - _NAME_LINKS)
+
+
+def is_employer(value: str) -> bool:
+    first = value.lower().partition(" ")[0]
+    return not (is_state(value) or first in NOT_PLACES or re.match(rf"{NUMBER}\b", first) or is_time(value))
 
 
 def is_make(value: str) -> bool:
-    """ "a Volvo", "an old iPad", "a 2019 golf"."""
+    """Such as "a Volvo", "an old iPad", "a 2019 golf"."""
     words = ARTICLE.sub("", value).split()[:3]
     lead = next((at for at, word in enumerate(words) if word.lower() in FUNCTION_WORDS), len(words))
     return any(

@@ -12,8 +12,9 @@ def any_of(words: frozenset[str]) -> str:
 
 # "My friend" may be a different person each time, so nothing that is said of one replaces anything.
 ACQUAINTANCES = word_set("""
-    friend mate pal buddy colleague coworker co-worker teammate classmate neighbour cousin client customer student pupil
-    patient relative guest contact employee tenant flatmate roommate housemate kid child sibling grandchild parent pet""")
+    friend mate pal buddy colleague coworker co-worker teammate classmate neighbour cousin client customer student
+    pupil patient relative guest contact employee tenant flatmate roommate housemate kid child sibling grandchild
+    parent pet""")
 # One may have two sisters, but "my sister's birthday" is said only when it is plain which is meant.
 KIN = word_set("""
     sister brother son daughter aunt uncle niece nephew grandson granddaughter grandmother grandfather stepson
@@ -47,11 +48,11 @@ PORTABLE = word_set("""
     toolbox ladder torch documents papers manual stopcock""")
 # Nouns that name a slot: whatever follows "is" fills it.
 ATTRIBUTES = word_set("""
-    name surname nickname username handle login number code pin password passcode passphrase combination id email address
-    postcode zip url website domain port ip ssid size height weight age birthday anniversary date time day deadline
-    timezone zone colour kind type group budget salary rent rate price fee limit balance allowance income wage dose
-    version title job employer hometown birthplace nationality pronouns sign plate extension currency commute bedtime
-    status major blood branch format model make brand breed flavour mileage score target""")
+    name surname nickname username handle login number code pin password passcode passphrase combination id email
+    address postcode zip url website domain port ip ssid size height weight age birthday anniversary date time day
+    deadline timezone zone colour kind type group budget salary rent rate price fee limit balance allowance income
+    wage dose version title job employer hometown birthplace nationality pronouns sign plate extension currency
+    commute bedtime status major blood branch format model make brand breed flavour mileage score target""")
 # These hold a name, which people also type in lower case.
 PROVIDERS = word_set("""
     bank gym school university college insurer provider carrier pharmacy editor ide shell browser terminal distro os
@@ -95,6 +96,8 @@ FUNCTION_WORDS = word_set("""
     am is are was were be been being has have had do does did will would can could may might must shall should
     very too quite really rather pretty always often sometimes usually still also just almost already only more less
     most much many such something nothing anything everything somewhere someone maybe probably perhaps""")
+# The few that a noun phrase may hold: "the key to the back door".
+IN_NAMES = word_set("of the my our for on at and to in next back")
 # How a thing is, as against which it is.
 STATES = word_set("""
     good bad great fine nice awful terrible excellent okay ok wrong right correct incorrect true false same different
@@ -105,13 +108,14 @@ STATES = word_set("""
     common rare hot cold warm wet dry clean dirty loud quiet important hidden written stuck done sure sorry glad home
     alone single pregnant vegan vegetarian deaf blind bald gay straight asleep awake abroad online offline valid invalid
     better worse best worst fair unfair tough gentle super awesome brilliant lame dumb stupid evil remote close far
-    afraid aware fond keen hungry thirsty today tomorrow tonight yesterday""")
+    afraid aware fond keen hungry thirsty today tomorrow tonight yesterday getting being coming going taking making""")
 VERBS = word_set("""
-    live work like love hate dislike prefer enjoy adore own have use drive ride play speak teach study keep take eat drink
-    go need want run wear read write watch listen cook grow collect avoid smoke swim cycle walk commute volunteer support
-    follow practise practice meet start finish open close cost weigh earn pay rent manage lead train sing sleep wake get
-    make hold hang face belong expire renew deploy come visit attend suffer struggle know believe think wish hope plan
-    bank shop travel stay leave arrive end contain require depend call sell buy build paint knit bake climb""")
+    live work like love hate dislike prefer enjoy adore own have use drive ride play speak teach study keep take eat
+    drink go need want run wear read write watch listen cook grow collect avoid smoke swim cycle walk commute
+    volunteer support follow practise practice meet start finish open close cost weigh earn pay rent manage lead
+    train sing sleep wake get make hold hang face belong expire renew deploy come visit attend suffer struggle know
+    believe think wish hope plan bank shop travel stay leave arrive end contain require depend call sell buy build
+    paint knit bake climb""")
 
 SPELLINGS = {
     "favorite": "favourite", "fave": "favourite", "fav": "favourite", "color": "colour", "flavor": "flavour",
