@@ -34,12 +34,15 @@ def _describe(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, int])
 
     tokenizer = json.loads((checkpoint / "tokenizer.json").read_bytes())
     vocabulary = tokenizer["model"]["vocab"]
-    markers = {token["content"] for token in tokenizer["added_tokens"] if token["special"]}
+    added = {
+        token["content"]: gguf.TokenType.CONTROL if token["special"] else gguf.TokenType.USER_DEFINED
+        for token in tokenizer["added_tokens"]
+    }
     tokens = sorted(vocabulary, key=vocabulary.get)
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("smollm")
     writer.add_token_list(tokens)
-    writer.add_token_types([gguf.TokenType.CONTROL if t in markers else gguf.TokenType.NORMAL for t in tokens])
+    writer.add_token_types([added.get(token, gguf.TokenType.NORMAL) for token in tokens])
     writer.add_add_bos_token(False)
     gguf.SpecialVocab(checkpoint, load_merges=True).add_to_gguf(writer, quiet=True)
 

@@ -145,7 +145,8 @@ class Context:
         self.held[slot] = kept
 
     def clear(self) -> None:
-        _c.llama_memory_clear(self._memory, True)
+        if any(self.held):
+            _c.llama_memory_clear(self._memory, True)
         self.held = [[] for _ in self.held]
 
     def read(self, work: Sequence[tuple[int, Sequence[int], bool]]) -> list[int]:

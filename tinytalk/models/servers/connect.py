@@ -53,7 +53,7 @@ def _optional(endpoint: Endpoint, path: str, query: dict[str, str] | None = None
 
 
 def _identify(endpoint: Endpoint, wanted: str, window: int | None, slots: int, report: Report) -> ChatModel:
-    listed = {entry["id"]: entry for entry in endpoint.call("v1/models")["data"] or ()}
+    listed = {entry["id"]: entry for entry in _optional(endpoint, "v1/models")["data"] or ()}
     model = _choose(wanted, list(listed), endpoint.name)
     properties = _optional(endpoint, "props", {"model": model})
     is_llama_server = "default_generation_settings" in properties and "total_slots" in properties
