@@ -15,10 +15,10 @@ _PRIOR = 20
 class Layer:
     """A row that is still waiting to be embedded is zero."""
 
-    def __init__(self, cache: VectorCache, landmarks: Sequence[str]) -> None:
+    def __init__(self, cache: VectorCache, landmarks: Sequence[str], report: Report) -> None:
         self.cache = cache
         self.waiting: dict[int, str] = {}
-        self.landmarks = cache.vectors(landmarks)
+        self.landmarks = cache.vectors(landmarks, report)
         self._size = 0
         self._vectors: Vectors = np.zeros((0, self.landmarks.shape[1]), np.float32)
         self._bearings: Numbers = np.zeros((0, len(landmarks)), np.float32)

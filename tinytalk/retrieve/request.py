@@ -8,10 +8,11 @@ from tinytalk.facts.words import STOP_WORDS, fold, words
 
 _LEANING = re.compile(
     r"""^\W*(?: and | but | or | also | then | so | now | ok(?:ay)?\W+\w+ | what\ about | how\ about | what\ if
-        | why\W*$ | why\ not
+        | why(?=\W*$) | why\ not
         | such\ as | for\ example | like\ what | how\ so | go\ on | continue | keep\ going | yes )\b
-    | \b(?: another | else | more | again | instead | others? | different | similar | same | next\W*$ | alternatives?
-        | it | its | that | those | these | them | they | he | she | him | her | ones? | this\W*$ | (?<=\w\ )there\W*$
+    | \b(?: another | else | more | again | instead | others? | different | similar | same | alternatives?
+        | it | its | that | those | these | them | they | he | she | him | her | ones?
+        | (?:this|next|(?<!hello\ )(?<!hi\ )(?<!hey\ )there)(?=\W*$)
         | (?:something|anything)\ \w+ | shorter | longer | simpler | easier | cheaper | quicker )\b""",
     re.VERBOSE,
 )

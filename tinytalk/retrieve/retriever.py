@@ -91,7 +91,7 @@ class Retriever:
             self._index.layers.clear()
             for name, embedder in ((STATIC, static), (ENCODER, encoder)):
                 if embedder:
-                    layer = Layer(VectorCache(self._cache, name, embedder), DESCRIPTIONS)
+                    layer = Layer(VectorCache(self._cache, name, embedder), DESCRIPTIONS, self._keeping(report))
                     self._index.add_layer(name, layer, self._keeping(report))
             self._ranker, self._faults = ranker, ()
 
