@@ -3,10 +3,11 @@
 from datetime import datetime
 
 from textual.content import Content
+from textual.widgets import Static
 
 from tinytalk.text import excerpt, printable
 
-MUTED = "$text-muted"
+MUTED = "$foreground-muted"
 GOOD = "$text-success"
 WARNING = "$text-warning"
 BAD = "$text-error"
@@ -36,6 +37,13 @@ def clipped(text: str, *, lines: int, characters: int, rest: str) -> Content:
 
 def stacked(*parts: Content | str) -> Content:
     return Content("\n").join(parts)
+
+
+class Hints(Static):
+    """Text with key hints, which can be clicked without looking like links."""
+
+    def on_mount(self) -> None:
+        self.auto_links = False
 
 
 def key_hint(key: str, does: str, action: str | None = None) -> Content:

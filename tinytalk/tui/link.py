@@ -126,13 +126,17 @@ class Link:
             self.session.close()
         return all(ended)
 
+    def give_up_if_closing(self) -> None:
+        """For slow work to call as it reports, since a download has no other way to be stopped."""
+        if self._closing.is_set():
+            raise Abandoned
+
     def _reporter(self, job: str) -> Report:
         shown_label, shown_at = "", 0.0
 
         def report(news: Step | Notice) -> None:
             nonlocal shown_label, shown_at
-            if self._closing.is_set():
-                raise Abandoned
+            self.give_up_if_closing()
             if isinstance(news, Notice):
                 self._app.post_message(Announced(news.text))
             elif news.label != shown_label or time.monotonic() - shown_at > _SECONDS_BETWEEN_STEPS:

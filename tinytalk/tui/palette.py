@@ -27,5 +27,4 @@ class SlashCommands(Provider):
 
         if isinstance(self.screen, ChatScreen):
             for command in COMMANDS.values():
-                usage = f"{command.name} {command.arguments}".strip()
-                yield usage, command.summary, partial(self.screen.start_command, command.name)
+                yield command.usage, command.summary, partial(self.screen.start_command, command.name)

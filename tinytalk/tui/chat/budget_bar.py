@@ -36,7 +36,9 @@ class BudgetBar(Widget):
         bar = Content.assemble(*((_LOOKS[name][0] * n, _LOOKS[name][1]) for name, n in _cells(tokens, width).items()))
         column = (width - 3) // 2
         entries = [
-            Content.assemble(_LOOKS[name], (f" {name:<8}", MUTED), f"{count:>{column - 10},}")
+            Content.assemble(
+                (_LOOKS[name][0].replace("█", "■"), _LOOKS[name][1]), (f" {name:<8}", MUTED), f"{count:>{column - 10},}"
+            )
             for name, count in tokens.items()
         ]
         entries.append(Content.assemble((f"  {'window':<8}", MUTED), f"{budget.window:>{column - 10},}"))

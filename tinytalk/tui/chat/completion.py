@@ -61,10 +61,15 @@ class Completions(OptionList, can_focus=False):
             self._offer({f"{c.name} ": _row(f"{c.name} {c.arguments}", c.summary) for c in commands})
         elif name not in COMMANDS or not COMMANDS[name].takes_id:
             self._offer({})
+        elif (choices := _choices(COMMANDS[name].arguments)) and " " not in words:
+            self._offer({f"{name} {word} ": Content(word) for word in choices if word.startswith(words.lower())})
         elif self._memories is None:
             self._offer({})
             self._fetch_memories()
         else:
+            if choices:
+                choice, _, words = words.partition(" ")
+                name = f"{name} {choice}"
             wanted = words.casefold().split()
             found = (m for m in self._memories if all(word in f"{m.id} {m.text}".casefold() for word in wanted))
             rows = {f"{name} {m.id}": _row(m.id, m.text) for m in islice(found, _MOST_IDS)}
@@ -86,6 +91,12 @@ class Completions(OptionList, can_focus=False):
         self.display = bool(rows)
 
 
+def _choices(arguments: str) -> list[str]:
+    """The fixed words that come before the id, as in "new|old|both [ID]"."""
+    first = arguments.split()[0]
+    return first.split("|") if first.islower() else []
+
+
 def _row(name: str, summary: str) -> Content:
     label = one_line(name)
-    return Content.assemble(label, " " * max(26 - label.cell_length, 2), one_line(summary, MUTED))
+    return Content.assemble(label, " " * max(28 - label.cell_length, 2), one_line(summary, MUTED))

@@ -25,7 +25,6 @@ class Composer(TextArea):
         Binding("tab", "complete", "Complete", show=False),
         Binding("ctrl+g", "editor", "Editor", show=False),
         Binding("ctrl+e", "edit_last_or_line_end", show=False),
-        Binding("ctrl+y", "screen.copy_reply", show=False),
         Binding("pageup", "screen.page(-1)", show=False),
         Binding("pagedown", "screen.page(1)", show=False),
     ]

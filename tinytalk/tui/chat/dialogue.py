@@ -45,6 +45,7 @@ class Dialogue:
         self._quiet = asyncio.Event()
         self._quiet.set()
         self._held = True
+        self._open = False
         self._idle_timer: Timer | None = None
 
     @property
@@ -54,6 +55,11 @@ class Dialogue:
     @property
     def queued(self) -> list[str]:
         return [errand.text for errand in self._queue if errand.typed]
+
+    def open(self) -> None:
+        """The conversation is on screen, so commands can run."""
+        self._open = True
+        self._start()
 
     def hold(self, held: bool) -> None:
         """While a model loads, what is typed waits for it."""
@@ -95,8 +101,14 @@ class Dialogue:
         return text
 
     def _next(self) -> _Errand | None:
-        opened = self._link.session is not None
-        return next((errand for errand in self._queue if not self._held or (opened and not errand.typed)), None)
+        """Commands need not wait for a model, but what is typed keeps its order."""
+        if not self._held:
+            return next(iter(self._queue), None)
+        if not self._open:
+            return None
+        if self._queue and self._queue[0].text.startswith("/"):
+            return self._queue[0]
+        return next((errand for errand in self._queue if not errand.typed), None)
 
     def _start(self) -> None:
         if not self.busy and self._next():
@@ -131,29 +143,28 @@ class Dialogue:
         if errand.replaces is not None and await self._link.change(lambda s: _take_back(s, errand.replaces)):
             await chat.transcript.drop_last()
         if errand.typed:
-            chat.offer.ask_about(None)
+            chat.offer.withdraw()
             chat.transcript.deselect()
             chat.transcript.scroll_end(animate=False)
         epoch, user = session.epoch, session.user
         view = await chat.transcript.begin(Turn(message=errand.text))
-        turn = await self._follow(errand.text, view, stop)
+        try:
+            turn = await self._follow(errand.text, view, stop)
+        except Exception:
+            await chat.transcript.drop_last()
+            raise
 
         if turn.quit:
             chat.app.exit()
         elif session.epoch == epoch:
-            await chat.transcript.finish(turn)
-            if errand.typed:
-                chat.offer.ask_about(turn)
+            await view.finish(turn)
+            chat.offer.ask_about(turn, still_open=session.offers)
             if turn.records or turn.prompt is not None or turn.answered_by is not AnsweredBy.COMMAND:
                 chat.show_latest_sources(turn)
         else:
             if session.user != user:
                 chat.composer.forget_history()
             await chat.redraw()
-            for text in filter(None, (turn.reply, *turn.notices)):
-                chat.transcript.tell(text)
-            for text in turn.warnings:
-                chat.transcript.warn(text)
         unanswered = turn.answered_by is AnsweredBy.REFUSED or turn.ending is Ending.FAILED
         if unanswered and errand.typed:
             chat.composer.give_back(errand.text)
@@ -167,7 +178,13 @@ class Dialogue:
     async def _follow(self, text: str, view: TurnView, stop: Event) -> Turn:
         """Draws what has piled up since the last frame, as often as the drawing's share of the processor allows."""
         happenings: deque[Happening] = deque()
-        sending = asyncio.ensure_future(self._link.change(lambda session: session.send(text, happenings.append, stop)))
+
+        def listen(happening: Happening) -> None:
+            if isinstance(happening, Step):
+                self._link.give_up_if_closing()
+            happenings.append(happening)
+
+        sending = asyncio.ensure_future(self._link.change(lambda session: session.send(text, listen, stop)))
         pause, spent = _QUICKEST_FRAME, time.thread_time()
         while not sending.done():
             await asyncio.wait([sending], timeout=pause)
@@ -186,8 +203,8 @@ class Dialogue:
         for happening in happenings:
             match happening:
                 case Prepared(turn):
-                    view.turn = replace(turn, reply="")
-                    self._chat.show_latest_sources(turn)
+                    view.turn = replace(turn, message=view.turn.message)
+                    self._chat.show_latest_sources(view.turn)
                     step = Step("Reading the prompt")
                 case Reading(done, total):
                     step = Step("Reading the prompt", done, total, "tokens")

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from textual.content import Content
-from textual.widgets import Static
 
 from tinytalk.facts.outcome import Outcome
-from tinytalk.tui.display import MUTED, WARNING, key_hint, one_line, stacked
+from tinytalk.tui.display import MUTED, WARNING, Hints, key_hint, one_line, stacked
 from tinytalk.tui.link import CommandAsked
 
 if TYPE_CHECKING:
@@ -23,14 +23,19 @@ class _Question:
     """By the letter that goes with Ctrl: what it does, and the command that does it."""
 
 
-class Offer(Static):
+class Offer(Hints):
     def __init__(self) -> None:
         super().__init__()
         self.display = False
         self._questions: list[_Question] = []
 
-    def ask_about(self, turn: Turn | None) -> None:
-        self._questions = _questions(turn) if turn else []
+    def ask_about(self, turn: Turn, *, still_open: Mapping[int, str]) -> None:
+        """`still_open` holds the suggestions that have been neither saved nor dismissed, by number."""
+        self._questions = _questions(turn, still_open)
+        self._draw()
+
+    def withdraw(self) -> None:
+        self._questions = []
         self._draw()
 
     def accepts(self, letter: object) -> bool:
@@ -38,8 +43,8 @@ class Offer(Static):
 
     def answer(self, letter: str) -> None:
         if self.accepts(letter):
-            self.post_message(CommandAsked(self._questions.pop(0).answers[letter][1]))
-            self._draw()
+            self.post_message(CommandAsked(self._questions[0].answers[letter][1]))
+            self.withdraw()
 
     def _draw(self) -> None:
         self.display = bool(self._questions)
@@ -51,7 +56,7 @@ class Offer(Static):
             self.update(stacked(first.text, Content("   ").join(keys)))
 
 
-def _questions(turn: Turn) -> list[_Question]:
+def _questions(turn: Turn, suggestions: Mapping[int, str]) -> list[_Question]:
     questions = []
     if turn.memory and turn.memory.outcome is Outcome.CONFLICT:
         answers = {"s": ("keep the new", "/settle new"), "x": ("keep the old", "/settle old")}
@@ -60,7 +65,7 @@ def _questions(turn: Turn) -> list[_Question]:
     elif turn.memory and turn.memory.outcome is Outcome.PENDING:
         answers = {"s": ("finish it", "/settle new"), "x": ("discard it", "/settle old")}
         questions.append(_Question(Content.styled("This update is unfinished.", f"bold {WARNING}"), answers))
-    for number, statement in enumerate(turn.suggestions, 1):
+    for number, statement in suggestions.items():
         text = Content.assemble(("Remember this?  ", "bold"), one_line(statement))
         questions.append(_Question(text, {"s": ("save", f"/keep {number}"), "x": ("dismiss", f"/dismiss {number}")}))
     return questions

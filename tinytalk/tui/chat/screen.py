@@ -11,7 +11,7 @@ from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
-from textual.widgets import Footer, OptionList, Tooltip
+from textual.widgets import OptionList, Tooltip
 
 from tinytalk.tui.chat.completion import Completions
 from tinytalk.tui.chat.composer import Composer
@@ -24,6 +24,7 @@ from tinytalk.tui.chat.welcome import Welcome
 from tinytalk.tui.jobs import job
 from tinytalk.tui.link import Link
 from tinytalk.tui.widgets.activity import Activity
+from tinytalk.tui.widgets.key_bar import KeyBar
 from tinytalk.tui.widgets.title_bar import TitleBar
 
 if TYPE_CHECKING:
@@ -54,14 +55,14 @@ class ChatScreen(Screen[None]):
     # Ctrl+B, Ctrl+A and Ctrl+L are left alone: tmux, screen and shells have them.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+t", "sidebar", "Sources"),
-        Binding("f2", "prompt", "Prompt"),
         Binding("ctrl+f", "memories", "Memories"),
         Binding("ctrl+o", "conversations", "Chats"),
         Binding("ctrl+n", "command('/new')", "New"),
         Binding("f3", "review", "Review"),
-        Binding("f4", "models", "Model", show=False),
-        Binding("ctrl+r", "retry", "Retry", show=False),
-        Binding("ctrl+y", "copy_reply", "Copy", show=False),
+        Binding("f2", "prompt", "Prompt"),
+        Binding("f4", "models", "Model"),
+        Binding("ctrl+r", "retry", "Retry"),
+        Binding("ctrl+y", "copy_reply", show=False, priority=True),
         Binding("escape", "back", "Stop", show=False),
         *(Binding(f"ctrl+{letter}", f"answer('{letter}')", show=False, priority=True) for letter in "sxk"),
     ]
@@ -90,7 +91,7 @@ class ChatScreen(Screen[None]):
                 yield self._completions
                 yield self.composer
             yield self.sidebar
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         # A Markdown table gives each cell's text to a tooltip, which would read it as markup.
@@ -139,7 +140,7 @@ class ChatScreen(Screen[None]):
     async def redraw(self, *, keep_notices: bool = False) -> None:
         """After the session has moved to another conversation."""
         self._edit(None)
-        self.offer.ask_about(None)
+        self.offer.withdraw()
         await self.transcript.show(self._link.opened.turns, keep_notices=keep_notices)
         self.composer.add_to_history(
             *(turn.message for turn in self.transcript.turns if turn.message and not turn.private)
@@ -182,7 +183,7 @@ class ChatScreen(Screen[None]):
         self.composer.action_complete()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        if self._narrow and event.widget is not self.sidebar.sources:
+        if self._narrow and self.sidebar not in event.widget.ancestors:
             self.sidebar.display = False
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:

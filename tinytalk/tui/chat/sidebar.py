@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
+from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
+from tinytalk.text import quoted
 from tinytalk.tui.chat.budget_bar import BudgetBar
 from tinytalk.tui.display import MUTED, WARNING, one_line, plain, stacked
 from tinytalk.tui.link import Link
@@ -25,7 +26,7 @@ _NOTHING_YET = "What the model is handed for each message appears here, with wha
 class SourceList(OptionList):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "select", "Open"),
-        Binding("p", "screen.prompt", "Exact prompt"),
+        Binding("f2", "screen.prompt", "Exact prompt"),
         Binding("escape", "screen.back", "Back"),
     ]
 
@@ -44,15 +45,16 @@ class Sidebar(Vertical):
         self._width = 0
         self._about = Static(id="about")
         self._budget = BudgetBar()
-        self._model = Static(id="model")
+        self._model = Static()
 
     def compose(self) -> ComposeResult:
         self._about.border_title = "Sources"
-        self._model.border_title = "Model"
         yield self._about
         yield self.sources
         yield self._budget
-        yield self._model
+        with VerticalScroll(id="model") as model:
+            model.border_title = "Model"
+            yield self._model
 
     def on_mount(self) -> None:
         self.show(None)
@@ -70,7 +72,7 @@ class Sidebar(Vertical):
             from tinytalk.tui.chat.sources import rows_for
 
             self._rows = list(rows_for(turn))
-            self._about.update(one_line(f"for “{turn.message[:200]}”", f"italic {MUTED}", longest=40))
+            self._about.update(plain(f"for {quoted(turn.message, 30)}", f"italic {MUTED}"))
         self._draw_rows()
         self._budget.show(turn.budget if turn else None)
         self.describe_model()

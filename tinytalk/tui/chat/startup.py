@@ -6,7 +6,8 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING
 
-from tinytalk.models.catalogue import display_name, list_models
+from tinytalk.errors import TinyTalkError
+from tinytalk.models import catalogue
 from tinytalk.progress import Report, Step
 from tinytalk.settings import store_setting
 from tinytalk.tui.jobs import JobFailed, cause_of
@@ -14,6 +15,7 @@ from tinytalk.tui.link import Link, Progressed
 
 if TYPE_CHECKING:
     from tinytalk.chat.session import Session
+    from tinytalk.facts.memory import Fault
     from tinytalk.tui.chat.screen import ChatScreen
     from tinytalk.tui.screens.models import ModelPicker
 
@@ -41,32 +43,23 @@ class Startup:
             chat.dialogue.hold(False)
             self.finished.set()
             return
-        chat.show_setting()
-        if self._resume_last:
-            await self._attempt(self._resume())
+        if self._resume_last and not await self._attempt(link.change(_resume_latest)):
+            chat.transcript.tell("This is a new conversation instead.")
+        await chat.redraw(keep_notices=True)
+        chat.dialogue.open()
         self._spawn(link.watch)
 
         chosen = await self._first_choice()
-        await (self.switch_model(chosen, first=True) if chosen else self._load(lambda s, report: s.load(report)))
-        await self._attempt(link.prepare("index", lambda session, report: session.index(report)))
+        await asyncio.gather(
+            self.switch_model(chosen) if chosen else self._load(lambda session, report: session.load(report)),
+            self._attempt(link.prepare("index", lambda session, report: session.index(report))),
+        )
         chat.show_setting()
         self.finished.set()
 
-    async def _resume(self) -> None:
-        def resume_latest(session: Session) -> bool:
-            latest = session.conversations()[:1]
-            if latest:
-                session.resume(latest[0].id)
-            return bool(latest)
-
-        if await self._link.change(resume_latest):
-            await self._chat.redraw(keep_notices=True)
-        else:
-            self._chat.transcript.tell("There is no conversation to continue, so this is a new one.")
-
     async def _first_choice(self) -> str | None:
         """With no model named and none on this machine, ask before downloading gigabytes, unless typing has begun."""
-        if self._link.settings.model or any(m.fetched for m in await self._link.read(lambda _: list_models())):
+        if self._link.settings.model or any(m.fetched for m in await self._link.read(lambda _: catalogue.list_models())):
             return None
         if self._chat.has_unsent_text or self._chat.app.screen is not self._chat:
             return None
@@ -84,27 +77,25 @@ class Startup:
         picker = _picker_class()(self._link, lambda spec: self._spawn(lambda: self.switch_model(spec)))
         self._chat.app.push_screen(picker)
 
-    async def switch_model(self, spec: str, *, first: bool = False) -> None:
+    async def switch_model(self, spec: str) -> None:
         def switch(session: Session, report: Report) -> None:
             session.switch_model(spec, report)
 
         self._chat.dialogue.hold(True)
         await self._chat.dialogue.pause()
-        if not first and self._link.opened.model_info is None:
-            self._chat.app.sub_title = display_name(spec)
-        switched = await self._load(switch, then_load=first)
+        if self._link.opened.model_info is None:
+            self._chat.app.sub_title = catalogue.display_name(spec)
+        switched = await self._load(switch)
         if isinstance(picker := self._chat.app.screen, _picker_class()):
             picker.dismiss()
         if switched and (info := self._link.opened.model_info):
             self._chat.transcript.tell(f"The model is {info.name}. The budget is now out of {info.window:,} tokens.")
             await self._attempt(self._link.read(lambda _: store_setting("model", spec)))
 
-    async def _load(self, load: Callable[[Session, Report], None], *, then_load: bool = False) -> bool:
+    async def _load(self, load: Callable[[Session, Report], None]) -> bool:
         self._loads += 1
         self._chat.app.post_message(Progressed("model", Step("Loading the model")))
         loaded = await self._attempt(self._link.prepare("model", load))
-        if loaded and then_load:
-            await self._attempt(self._link.prepare("model", lambda session, report: session.load(report)))
         if self._link.opened.model_info is None:
             self._chat.transcript.tell("Saving, lookups and commands work without a model. F4 chooses another.")
             self._chat.app.sub_title = f"{self._chat.app.sub_title.removesuffix(' (not loaded)')} (not loaded)"
@@ -117,7 +108,7 @@ class Startup:
         self._spawn(self._name_new_faults)
 
     async def _name_new_faults(self) -> None:
-        faults = {str(fault) for fault in await self._link.read(lambda session: session.faults())}
+        faults = {str(fault) for fault in await self._link.read(_current_faults)}
         new, self._faults = sorted(faults - self._faults), faults
         for fault in new[:_MOST_FAULTS_NAMED]:
             self._chat.transcript.warn(fault)
@@ -137,6 +128,17 @@ class Startup:
             self._chat.app.post_message(JobFailed(cause_of(error)))
             return False
         return True
+
+
+def _resume_latest(session: Session) -> None:
+    if not (conversations := session.conversations()):
+        raise TinyTalkError("There is no conversation to continue.")
+    session.resume(conversations[0].id)
+
+
+def _current_faults(session: Session) -> list[Fault]:
+    session.memories()
+    return session.faults()
 
 
 def _picker_class() -> type[ModelPicker]:

@@ -29,17 +29,15 @@ _MOST_QUEUED_SHOWN = 5
 
 class Transcript(VerticalScroll):
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "screen.back", "Back"),
         Binding("up", "step(-1)", "Turn", key_display="↑↓"),
         Binding("down", "step(1)", show=False),
         Binding("enter", "screen.focus_sidebar", "Sources"),
         Binding("c", "screen.copy_reply", "Copy"),
         Binding("b", "screen.copy_code", "Code"),
-        Binding("p", "screen.prompt", "Prompt"),
         Binding("v", "screen.view_turn", "View all"),
         Binding("t", "thinking", "Thinking"),
-        Binding("r", "screen.retry", "Retry", show=False),
-        Binding("e", "screen.edit_last", "Edit", show=False),
-        Binding("escape", "screen.back", "Back"),
+        Binding("e", "screen.edit_last", "Edit"),
     ]
 
     @dataclass
@@ -48,11 +46,9 @@ class Transcript(VerticalScroll):
 
     def __init__(self, welcome: Widget, offer: Widget) -> None:
         super().__init__()
-        self.turns: list[Turn] = []
-        """The latest turns, as far back as the reader has gone."""
-        self._saved: Sequence[Turn] = ()
-        self._unread = 0
-        """How many of the saved turns come before `turns`. Reading one decodes its trace."""
+        self._conversation: Sequence[Turn] = ()
+        """The session's own turns, which grow with it. Reading a resumed one decodes its trace."""
+        self._unmounted = 0
         self._views: list[TurnView] = []
         self._selected: TurnView | None = None
         self._welcome = welcome
@@ -73,8 +69,9 @@ class Transcript(VerticalScroll):
         return self._selected.turn if self._selected else None
 
     @property
-    def _unmounted(self) -> int:
-        return self._unread + len(self.turns) - len(self._views)
+    def turns(self) -> list[Turn]:
+        """Those that are mounted, which always include the latest."""
+        return [view.turn for view in self._views]
 
     def tell(self, text: str) -> None:
         self._add_notice(text, MUTED)
@@ -100,9 +97,9 @@ class Transcript(VerticalScroll):
 
         async with self._page.batch():
             await self._page.remove_children("TurnView" if keep_notices else "TurnView, .notice")
-            self.turns, self._selected = list(turns[-_BATCH:]), None
-            self._saved, self._unread = turns, len(turns) - len(self.turns)
-            self._views = [TurnView(turn) for turn in self.turns]
+            self._conversation, self._selected = turns, None
+            self._views = [TurnView(turn) for turn in turns[-_BATCH:]]
+            self._unmounted = len(turns) - len(self._views)
             await self._page.mount_all(self._views, after=self._earlier)
             self._count_earlier()
         self.scroll_end(animate=False)
@@ -112,22 +109,17 @@ class Transcript(VerticalScroll):
 
         view = TurnView(turn)
         async with self._page.lock:
-            self.turns.append(turn)
             self._views.append(view)
             await self._page.mount(view, before=self._offer)
             if len(self._views) > _MOST_MOUNTED and not self._selected and self.scroll_y >= self.max_scroll_y:
                 await self._page.remove_children(self._views[: -2 * _BATCH])
+                self._unmounted += len(self._views) - 2 * _BATCH
                 del self._views[: -2 * _BATCH]
             self._count_earlier()
         return view
 
-    async def finish(self, turn: Turn) -> None:
-        self.turns[-1] = turn
-        await self._views[-1].finish(turn)
-
     async def drop_last(self) -> None:
         self.deselect()
-        self.turns.pop()
         await self._views.pop().remove()
         if not self._views:
             await self._mount_earlier()
@@ -141,6 +133,15 @@ class Transcript(VerticalScroll):
         super().watch_scroll_y(old_value, new_value)
         if new_value <= 0 < old_value:
             self._load_earlier()
+
+    def release_anchor(self) -> None:
+        """Textual stops following at any scroll, even one that is already at the bottom and so moves nothing."""
+        super().release_anchor()
+        self.call_next(self._follow_if_at_the_bottom)
+
+    def _follow_if_at_the_bottom(self) -> None:
+        if self.scroll_target_y >= self.max_scroll_y:
+            self.anchor()
 
     def on_mouse_scroll_up(self) -> None:
         if self.scroll_y <= 0:
@@ -166,10 +167,8 @@ class Transcript(VerticalScroll):
         from tinytalk.tui.chat.turn_view import TurnView
 
         async with self._page.batch():
-            if len(self.turns) == len(self._views):
-                end, self._unread = self._unread, max(self._unread - _BATCH, 0)
-                self.turns[:0] = self._saved[self._unread : end]
-            views = [TurnView(turn) for turn in self.turns[: len(self.turns) - len(self._views)][-_BATCH:]]
+            end, self._unmounted = self._unmounted, max(self._unmounted - _BATCH, 0)
+            views = [TurnView(turn) for turn in self._conversation[self._unmounted : end]]
             self._views[:0] = views
             await self._page.mount_all(views, after=self._earlier)
             self._count_earlier()

@@ -11,21 +11,17 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Static
 
+from tinytalk.chat.commands import is_command
 from tinytalk.chat.turn import AnsweredBy, Turn
 from tinytalk.facts.outcome import Outcome
 from tinytalk.models.backend import Ending
 from tinytalk.text import counted, printable
 from tinytalk.tui.chat.reply import Reply
-from tinytalk.tui.display import BAD, GOOD, MUTED, WARNING, clipped, opening, plain, stacked
+from tinytalk.tui.display import GOOD, MUTED, WARNING, clipped, opening, plain, stacked
 
 _REST = "Shift+Tab, then v, shows all."
 _MARKDOWN_LINES, _MARKDOWN_CHARACTERS = 600, 30_000
 _MOST_NOTES = 12
-_ENDINGS = {
-    Ending.CUT: ("Cut: the reply used all of its reserve. --max-reply sets a larger one.", WARNING),
-    Ending.STOPPED: ("Stopped.", MUTED),
-    Ending.FAILED: ("The reply failed. Your message is kept.", BAD),
-}
 _UNEASY = (Outcome.CONFLICT, Outcome.PENDING, Outcome.NOT_SAVED)
 
 
@@ -45,7 +41,10 @@ class TurnView(VerticalGroup):
         self._hide_what_is_empty()
 
     def compose(self) -> ComposeResult:
-        yield Static(clipped(self.turn.message, lines=12, characters=1200, rest=_REST), classes="message")
+        message = self.turn.message
+        if message:
+            kind = "command" if is_command(message) else "message"
+            yield Static(clipped(message, lines=12, characters=1200, rest=_REST), classes=kind)
         yield self._thinking
         yield self._body
         yield self._notes
@@ -93,6 +92,7 @@ class TurnView(VerticalGroup):
     def _hide_what_is_empty(self) -> None:
         self._thinking.display = bool(self.turn.thinking.strip())
         self._notes.display = bool(self._notes.content)
+        self._notes.set_class(isinstance(self._body, Reply), "-after-a-reply")
 
     def _thinking_text(self) -> Content:
         thinking = self.turn.thinking.strip()
@@ -121,8 +121,8 @@ def _notes(turn: Turn) -> Iterator[Content]:
         yield plain(f"… {left:,} more characters. {_REST}", MUTED)
     if turn.answered_by is AnsweredBy.LOOKUP:
         yield plain("Looked up in the vault, without the model.", MUTED)
-    if turn.ending in _ENDINGS:
-        yield plain(*_ENDINGS[turn.ending])
+    if turn.ending is Ending.STOPPED:
+        yield plain("Stopped.", MUTED)
     if turn.memory:
         yield _note(turn.memory.line, WARNING if turn.memory.outcome in _UNEASY else GOOD)
     notes = [(f"Warning: {warning}", WARNING) for warning in turn.warnings] + [(text, MUTED) for text in turn.notices]

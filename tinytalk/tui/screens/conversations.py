@@ -1,15 +1,13 @@
 """Saved conversations: search, resume, rename, export, delete."""
 
 import asyncio
-import os
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 from textual.content import Content
-from textual.widgets import Footer
 
 from tinytalk.facts.conversation import Conversation
 from tinytalk.text import counted, quoted
@@ -20,6 +18,7 @@ from tinytalk.tui.labels import dotted
 from tinytalk.tui.link import Link
 from tinytalk.tui.screens.dialogs import Ask, Confirm
 from tinytalk.tui.screens.page import FilteredPage
+from tinytalk.tui.widgets.key_bar import KeyBar
 from tinytalk.tui.widgets.line_input import LineInput
 from tinytalk.tui.widgets.rows import Rows
 from tinytalk.tui.widgets.title_bar import TitleBar
@@ -45,7 +44,7 @@ class ConversationsScreen(FilteredPage[Conversation]):
         yield TitleBar("Conversations")
         yield HorizontalGroup(self._words, classes="filters")
         yield self.rows
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._load()
@@ -102,8 +101,7 @@ class ConversationsScreen(FilteredPage[Conversation]):
 
     @job()
     async def _export(self, conversation: Conversation, path: str) -> None:
-        file = Path(os.path.expanduser(path)).absolute()  # noqa: PTH111 (Path's own raises on an unknown ~user)
-        written = await self._link.change(lambda session: session.export(conversation.id, file))
+        written = await self._link.change(lambda session: session.export(conversation.id, path))
         self.notify(f"Exported to {written}")
 
     @job()

@@ -10,7 +10,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
-from tinytalk.tui.display import key_hint, one_line
+from tinytalk.tui.display import Hints, key_hint, one_line
 from tinytalk.tui.widgets.line_input import LineInput
 
 
@@ -22,7 +22,7 @@ class Dialog(ModalScreen[None]):
     ]
 
     def keys(self, *hints: Content, escape: str = "cancel") -> Static:
-        return Static(Content("   ").join([*hints, key_hint("esc", escape, "screen.dismiss")]), classes="keys")
+        return Hints(Content("   ").join([*hints, key_hint("esc", escape, "screen.dismiss")]), classes="keys")
 
 
 class Confirm(Dialog):

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 
 from textual.app import ComposeResult
 from textual.containers import HorizontalGroup, VerticalScroll
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from tinytalk.chat.commands import COMMANDS
 from tinytalk.tui.display import plain
 from tinytalk.tui.screens.page import Page
+from tinytalk.tui.widgets.key_bar import KeyBar
 from tinytalk.tui.widgets.title_bar import TitleBar
 
 _KEYS = {
@@ -34,7 +35,7 @@ _KEYS = {
         ("f2", "The exact prompt"),
     ),
     "Everything else": (
-        ("ctrl+f", "Memories: filter, edit, pin, forget; the soul"),
+        ("ctrl+f", "Memories: filter, edit, pin, forget. There, u undoes and ctrl+g edits the soul."),
         ("ctrl+o", "Conversations: search, resume, rename, export, delete"),
         ("ctrl+n", "New conversation"),
         ("f3", "Review changes, conflicts and proposed memories"),
@@ -51,8 +52,8 @@ class HelpScreen(Page):
         with VerticalScroll():
             for heading, keys in _KEYS.items():
                 yield from _section(heading, keys)
-            yield from _section("Commands", ((f"{c.name} {c.arguments}", c.summary) for c in COMMANDS.values()))
-        yield Footer(compact=True)
+            yield from _section("Commands", ((c.usage, c.summary) for c in COMMANDS.values()))
+        yield KeyBar()
 
 
 def _section(heading: str, entries: Iterable[tuple[str, str]]) -> Iterator[Static | HorizontalGroup]:

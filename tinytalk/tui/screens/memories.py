@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, HorizontalGroup, VerticalScroll
 from textual.content import Content
-from textual.widgets import Footer, Select, Static
+from textual.widgets import Select, Static
 
 from tinytalk.facts.memory import Memory, Reach, Status
 from tinytalk.text import counted, quoted
@@ -19,6 +19,7 @@ from tinytalk.tui.labels import STATUS_WORDS, dotted, memory_fields, status_labe
 from tinytalk.tui.link import CommandAsked, Link
 from tinytalk.tui.screens.dialogs import Ask, Choose, Confirm
 from tinytalk.tui.screens.page import FilteredPage
+from tinytalk.tui.widgets.key_bar import KeyBar
 from tinytalk.tui.widgets.line_input import LineInput
 from tinytalk.tui.widgets.rows import Rows
 from tinytalk.tui.widgets.title_bar import TitleBar
@@ -44,8 +45,8 @@ class MemoriesScreen(FilteredPage[Memory]):
         Binding("s", "scope", "Scope"),
         Binding("f", "forget", "Forget"),
         Binding("l", "follow", "Links"),
-        Binding("u", "undo", "Undo"),
         Binding("ctrl+g", "edit_soul", "Soul"),
+        Binding("u", "undo", "Undo"),
     ]
 
     def __init__(self, link: Link) -> None:
@@ -65,7 +66,7 @@ class MemoriesScreen(FilteredPage[Memory]):
         yield HorizontalGroup(self._words, self._scope, self._status, classes="filters")
         yield self._faults
         yield Container(self.rows, VerticalScroll(self._details, classes="details"), classes="split")
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._faults.display = False
@@ -193,7 +194,9 @@ def _timeline(periods: Sequence[Period]) -> Iterator[Content]:
     for period in reversed(periods):
         span = f"{day(period.start)} to {day(period.end)}" if period.end else f"from {day(period.start)}"
         yield Content.assemble(("○ " if period.fate else "● ", MUTED), one_line(period.text, longest=160))
-        yield Content.assemble("  ", dotted(span, period.fate or status_label(period.status), period.commit or "not yet committed"))
+        yield Content.assemble(
+            "  ", dotted(span, period.fate or status_label(period.status), period.commit or "not yet committed")
+        )
 
 
 def _links(links: Sequence[Memory]) -> Iterator[Content]:

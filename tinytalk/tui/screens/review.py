@@ -8,10 +8,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal, VerticalScroll
 from textual.content import Content
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from tinytalk.chat.session import Session
 from tinytalk.facts.memory import Memory, Status
+from tinytalk.remember.settling import sides
 from tinytalk.text import counted
 from tinytalk.tui.display import BAD, GOOD, MUTED, clipped, one_line, plain, stacked
 from tinytalk.tui.jobs import job
@@ -19,6 +20,7 @@ from tinytalk.tui.labels import dotted, memory_fields, status_label
 from tinytalk.tui.link import CommandAsked, FilesChanged, Link
 from tinytalk.tui.screens.dialogs import Confirm
 from tinytalk.tui.screens.page import Page
+from tinytalk.tui.widgets.key_bar import KeyBar
 from tinytalk.tui.widgets.pager import Pager
 from tinytalk.tui.widgets.rows import Rows
 from tinytalk.tui.widgets.title_bar import TitleBar
@@ -71,7 +73,7 @@ class ReviewScreen(Page):
     def compose(self) -> ComposeResult:
         yield TitleBar("Review")
         yield Container(self.rows, Container(self._diff, self._sides, id="subject"), classes="split")
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._sides.display = False
@@ -141,16 +143,14 @@ class ReviewScreen(Page):
 
 
 def _waiting(session: Session) -> list[_Item]:
-    memories = {memory.id: memory for memory in session.memories()}
-    newest_first = sorted(memories.values(), key=lambda m: (m.created.timestamp() if m.created else 0, m.id))[::-1]
-    unsettled: list[_Unsettled] = []
-    shown_as_old: set[str] = set()
-    for memory in newest_first:
-        if memory.status is Status.PENDING or (memory.status is Status.CONFLICT and memory.id not in shown_as_old):
-            others = memory.supersedes if memory.status is Status.PENDING else memory.conflicts
-            unsettled.append(_Unsettled(memory, tuple(memories[other] for other in others if other in memories)))
-            shown_as_old.update(others)
-    proposed = [memory for memory in reversed(newest_first) if memory.status is Status.PROPOSED]
+    memories = sorted(session.memories(), key=lambda m: (m.created.timestamp() if m.created else 0, m.id))
+    questions = (
+        sides(session.vault, session.vault.snapshot, memory)
+        for memory in reversed(memories)
+        if memory.status in (Status.PENDING, Status.CONFLICT)
+    )
+    unsettled = {new.id: _Unsettled(new, tuple(old)) for new, old in questions}.values()
+    proposed = [memory for memory in memories if memory.status is Status.PROPOSED]
     listed = {memory.path for memory in proposed}
     return [*unsettled, *proposed, *(change for change in session.review.changes() if change.path not in listed)]
 

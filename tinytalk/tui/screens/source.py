@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalGroup, VerticalScroll
+from textual.containers import HorizontalGroup, VerticalGroup, VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
 
@@ -21,13 +21,6 @@ from tinytalk.tui.labels import dotted, memory_fields, reason_words
 from tinytalk.tui.link import CommandAsked, Link
 from tinytalk.tui.screens.dialogs import Confirm, Dialog
 
-_ANSWERS = {
-    Answer.YES: "yes",
-    Answer.NO: "no",
-    Answer.CANNOT_TELL: "cannot tell",
-    Answer.NOT_REACHED: "not reached",
-}
-
 
 class SourceScreen(Dialog):
     AUTO_FOCUS = "VerticalScroll"
@@ -38,8 +31,8 @@ class SourceScreen(Dialog):
         self._link, self._turn, self._verdict = link, turn, verdict
         self._now: Memory | None = None
         """The memory as the vault has it now; the verdict has it as it was."""
-        self._checks = Static()
-        self._since = Static()
+        self._checks = VerticalGroup(id="checks")
+        self._findings = Static()
         self._keys = self.keys(escape="close")
 
     def compose(self) -> ComposeResult:
@@ -47,12 +40,12 @@ class SourceScreen(Dialog):
             dialog.border_title = one_line(self._verdict.memory.path, longest=64)
             with VerticalScroll():
                 yield Static(stacked(*_describe(self._verdict)))
-                yield self._since
+                yield self._findings
                 yield self._checks
             yield self._keys
 
     def on_mount(self) -> None:
-        self._since.display = False
+        self._findings.display = False
         if self._verdict.memory.source not in (Source.NOTES, Source.CONVERSATION):
             self._link.vault_changed.subscribe(self, lambda _: self._load())
             self._load()
@@ -69,11 +62,15 @@ class SourceScreen(Dialog):
                 key_hint("f", "forget", "screen.forget"),
             ]
         self._keys.update(Content("   ").join(hints))
-        self._since.display = now is None or now.text != then.text
-        self._since.update(
-            one_line(f"It now reads {quoted(now.text)}" if now else "It has since been removed.", WARNING)
-        )
-        self._checks.update(stacked("", *_checks(await self._link.read(lambda s: s.explain(self._turn, then.id)))))
+        checks = await self._link.read(lambda session: session.explain(self._turn, then.id))
+        findings = list(_first_failure(checks))
+        if now is None or now.text != then.text:
+            since = f"It now reads {quoted(now.text)}" if now else "It has since been removed."
+            findings.insert(0, one_line(since, WARNING))
+        self._findings.update(stacked(*findings))
+        self._findings.display = bool(findings)
+        if not self._checks.children:
+            self._checks.mount_all(_checks(checks))
 
     def action_pin(self) -> None:
         if self._now:
@@ -107,14 +104,18 @@ def _describe(verdict: Verdict) -> Iterator[Content | str]:
         yield one_line("Via " + " → ".join(verdict.via), "$text-secondary")
 
 
-def _checks(checks: Sequence[Check]) -> Iterator[Content]:
+def _checks(checks: Sequence[Check]) -> Iterator[HorizontalGroup]:
     for number, check in enumerate(checks, 1):
         decided = check.answer in (Answer.YES, Answer.NO)
         mark, style = ("✗", f"bold {BAD}") if check.failed else ("✓", GOOD) if decided else ("·", MUTED)
-        yield Content.assemble(
-            (mark, style), f" {number}. ", plain(check.question), " ", (_ANSWERS[check.answer], style)
+        answer = dotted(plain(check.answer, style), check.detail)
+        yield HorizontalGroup(
+            Static(Content.assemble((mark, style), f" {number}. "), classes="number"),
+            Static(Content.assemble(plain(check.question), " ", answer), classes="answer"),
         )
-        if check.detail:
-            yield Content.assemble("     ", one_line(check.detail, MUTED))
-        if check.fix:
-            yield Content.assemble("     ", one_line(f"Fix: {check.fix}", WARNING))
+
+
+def _first_failure(checks: Sequence[Check]) -> Iterator[Content]:
+    for number, check in [(number, check) for number, check in enumerate(checks, 1) if check.failed][:1]:
+        yield one_line(f"Check {number} failed: {check.detail}", BAD)
+        yield one_line(check.fix, WARNING)

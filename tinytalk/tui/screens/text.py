@@ -4,12 +4,12 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import Footer
 
 from tinytalk.tui.editor import edit_in_vault
 from tinytalk.tui.jobs import job
 from tinytalk.tui.link import Link
 from tinytalk.tui.screens.page import Page
+from tinytalk.tui.widgets.key_bar import KeyBar
 from tinytalk.tui.widgets.pager import Pager
 from tinytalk.tui.widgets.title_bar import TitleBar
 
@@ -25,7 +25,7 @@ class TextScreen(Page):
     def compose(self) -> ComposeResult:
         yield TitleBar(self._heading)
         yield Pager(self.text)
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def action_copy(self) -> None:
         self.app.copy_to_clipboard(self.text)
