@@ -103,6 +103,12 @@ SETS = [
     ("Jonas's phone number is 5550123.", "jonas_phone_number", "5550123"),
     ("My mum lives in Cork.", "mother_home", "Cork"),
     ("My sourdough starter is named Clint.", "sourdough_starter", "Clint"),
+    ("My cat's called Miso", "cat", "Miso"),
+    ("I call my kayak Betty.", "kayak", "Betty"),
+    ("I have a new optician, Dr. Wu.", "optician", "Dr. Wu"),
+    ("Moved to Turin.", "home", "Turin"),
+    ("my student number is 555", "student_number", "555"),
+    ("my password for Netflix is abc123", "netflix_password", "abc123"),
     ("My lucky number is 7.", "lucky_number", "7"),
     ("My houseplant is a Monstera.", "houseplant_kind", "Monstera"),
 ]
@@ -184,8 +190,8 @@ def test_a_single_valued_relation_gets_its_key_and_value(text, key, value):
         "The name is Bond.",
         "The meeting is on Friday.",
         "The garden is lovely.",
-        "She lives in Oslo.",
-        "This is my dentist.",
+        "My friends dog is called Rex.",
+        "The party is on Friday.",
         "John admires the volunteer work at Shelter.",
     ],
 )
@@ -198,6 +204,11 @@ def test_a_question_a_long_note_and_a_contradiction_set_nothing():
     assert keyed("I live in Oslo?") == {}
     assert read_facts("I live in Oslo. " + "It rains a good deal. " * 30) == ()
     assert keyed("I live in Oslo. I live in Rome.") == {}
+
+
+def test_a_pronoun_means_what_was_just_named_and_sets_no_key():
+    assert read_facts("My vet is Dr. Wu. She lives in Oslo.")[1] == Fact("Dr. Wu", "home", "Oslo")
+    assert read_facts("She lives in Oslo.") == read_facts("This is my dentist.") == ()
 
 
 def test_values_are_nodes_of_the_graph():

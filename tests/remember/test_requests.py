@@ -58,6 +58,9 @@ def test_ordinary_ways_of_asking_to_be_remembered(wording):
     ("wording", "options"),
     [
         ("Remember this privately: {}", {"private": True}),
+        ("Remember this confidentially: {}", {"private": True}),
+        ("Remember this as a private note: {}", {"private": True}),
+        ("Remember this, just between us: {}", {"private": True}),
         ("Privately remember that {}", {"private": True}),
         ("Remember privately that {}", {"private": True}),
         ("Remember this (private): {}", {"private": True}),

@@ -3,7 +3,7 @@
 import re
 
 from tinytalk.facts.sentences import straighten
-from tinytalk.facts.vocabulary import ANIMALS, MACHINES, PEOPLE, PHRASES, SPELLINGS, word_set
+from tinytalk.facts.vocabulary import ANIMALS, ATTRIBUTES, MACHINES, PEOPLE, PHRASES, SPELLINGS, word_set
 from tinytalk.facts.words import fold
 
 PROFILE_KEYS = frozenset({"name", "first_name", "full_name", "nickname", "pronouns", "home", "job", "employer"})
@@ -26,7 +26,9 @@ def key_words(written: str) -> tuple[str, ...]:
     while (shorter := _PHRASE.sub(lambda found: PHRASES[found[0]], spelt)) != spelt:
         spelt = shorter
     spelt = re.sub(r"\bfavourite (?:kind|type|sort) of ", "favourite ", spelt)
-    parts = [_without_determiners(part.split()) for part in re.split(r" of | for (?=my |our |the )", spelt)]
+    if (slot := re.fullmatch(r"((?:\w+ )*?(\w+)) for (.+)", spelt)) and slot[2] in ATTRIBUTES:
+        spelt = f"{slot[1]} of {slot[3]}"
+    parts = [_without_determiners(part.split()) for part in spelt.split(" of ")]
     return tuple(word for part in reversed(parts) for word in part)
 
 

@@ -91,6 +91,14 @@ _REORDERINGS = [
             rf"{_MINE} {_HAVE}(?:been )?(?:changed|gone up|went up) (?:from .+ )?to (?P<value>.+)",
             r"\g<thing> is \g<value>",
         ),
+        (r"(?:i|we) call (?P<thing>(?:my|our) .+?) (?P<value>(?-i:[A-Z])\w+)", r"\g<thing> is called \g<value>"),
+        (r"(?P<thing>(?:my|our|the) .+)'s (?P<value>(?:now )?(?:called|named) .+)", r"\g<thing> is \g<value>"),
+        (
+            r"(?:i|we) (?:have|have got|got|found|switched to) a new (?P<thing>\w+)(?:[,:]|,? called|,? named) "
+            r"(?P<value>(?-i:[A-Z]).*)",
+            r"my new \g<thing> is \g<value>",
+        ),
+        (r"(?P<value>(?:just )?(?:moved|relocated) to .+)", r"I \g<value>"),
         (r"(?:i|we) (?:now )?use (?P<value>.+) as (?P<thing>(?:my|our) .+)", r"\g<thing> is \g<value>"),
         (rf"(?:i|we) {_NOW}(?:keep|store|put|hid) {_MINE} (?P<value>{WHERE})", r"\g<thing> is kept \g<value>"),
         (r"(?P<thing>(?:my|our) (?:.+ )?(?:name|birthday|number|address))'s (?P<value>.+)", r"\g<thing> is \g<value>"),
@@ -119,6 +127,7 @@ _SOMETIMES = re.compile(
 )
 _LONG_AGO = re.compile(r"\b(?:moved|relocated|emigrated|got|took|started)\b.* in (?:19|20)\d\d\b", re.I)
 _OWNS_NAMED = re.compile(r"(?:have|has|own|owns|got|adopted) (?:got )?an? (.+?),? (?:named|called) (.+)", re.I)
+_NO_SUBJECT = re.compile(r"^(?:never|always|don'?t|do not|stop)\b|\b(?:i|we|you)\b", re.I)
 _SUREST_VERBS = word_set("is are was isn't isnt has lives moved will would used no")
 _LINKING = word_set("am is are was were have has had been")
 _HELPING = _LINKING | word_set("""
@@ -160,11 +169,13 @@ def _read(clause: str) -> list[Fact]:
     # In "my work phone is..." and "the bus pass costs..." a noun looks like a verb, so the surest verb wins.
     gap = min(gaps, key=lambda at: _doubt(clause[at + 1 :]))
     subject, aside = read_subject(clause[:gap])
-    return aside + _read_predicate(subject, clause[gap + 1 :]) if 0 < len(subject.words) <= 8 else []
+    if not 0 < len(subject.words) <= 8 or _NO_SUBJECT.search(subject.written):
+        return []
+    return aside + _read_predicate(subject, clause[gap + 1 :])
 
 
 def _lacks_noun(words: str) -> bool:
-    return words.lower() in ("my", "our", "the", "a", "an", "never", "always", "don't") or words.endswith("'s")
+    return words.lower() in ("my", "our", "the", "a", "an") or words.endswith("'s")
 
 
 def _doubt(predicate: str) -> int:

@@ -10,6 +10,7 @@ from tinytalk.facts.keys import PROFILE_KEYS, describe_key, normal_key
 from tinytalk.facts.memory import Fact
 from tinytalk.facts.relations import read_clause
 from tinytalk.facts.sentences import straighten
+from tinytalk.facts.subjects import ME
 from tinytalk.facts.words import fold
 
 __all__ = [
@@ -27,6 +28,8 @@ __all__ = [
 _LONGEST = 400
 _MOST_LINES = 4
 
+_PRONOUNS = ("he", "she", "it", "they", "this", "that", "there", "you")
+_SHOWS_ITS_DOUBT = re.compile(r"(?:i|we|my|our) .*\b(?:if|unless|wish|hope|think)\b", re.I)
 _INNER_SUBJECT = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b")
 _STANDS_ALONE = re.compile(r"(?:i|im|ive|we|my|our)\b", re.I)
 _POINTS_BACK = re.compile(
@@ -37,7 +40,12 @@ _LOOSE_MARKS = re.compile(r"(?<!\d)[.,]|[.,](?!\d)|[\"']| years? old$|^(?:the|an
 
 
 def read_facts(text: str) -> tuple[Fact, ...]:
-    facts = [fact for clause in _clauses(text) for fact in _facts(clause)]
+    facts: list[Fact] = []
+    for fact in (fact for clause in _clauses(text) for fact in _facts(clause)):
+        if fact.subject.lower() not in _PRONOUNS:
+            facts.append(fact)
+        elif facts:
+            facts.append(replace(fact, subject=facts[-1].value if facts[-1].subject == ME else facts[-1].subject))
     rivals = Counter(key for key, _ in {(fact.key, _plain_value(fact.value)) for fact in facts if fact.key})
     return tuple(replace(fact, key=None) if fact.key and rivals[fact.key] > 1 else fact for fact in facts)
 
@@ -106,4 +114,7 @@ def _facts(clause: Clause) -> list[Fact]:
         return read_clause(clause.words)
     inner = _INNER_SUBJECT.search(clause.words)
     facts = [] if clause.words.endswith("?") else read_clause(clause.words[inner.start() if inner else 0 :])
-    return [replace(fact, relation=f"{fact.relation} (said or supposed)", key=None) for fact in facts]
+    plain = _SHOWS_ITS_DOUBT.match(clause.words) and not any(fact.key for fact in facts)
+    return [
+        replace(fact, relation=fact.relation + ("" if plain else " (said or supposed)"), key=None) for fact in facts
+    ]

@@ -86,8 +86,10 @@ def read_subject(written: str) -> tuple[Subject, list[Fact]]:
 
     words = key_words(label)
     spoken = label.lower().split()
+    owners = [normal_key(word) for word in spoken if "'" in word] + [word[:-1] for word in spoken if word[-1] == "s"]
+    owners += words[:1] if " of " in label or words[-1:] == ("name",) else ()
     unsure = (
-        (ACQUAINTANCES.intersection(words[:1] + words[-1:]) and not SINGLING.intersection(words))
+        (ACQUAINTANCES.intersection((*owners, *words[-1:])) and not SINGLING.intersection(words))
         or NOT_CURRENT.intersection(words)
         or FUNCTION_WORDS.intersection(spoken) - IN_NAMES
         or (label == written and first.lower() in FUNCTION_WORDS | {"one"})

@@ -30,7 +30,8 @@ SEVERAL = word_set("""
     allergy intolerance hobby interest passion goal dream wish hope fear phobia worry concern problem issue weakness
     strength skill talent habit symptom condition medication medicine task chore errand idea question note reminder
     thing point reason guess opinion advice suggestion tip rule secret regret pleasure peeve language project class
-    course meeting appointment call flight trip event answer result truth trick fact example option step plan""")
+    course meeting party exam interview lesson appointment call flight trip event answer result truth trick fact
+    example option step plan""")
 # Words that pick out one of several, so that "my best friend" holds one value where "my friend" does not.
 SINGLING = word_set("""
     favourite preferred default main primary usual best oldest eldest youngest only native first emergency go-to""")
@@ -100,22 +101,23 @@ FUNCTION_WORDS = word_set("""
 IN_NAMES = word_set("of the my our for on at and to in next back")
 # How a thing is, as against which it is.
 STATES = word_set("""
-    good bad great fine nice awful terrible excellent okay ok wrong right correct incorrect true false same different
-    new old young big small large little huge tiny long short tall high low tight loose hard easy simple complex weak
-    strong fast slow quick late early soon due overdue ready busy free open shut full empty broken lost gone dead alive
-    sick ill well unwell tired happy sad mad angry upset kind mean rude strict smart clever cool cute sweet calm shy
-    fun funny weird odd strange crazy lazy cheap expensive rich poor safe secure private secret public unknown unique
-    common rare hot cold warm wet dry clean dirty loud quiet important hidden written stuck done sure sorry glad home
-    alone single pregnant vegan vegetarian deaf blind bald gay straight asleep awake abroad online offline valid invalid
-    better worse best worst fair unfair tough gentle super awesome brilliant lame dumb stupid evil remote close far
-    afraid aware fond keen hungry thirsty today tomorrow tonight yesterday getting being coming going taking making""")
+    good bad amazing lovely wonderful annoying great fine nice awful terrible excellent okay ok wrong right correct
+    incorrect true false same different new old young big small large little huge tiny long short tall high low
+    tight loose hard easy simple complex weak strong fast slow quick late early soon due overdue ready busy free
+    open shut full empty broken lost gone dead alive sick ill well unwell tired happy sad mad angry upset kind mean
+    rude strict smart clever cool cute sweet calm shy fun funny weird odd strange crazy lazy cheap expensive rich
+    poor safe secure private secret public unknown unique common rare hot cold warm wet dry clean dirty loud quiet
+    important hidden written stuck done sure sorry glad home alone single pregnant vegan vegetarian deaf blind bald
+    gay straight asleep awake abroad online offline valid invalid better worse best worst fair unfair tough gentle
+    super awesome brilliant lame dumb stupid evil remote close far afraid aware fond keen hungry thirsty today
+    tomorrow tonight yesterday getting being coming going taking making""")
 VERBS = word_set("""
     live work like love hate dislike prefer enjoy adore own have use drive ride play speak teach study keep take eat
     drink go need want run wear read write watch listen cook grow collect avoid smoke swim cycle walk commute
     volunteer support follow practise practice meet start finish open close cost weigh earn pay rent manage lead
     train sing sleep wake get make hold hang face belong expire renew deploy come visit attend suffer struggle know
     believe think wish hope plan bank shop travel stay leave arrive end contain require depend call sell buy build
-    paint knit bake climb""")
+    paint knit bake climb hurt ache""")
 
 SPELLINGS = {
     "favorite": "favourite", "fave": "favourite", "fav": "favourite", "color": "colour", "flavor": "flavour",

@@ -47,7 +47,8 @@ _DATE_ENDS = r"(?=:(?!\d\d)|,\s(?!\d{4})|[\r\n—]|[.!?]?\s*+\Z|\s(?:that|-|for|
 _NAME = r"[\w.-]{0,60}\w"
 _OPTION = wording(
     r"[,\s]*+\(?(?:(?:and|but|only|just) ){0,2}(?:"
-    r"(?P<private>privately|(?:in|as) private|(?<=\()private|secretly|keep (?:it|this|that) (?:private|secret))"
+    r"(?P<private>privately|secretly|confidentially|(?:in|as) (?:a )?(?:private|secret|confidence)(?: memory| note)?"
+    r"|(?<=\()(?:private|secret)|between us|keep (?:it|this|that) (?:private|(?:a )?secret|confidential|to yourself))"
     r"|(?P<fleeting>(?:for|in|during) (?:the rest of )?(?:this|the|our) (?:current )?(?:conversation|chat|session))"
     r"|(?P<here>(?:for|in|on) (?:this|the|my|our) (?:current )?project)(?!\s(?!that|only|i\b|my|we|the|until|use|al"
     r"|ne)\w)"

@@ -24,7 +24,7 @@ _LONGEST = 600
 # Shares of a claim's words, the rare ones weighing most, that another must have.
 _LITTLE, _SOME, _MOST = 0.25, 0.4, 0.6
 # Cosines of the second step's model. Without it, words alone decide.
-_RELATED, _CLOSE = 0.4, 0.55
+_RELATED, _CLOSE, _VERY_CLOSE = 0.4, 0.55, 0.7
 _CLEAR_LEAD = 0.15
 _MOST_EMBEDDED = 4
 
@@ -132,27 +132,33 @@ def _opposed(new: Stance, old: _Earlier, rarity: _Rarity) -> _Match | None:
     matches = []
     for claim in new.claims:
         for former in old.stance.claims:
-            if claim.holds == former.holds or former.ending is Ending.BYGONE:
+            if claim.holds == former.holds or former.ending is Ending.BYGONE or _beside(claim, former):
                 continue
-            found = rarity.share(claim.about, former.about | old.implied)
+            found = rarity.share(claim.about - {new.person} or claim.about, former.about | old.implied)
             covered = rarity.share(former.about, claim.about)
             if claim.ends:
                 enough = found >= _MOST or (covered >= _MOST and found >= _LITTLE)
                 enough = enough or (found >= _SOME and old.cosine >= _RELATED)
-                enough = enough and not _names_another(claim, former)
             else:
                 # "I hate blue cheese" is an exception to "I like cheese", but "I hate cheese" covers every kind.
                 enough = found == 1 and (covered >= _MOST or (claim.feeling and former.feeling))
-                enough = enough or (found >= _MOST and covered >= _MOST and len(claim.about & former.about) > 1)
+                enough = enough or (found >= _MOST and _MOST <= covered < 1 and len(claim.about & former.about) > 1)
             if enough:
                 clear = _is_clear(claim, former, found, covered) and _says_no_more(old, former, new)
                 matches.append(_Match(old.memory, found + covered / 2 + old.cosine + claim.ends / 2, clear))
     return max(matches, key=lambda match: (match.clear, match.strength), default=None)
 
 
-def _names_another(claim: Claim, former: Claim) -> bool:
-    """Whether the two share only a verb, as "I no longer play tennis" and "I play chess" do."""
+def _beside(claim: Claim, former: Claim) -> bool:
+    """Whether words that the two share are beside the point.
+
+    "I no longer play tennis" and "I play chess" share only a verb, and a cancelled train ends no liking for trains.
+    """
+    if claim.ending is Ending.PARTED and former.feeling:
+        return True
     shared = claim.about & former.about
+    if shared and all(_slot(term) == "day" for term in shared):
+        return True
     verbs = [topic(" ".join(content_words(each.words)[:1])) for each in (claim, former)]
     return shared <= _VERBS and verbs == [shared, shared] and shared not in (claim.about, former.about)
 
@@ -222,7 +228,7 @@ def _overtaken(
     ended = [claim for claim in new.claims if claim.ends]
     # A new liking seldom ends an old one.
     just_likes = not ended and any(claim.feeling for claim in new.claims) and "prefer" not in statement.lower()
-    if new.adds or just_likes or not (new.updates or ended):
+    if new.adds or not (new.updates or ended):
         return []
     keyed, order = any(fact.key for fact in read_facts(statement)), is_instruction(statement)
     matches, by_meaning = [], []
@@ -232,7 +238,11 @@ def _overtaken(
         if not known or (keyed and old.implied - {"job"}) or any(_leaves(claim, old) for claim in new.claims):
             continue
         shared = max(rarity.share(about - {new.person}, known) for about in [c.about for c in ended] or [new.about])
-        if shared >= _MOST or (shared >= _SOME and old.cosine >= _RELATED):
+        if old.cosine >= _VERY_CLOSE and (shared >= _SOME or not just_likes):
+            matches.append(_Match(old.memory, shared + old.cosine))
+        elif just_likes:
+            continue
+        elif shared >= _MOST or (shared >= _SOME and old.cosine >= _RELATED):
             matches.append(_Match(old.memory, shared + old.cosine))
         elif old.cosine >= _RELATED and not order:
             by_meaning.append(old)
@@ -250,7 +260,7 @@ def _overtaken(
 def _leaves(claim: Claim, old: _Earlier) -> bool:
     """Whether the claim agrees with the memory, or is plainly about something beside it."""
     for former in old.stance.claims:
-        if claim.ends and _names_another(claim, former):
+        if claim.ends and _beside(claim, former):
             return True
         alike = claim.about <= former.about or former.about <= claim.about
         if claim.holds == former.holds and (

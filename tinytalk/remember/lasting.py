@@ -18,13 +18,15 @@ _AT_HAND = word_set("""
     loop output input result results data dataset dataframe spreadsheet document draft essay paragraph sentence text
     summary attempt solution following chat conversation discussion help information info moment minute second look typo
     pleasure goodness god brain mind head day headache cold hangover topic perspective distinction concept detail time
-    wording tone title ending button command link page screen image meeting call""")
+    wording tone title ending button command link page screen image meeting call thing things nothing anything character
+    format challenge case winner battery terminal csv json columns rows flag warning folder branch""")
 _OF_THE_MOMENT = word_set("""
-    think thought mean see want guess wonder suppose hope understand agree disagree know believe feel appreciate stand
-    imagine bet assume figure reckon doubt realise realize remember forget forgot recall notice hear say ask thank owe
-    apologise apologize promise swear wish expect suspect mind care look seem meant gotta wanna said saw got made took
-    went had did came gave told heard found felt knew put sent wrote ran ate left lost kept broke woke slept spent drank
-    give accept admit insist better let set second click type press enter select copy paste beg bought fell thought""")
+    think thought mean see want guess wonder suppose hope understand agree disagree know believe feel appreciate
+    stand imagine bet assume figure reckon doubt realise realize remember forget forgot recall notice hear say ask
+    thank owe apologise apologize promise swear wish expect suspect mind care look seem meant gotta wanna said saw
+    got made took went had did came gave told heard found felt knew put sent wrote ran ate left lost kept broke woke
+    slept spent drank give accept admit insist better let set second click type press enter select copy paste beg
+    bought fell choose pick vote dare rest recommend suggest""")
 _OF_EITHER = word_set("take keep get read find tend need try open")
 _ABOUT_THE_HOUSE = word_set("""
     mortgage lease rent boiler wifi wi-fi bins recycling garage garden landlord kids twins baby wedding insurance
@@ -46,7 +48,9 @@ _PASSING = re.compile(
     r"\b(?:today|tonight|tomorrow|yesterday|right now|just now|for now|this (?:morning|afternoon|evening|time|weekend)"
     r"|last night|earlier|in \w+ (?:minute|second|hour|bit|sec)s?|all day|so far|again|about to)\b"
 )
-_NOT_MEANT = re.compile(r"\b(?:your?|if|unless|lol|haha|jk|brb)\b")
+_NOT_MEANT = re.compile(
+    r"\b(?:your?|if|unless|lol|haha|jk|brb|errors?|warnings?|exceptions?|(?:option|number|step) \w{1,3}$)\b"
+)
 _HABIT = re.compile(
     r"\b(?:every|each|always|usually|never|daily|weekly|twice|most|\w+days|weekends|(?:a|per) (?:day|week|month|year)"
     r"|since|whenever|wherever|at (?:work|home)|for (?:\w+ ){1,2}(?:years?|months|decades?))\b"
@@ -72,14 +76,16 @@ _UNDERTAKING = re.compile(
     r"|looking after"
     r"|writing (?:a|my) (?:novel|book|thesis|dissertation)|working (?:at|as|for|from|nights|remotely|part)"
     r"|taking \w+ (?:lessons|classes)|starting (?:a|at|my)|trying (?:to (?:lose|quit|cut|eat)|for a baby)"
-    r"|building (?:a|an|my)|planning (?:a|my|our)|going through)\b(?! (?:a lot|so much|more|about|that|this|on\b))"
+    r"|building (?:a|an|my)|planning (?:a|my|our)|going through"
+    r"|applying (?:to|for))\b(?! (?:a lot|so much|more|about|that|this|on\b))"
 )
 _STANDING = re.compile(
     r"(?:(?:afraid|scared|terrified) of|(?:sensitive|prone|new|addicted) to|(?:good|bad|terrible|hopeless) (?:at|with)"
     r"|based in|from|in (?:my|our) (?:\w+ )?(?:\w+ties|\d0s|year|trimester)|hard of hearing|responsible for"
     r"|on (?:an? )?(?:\w+ ){0,2}(?:diet|medication|leave|pension|budget|team|visa|committee|board)"
     r"|on (?!(?:the|a|my|it|line|step|page|track)\b)(?:\w+ )?\w+(?:s|in|ine|ol)$|the (?:\w+ )?\w+ (?:of|for|at)"
-    r"|in (?:a wheelchair|recovery|remission|charge of|a (?:band|choir))|at (?:university|college|uni))\b"
+    r"|in (?:a wheelchair|recovery|remission|charge of|a (?:band|choir)|the (?:army|navy|military|air force|police))"
+    r"|between jobs|at (?:university|college|uni))\b"
 )
 _LIFE_EVENT = re.compile(
     r"(?:was born|grew up|was (?:raised|diagnosed|promoted|laid off|made redundant)|moved|relocated|emigrated|graduated"
@@ -90,6 +96,11 @@ _LIFE_EVENT = re.compile(
     r"|had (?:a baby|twins|(?:\w+ )?surgery|a (?:\w+ )?(?:replacement|transplant|stroke|attack))|learn(?:ed|t) to"
     r"|started (?:a|at|my|learning|working|school))\b"
 )
+# An event that is dated in years is part of a life story.
+_LONG_SINCE = re.compile(
+    r"(?:was |were )?(?:\w+[^e]ed|went|lost|built|met|left|won|taught|ran|spent|had)\b.* (?:in (?:19|20)\d\d|last year"
+    r"|for \w+ years|years ago|as a (?:kid|child|teenager)|(?:at|to|in) (?:school|college|university))\b"
+)
 _AHEAD = re.compile(
     rf"\b(?:(?:in|on|until) (?:\w+ )?(?:{any_of(MONTHS)}|20\d\d)"
     r"|next (?:year|month|spring|summer|autumn|fall|winter))\b"
@@ -98,7 +109,7 @@ _TROUBLE = re.compile(
     r"\b(?:throws?|crash\w*|fail\w*|errors?|broken|hurts?|returns?|keeps \w+ing|will not|says|thinks|wants to know"
     r"|not (?:work|load|start|compile|open|run)|has (?:gone|stopped|just)"
     rf"|(?:is|are) {_ADVERBS}(?:too |a bit |almost )?(?:(?!\w*(?:morn|even|th)ing)\w{{2,}}ing|slow|dead|down|late|cold"
-    r"|empty|full|tired|asleep|here|ready|wrong|fine|good|great|low|stuck|frozen|sore|off|out|jammed|a mess))\b"
+    r"|empty|full|tired|asleep|here|ready|wrong|fine|good|great|low|stuck|frozen|sore|off|out|jammed|a mess|at \d+))\b"
 )
 _OWNED = re.compile(
     r"(?P<whose>my |our |the |(?=mum |mom |dad ))(?P<thing>(?:\S+ ){1,5}?)(?:(?:only|also|still|never|always"
@@ -126,6 +137,8 @@ def is_lasting(clause: str, *, named_before: bool = False) -> bool:
         return _of_speaker(subject, predicate, clause) if felt is None else felt
     if owned := _OWNED.fullmatch(spelt):
         return _of_belonging(owned["whose"], owned["thing"].replace("'s", "").split(), owned["predicate"], clause)
+    if spelt.startswith("my ") and any(fact.key for fact in read_facts(clause)):
+        return True
     sideways = _SAID_SIDEWAYS.fullmatch(spelt)
     return sideways is not None and (not sideways["mine"] or _is_worldly(sideways["mine"].removesuffix(" time")))
 
@@ -163,6 +176,8 @@ def _of_speaker(subject: str, predicate: str, clause: str) -> bool:
     said = re.sub(rf"^{_ADVERBS}", "", predicate)
     if _LIFE_EVENT.match(re.sub(rf"^have {_ADVERBS}", "", said)):
         return not re.search(r"\b(?:it|that|this|on$|think)\b", said) and not _AT_HAND.intersection(said.split()[:4])
+    if _LONG_SINCE.match(said) or re.match(r"(?:look after|care for|the \w+ for)\b", said):
+        return not re.search(r"\b(?:it|that|this)\b", said)
     if being := re.fullmatch(rf"(?:am|are|have {_ADVERBS}been) {_ADVERBS}(.+)", said):
         return _is_standing(being[1], predicate, clause)
     if having := re.fullmatch(rf"have {_ADVERBS}(?:got )?(.+)", said):
@@ -173,10 +188,14 @@ def _of_speaker(subject: str, predicate: str, clause: str) -> bool:
             return bool(
                 re.match(r"(?:lived|worked|played|had|owned|used|kept)\b", having[1]) and _HABIT.search(predicate)
             )
-        return _is_worldly(having[1])
+        return _is_worldly(having[1]) or bool(re.search(r"\bevery\b", having[1]))
     if able := re.fullmatch(rf"can {_ADVERBS}(.+)", said):
         return bool(
-            re.match(r"eat|drink|swim|drive|speak|digest|tolerate|walk|ride|cook|have (?!a\b)|play|lift", able[1])
+            re.match(
+                r"eat|drink|swim|drive|speak|digest|tolerate|walk|ride|cook|have (?!a\b)|play|lift"
+                r"|read (?:music|braille)",
+                able[1],
+            )
         )
     verb, _, rest = said.partition(" ")
     if verb in _OF_EITHER:
@@ -184,7 +203,7 @@ def _of_speaker(subject: str, predicate: str, clause: str) -> bool:
     if verb in _OF_THE_MOMENT | FUNCTION_WORDS or re.search(r"[^e]ed$", verb) or not verb.isalpha():
         return False
     known = bool(re.fullmatch(VERB, verb))
-    if subject == "we" and not (_HABIT.search(predicate) or known or said != predicate):
+    if subject == "we" and not (_HABIT.search(predicate) or known or said != predicate or " our " in said):
         return False
     return _is_worldly(rest) if rest else verb not in ("follow", "like", "quit") and (known or said != predicate)
 
@@ -221,7 +240,9 @@ def _of_belonging(whose: str, thing: list[str], predicate: str, clause: str) -> 
         return False
     if whose == "the " and not _ABOUT_THE_HOUSE.intersection(thing):
         return False
-    if _LIFE_EVENT.match(predicate.removeprefix("just ").removeprefix("has ")) or _AHEAD.search(predicate):
+    if _LIFE_EVENT.match(predicate.removeprefix("just ").removeprefix("has ")):
+        return True
+    if _AHEAD.search(predicate) or _LONG_SINCE.match(predicate):
         return True
     if _TROUBLE.search(predicate):
         return bool(PEOPLE.intersection(thing) and _UNDERTAKING.search(predicate))

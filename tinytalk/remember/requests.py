@@ -18,7 +18,7 @@ _LONGEST_REMARK = 2000
 _OPENER = wording(rf"[,:\s]*+{POLITE}(?:(?P<secretly>privately|secretly) )?{KEEP}")
 _POINTER = wording(
     r" (?:this(?: fact| one)?|the following|that|it|something)"
-    r"(?=\s*+(?:[^\w\s'\"]|\Z)| (?:privately|secretly|(?:in|as) private|for|until|till|too|please|about me|but|and"
+    r"(?=\s*+(?:[^\w\s'\"]|\Z)| (?:privately|secretly|confidentially|(?:in|as) (?:a )?(?:private|secret|confidence)|between|for|until|till|too|please|about me|but|and"
     r"|only|just|when \w+ing|i|my|we|our|the)\b|\s*?\n)"
 )
 _SEPARATOR = re.compile(r"[ \t]*+(?:(?P<firm>:|\r?\n|[-–]++(?=\s)|—)|[,.!;]++(?=\s))\s*+")
@@ -168,17 +168,17 @@ def _among_sentences(text: str) -> SaveRequest | None:
             return None
         if request := _closing(text[:end], start):
             return replace(request, rest=after or None)
-        asked = any(_asks(earlier) for earlier in sentences(before))
         if before and (request := _opening(text[start:])):
             # After a task, "note that..." and "keep in mind..." belong to the task.
-            belongs = asked and not re.search(r"remember|memor", sentence, re.I)
+            lasts = re.search(r"remember|memor", sentence, re.I)
         elif request := _standing(sentence):
             request = _with_following(request, text[start:])
-            belongs = asked and not re.search(rf"{FROM_NOW_ON}|{REPLIES}|again", spell_out(sentence))
+            lasts = re.search(rf"{FROM_NOW_ON}|{REPLIES}|again", spell_out(sentence))
         else:
             continue
+        asked = any(_asks(earlier) for earlier in sentences(before))
         rest = f"{before if asked else ''} {request.rest or ''}".strip()
-        return None if belongs else replace(request, rest=rest or None)
+        return None if asked and not lasts else replace(request, rest=rest or None)
     return None
 
 

@@ -23,14 +23,16 @@ _GONE_OFF = r"(?:gone|went) (?:\w+ )?off"
 _FEELING = re.compile(rf"\b(?:{LIKES}|{DISLIKES}|{_GONE_OFF})\b")
 _AGAINST = re.compile(rf"\b(?:{DISLIKES}|not|never|no|nobody|neither)\b")
 _PARTING = (
-    r"sold|got rid of|(?:gave|given) away|scrapped|lost|cancell?ed|called off|closed|deleted|rehomed|traded in|paid off"
+    r"sold|got rid of|(?:gave|given) away|scrapped|lost(?! (?:at|to|\d))|cancell?ed|called off|closed|deleted|rehomed"
+    r"|traded in|paid off"
     r"|(?:broke|broken|split) up(?: with)?|divorced|moved (?:out(?: of)?|away)|died|passed away|(?:was|got) stolen"
-    r"|shut down|(?:threw|thrown) (?:out|away)|uninstalled|unsubscribed"
+    r"|shut down|(?:threw|thrown) (?:out|away)|uninstalled|unsubscribed|lapsed?|expired|(?:shaved|cut|took|taken) off"
+    r"|(?:pulled|backed|opted) out(?: of)?"
 )
 _STOPPING = (
     r"quit|(?:gave|given|giving) up(?: on)?|stopped(?! (?:by|at|in|off|for|to|over)\b)|ditched|cut out|abandoned|ended"
     r"|dropped(?! (?:by|off|my)\b)(?: out of)?|left(?!-| (?:hand|side|\w+ (?:\w+ )?(?:at|in|on)\b))|finished|completed"
-    rf"|{_GONE_OFF}|(?:come|came|am) off|(?:grown|grew) out of|outgr[eo]wn?|(?:got|am) over|done with"
+    rf"|{_GONE_OFF}|(?:come|came|am) off|(?:grown|grew) out of|outgr[eo]wn?|(?:got|am)(?: so| totally)? over|done with"
     r"|passed(?= the| my)"
     r"|(?:retired|resigned|recovered|graduated|laid off|fired)(?: from)?|(?:stepped|stood) down|healed|cleared up"
     r"|(?:is|are|been) (?:over|off|fixed|gone|repaired|mended|done)(?= now$|$)|no longer|no more"
@@ -57,6 +59,7 @@ _UNREAL = re.compile(
     r"|(?:should|will|must|to) (?:quit|stop|give up|sell|leave|cancel|switch|move)|said|says|thinks|claims"
     r"|(?:not|never) (?:yet )?(?:quit|stopped|given|sold|left|finished|cancell?ed|moved|changed|lost))\b"
 )
+_ONE_OFF = re.compile(r"\b(?:not|is|are)\b.*\b(?:today|tonight|yesterday|last night|this (?:morning|evening|week))\b")
 _BREAK = re.compile(
     r"[;!()–—]|[,:](?!\d)|\s-\s|\b(?:but|because|although|though|since|after(?= \w+ing\b| i\b)"
     r"|(?:and|so)(?= (?:i|we|now|my|it|stopped|quit|sold)\b))\b"
@@ -151,7 +154,7 @@ def read_stance(text: str) -> Stance:
 def _asserted_parts(text: str) -> list[str]:
     spelt = [spell_out(sentence) for sentence in sentences(text)]
     parts = [part.strip(" .") for line in spelt if not line.startswith(("if ", "when ")) for part in _BREAK.split(line)]
-    return [part for part in parts if part and "?" not in part and not _UNREAL.search(part)]
+    return [part for part in parts if part and "?" not in part and not (_UNREAL.search(part) or _ONE_OFF.search(part))]
 
 
 def _claims(part: str) -> list[Claim]:
@@ -160,7 +163,7 @@ def _claims(part: str) -> list[Claim]:
         return [Claim(ranking["old"], topic(ranking["old"]), False, True), *_claims(ranking["kept"])]
     if displaced := _DISPLACED.search(part):
         kept = f"{part[: displaced.start()]} {part[displaced.end() :]}"
-        old = Claim(displaced["old"], topic(displaced["old"]), False, feeling, Ending.PARTED)
+        old = Claim(displaced["old"], topic(displaced["old"]), False, feeling, Ending.STOPPED)
         return [old, *(_claims(kept) if topic(kept) else ())]
     found = _ENDING.search(part) or _NOT_ANY_MORE.search(part)
     if found is None:

@@ -25,6 +25,7 @@ _NO_LONGER_THEIRS = re.compile(
     r"|in (?:this|my|the|our) (?:story|game|scenario|novel|dream))",
     re.I,
 )
+_PUZZLE = re.compile(r"\bhow (?:many|much)\b[^.?!]{0,40}\b(?:left|remain|in total|altogether)\b", re.I)
 _SUBJECT = re.compile(r"\b(?:i|im|ive|we|my|our)\b", re.I)
 _CLAUSE_END = re.compile(r"[;!?–—]|[,:](?!\d)|\s-\s|\s(?:but|so|because|and(?= (?:i|we|my|it|nothing)\b))\s", re.I)
 _OPENS_CLAUSE = re.compile(
@@ -48,13 +49,15 @@ _TURNS_TO_ASK = re.compile(
     r"|can you|could you|what|how)\b|, (?:please|can you|could you|what|how|any|give me|tell me|suggest|help me)\b",
     re.I,
 )
+# "I press it and nothing happens" narrates, and a joke states nothing.
+_TAKES_IT_BACK = re.compile(r" and (?:it|nothing) (?!is|still)|, (?:haha|lol|jk|just kidding)\b", re.I)
 _LEANS_BACK = re.compile(r"\b(?:it|them|him|her|his|their|that \w+)\b", re.I)
 _TITLE = re.compile(r"(?<=[a-z,] )\*?(?!I\b|AI\b)[A-Z]")
 
 
 def suggest(message: str) -> tuple[str, ...]:
     """In the person's own words. Wording alone decides, so the answer is the same whichever models are loaded."""
-    if len(message) > _LONGEST:
+    if len(message) > _LONGEST or _PUZZLE.search(message):
         return ()
     straight = straighten(message)
     turn = _NO_LONGER_THEIRS.search(straight)
@@ -82,7 +85,7 @@ def _statement(text: str, start: int, end: int) -> tuple[int, int] | None:
         stop = _CLAUSE_END.search(sentence, at)
         clause, after = (sentence[at : stop.start()], sentence[stop.start() :]) if stop else (sentence[at:], "")
         named = bool(_TITLE.search(before))
-        if is_lasting(clause, named_before=named) and not re.match(r" and (?:it|nothing) (?!is|still)", after):
+        if is_lasting(clause, named_before=named) and not _TAKES_IT_BACK.match(after):
             leans = _LEANS_BACK.search(clause) and (named or _SUBJECT.search(before))
             return start + (0 if leans else at), start + len(sentence)
     return None
