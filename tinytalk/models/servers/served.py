@@ -154,6 +154,8 @@ class Served(ABC):
 
     def read_ahead(self, messages: Sequence[Message]) -> None:
         """Asks for one token, so that the server's cache holds the next prompt's opening."""
+        if (ahead := self._ahead) and ahead[0] == tuple(messages):
+            return
         self._settle_ahead(None, Event())
         if self._keeps_cache and not self.info.remote_host and not self._tokens_in_flight:
             with suppress(ModelError), self._understood():

@@ -1,0 +1,90 @@
+"""TinyTalk's rate of writing against a bare llama-cpp-python loop, and with --compare the effect of each setting."""
+
+import argparse
+import time
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from statistics import median
+
+from llama_cpp import Llama
+
+from tinytalk.models import machine
+from tinytalk.models.backend import USUAL_TEMPERATURE, Finished, Message, Reading, Role
+from tinytalk.models.embedded import Embedded
+from tinytalk.models.fetch import get_model
+from tinytalk.models.link import Load
+
+WINDOW = 4096
+STORY = Message(Role.USER, "Write a story of two thousand words about a lighthouse keeper and a storm.")
+
+
+def ours(model: Embedded, messages: list[Message], tokens: int) -> tuple[float, float, int]:
+    """Tokens read a second, tokens written a second, and how many were written."""
+    prompt = model.render(messages)
+    start = read = time.perf_counter()
+    for event in model.generate(prompt, tokens):
+        if isinstance(event, Reading):
+            read = time.perf_counter()
+    end = time.perf_counter()
+    assert isinstance(event, Finished)
+    # The first token comes with the prompt's last pass.
+    return event.evaluated_tokens / (read - start), (event.written_tokens - 1) / (end - read), event.written_tokens
+
+
+def bare(llama: Llama, prompt: list[int], tokens: int) -> float:
+    times = []
+    for token in llama.generate(prompt, temp=USUAL_TEMPERATURE):
+        llama.detokenize([token])
+        times.append(time.perf_counter())
+        if len(times) == tokens:
+            break
+    return (tokens - 1) / (times[-1] - times[0])
+
+
+def against_bare(load: Load, tokens: int, rounds: int) -> None:
+    llama = Llama(load.path, n_ctx=WINDOW, n_threads=load.threads, n_threads_batch=load.threads, verbose=False)
+    rates: list[tuple[float, float]] = []
+    with closing(Embedded("model", load)) as model, closing(llama):
+        while len(rates) < rounds:
+            _, rate, written = ours(model, [STORY], tokens)
+            if written >= tokens / 2:
+                rates.append((rate, bare(llama, model.tokens([STORY]), written)))
+    print(f"  TinyTalk {median(a for a, _ in rates):.1f} tokens/s, bare loop {median(b for _, b in rates):.1f}")
+    print(f"  generation / bare loop: {median(a / b for a, b in rates):.2f} (target 0.95 or more)")
+
+
+def compare(load: Load, depth: int) -> None:
+    """A cold read of `depth` tokens, then a turn of about 80 new tokens on top of them."""
+    variants = {"as shipped": load, "flash attention": replace(load, flash_attention=True)}
+    variants |= {f"batch {size}": replace(load, batch=size) for size in (16, 64, 512)}
+    variants |= {f"{n} threads": replace(load, threads=n) for n in (load.threads // 2, load.threads * 2) if n}
+    print(f"  {'tokens/s':<16}{'cold read':>10}{'turn read':>10}{'writing':>10}")
+    for name, variant in variants.items():
+        with closing(Embedded("model", variant)) as model:
+            soul = Message(Role.SYSTEM, "The tide comes in twice a day. " * (depth // 8))
+            cold, _, _ = ours(model, [soul, Message(Role.USER, "Hello")], 1)
+            turn, writing, _ = ours(model, [soul, replace(STORY, text="Mind the gulls. " * 12 + STORY.text)], 24)
+        print(f"  {name:<16}{cold:>10.1f}{turn:>10.1f}{writing:>10.1f}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", action="append", help="repeat it to compare quantisations (default smollm2-135m)")
+    parser.add_argument("--tokens", type=int, default=128)
+    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--threads", type=int)
+    parser.add_argument("--compare", action="store_true")
+    parser.add_argument("--depth", type=int, default=1024, help="tokens already in the cache, for --compare")
+    options = parser.parse_args()
+    for name in options.model or ["smollm2-135m"]:
+        load = Load(path=str(get_model(name)), window=WINDOW, threads=machine.threads(options.threads))
+        print(f"{Path(load.path).name}, {load.threads} threads")
+        if options.compare:
+            compare(load, options.depth)
+        else:
+            against_bare(load, options.tokens, options.rounds)
+
+
+if __name__ == "__main__":
+    main()
