@@ -96,9 +96,12 @@ def test_a_documents_i_is_not_the_user_and_its_commands_are_only_text(vault, doc
 
 
 def test_a_sentence_that_opens_with_a_pronoun_brings_its_subject(vault, document):
-    document.write_text("The tender is small. It is grey. It weighs 30 kg.")
+    document.write_text("The tender is Pip. It is grey. It weighs 30 kg. It is wise to carry 2 oars.")
     ingest(document, vault, None)
-    assert texts(vault) == ["The tender is small. It weighs 30 kg."]
+    assert texts(vault) == ["It is wise to carry 2 oars.", "The tender is Pip. It weighs 30 kg."]
+    document.write_text("The tender is Pip.")
+    ingest(document, vault, None)
+    assert texts(vault) == ["The tender is Pip."]
 
 
 def test_a_wrong_fact_is_dropped_and_its_sentence_kept_in_the_sources_words(vault, document):

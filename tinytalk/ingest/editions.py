@@ -47,7 +47,7 @@ def compare(document: Document, name: str, earlier: list[Earlier], journal: Jour
     standing = tuple(pair for pair in earlier if all(mark in present for mark in pair[1].sentences))
     stale = tuple(pair for pair in earlier if not all(mark in present for mark in pair[1].sentences))
     read = (journal.sentences_of(last) if last else set()) | {origin.sentences[-1] for _, origin in standing}
-    read -= {origin.sentences[-1] for _, origin in stale}
+    read -= {mark for _, origin in stale for mark in origin.sentences}
     unread = tuple(sentence for mark, sentence in present.items() if mark not in read)
     return Edition(document, name, journal, count + 1, True, unread, standing, stale)
 

@@ -14,8 +14,8 @@ from tinytalk.ingest.wording import terms_of
 from tinytalk.models.backend import ChatModel, Ending, Finished, ModelError, Words
 
 _SPLITS = 2
-_PATIENCE = 5
-"""How many repeated or unfounded facts in a row show that the model is going round in circles."""
+_PATIENCE = 3
+"""How many repeats show that the model is going round in circles, or useless facts beyond one for each sentence."""
 _PLAINLY_MEANT = 3
 """The words that a refused fact must share with a sentence, for that sentence to be kept in its place."""
 _LONGEST_ITEM = 900
@@ -81,14 +81,15 @@ def _ask(shard: Shard, model: ChatModel, reserve: int, stop: Event, harvest: Har
 
 
 def _listen(events: Iterator[object], shard: Shard, harvest: Harvest) -> Mishap | None:
-    pending, fruitless = "", 0
+    pending, fruitless = "", list[str]()
     for event in events:
         if isinstance(event, Words):
             pending += event.text
             while item := _OBJECT.match(pending, max(0, pending.find("{"))):
                 pending = pending[item.end() :]
-                fruitless = 0 if _take(item[0], shard, harvest) else fruitless + 1
-            if fruitless >= _PATIENCE or len(pending) > _LONGEST_ITEM:
+                if not _take(item[0], shard, harvest):
+                    fruitless.append(item[0].partition(",")[2])
+            if len(fruitless) - min(len(set(fruitless)), len(shard)) >= _PATIENCE or len(pending) > _LONGEST_ITEM:
                 return Mishap.LOOPED
         elif isinstance(event, Finished):
             harvest.warnings += event.warnings

@@ -1,5 +1,6 @@
 """The memories of one document: the model's verified facts, and in the source's words the hard facts that it missed."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,9 @@ from tinytalk.ingest.sentences import Sentence
 from tinytalk.ingest.wording import NEGATIONS, PRONOUNS, SPEAKER, common_words, hard_facts, terms_of, words_of
 
 _FURTHEST_SUBJECT = 4
+_EMPTY_IT = re.compile(
+    r"it(?:['’]s| is| was) (?:not )?\w+ (?:to|that)\b|it (?:\w+ )?(?:seem|sound|appear|turn)s?\b", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,8 @@ def merge(document: Document, unread: Sequence[Sentence], claims: Iterable[Claim
     for claim in claims:
         about[claim.marks[-1]].append(claim)
 
-    found = []
+    found: list[tuple[str, Finding]] = []
+    told: set[tuple[str, str]] = set()
     for sentence in unread:
         kept = [(claim.text, claim.marks, True) for claim in about[sentence.mark] if claim.text]
         covered = terms_of(*(text for text, _, _ in kept), *(sentence.headings if kept else ()))
@@ -38,13 +43,14 @@ def merge(document: Document, unread: Sequence[Sentence], claims: Iterable[Claim
             sources = [document.sentences[position[mark]] for mark in marks]
             if subject := _subject(text, document.sentences, position[sentence.mark]):
                 text, sources = f"{subject.text} {text}", [subject, *(s for s in sources if s != subject)]
-            found.append(Finding(_framed(text, sentence, document), tuple(sources), by_model))
-    return found
+                told.add((subject.mark, subject.text))
+            found.append((text, Finding(_framed(text, sentence, document), tuple(sources), by_model)))
+    return [finding for text, finding in found if (finding.sources[-1].mark, text) not in told]
 
 
 def _leans_back(text: str) -> bool:
     opening = [word.plain for word in words_of(text)[:1]]
-    return bool(opening) and opening[0] in PRONOUNS and opening[0] != "there"
+    return bool(opening) and opening[0] in PRONOUNS and opening[0] != "there" and not _EMPTY_IT.match(text)
 
 
 def _subject(text: str, sentences: Sequence[Sentence], at: int) -> Sentence | None:
