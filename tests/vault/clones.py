@@ -2,7 +2,11 @@
 
 import subprocess
 
+from tinytalk.facts.conversation import ASSISTANT, Conversation, Utterance
 from tinytalk.facts.memory import Draft, Status
+from tinytalk.vault import purge
+from tinytalk.vault.sync import sync
+from tinytalk.vault.vault import Vault
 
 
 def git(folder, *arguments):
@@ -30,3 +34,59 @@ def texts(vault, status=Status.CURRENT):
 def go_manual(vault):
     write(vault, "vault.toml", f'format = 1\nowner = "{vault.user}"\ncommit = "manual"\n')
     vault.scan()
+
+
+def talk(vault, name, *lines, title=None, owner=None, saved=()):
+    """A conversation whose speakers take turns, and whose first message saved these memories."""
+    owner = owner or vault.user
+    messages = [
+        Utterance(id=str(n), speaker=(owner, ASSISTANT)[n % 2], time=None, text=line, memories=() if n else saved)
+        for n, line in enumerate(lines)
+    ]
+    vault.transcripts.write(Conversation(id=name, owner=owner, title=title or lines[0], messages=tuple(messages)))
+    vault.commit_conversations()
+
+
+def said(vault, name):
+    return [message.text for message in vault.transcripts.read(name).messages]
+
+
+def traces_of(word, root):
+    """Wherever the word is: in any git object, reachable or not, and in the name or content of any file."""
+    objects = git(root, "cat-file", "--batch-all-objects", "--batch").lower()
+    found = [objects[max(0, at - 200) : at + 100]] if (at := objects.find(word)) >= 0 else []
+    for file in root.rglob("*"):
+        if word in file.name.lower() or (file.is_file() and word.encode() in file.read_bytes().lower()):
+            found.append(str(file))
+    return found
+
+
+def purge_now(vault, *asked, every=False):
+    plan = purge.plan(vault, asked, every=every)
+    purge.purge(vault, plan)
+    return str(plan)
+
+
+def two_machines(folder, *statements):
+    """Two vaults that share these memories through a bare repository, and the memories' ids."""
+    git(folder, "init", "--quiet", "--bare", "remote.git")
+    one = Vault.open(folder / "one", "sam")
+    ids = [save(one, text) for text in statements]
+    sync(one, str(folder / "remote.git"))
+    return one, clone(folder, "two"), ids
+
+
+def clone(folder, name):
+    git(folder, "clone", "--quiet", "remote.git", name)
+    return Vault.open(folder / name, None)
+
+
+def meet(one, two):
+    """Sync until both have everything. Returns the report of the sync that merges."""
+    sync(one, None, yes=True)
+    report = sync(two, None, yes=True)
+    sync(one, None, yes=True)
+    assert git(one.root, "rev-parse", "HEAD^{tree}") == git(two.root, "rev-parse", "HEAD^{tree}")
+    for vault in (one, two):
+        assert (git(vault.root, "status", "--porcelain"), vault.scan().faults) == ("", ())
+    return str(report)

@@ -6,7 +6,7 @@ from contextlib import closing
 import click
 
 from tinytalk.cli.options import with_settings
-from tinytalk.cli.terminal import say
+from tinytalk.cli.terminal import say, tell
 from tinytalk.settings import Settings
 from tinytalk.text import counted, printable
 from tinytalk.vault.review import Review
@@ -22,7 +22,7 @@ def command(settings: Settings, accept: bool) -> None:
     """Show how your memories have changed since the last review."""
     with closing(Vault.open(settings.vault, settings.user)) as vault:
         for line in (*vault.take_notices(), *vault.commit_hand_edits()):
-            click.echo(printable(line), err=True)
+            tell(line)
         review = Review(vault)
         changes = review.changes()
         for line in printable("".join(change.diff for change in changes)).split("\n")[:-1]:
@@ -31,4 +31,4 @@ def command(settings: Settings, accept: bool) -> None:
         if kept:
             say(f"Marked {counted(kept, 'file')} as reviewed.")
         elif not changes:
-            click.echo("Nothing has changed since the last review.", err=True)
+            tell("Nothing has changed since the last review.")

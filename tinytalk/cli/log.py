@@ -5,9 +5,8 @@ from contextlib import closing
 import click
 
 from tinytalk.cli.options import with_settings
-from tinytalk.cli.terminal import say
+from tinytalk.cli.terminal import say, tell
 from tinytalk.settings import Settings
-from tinytalk.text import printable
 from tinytalk.vault.review import Review
 from tinytalk.vault.vault import Vault
 
@@ -27,4 +26,4 @@ def command(settings: Settings, limit: int) -> None:
     elif not entries:
         notes.append("Nothing has been committed yet.")
     for note in notes:
-        click.echo(printable(note), err=True)
+        tell(note)

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from weakref import WeakKeyDictionary
@@ -11,6 +11,8 @@ from tinytalk.facts.memory import EVERYONE, Memory
 from tinytalk.vault.memory_file import FOLDER, id_of, owner_of, read_memory
 from tinytalk.vault.repository import BlobChange, Commit, GitError, Repository
 from tinytalk.vault.vault import Vault
+
+_BLOBS_AT_ONCE = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +63,13 @@ def differences(repository: Repository, old: str, new: str, *places: str) -> lis
         BlobChange(path, *(blob if blob.strip("0") else None for blob in entry.split()[2:4]))
         for entry, path in zip(raw[::2], raw[1::2], strict=False)
     ]
+
+
+def in_batches(repository: Repository, blobs: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    """Contents by name, without holding all of them at once."""
+    names = sorted(blobs)
+    for at in range(0, len(names), _BLOBS_AT_ONCE):
+        yield from repository.blobs(names[at : at + _BLOBS_AT_ONCE]).items()
 
 
 def extended(known: Histories, commits: Iterable[Commit]) -> Histories:
