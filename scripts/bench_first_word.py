@@ -14,7 +14,6 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-import httpx
 import real_servers
 from llama_cpp import Llama
 
@@ -153,7 +152,7 @@ def plain_server(stack: ExitStack, load: Load, reply: int, program: str, folder:
         url = stack.enter_context(real_servers.ollama(Path(load.path), folder, load.threads))
     else:
         url = stack.enter_context(real_servers.llama_server(Path(load.path), WINDOW, load.threads))
-    client = stack.enter_context(httpx.Client(base_url=url, timeout=None, trust_env=False))
+    client = stack.enter_context(real_servers.plain_client(url))
     body = {"model": real_servers.OLLAMA_MODEL, "max_tokens": reply, "temperature": USUAL_TEMPERATURE, "stream": True}
 
     def chat(messages: list[dict[str, str]]) -> Iterator[str]:

@@ -71,7 +71,7 @@ def measure(program: str, url: str, vault: Path, options: argparse.Namespace) ->
     with (
         Session(settings) as session,
         closing(open_model(url, window=WINDOW)) as served,
-        httpx.Client(base_url=url, timeout=None, trust_env=False) as client,
+        real_servers.plain_client(url) as client,
     ):
         model = Greedy(served)
         session.index()

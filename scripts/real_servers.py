@@ -43,6 +43,11 @@ def _running(command: list[str], ready: str, environment: Mapping[str, str]) -> 
         server.wait()
 
 
+def plain_client(url: str) -> httpx.Client:
+    """llama-server closes a connection after a stream without saying so."""
+    return httpx.Client(base_url=url, timeout=None, trust_env=False, headers={"Connection": "close"})
+
+
 def installed(program: str) -> bool:
     return shutil.which(program) is not None
 
