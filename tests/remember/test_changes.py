@@ -25,6 +25,8 @@ CLEAR = [
     ("My daughter is afraid of the dark.", "My daughter isn't afraid of the dark any more."),
     ("Piano lessons are on Monday.", "Piano lessons have changed to Wednesday."),
     ("I have three cats.", "I have four cats now."),
+    ("I park on level 2.", "I park on level 4 now."),
+    ("I'm pescatarian.", "I'm fully vegan now."),
     ("Give temperatures in Celsius.", "From now on, give temperatures in Fahrenheit."),
 ]
 UNCLEAR = [
@@ -53,6 +55,8 @@ UNTOUCHED = [
     ("I have two brothers.", "I have two sisters."),
     ("I have a dog.", "I got a cat."),
     ("I like cheese.", "I don't like blue cheese."),
+    ("I like sci-fi films.", "I don't like sci-fi books."),
+    ("I drink herbal tea.", "I drink kombucha now and then."),
     ("I like red wine.", "I dislike white wine."),
     ("I like trains.", "My train was cancelled."),
     ("I love sushi.", "I love ramen now."),

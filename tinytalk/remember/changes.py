@@ -124,7 +124,8 @@ def _same_subject(statement: str, new: Stance, old: _Earlier) -> bool:
     # "Room 12" and "room 14" are two things.
     labels, old_labels = (dict(_LABEL.findall(spell_out(text)[:40])) for text in (statement, old.memory.text))
     nouns = (labels.keys() & old_labels.keys()) - FUNCTION_WORDS - MONTHS
-    return all(labels[noun] == old_labels[noun] or topic(noun) <= _VERBS for noun in nouns)
+    renumbered = new.updates and statement.lower().startswith(("i ", "we "))
+    return renumbered or all(labels[noun] == old_labels[noun] or topic(noun) <= _VERBS for noun in nouns)
 
 
 def _opposed(new: Stance, old: _Earlier, rarity: _Rarity) -> _Match | None:
@@ -142,7 +143,8 @@ def _opposed(new: Stance, old: _Earlier, rarity: _Rarity) -> _Match | None:
             else:
                 # "I hate blue cheese" is an exception to "I like cheese", but "I hate cheese" covers every kind.
                 enough = found == 1 and (covered >= _MOST or (claim.feeling and former.feeling))
-                enough = enough or (found >= _MOST and _MOST <= covered < 1 and len(claim.about & former.about) > 1)
+                reworded = found >= _MOST and _MOST <= covered < 1 and len(claim.about & former.about) > 1
+                enough = enough or (reworded and topic(" ".join(content_words(claim.words)[-1:])) <= former.about)
             if enough:
                 clear = _is_clear(claim, former, found, covered) and _says_no_more(old, former, new)
                 matches.append(_Match(old.memory, found + covered / 2 + old.cosine + claim.ends / 2, clear))

@@ -17,7 +17,7 @@ _AT_HAND = word_set("""
     exception code script function program query test tests build file files list string array table column variable
     loop output input result results data dataset dataframe spreadsheet document draft essay paragraph sentence text
     summary attempt solution following chat conversation discussion help information info moment minute second look typo
-    pleasure goodness god brain mind head day headache cold hangover topic perspective distinction concept detail time
+    pleasure goodness god brain mind head day headache hangover topic perspective distinction concept detail time
     wording tone title ending button command link page screen image meeting call thing things nothing anything character
     format challenge case winner battery terminal csv json columns rows flag warning folder branch""")
 _OF_THE_MOMENT = word_set("""
@@ -67,7 +67,7 @@ _JUDGES = re.compile(
 )
 _POINTS = re.compile(
     r"(?:it|that|this|these|those|them|him|her|what|when|where|both|either|neither|(?:know|see|ask|hear|think|say|be)"
-    r"|one$|how (?:it|that|this|the|they|we)|(?:learning|talking|chatting|hearing)(?: about| with|$)"
+    r"|one$|how (?:\w+ )?(?:it|that|this|they|we)|how the|(?:learning|talking|chatting|hearing)(?: about| with|$)"
     r"|the (?:\w+ )?(?:first|second|third|last|other|former|latter|one|ones)|the \w+er)\b|$"
 )
 _UNDERTAKING = re.compile(
@@ -99,7 +99,7 @@ _LIFE_EVENT = re.compile(
 # An event that is dated in years is part of a life story.
 _LONG_SINCE = re.compile(
     r"(?:was |were )?(?:\w+[^e]ed|went|lost|built|met|left|won|taught|ran|spent|had)\b.* (?:in (?:19|20)\d\d|last year"
-    r"|for \w+ years|years ago|as a (?:kid|child|teenager)|(?:at|to|in) (?:school|college|university))\b"
+    r"|for \w+ years|years ago|as a (?:kid|child|teenager)|(?:at|to|in|of) (?:school|college|university))\b"
 )
 _AHEAD = re.compile(
     rf"\b(?:(?:in|on|until) (?:\w+ )?(?:{any_of(MONTHS)}|20\d\d)"
@@ -182,7 +182,8 @@ def _of_speaker(subject: str, predicate: str, clause: str) -> bool:
         return _is_standing(being[1], predicate, clause)
     if having := re.fullmatch(rf"have {_ADVERBS}(?:got )?(.+)", said):
         if re.match(
-            r"(?:to|\w+ed|(?!\w*(?:ten|seven|teen|dren))\w+en|had|heard|read|thought|done|made|found|lost|run)\b",
+            r"(?:to|a cold|\w+ed|(?!\w*(?:ten|seven|teen|dren))\w+en|had|heard|read|thought|done|made|found|lost"
+            r"|run)\b",
             having[1],
         ):
             return bool(

@@ -26,11 +26,12 @@ _PARTING = (
     r"sold|got rid of|(?:gave|given) away|scrapped|lost(?! (?:at|to|\d))|cancell?ed|called off|closed|deleted|rehomed"
     r"|traded in|paid off"
     r"|(?:broke|broken|split) up(?: with)?|divorced|moved (?:out(?: of)?|away)|died|passed away|(?:was|got) stolen"
-    r"|shut down|(?:threw|thrown) (?:out|away)|uninstalled|unsubscribed|lapsed?|expired|(?:shaved|cut|took|taken) off"
+    r"|shut down|(?:threw|thrown) (?:out|away)|uninstalled|unsubscribed|lapsed?|expired"
+    r"|(?:shaved|cut|took|taken)(?: me)? off"
     r"|(?:pulled|backed|opted) out(?: of)?"
 )
 _STOPPING = (
-    r"quit|(?:gave|given|giving) up(?: on)?|stopped(?! (?:by|at|in|off|for|to|over)\b)|ditched|cut out|abandoned|ended"
+    r"quit|(?:gave|given?|giving) up(?: on)?|stopped(?! (?:by|at|in|off|for|to|over)\b)|ditched|cut out|abandoned|ended"
     r"|dropped(?! (?:by|off|my)\b)(?: out of)?|left(?!-| (?:hand|side|\w+ (?:\w+ )?(?:at|in|on)\b))|finished|completed"
     rf"|{_GONE_OFF}|(?:come|came|am) off|(?:grown|grew) out of|outgr[eo]wn?|(?:got|am)(?: so| totally)? over|done with"
     r"|passed(?= the| my)"
@@ -48,15 +49,17 @@ _DISPLACED = re.compile(
 )
 _RANKING = re.compile(r"(?P<kept>.*\bprefer (?!to ).+?) (?:to|over) (?P<old>.+)")
 _UPDATE = re.compile(
-    r"\b(?:now|nowadays|these days|lately|any more|instead|again|back (?:to|on|in|at)|moved|changed|switched|shifted"
+    r"\b(?:now(?! and (?:then|again))|nowadays|these days|lately|any more|instead|again|back (?:to|on|in|at)|moved"
+    r"|changed|switched|shifted"
     r"|became|become|(?:have|has) gone (?!to\b)|upgraded|rescheduled|postponed|pushed|brought forward|(?:in|de)creased"
-    r"|raised|lowered|reduced|doubled|promoted|(?:up|down) to|(?:grown|come) to|turns out|correction|finally"
+    r"|raised|lowered|reduced|doubled|promoted|(?:up|down) to|(?:grown|come|learned|learnt) to|turns out|correction"
+    r"|finally"
     r"|(?:from|starting|as of) (?:next|this|today|tomorrow)|got (?:married|engaged|a job)|new (?:job|\w+ is))\b"
 )
 _ADDITION = re.compile(r"\b(?:also|too(?=[.!,]|$| now)|as well|another|a second|in addition|on top of)\b")
 _UNREAL = re.compile(
     r"\b(?:if|wish|might|may(?= [a-z])|maybe|would|could|(?:thinking|thought) (?:of|about)|considering|almost|nearly"
-    r"|(?:should|will|must|to) (?:quit|stop|give up|sell|leave|cancel|switch|move)|said|says|thinks|claims"
+    r"|(?:should|will|must|(?<!had )to) (?:quit|stop|give up|sell|leave|cancel|switch|move)|said|says|thinks|claims"
     r"|(?:not|never) (?:yet )?(?:quit|stopped|given|sold|left|finished|cancell?ed|moved|changed|lost))\b"
 )
 _ONE_OFF = re.compile(r"\b(?:not|is|are)\b.*\b(?:today|tonight|yesterday|last night|this (?:morning|evening|week))\b")
@@ -70,10 +73,11 @@ _SOMEBODY = any_of(PEOPLE | ANIMALS | word_set("mum mom dad kids children parent
 _SOMEONE = re.compile(rf"(?:\w+,? )?(?:my|our|the) (?:\w+ )?({_SOMEBODY})\b")
 _NAMED = re.compile(rf"([A-Z][a-z]+)(?:'s| (?:{VERB}|no longer|doesn'?t|isn'?t|quit|\w+ed)\b)")
 _FILLERS = word_set("""
-    actually honestly totally absolutely definitely completely lately recently finally longer nowadays days currently
-    instead used get got gotten getting go goes going gone went thing things stuff bit lot kind sort big huge find found
-    think know seem seems idea ever last ago week month year years yesterday today new good started start become became
-    switched changed moved back taken took turns grown come please taste tastes preferences starting tomorrow""")
+    actually fully honestly totally absolutely definitely completely lately recently finally longer nowadays days
+    currently instead used get got gotten getting go goes going gone went thing things stuff bit lot kind sort big
+    huge find found think know seem seems idea ever last ago week month year years yesterday today new good started
+    start become became switched changed moved back taken took turns grown come please taste tastes preferences
+    starting tomorrow""")
 _EMPTY = STOP_WORDS | FUNCTION_WORDS | _FILLERS
 _SAME_WORD = SPELLINGS | {
     "drank": "drink", "ate": "eat", "drove": "drive", "rode": "ride", "ran": "run", "swam": "swim", "taught": "teach",
