@@ -66,7 +66,7 @@ def test_a_rare_tag_joins_memories_and_a_common_one_does_not(desk):
     assert desk.sent(TRIP)["p"].via == ("t", "#n26", "p")
     for n in range(6):
         desk.write(f"x{n}", f"Item {n}. #n26")
-    assert desk.sent(TRIP).keys() == {"t"}
+    assert not any(verdict.via for verdict in desk.sent(TRIP).values())
 
 
 def test_a_name_and_the_thing_that_bears_it_find_each_other(desk):

@@ -72,6 +72,7 @@ def test_constraints_are_told_from_plain_facts(text, firm):
     [
         ("Recommend a film.", "How do I get there?", "Good morning!"),
         ("What should we do?", "Does Noor like jazz?", "Does Jupiter have rings?"),
+        ("Is it safe to swim?", "Where's the key?", "Is it true that bats sleep?"),
         ("What's for dinner?", "When is lunch?", "When was Rome founded?"),
     ],
 )

@@ -144,7 +144,9 @@ class Choice:
         seeds = [row for row in rows[:_SEEDS] if self._total[row] >= needed]
         walked = graph.walk(request, seeds, self._total, self._gate.open, self._passes)
         links = [link for link in walked if link.memory not in first and link.memory.id not in self._decided]
-        via = {link.memory.id: link.via for link in links if link.memory not in matches[:room]}
+        # A weak match that is also linked shows the link, which is the better reason.
+        strong = [index.memory_at[row] for row in rows[:room] if self._total[row] >= needed]
+        via = {link.memory.id: link.via for link in walked if link.memory not in strong}
         # Notes link to each other freely, so there a link only fills the room that matches leave.
         close = [link.memory for link in links if link.memory.source is not Source.NOTES][:_MOST_LINKED]
         loose = [link.memory for link in links if link.memory.source is Source.NOTES][:_MOST_LINKED]
@@ -159,7 +161,7 @@ class Choice:
             if not chosen or (needs <= room and len(verdicts) >= min(len(group), 2)):
                 chosen |= {verdict.memory.id: verdict for verdict in verdicts}
                 room -= needs
-        self._decided |= sorted(chosen.items(), key=lambda item: item[1].reason is Reason.LINKED)
+        self._decided |= sorted(chosen.items(), key=lambda item: item[1].memory not in matches[:MOST_RANKED])
 
     def _ranked(self, memory: Memory, found: Memory, via: tuple[str, ...]) -> Verdict:
         detail = "" if memory is found else f"it is not settled with {found.id}"

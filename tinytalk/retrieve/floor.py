@@ -10,6 +10,7 @@ _OWN_AFFAIRS = re.compile(
     r"""\b(?: my | mine | we | our | let's | should | shall | (?:would|can|could)\ i | for\ (?:me|us)
     | (?:give|find|get|book|make)\ (?:me|us) | recommend\w* | suggest\w* | advi[cs]e | ideas? | tips? | options? | best
     | good(?!\ (?:morning|afternoon|evening|night)) | pick | choose | plan | recipes? | tonight | tomorrow | weekend
+    | is\ it\ (?:ok|okay|fine|safe|wise) | go(?:es)?\ (?:well\ )?with
     | (?:for|to)\ (?:dinner|lunch|breakfast|eat|wear|watch|read|buy) )\b""",
     re.VERBOSE,
 )
@@ -20,7 +21,7 @@ _FOR_OWN_AFFAIRS = 0.45
 _FOR_THE_FAMILIAR = 0.58
 _FOR_GENERAL_QUESTIONS = 0.85
 _USUAL_SIZE = 200
-_RISE = 0.06
+_RISE = 0.13
 
 
 def floor_for(request: str, nearest: Iterable[str], searched: int) -> float:
@@ -33,7 +34,7 @@ def floor_for(request: str, nearest: Iterable[str], searched: int) -> float:
     else:
         floor = _FOR_GENERAL_QUESTIONS
     # The best chance match grows with the number of tries.
-    return floor + _RISE * math.log(min(max(searched, 10), 2 * _USUAL_SIZE) / _USUAL_SIZE)
+    return floor * (1 + _RISE * math.log(min(max(searched, 10), 2 * _USUAL_SIZE) / _USUAL_SIZE))
 
 
 def _shares_a_name(request: str, texts: Iterable[str]) -> bool:

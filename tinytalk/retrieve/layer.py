@@ -51,7 +51,7 @@ class Layer:
         for row in rows:
             self.waiting.pop(row, None)
 
-    def cosines(self, query: Vectors, among: Mask) -> Numbers:
+    def centred_cosines(self, query: Vectors, among: Mask) -> Numbers:
         """Cosines about the mean of `among`, so that what all memories share does not tell them apart.
 
         The query's likeness to that mean is added back: a request that is about the whole vault stays close to it.

@@ -85,9 +85,10 @@ class Ranker:
                 continue
             is_best = layer.cache.embedder is self.meaning.best
             query = (self.meaning.vectors((text,)) if is_best else layer.cache.embedder.embed([text]))[0]
-            cosines = layer.cosines(query, gate.known)
             if name == STATIC:
-                cosines = first_step = self.meaning.sentence_scale(cosines)
+                cosines = first_step = self.meaning.sentence_scale(layer.matrix @ query)
+            else:
+                cosines = layer.centred_cosines(query, gate.known)
             cosines[list(layer.waiting)] = best[list(layer.waiting)]
             best = cosines
             if is_best:
