@@ -78,3 +78,23 @@ def test_two_machines_can_each_purge_something(purged):
     meet(one, two)
     assert_gone(one, two)
     assert traces_of("keep bees", one.root) == traces_of("keep bees", two.root) == []
+
+
+def test_a_new_remote_never_gets_it_even_after_a_plain_pull(purged, tmp_path):
+    one, _, _ = purged
+    sync(one, None)
+    git(one.root, "pull", "--ff-only")
+    git(tmp_path, "init", "--bare", "new.git")
+    sync(one, str(tmp_path / "new.git"))
+    assert_gone(one)
+    assert traces_of("quokkaberry", tmp_path / "new.git") == []
+
+
+def test_a_statement_that_a_sync_set_aside_goes_with_its_original(tmp_path):
+    one, two, (secret,) = two_machines(tmp_path, SECRET)
+    write(one, f"memories/{secret}.md", "My safe word is Dingoplum.")
+    write(two, f"memories/{secret}.md", "My safe word is Numbatpear.")
+    meet(one, two)
+    purge_now(one, secret)
+    assert_gone(one)
+    assert texts(one, None) == set()

@@ -1,6 +1,5 @@
 """Merging two histories file by file. It makes commits and touches no file, so no merge is ever left unfinished."""
 
-import hashlib
 import os
 import tempfile
 from collections.abc import Mapping
@@ -84,9 +83,7 @@ class Merge:
         self._written[path] = outcome.content
         if outcome.aside is None:
             return set()
-        # The name follows from the contents, so a sync that is run again after a kill makes no second copy.
-        file, ending = PurePosixPath(path), hashlib.sha256(other).hexdigest()[:6]
-        aside = str(file.with_stem(f"{file.stem}-{ending}"))
+        aside = reconcile.aside_from(path, other)
         self._written[aside] = outcome.aside
         if path == SOUL:
             self.notes.append(f"Not settled: {SOUL} was edited on both machines. The other one is now {aside}.")

@@ -12,6 +12,7 @@ from tinytalk.vault import erasure, tombstones, transcripts
 from tinytalk.vault.disk import VaultError
 from tinytalk.vault.erasure import Erasure, stamp
 from tinytalk.vault.memory_file import id_of, owner_of
+from tinytalk.vault.reconcile import original_of
 from tinytalk.vault.scrubbing import PURGED, Copy, Scrubber
 from tinytalk.vault.survey import Lives, with_loose
 from tinytalk.vault.tombstones import Tombstone
@@ -107,11 +108,11 @@ def _choose(lives: Lives, asked: Sequence[str], every: bool) -> tuple[str, ...]:
 
 
 def _with_aliases(lives: Lives, chosen: set[str]) -> set[str]:
-    """Also the same file under another name, and the same statement saved again."""
+    """Also the same file under another name or as a sync set it aside, and the same statement saved again."""
 
     def marks(life: Sequence[Copy]) -> set[object]:
         said = plain_statement(life[-1].text)
-        return {*(copy.path for copy in life), *([(life[-1].memory.owner, said)] if said else [])}
+        return {*(original_of(copy.path) for copy in life), *([(life[-1].memory.owner, said)] if said else [])}
 
     marked = {path: marks(life) for path, life in lives.items()}
     while True:

@@ -1,0 +1,51 @@
+"""diff, log, purge and sync, as they are typed."""
+
+import pytest
+from click.testing import CliRunner
+
+from tests.vault.clones import git, save, texts, traces_of
+from tinytalk.cli.main import tinytalk
+from tinytalk.facts.memory import PRIVATE
+from tinytalk.vault.vault import Vault
+
+
+@pytest.fixture
+def vault(tmp_path):
+    return Vault.open(tmp_path / "vault", "sam")
+
+
+def run(vault, command, *arguments, typed=None):
+    return CliRunner().invoke(tinytalk, [command, "--vault", str(vault.root), *arguments], input=typed)
+
+
+def test_diff_shows_what_is_new_until_it_is_accepted(vault):
+    save(vault, "I keep \x1b[31mbees.")
+    assert "+I keep ␛[31mbees." in run(vault, "diff").stdout
+    assert "Marked 1 file as reviewed." in run(vault, "diff", "--accept").stdout
+    assert run(vault, "diff").stdout == git(vault.root, "diff", "reviewed", "--", "memories") == ""
+
+
+def test_log_says_when_there_is_more(vault):
+    save(vault, "I keep bees.")
+    result = run(vault, "log", "-n", "1")
+    assert result.stdout.endswith("  Remember: I keep bees.\n")
+    assert "earlier changes" in result.stderr
+
+
+def test_purge_shows_its_plan_and_needs_a_yes(vault):
+    save(vault, "I grow quokkaberry.")
+    for typed in ("", "n\n"):
+        result = run(vault, "purge", "grow", "quokkaberry", typed=typed)
+        assert "I grow quokkaberry." in result.stdout
+        assert "beyond its reach" in result.stdout
+        assert "Nothing was purged" in str(result.exception)
+    assert texts(vault) == {"I grow quokkaberry."}
+    assert "Purged 1 memory." in run(vault, "purge", "quokkaberry", "--yes").stdout
+    assert traces_of("quokkaberry", vault.root) == []
+
+
+def test_sync_without_a_terminal_asks_nothing_and_names_the_flag(vault, tmp_path):
+    git(tmp_path, "init", "--bare", "remote.git")
+    save(vault, "My code is 5831.", scope=PRIVATE)
+    assert "--yes" in str(run(vault, "sync", str(tmp_path / "remote.git"), typed="y\n").exception)
+    assert "sent this machine's changes" in run(vault, "sync", "--yes").stdout
