@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tinytalk import places
+from tinytalk.settings import load_settings
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -26,3 +27,34 @@ def isolated(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     return home
+
+
+class Lent:
+    """A model that outlives the session that it is lent to."""
+
+    def __init__(self, model):
+        self._model = model
+
+    def __getattr__(self, name):
+        return getattr(self._model, name)
+
+    def close(self):
+        self._model.forget()
+
+
+@pytest.fixture(scope="session")
+def small_model():
+    from tinytalk.models.chat import open_model
+
+    model = open_model("smollm2-135m", window=2048, threads=load_settings().threads)
+    yield Lent(model)
+    model.close()
+
+
+@pytest.fixture
+def home(tmp_path, request):
+    from tests.household import Home
+
+    home = Home(tmp_path / "vault", lambda: request.getfixturevalue("small_model"))
+    yield home
+    home.close()

@@ -23,8 +23,6 @@ from tinytalk.text import counted, excerpt, quoted
 if TYPE_CHECKING:
     from tinytalk.chat.session import Session
 
-_USUAL_MESSAGE_TOKENS = 128
-
 
 @dataclass(frozen=True)
 class Ready:
@@ -123,7 +121,7 @@ def read_ahead(session: Session, snapshot: Snapshot) -> None:
     )
     window = model.info.window
     try:
-        fitted = fit(page, model, window, reserve_for(window, session.settings.max_reply) + _USUAL_MESSAGE_TOKENS)
+        fitted = fit(page, model, window, reserve_for(window, session.settings.max_reply))
         model.read_ahead(fitted.page.opening())
     except TinyTalkError:
         # The next real turn meets the same trouble, and says so.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import overload
 
 from tinytalk.chat import traces
-from tinytalk.chat.live import LIVE_TURNS, Live, Window, may_be_live
+from tinytalk.chat.live import LIVE_TURNS, Live, Window, may_be_live, still_holds
 from tinytalk.chat.traces import Traces
 from tinytalk.chat.turn import AnsweredBy, Turn
 from tinytalk.facts.conversation import ASSISTANT, Conversation, Utterance
@@ -89,7 +89,10 @@ class Dialogue:
     def resumed(cls, vault: Vault, conversation: Conversation, snapshot: Snapshot, audience: Audience) -> "Dialogue":
         dialogue = cls(vault)
         traced = dialogue._traces.read(conversation.id)
-        stored = [_Stored(said, reply, said and traced.get(said.id)) for said, reply in _paired(conversation.messages)]
+        stored = [
+            _Stored(said, reply, traced.get(said.id) if said else None)
+            for said, reply in _paired(conversation.messages)
+        ]
         dialogue.id, dialogue.turns = conversation.id, Turns(stored)
         gone: dict[str, Memory] = {}
         for number in range(len(stored))[-3 * LIVE_TURNS :]:
@@ -97,7 +100,7 @@ class Dialogue:
             dialogue._message_ids[number] = tuple(utterance.id for utterance in parts)
             dialogue._make_live(turn, number, parts[0].memories, snapshot, audience)
             carried = (v.memory for v in turn.records if v.sent and v.memory.source is not Source.NOTES)
-            gone |= {m.id: m for m in carried if getattr(snapshot.memories.get(m.id), "text", None) != m.text}
+            gone |= {m.id: m for m in carried if not still_holds(m, snapshot, audience)}
         barred = (
             m for m in snapshot.memories.values() if knows_of(audience.user, m.owner) and not may_be_live(m, audience)
         )

@@ -24,14 +24,18 @@ def may_be_live(memory: Memory | None, audience: Audience) -> bool:
     return memory is not None and not memory.private and barred_from_owner(memory, audience) is None
 
 
+def still_holds(old: Memory, snapshot: Snapshot, audience: Audience) -> bool:
+    new = snapshot.memories.get(old.id)
+    return new is not None and new.text == old.text and may_be_live(new, audience)
+
+
 def lapsed(before: Snapshot, then: Audience, after: Snapshot, now: Audience) -> list[Memory]:
     """What the model could be shown before and cannot now, and secrets that are new."""
     moved = then.project != now.project
     found = []
     for old in before.memories.values():
-        new = after.memories.get(old.id) if after is not before else old
-        suspect = new is not old or moved or old.expires
-        if suspect and may_be_live(old, then) and not (new and may_be_live(new, now) and new.text == old.text):
+        suspect = moved or old.expires or (after is not before and after.memories.get(old.id) is not old)
+        if suspect and may_be_live(old, then) and not still_holds(old, after, now):
             found.append(old)
     if after is not before:
         fresh = (after.memories[new] for new in after.memories.keys() - before.memories.keys())

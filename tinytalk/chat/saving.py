@@ -93,7 +93,10 @@ def refuse_if_too_large(session: Session, text: str, listen: Listener) -> None:
 
 
 def suggestions_in(session: Session, text: str) -> tuple[str, ...]:
-    found = suggest(text)
+    return _worth_offering(session, suggest(text))
+
+
+def _worth_offering(session: Session, found: Sequence[str]) -> tuple[str, ...]:
     known = [memory for memory in session.known() if memory.status is not Status.SUPERSEDED] if found else []
     return tuple(s for s in found if not session.dismissals.holds(session.user, s) and not copies_of(s, known))
 
@@ -107,7 +110,8 @@ def with_suggestions(session: Session, text: str, turn: Turn) -> Turn:
         failed = saved.memory is None or saved.memory.outcome is Outcome.NOT_SAVED
         return replace(turn, memory=saved.memory, private=saved.private, suggestions=offers if failed else ())
     if promises_to_remember(turn.reply):
-        offers = offers or ((text,) if len(text) <= _LONGEST_OFFER and not turn.private else ())
+        if not offers and len(text) <= _LONGEST_OFFER and not turn.private and not text.rstrip().endswith("?"):
+            offers = _worth_offering(session, [text])
         how = f"/keep saves {quoted(offers[0])}." if offers else "To save something, say “Remember this: …”."
         turn = replace(turn, memory=receipts.not_saved(f"The reply says that it will remember, but it cannot. {how}"))
     return replace(turn, suggestions=offers)

@@ -26,7 +26,7 @@ from tinytalk.remember.dismissals import Dismissals
 from tinytalk.retrieve.policy import Audience, knows_of
 from tinytalk.settings import Settings
 from tinytalk.text import counted
-from tinytalk.vault import timeline
+from tinytalk.vault import erasure, timeline
 from tinytalk.vault.review import Review
 from tinytalk.vault.vault import Vault, checked_user
 
@@ -60,6 +60,7 @@ class Session:
         self._notices = self.vault.take_notices()
         self._seen: tuple[Snapshot, Audience] | None = None
         self._told_of: set[str] = set()
+        self._purged = erasure.stamp(self.vault)
         self._turn_lock = threading.RLock()
 
     def __enter__(self) -> Self:
@@ -163,6 +164,9 @@ class Session:
 
     def sweep(self) -> None:
         """Take out of the live window, and the model's cache, whatever has come to fail policy."""
+        if (purged := erasure.stamp(self.vault)) != self._purged:
+            self._purged = purged
+            self._reread_after_purge()
         now = self.vault.snapshot, self.audience()
         if self._seen and (gone := live.lapsed(*self._seen, *now)):
             self.engines.forget()
@@ -272,6 +276,17 @@ class Session:
         self._seen = self.vault.snapshot, self.audience()
         self.engines.forget()
         self.epoch += 1
+
+    def _reread_after_purge(self) -> None:
+        """Turns held in memory may hold the purged words, and would write them back."""
+        self.vault.uncommitted.clear()
+        self.__dict__.pop("archive", None)
+        self._notices.append("A memory was purged, so this conversation was read again from what is left on disk.")
+        self.vault.scan()
+        try:
+            self.resume(self.conversation_id or "")
+        except TinyTalkError:
+            self.start(unsaved=self.unsaved)
 
     def _read_ahead_if_idle(self) -> None:
         if self._turn_lock.acquire(blocking=False):

@@ -72,7 +72,7 @@ def decode(trace: bytes) -> Turn | None:
     try:
         plain = json.loads(trace)
         memory, budget = plain["memory"], plain["budget"]
-        typed = {
+        typed: dict[str, Any] = {
             "answered_by": AnsweredBy(plain["answered_by"]),
             "time": datetime.fromisoformat(plain["time"]),
             "ending": Ending(plain["ending"]),
@@ -90,7 +90,7 @@ def decode(trace: bytes) -> Turn | None:
 def _verdict(plain: dict[str, Any]) -> Verdict:
     status, *row = plain["memory"]
     memory = from_row(*row)
-    typed = {
+    typed: dict[str, Any] = {
         "memory": replace(memory, status=Status(status)),
         "reason": Reason(plain["reason"]),
         "scores": plain["scores"] and Scores(**_with_tuples(plain["scores"])),

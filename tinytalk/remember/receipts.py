@@ -1,15 +1,17 @@
 """The `Memory:` line: the outcome, then the memory's words, then whatever else happened on disk."""
 
+import re
 from collections.abc import Sequence
 
 from tinytalk.facts import dates
 from tinytalk.facts.instructions import is_about_every_reply
-from tinytalk.facts.memory import EVERYONE, Draft, Memory, Reach, Source, Status
+from tinytalk.facts.memory import EVERYONE, PRIVATE, Draft, Memory, Reach, Source, Status
 from tinytalk.facts.outcome import Outcome, Receipt
 from tinytalk.remember.plan import Plan
 from tinytalk.text import quoted
 
 _MOST_NAMED = 3
+_SECOND_FULL_STOP = re.compile(r"(?<=[.!?]”)\.")
 _BY_WEIGHT = (Outcome.CONFLICT, Outcome.REPLACED, Outcome.PENDING, Outcome.SAVED, Outcome.UNCHANGED)
 
 
@@ -17,7 +19,7 @@ def receipt(
     outcome: Outcome, said: str, ids: Sequence[str] = (), *, uncommitted: str | None = None, private: bool = False
 ) -> Receipt:
     waiting = f" It is on disk, but not yet committed: {uncommitted.rstrip('.')}." if uncommitted else ""
-    return Receipt(outcome, tuple(ids), f"Memory: {said}{waiting}", private)
+    return Receipt(outcome, tuple(ids), f"Memory: {_SECOND_FULL_STOP.sub('', said)}{waiting}", private)
 
 
 def not_saved(why: str, text: str = "", *, private: bool = False) -> Receipt:
@@ -41,7 +43,7 @@ def subject_of(verb: str, memories: Sequence[Memory | Draft]) -> str:
 def for_plans(plans: Sequence[Plan], ids: Sequence[str], uncommitted: str | None) -> Receipt:
     plans = sorted(plans, key=lambda plan: _BY_WEIGHT.index(plan.outcome))
     first, *rest = map(_told, plans)
-    private = any(m.scope.reach is Reach.PRIVATE for plan in plans for m in (plan.draft, *plan.others))
+    private = any(plan.draft.scope == PRIVATE or any(other.private for other in plan.others) for plan in plans)
     said = " ".join([first, *(f"Also {part}" for part in rest)])
     return receipt(plans[0].outcome, said, ids, uncommitted=uncommitted, private=private)
 

@@ -72,7 +72,7 @@ def overridden(allowed: Iterable[Memory], soul: Soul) -> dict[str, str]:
         for key in memory.values:
             by_key[key].append(memory)
 
-    yields = {}
+    yields: dict[str, str] = {}
     for key, rivals in by_key.items():
         if key in soul.rules:
             yields |= {memory.id: f"the soul's rule on {key}" for memory in rivals}

@@ -81,7 +81,7 @@ class Repository:
             with tempfile.TemporaryFile() as feed:
                 feed.write(stdin)
                 feed.seek(0)
-                status, output, errors = self._git.execute(  # type: ignore[call-overload]
+                status, output, errors = self._git.execute(
                     command,
                     istream=feed,
                     env=self._env | dict(env or {}),

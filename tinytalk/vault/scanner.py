@@ -160,7 +160,7 @@ def to_row(m: Memory) -> list[Any]:
 
 
 _scope = cache(Scope.parse)
-_STATUSES = {None: None, **{status.value: status for status in Status}}
+_STATUSES = {status.value: status for status in Status}
 _SOURCES = {source.value: source for source in Source}
 
 
@@ -173,8 +173,8 @@ def from_row(path: str, *row: Any) -> Memory:
         text=text,
         owner=owner,
         scope=_scope(scope),
-        status=_STATUSES[status] or Status.CURRENT,
-        written_status=_STATUSES[status],
+        status=_STATUSES[status or Status.CURRENT],
+        written_status=status and _STATUSES[status],
         source=_SOURCES[source],
         origin=origin,
         values=values,

@@ -76,7 +76,7 @@ def split_command(text: str) -> tuple[str, str] | None:
 
 def split_options(command: Command, text: str) -> tuple[dict[str, str], str]:
     """Options come first, so that what follows them stays exactly as it was typed."""
-    options, at = {}, 0
+    options, at = dict[str, str](), 0
     while command.options and (option := _OPTION.match(text, at)):
         at, name = option.end(), (option[1] or "").lower()
         if not name:

@@ -1,0 +1,167 @@
+import errno
+import os
+import stat
+import subprocess
+import sys
+
+import pytest
+
+from tinytalk.facts.memory import Draft
+from tinytalk.vault import rewrite
+from tinytalk.vault.disk import VaultError
+from tinytalk.vault.vault import Vault
+
+BEES = Draft(text="I keep bees.", owner="sam")
+
+
+@pytest.fixture
+def vault(home):
+    return Vault.open(home.root, "Sam")
+
+
+def texts(vault):
+    return sorted(memory.text for memory in vault.scan().memories.values())
+
+
+def test_a_new_vault_is_its_own_repository_readable_by_its_user_alone(home):
+    subprocess.run(["git", "init", "-q", home.root.parent], check=True)
+    vault = Vault.open(home.root, "Sam")
+    assert str(home.root) in vault.take_notices()[0]
+    assert home.git("rev-parse", "--show-toplevel").strip() == str(home.root.resolve())
+    assert home.git("rev-parse", "reviewed") == home.git("rev-parse", "HEAD")
+    assert home.git("status", "--short") == ""
+    assert stat.S_IMODE(home.root.stat().st_mode) == 0o700
+    assert Vault.open(home.root).user == "sam"
+
+
+def test_a_save_is_one_commit_whatever_the_user_has_set_up(home, vault):
+    home.git("config", "commit.gpgsign", "true")
+    for hook in ("pre-commit", "reference-transaction"):
+        home.write(f".git/hooks/{hook}", "#!/bin/sh\nexit 1\n").chmod(0o755)
+    home.write("draft.txt", "an essay")
+    home.write("memories/staged.md", "Half a thought.")
+    home.git("add", "draft.txt", "memories/staged.md")
+    home.git("update-index", "--index-version", "4")
+
+    applied = vault.apply("--amend $(x)", add=[BEES])
+    assert applied.uncommitted is None
+    assert home.git("log", "--format=%s", "--name-only", "reviewed..").split("\n\n") == [
+        "--amend $(x)",
+        f"memories/{applied.ids[0]}.md\n",
+    ]
+    assert home.git("status", "--short") == "A  draft.txt\nA  memories/staged.md\n"
+
+
+@pytest.mark.parametrize(("obstacle", "cause"), [("index.lock", "index.lock"), ("MERGE_HEAD", "merge")])
+def test_a_save_stands_when_git_cannot_commit_and_is_committed_later(home, vault, obstacle, cause):
+    file = home.write(f".git/{obstacle}", home.git("rev-parse", "HEAD"))
+    assert cause in vault.apply("Remember bees", add=[BEES]).uncommitted
+    assert texts(vault) == ["I keep bees."]
+    assert cause in vault.commit_hand_edits()[0]
+    file.unlink()
+    assert vault.commit_hand_edits() == []
+    assert home.git("log", "-1", "--format=%s") == "Remember bees\n"
+
+
+def test_a_lock_left_by_a_killed_tinytalk_is_cleared(home, vault):
+    home.write(".git/tinytalk-busy", "[]")
+    home.write(".git/index.lock", "")
+    assert vault.apply("Remember", add=[BEES]).uncommitted is None
+
+
+def test_manual_commits_leave_every_change_to_plain_git_diff(home):
+    home.write("vault.toml", 'format = 1\ncommit = "manual"\n')
+    Vault.open(home.root, "sam").apply("Remember", add=[BEES])
+    assert "+I keep bees." in home.git("diff")
+    assert home.git("log") == ""
+
+
+def test_a_file_that_git_is_told_to_ignore_stays_out_of_it(home, vault):
+    home.write(".gitignore", "memories/secret/\n")
+    home.write("memories/secret/a.md", "A secret.")
+    assert "ignore" in vault.apply("Pin", edit={"secret/a": {"pinned": True}}).uncommitted
+    assert "A secret" not in home.git("log", "-p")
+
+
+def test_an_edit_of_the_same_size_and_time_is_seen(home, vault):
+    file = home.write("memories/a.md", "700x32")
+    was = file.stat()
+    assert texts(vault) == ["700x32"]
+    file.write_text("700x38")
+    os.utime(file, ns=(was.st_atime_ns, was.st_mtime_ns))
+    assert texts(vault) == ["700x38"]
+
+
+@pytest.mark.parametrize("damage", [None, b"", b'{"made_by": 1', b"[]"])
+def test_the_cache_of_files_changes_nothing(home, vault, damage):
+    file = home.write("memories/a.md", "I live in Oslo.", scope="task:cooking", expires="2031-01-01", tags="[a]")
+    os.utime(file, (1e9, 1e9))
+    fresh = vault.scan().memories
+    vault.close()
+    if damage is not None:
+        (vault.cache / "memories.json").write_bytes(damage)
+    assert Vault.open(home.root).scan().memories == fresh
+
+
+@pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])
+@pytest.mark.parametrize("writes_that_succeed", [0, 1, 2])
+def test_a_disk_that_fails_at_any_write_leaves_the_vault_as_it_was(home, vault, monkeypatch, code, writes_that_succeed):
+    [old] = vault.apply("Remember", add=[BEES]).ids
+    before, left = home.files(), iter(range(writes_that_succeed))
+
+    def fsync(_):
+        if next(left, None) is None:
+            raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    with pytest.raises(VaultError, match=os.strerror(code)):
+        vault.apply(
+            "Replace",
+            add=[Draft(text="No bees.", owner="sam", supersedes=(old,))],
+            edit={old: {"status": "superseded"}},
+        )
+    assert home.files() == before
+
+
+def test_a_file_edited_during_a_save_keeps_the_edit(home, vault, monkeypatch):
+    file, stage = home.write("memories/a.md", "I live in Oslo."), rewrite.stage
+
+    def stage_while_edited(*arguments):
+        file.write_text("I live in Bergen.")
+        return stage(*arguments)
+
+    monkeypatch.setattr(rewrite, "stage", stage_while_edited)
+    with pytest.raises(VaultError, match="edited just now"):
+        vault.apply(
+            "Replace",
+            add=[Draft(text="I live in Rome.", owner="sam", supersedes=("a",))],
+            edit={"a": {"status": "superseded"}},
+        )
+    assert texts(vault) == ["I live in Bergen."]
+
+
+def test_recovery_marks_the_old_file_but_never_overrules_a_later_hand_edit(home, vault):
+    old = home.write("memories/old.md", "Bins on Monday.", status="current")
+    os.utime(old, (1e9, 1e9))
+    new = home.write("memories/new.md", "Bins on Thursday.", supersedes="old")
+    assert "now marked superseded" in vault.commit_hand_edits()[0]
+    assert "status: superseded" in old.read_text()
+
+    os.utime(new, (1e9, 1e9))
+    home.write("memories/old.md", "Bins on Monday.", status="current")
+    vault.commit_hand_edits()
+    assert "status: current" in old.read_text()
+    assert "says current, but new supersedes it" in str(vault.scan().faults[0])
+
+
+def test_two_processes_can_found_and_fill_one_vault(home):
+    script = (
+        "import sys, pathlib; from tinytalk.vault.vault import Vault; from tinytalk.facts.memory import Draft\n"
+        "vault = Vault.open(pathlib.Path(sys.argv[1]), 'sam')\n"
+        "for n in range(5):\n"
+        "    assert not vault.apply('x', add=[Draft(text=sys.argv[2] * (n + 1), owner='sam')]).uncommitted"
+    )
+    writers = [subprocess.Popen([sys.executable, "-c", script, home.root, name]) for name in "ab"]
+    assert [writer.wait() for writer in writers] == [0, 0]
+    assert len(home.git("ls-tree", "-r", "HEAD", "memories").splitlines()) == 10
+    assert home.git("status", "--short") == ""
