@@ -24,7 +24,8 @@ def _list(settings: Settings) -> None:
         notes = ", ".join(state for state, holds in states.items() if holds)
         size = f"{listing.size / 1e9:.1f} GB"
         say(f"{listing.name:<{width}}  {size:>7}  {listing.summary}" + (f" ({notes})" if notes else ""))
-    _say_stand_ins()
+    for stand_in in _stand_ins():
+        say(f"{stand_in}.")
 
 
 @command.command("get")
@@ -38,15 +39,16 @@ def _get(settings: Settings, name: str | None) -> None:
     from tinytalk.models.fetch import get_model
 
     name = name or settings.model or catalogue.DEFAULT
+    refused_before = _stand_ins()
     with progress() as report:
         if catalogue.is_default(name):
             embedders.fetch_embedders(report)
         path = get_model(name, report, ask_again=True)
-    if catalogue.is_default(name):
-        _say_stand_ins()
+    for stand_in in _stand_ins():
+        if catalogue.is_default(name) and stand_in in refused_before:
+            say(f"No change: {stand_in}.")
     say(str(path))
 
 
-def _say_stand_ins() -> None:
-    for stand_in in filter(None, map(stand_ins.recorded, stand_ins.Job)):
-        say(f"{stand_in}.")
+def _stand_ins() -> list[stand_ins.StandIn]:
+    return list(filter(None, map(stand_ins.recorded, stand_ins.Job)))
