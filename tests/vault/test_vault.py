@@ -165,3 +165,11 @@ def test_two_processes_can_found_and_fill_one_vault(home):
     assert [writer.wait() for writer in writers] == [0, 0]
     assert len(home.git("ls-tree", "-r", "HEAD", "memories").splitlines()) == 10
     assert home.git("status", "--short") == ""
+
+
+def test_an_edit_to_a_comment_alone_is_committed_too(home, vault):
+    home.write("memories/a.md", "I keep bees.", owner="sam")
+    vault.commit_hand_edits()
+    home.write("memories/a.md", "I keep bees.", owner="sam # since May")
+    vault.commit_hand_edits()
+    assert home.git("status", "--short") == ""

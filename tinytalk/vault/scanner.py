@@ -17,7 +17,6 @@ from tinytalk.vault.disk import write_atomically
 from tinytalk.vault.memory_file import FOLDER, LARGEST_FILE, id_of, read_memory
 
 Stamp = tuple[int, int, int]
-_UNSURE: Stamp = (0, 0, 0)
 _CLOCK_TICK_NS, _COARSE_CLOCK_TICK_NS = 20_000_000, 2_000_000_000
 _NOT_READ = (".txt", ".rtf", ".docx")
 
@@ -33,28 +32,30 @@ class Scanner:
         self._root, self._cache_file, self._owner = root, cache_file, default_owner
         self._stamps: dict[str, Stamp] = {}
         self._entries: dict[str, _Entry] = {}
+        self._unsure: set[str] = set()
         self._unsaved = False
         self._load()
 
-    def refresh(self) -> bool:
-        """Take up every added, edited and deleted file; whether there was one."""
-        started, stamps = time.time_ns(), self._list()
-        if stamps == self._stamps:
-            return False
-        changed = len(self._entries) != len(stamps)
-        known, entries = self._stamps, {}
-        for path, stamp in stamps.items():
-            entry = self._entries.get(path)
-            if entry is None or known.get(path) != stamp:
-                if (fresh := self._read(path)) != entry:
-                    entry, changed = fresh, True
-                # A second edit within one tick of the file system's clock would leave the stamp as it is.
-                tick = _CLOCK_TICK_NS if stamp[0] % 10_000_000 else _COARSE_CLOCK_TICK_NS
-                if abs(started - stamp[0]) < tick:
-                    stamps[path] = _UNSURE
-            entries[path] = entry or fresh
-        self._stamps, self._entries, self._unsaved = stamps, entries, True
-        return changed
+    def refresh(self) -> tuple[set[str], bool]:
+        """Take up every added, edited and deleted file: their paths, and whether any of them now reads otherwise."""
+        started, stamps, known = time.time_ns(), self._list(), self._stamps
+        if stamps == known and not self._unsure:
+            return set(), False
+        touched = {path for path, stamp in stamps.items() if known.get(path) != stamp}
+        gone = known.keys() - stamps.keys()
+        changed, doubted, self._unsure = bool(gone), self._unsure - gone, set()
+        for path in gone:
+            del self._entries[path]
+        for path in touched | doubted:
+            if (fresh := self._read(path)) != self._entries.get(path):
+                self._entries[path], changed = fresh, True
+                touched.add(path)
+            # A second edit within one tick of the file system's clock would leave the stamp as it is.
+            modified = stamps[path][0]
+            if abs(started - modified) < (_CLOCK_TICK_NS if modified % 10_000_000 else _COARSE_CLOCK_TICK_NS):
+                self._unsure.add(path)
+        self._stamps, self._unsaved = stamps, True
+        return touched | gone, changed
 
     def written(self) -> tuple[dict[str, Memory], list[Fault]]:
         memories: dict[str, Memory] = {}
@@ -125,8 +126,9 @@ class Scanner:
         with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
             stored = json.loads(self._cache_file.read_bytes())
             if stored["made_by"] == self._made_by():
+                stamps = {row[0]: tuple(row[1]) for row in stored["rows"]}
                 self._entries = {row[0]: _Entry(from_row(row[0], *row[2:])) for row in stored["rows"]}
-                self._stamps = {row[0]: tuple(row[1]) for row in stored["rows"]}
+                self._stamps = stamps
 
     def save(self) -> None:
         if self._cache_file is None or not self._unsaved:
@@ -134,7 +136,7 @@ class Scanner:
         rows = [
             [path, self._stamps[path], *to_row(entry.memory)]
             for path, entry in self._entries.items()
-            if entry.memory and not entry.faults
+            if entry.memory and not entry.faults and path not in self._unsure
         ]
         with contextlib.suppress(OSError):
             write_atomically(self._cache_file, json.dumps({"made_by": self._made_by(), "rows": rows}).encode())
