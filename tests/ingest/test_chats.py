@@ -79,7 +79,7 @@ def test_a_chatgpt_export_keeps_the_visible_branch_and_reports_the_rest(vault, t
 def test_a_claude_export_keeps_text_and_leaves_thinking(vault, tmp_path):
     blocks = [{"type": "thinking", "thinking": "Hm."}, {"type": "text", "text": "A boat."}]
     messages = [
-        {"uuid": "u1", "sender": "human", "text": "A yawl?", "created_at": "2024-03-14T12:00:00.000000Z"},
+        {"uuid": "u1", "sender": " Human", "text": "A yawl?", "created_at": "2024-03-14T12:00:00.000000Z"},
         {"uuid": "u2", "sender": "assistant", "text": "Hm. A boat.", "content": blocks},
     ]
     result = import_chats(save(tmp_path, [{"uuid": "c", "name": "", "chat_messages": messages}]), vault)

@@ -77,7 +77,9 @@ def test_markdown_gives_sentences_with_their_headings_and_lines(tmp_path, saved)
 
 
 def test_plain_text_joins_wrapped_lines_and_keeps_short_ones_apart(tmp_path):
-    text = "Engine\n\nThe belt of the engine was changed in the spring by Odile\nMarsh.\n\nGate: 4471\nLocker: 902\n"
+    text = (
+        "Engine\n\nThe belt of the engine was changed in the spring by Odile\nMarsh.\n\nGate: \x1b[1m4471\nLocker: 902"
+    )
     assert read(tmp_path, "a.txt", text) == [
         ("The belt of the engine was changed in the spring by Odile Marsh.", ("Engine",), "line 3"),
         ("Gate: 4471", ("Engine",), "line 6"),

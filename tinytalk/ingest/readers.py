@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import warnings
 import zipfile
 from collections.abc import Callable
@@ -18,6 +19,7 @@ _LARGEST_PACKED = 200 * _MB
 _LARGEST_UNPACKED = 500 * _MB
 _MOST_PAGES = 10_000
 _MOST_FILES = 20_000
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,40}m")
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,7 @@ def _source(file: Path) -> str:
         text = "\0"
     if "\0" in text:
         raise TinyTalkError("it is binary, or text that is not UTF-8. If it is text, save it as UTF-8.")
-    return text
+    return _COLOUR.sub("", text)
 
 
 def _text(file: Path) -> Document:

@@ -17,6 +17,8 @@ from tinytalk.errors import TinyTalkError
 DEEPEST = 100
 _LONGEST_SENTENCE = 600
 _LONGEST_HEADING = 100
+_LONGEST_FRONT_MATTER = 8000
+"""A longer one is read as ordinary text, since YAML's aliases can multiply its size."""
 
 _END = re.compile(r"""[.!?…]["'”’)\]]{0,3} |[。！？]""")
 _ABBREVIATION = re.compile(
@@ -142,7 +144,7 @@ def from_markdown(source: str, *, title: str = "", numbered: bool = True) -> lis
 
 
 def _properties(source: str, title: str) -> tuple[list[Sentence], str]:
-    if not (front := _FRONT_MATTER.match(source)):
+    if not (front := _FRONT_MATTER.match(source, 0, _LONGEST_FRONT_MATTER)):
         return [], source
     try:
         # BaseLoader leaves every value as it was written: 01234 and 12:30 are not numbers here.
@@ -155,7 +157,10 @@ def _properties(source: str, title: str) -> tuple[list[Sentence], str]:
     for name, value in table.items():
         values = [item for item in (value if isinstance(value, list) else [value]) if item and isinstance(item, str)]
         if values:
-            found += [Sentence(part, (title,), "front matter", -1) for part in _pieces(f"{name}: {', '.join(values)}")]
+            found += [
+                Sentence(part, (title,), "front matter", -1)
+                for part in _pieces(f"{name}: {', '.join(dict.fromkeys(values))}")
+            ]
     return found, "\n" * front[0].count("\n") + source[front.end() :]
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from tinytalk.facts.conversation import ASSISTANT, Utterance
 from tinytalk.facts.dates import read_moment
+from tinytalk.facts.memory import plain_name
 from tinytalk.ingest.sentences import fingerprint
 
 _MILLISECONDS_FROM = 10**11
@@ -105,7 +106,7 @@ def _chatgpt(item: dict[str, Any], user: str, skipped: Counter[str]) -> Iterator
     for key in _branch(item, skipped):
         if not (message := item["mapping"][key].get("message")):
             continue
-        role, content = str(message["author"]["role"]).lower(), message.get("content") or {}
+        role, content = plain_name(message["author"]["role"]), message.get("content") or {}
         if role == "system" or (message.get("metadata") or {}).get("is_visually_hidden_from_conversation"):
             skipped["hidden and system messages"] += 1
         elif role not in ("user", "assistant") or message.get("recipient") not in (None, "all"):
@@ -137,7 +138,8 @@ def _claude(item: dict[str, Any], user: str, skipped: Counter[str]) -> Iterator[
         )
         skipped.update(_FILES for name in ("attachments", "files") for _ in message.get(name) or ())
         said = [block["text"] for block in blocks if block.get("type") in ("text", "voice_note") and block.get("text")]
-        speaker = user if message["sender"].lower() in ("human", "user") else ASSISTANT
+        sender = plain_name(clean(message["sender"]))
+        speaker = user if sender in ("human", "user") else sender
         said = said or [message.get("text") or ""]
         yield from _utterance(message.get("uuid") or number, speaker, message.get("created_at"), said, skipped)
 
