@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from tinytalk.cli import terminal
 from tinytalk.cli.options import with_settings
+from tinytalk.cli.terminal import progress, say
 from tinytalk.errors import TinyTalkError
 from tinytalk.progress import Notice
 from tinytalk.settings import Settings
@@ -22,11 +22,11 @@ def command(settings: Settings, file: Path, suggest: bool) -> None:
     from tinytalk.remember import suggestions
     from tinytalk.vault.vault import Vault
 
-    with closing(Vault.open(settings.vault, settings.user)) as vault, terminal.progress() as report:
+    with closing(Vault.open(settings.vault, settings.user)) as vault, progress() as report:
         for notice in vault.take_notices():
             report(Notice(notice))
         try:
             result = import_chats(file, vault, suggest=suggestions.suggest if suggest else None, report=report)
         except KeyboardInterrupt:
             raise TinyTalkError("Stopped. Run the same command again to import the rest.") from None
-    terminal.say(str(result))
+    say(str(result))

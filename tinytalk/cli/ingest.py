@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from tinytalk.cli import terminal
 from tinytalk.cli.options import with_settings
+from tinytalk.cli.terminal import progress, say
 from tinytalk.errors import TinyTalkError
 from tinytalk.models.backend import ChatModel
 from tinytalk.progress import Notice
@@ -31,7 +31,7 @@ def command(settings: Settings, path: Path, accept: bool, verbatim: bool, slots:
 
     with ExitStack() as stack:
         vault = stack.enter_context(closing(Vault.open(settings.vault, settings.user)))
-        report = stack.enter_context(terminal.progress())
+        report = stack.enter_context(progress())
         for notice in vault.take_notices():
             report(Notice(notice))
 
@@ -48,4 +48,4 @@ def command(settings: Settings, path: Path, accept: bool, verbatim: bool, slots:
             )
         except KeyboardInterrupt:
             raise TinyTalkError("Stopped. Run the same command again to go on from here.") from None
-    terminal.say(str(result))
+    say(str(result))
