@@ -2,16 +2,19 @@
 
 import asyncio
 import atexit
+import gc
 import os
 import signal
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, ClassVar
 
+from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
+from textual.widgets import Input
 
 from tinytalk.errors import TinyTalkError
 from tinytalk.models.catalogue import display_name
@@ -20,8 +23,9 @@ from tinytalk.text import counted, printable
 from tinytalk.tui.chat.screen import WIDE, ChatScreen
 from tinytalk.tui.jobs import JobFailed, Lane, job
 from tinytalk.tui.link import Announced, CommandAsked, FilesChanged, Link, Progressed
-from tinytalk.tui.palette import SlashCommands
+from tinytalk.tui.palette import SlashCommands, chat_actions
 from tinytalk.tui.themes import DEFAULT_THEME, load_themes, theme_name
+from tinytalk.tui.widgets.line_input import as_one_line
 
 _LONGEST_TOAST = 400
 
@@ -90,6 +94,15 @@ class TinyTalkApp(App[None]):
         shown = message if len(message) <= _LONGEST_TOAST else message[:_LONGEST_TOAST] + "…"
         super().notify(printable(shown), title=title, severity=severity, timeout=timeout, markup=False)
 
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Paste) and isinstance(self.focused, Input):
+            try:
+                event.text = as_one_line(event.text)
+            except TinyTalkError as error:
+                self.notify(str(error), severity="warning")
+                return
+        await super().on_event(event)
+
     def on_job_failed(self, failure: JobFailed) -> None:
         self.chat.transcript.warn(failure.cause)
         if self.screen is not self.chat:
@@ -140,7 +153,7 @@ class TinyTalkApp(App[None]):
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if screen is self.chat:
-            yield from self.chat.palette_commands()
+            yield from chat_actions(self.chat)
         yield SystemCommand("Theme", "Choose the colours; the choice is remembered", self.action_change_theme)
         yield SystemCommand("Help", "Every key and command (F1)", self.action_help)
         yield SystemCommand("Quit", "Leave TinyTalk (Ctrl+Q)", self.action_quit)
@@ -159,12 +172,14 @@ class TinyTalkApp(App[None]):
         from tinytalk.tui.screens.dialogs import Confirm
 
         if self.chat.has_unsent_text and not isinstance(self.screen, Confirm):
-            self.push_screen(Confirm("You have typed something that is not sent yet.", "Quit anyway", self.exit))
+            self.push_screen(Confirm("You have typed something that is not sent yet.", "quit anyway", self.exit))
         else:
             self.exit()
 
 
 def run(settings: Settings, *, resume_last: bool = False) -> None:
+    # Each frame makes thousands of short-lived objects, and collecting after every 700 is much of its cost.
+    gc.set_threshold(20_000)
     app = TinyTalkApp(settings, resume_last=resume_last)
     try:
         app.run()

@@ -1,12 +1,35 @@
-"""The slash commands, in the command palette."""
+"""What the command palette offers in the chat: its keys' actions, and the slash commands."""
 
 from collections.abc import Iterator
 from functools import partial
 
+from textual.app import SystemCommand
 from textual.command import DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 
 from tinytalk.tui.chat.screen import ChatScreen
+
+_ACTIONS = (
+    ("New conversation", "Start afresh; memories stay (Ctrl+N)", "command('/new')"),
+    ("New unsaved conversation", "Start one that is never written to disk", "command('/new --unsaved')"),
+    ("Conversations", "Search, resume, rename, export or delete (Ctrl+O)", "conversations"),
+    ("Memories", "Browse, filter and edit (Ctrl+F)", "memories"),
+    ("Review", "Keep or revert changes, settle conflicts, accept proposals (F3)", "review"),
+    ("Model", "Switch to another, or download one (F4)", "models"),
+    ("Edit the soul", "Open the assistant's identity and rules in your editor", "edit_soul"),
+    ("Sidebar", "Show or hide the sources (Ctrl+T)", "sidebar"),
+    ("Exact prompt", "The text that the model received (F2)", "prompt"),
+    ("Retry", "Ask again for the last reply (Ctrl+R)", "retry"),
+    ("Edit and resend", "Change the last message (Ctrl+E in an empty input)", "edit_last"),
+    ("Copy the reply", "To the clipboard (Ctrl+Y)", "copy_reply"),
+    ("Copy a code block", "From the reply to the clipboard", "copy_code"),
+    ("Write in your editor", "Open the draft in $EDITOR (Ctrl+G)", "editor"),
+)
+
+
+def chat_actions(chat: ChatScreen) -> Iterator[SystemCommand]:
+    for title, summary, action in _ACTIONS:
+        yield SystemCommand(title, summary, partial(chat.run_action, action))
 
 
 class SlashCommands(Provider):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import os
 import time
 from collections import deque
 from collections.abc import Callable
@@ -23,9 +24,10 @@ if TYPE_CHECKING:
     from tinytalk.tui.chat.turn_view import TurnView
 
 _SECONDS_UNTIL_IDLE = 5.0
-_QUICKEST_FRAME, _SLOWEST_FRAME = 0.05, 0.4
-_DRAWING_SHARE = 0.05
-"""Of one core, while a reply streams. The model's threads wait for each other, so it loses what drawing takes."""
+_QUICKEST_FRAME, _SLOWEST_FRAME = 0.05, 0.6
+_DRAWING_SHARE = 0.05 if (os.cpu_count() or 1) <= 4 else 0.25
+"""Of one core, while a reply streams. With no core to spare the model loses all that drawing takes, since its threads
+wait for each other."""
 
 
 @dataclass(frozen=True)
@@ -190,6 +192,8 @@ class Dialogue:
             await asyncio.wait([sending], timeout=pause)
             cost, spent = time.thread_time() - spent, time.thread_time()
             pause = min(max((pause + cost / _DRAWING_SHARE) / 2, _QUICKEST_FRAME), _SLOWEST_FRAME)
+            if not sending.done() and not happenings and "turn" not in self._link.steps:
+                happenings.appendleft(Step("Working"))
             await self._draw([happenings.popleft() for _ in range(len(happenings))], view)
         await self._draw(list(happenings), view)
         return sending.result()

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
-from textual.app import ComposeResult, SystemCommand
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
-from textual.widgets import OptionList, Tooltip
+from textual.widgets import OptionList
 
+from tinytalk.tui.chat import inspecting
 from tinytalk.tui.chat.completion import Completions
 from tinytalk.tui.chat.composer import Composer
 from tinytalk.tui.chat.dialogue import Dialogue
@@ -32,22 +32,6 @@ if TYPE_CHECKING:
 
 WIDE = 100
 """The columns that two panes need."""
-_PALETTE = (
-    ("New conversation", "Start afresh; memories stay (Ctrl+N)", "command('/new')"),
-    ("New unsaved conversation", "Start one that is never written to disk", "command('/new --unsaved')"),
-    ("Conversations", "Search, resume, rename, export or delete (Ctrl+O)", "conversations"),
-    ("Memories", "Browse, filter and edit (Ctrl+F)", "memories"),
-    ("Review", "Keep or revert changes, settle conflicts, accept proposals (F3)", "review"),
-    ("Model", "Switch to another, or download one (F4)", "models"),
-    ("Edit the soul", "Open the assistant's identity and rules in your editor", "edit_soul"),
-    ("Sidebar", "Show or hide the sources (Ctrl+T)", "sidebar"),
-    ("Exact prompt", "The text that the model received (F2)", "prompt"),
-    ("Retry", "Ask again for the last reply (Ctrl+R)", "retry"),
-    ("Edit and resend", "Change the last message (Ctrl+E in an empty input)", "edit_last"),
-    ("Copy the reply", "To the clipboard (Ctrl+Y)", "copy_reply"),
-    ("Copy a code block", "From the reply to the clipboard", "copy_code"),
-    ("Write in your editor", "Open the draft in $EDITOR (Ctrl+G)", "editor"),
-)
 
 
 class ChatScreen(Screen[None]):
@@ -94,8 +78,6 @@ class ChatScreen(Screen[None]):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        # A Markdown table gives each cell's text to a tooltip, which would read it as markup.
-        self.query(Tooltip).remove()
         self._fit(self.app.size.width)
         self.call_after_refresh(self._start)
 
@@ -126,10 +108,6 @@ class ChatScreen(Screen[None]):
         turns = self.transcript.turns
         answered = (turn for turn in reversed(turns) if turn.answered_by != "command")
         return self.transcript.selected or next(answered, turns[-1] if turns else None)
-
-    def palette_commands(self) -> Iterator[SystemCommand]:
-        for title, summary, action in _PALETTE:
-            yield SystemCommand(title, summary, partial(self.run_action, action))
 
     def start_command(self, name: str) -> None:
         if self.composer.text.strip():
@@ -264,40 +242,16 @@ class ChatScreen(Screen[None]):
         self.composer.action_editor()
 
     def action_copy_reply(self) -> None:
-        turn = self._turn_in_view
-        if turn and turn.reply:
-            self.app.copy_to_clipboard(turn.reply)
-        else:
-            self.notify("There is no reply to copy.")
+        inspecting.copy_reply(self.app, self._turn_in_view)
 
     def action_copy_code(self) -> None:
-        from tinytalk.tui.chat.reply import code_blocks
-        from tinytalk.tui.screens.dialogs import Choose
-
-        blocks = code_blocks(turn.reply) if (turn := self._turn_in_view) else []
-        if len(blocks) > 1:
-            self.app.push_screen(Choose("Copy which code block?", blocks, self.app.copy_to_clipboard))
-        elif blocks:
-            self.app.copy_to_clipboard(blocks[0])
-        else:
-            self.notify("This reply has no code block.")
+        inspecting.copy_code(self.app, self._turn_in_view)
 
     def action_view_turn(self) -> None:
-        from tinytalk.tui.chat.turn_view import whole_text
-        from tinytalk.tui.screens.text import TextScreen
-
-        if turn := self._turn_in_view:
-            self.app.push_screen(TextScreen("The whole turn", whole_text(turn)))
+        inspecting.view_whole(self.app, self._turn_in_view)
 
     def action_prompt(self) -> None:
-        from tinytalk.tui.screens.text import TextScreen
-
-        turn = self.sidebar.turn
-        if turn is None or turn.prompt is None:
-            self.notify("Nothing went to the model in this turn." if turn else "Nothing has gone to the model yet.")
-        else:
-            size = f", {turn.budget.prompt:,} tokens" if turn.budget else ""
-            self.app.push_screen(TextScreen(f"The exact prompt{size}", turn.prompt))
+        inspecting.view_prompt(self.app, self.sidebar.turn)
 
     @job()
     async def action_edit_soul(self) -> None:

@@ -59,7 +59,9 @@ class Startup:
 
     async def _first_choice(self) -> str | None:
         """With no model named and none on this machine, ask before downloading gigabytes, unless typing has begun."""
-        if self._link.settings.model or any(m.fetched for m in await self._link.read(lambda _: catalogue.list_models())):
+        if self._link.settings.model or any(
+            m.fetched for m in await self._link.read(lambda _: catalogue.list_models())
+        ):
             return None
         if self._chat.has_unsent_text or self._chat.app.screen is not self._chat:
             return None

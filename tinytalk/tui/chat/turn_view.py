@@ -15,7 +15,7 @@ from tinytalk.chat.commands import is_command
 from tinytalk.chat.turn import AnsweredBy, Turn
 from tinytalk.facts.outcome import Outcome
 from tinytalk.models.backend import Ending
-from tinytalk.text import counted, printable
+from tinytalk.text import counted
 from tinytalk.tui.chat.reply import Reply
 from tinytalk.tui.display import GOOD, MUTED, WARNING, clipped, opening, plain, stacked
 
@@ -77,15 +77,12 @@ class TurnView(VerticalGroup):
         text = _markdown_part(self.turn)
         if isinstance(self._body, Reply) and text and text.startswith(self._drawn):
             if new := text[len(self._drawn) :]:
-                await self._body.append(printable(new))
+                self._body.append(new)
         elif text.strip() != self._drawn.strip() or not text:
-            # `append` carries on from the right line only in a document that was built by appending.
-            old, self._body = self._body, Reply("") if text else _body(self.turn)
+            old, self._body = self._body, _body(self.turn)
             async with self.batch():
                 await self.mount(self._body, after=old)
                 await old.remove()
-            if isinstance(self._body, Reply):
-                await self._body.append(printable(text))
         self._drawn = text
         self._hide_what_is_empty()
 
@@ -133,15 +130,3 @@ def _notes(turn: Turn) -> Iterator[Content]:
 
 def _note(text: str, style: str) -> Content:
     return clipped(text, lines=12, characters=1200, rest=_REST).stylize_before(style)
-
-
-def whole_text(turn: Turn) -> str:
-    """Everything in a turn, however long."""
-    line = turn.memory.line if turn.memory and turn.memory.line not in turn.reply else ""
-    parts = {
-        "Message": turn.message,
-        "Thinking": turn.thinking,
-        "Reply": turn.reply,
-        "Notes": "\n".join(filter(None, (line, *turn.warnings, *turn.notices))),
-    }
-    return "\n\n".join(f"── {heading} ──\n{text}" for heading, text in parts.items() if text)

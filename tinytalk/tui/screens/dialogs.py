@@ -26,7 +26,7 @@ class Dialog(ModalScreen[None]):
 
 
 class Confirm(Dialog):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("y,enter", "agree"), Binding("n", "dismiss")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "agree"), Binding("n", "dismiss")]
 
     def __init__(self, question: str, yes: str, then: Callable[[], object]) -> None:
         super().__init__()

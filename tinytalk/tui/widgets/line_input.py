@@ -1,8 +1,8 @@
-"""A one-line input that any paste is safe in."""
+"""One-line inputs, and what may be pasted into them."""
 
-from textual import events
 from textual.widgets import Input
 
+from tinytalk.errors import TinyTalkError
 from tinytalk.text import printable
 
 _LONGEST = 4096
@@ -13,11 +13,9 @@ class LineInput(Input):
         super().__init__(printable(value), placeholder=placeholder, compact=True)
         self.cursor_blink = False
 
-    def on_paste(self, event: events.Paste) -> None:
-        """Runs before Input's own handler, which inserts `event.text`."""
-        if len(event.text) > _LONGEST:
-            self.notify(
-                f"That paste is too long for this field, which takes {_LONGEST:,} characters.", severity="warning"
-            )
-            event.text = ""
-        event.text = printable(" ".join(event.text.split()))
+
+def as_one_line(pasted: str) -> str:
+    """Textual's Input would keep only the first line, and draw its escape bytes."""
+    if len(pasted) > _LONGEST:
+        raise TinyTalkError(f"That paste is too long for this field, which takes {_LONGEST:,} characters.")
+    return printable(" ".join(pasted.split()))
