@@ -239,6 +239,7 @@ class Vault:
     def _catch_up(self) -> None:
         self._refuse_if_closed()
         self._session.vault.commit_hand_edits()
+        self._session.sweep()
 
     def _refuse_if_closed(self) -> None:
         if self._closed:

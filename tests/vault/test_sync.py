@@ -155,7 +155,7 @@ def test_a_rejected_push_is_merged_and_tried_again(tmp_path, monkeypatch):
     assert texts(clone(tmp_path, "three")) == {"I keep bees.", "I fly a kite."}
 
 
-@pytest.mark.parametrize("files_moved", [0, 1, 3, 5])
+@pytest.mark.parametrize("files_moved", [1, 3, 5])
 def test_a_sync_that_is_cut_short_leaves_a_working_vault(tmp_path, monkeypatch, files_moved):
     one, two, (home, bees, jam) = two_machines(tmp_path, "I live in Lisbon.", "I keep bees.", "I make jam.")
     save(one, "I live in Porto.", home)

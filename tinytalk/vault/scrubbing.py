@@ -15,7 +15,7 @@ from tinytalk.facts.references import References
 from tinytalk.facts.statements import plain_statement
 from tinytalk.vault import transcripts
 from tinytalk.vault.disk import TEMPORARY
-from tinytalk.vault.front_matter import FieldValue, UnreadableError, with_fields
+from tinytalk.vault.front_matter import FieldValue, UnreadableError, unix_lines, with_fields
 from tinytalk.vault.memory_file import id_of, owner_of, read_memory
 
 PURGED = "[purged]"
@@ -38,7 +38,7 @@ class Copy:
 
     @cached_property
     def text(self) -> str:
-        return _FRONT_MATTER.sub("", self.content.decode("utf-8-sig", errors="replace")).strip()
+        return _FRONT_MATTER.sub("", unix_lines(self.content.decode("utf-8-sig", errors="replace"))).strip()
 
     @cached_property
     def memory(self) -> Memory:

@@ -95,5 +95,7 @@ class Survey:
 def with_loose(lives: Lives, loose: Sequence[Copy]) -> Lives:
     joined = dict(lives)
     for copy in loose:
-        joined[copy.path] = [*joined.get(copy.path, ()), copy]
+        life = joined.get(copy.path, ())
+        if copy not in life[-1:]:
+            joined[copy.path] = [*life, copy]
     return joined

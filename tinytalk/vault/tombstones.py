@@ -1,6 +1,7 @@
 """How other clones learn of a purge: a committed file of fingerprints, which holds no words."""
 
 import hashlib
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,7 +30,8 @@ class Tombstone:
 
 def fingerprint(copy: Copy) -> bytes:
     """Of the name and the text together, so that another memory with only the name or the text is left alone."""
-    return hashlib.sha256("\0".join([copy.path, *copy.text.split()]).encode(errors="replace")).hexdigest().encode()
+    named = unicodedata.normalize("NFC", "\0".join([copy.path, *copy.text.split()]))
+    return hashlib.sha256(named.encode(errors="replace")).hexdigest().encode()
 
 
 def on_disk(root: Path) -> list[Tombstone]:
