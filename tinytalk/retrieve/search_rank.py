@@ -38,7 +38,7 @@ _FLOOR_WITH_MEANING = 0.6
 
 _NEIGHBOURS = {1: 0.8, 2: 0.6, 3: 0.4, -1: 0.6, -2: 0.3}
 """What a word counts for when it was said this many messages earlier."""
-_LEAST_SHARE = 0.05
+_LEAST_SHARE = 0.25
 _UNSEEN = 20
 """Messages imagined beside the real ones, since a handful says little about which words are rare."""
 _SHORTLIST = 100
