@@ -9,6 +9,7 @@ from tinytalk.models.embedders import load_encoder, load_static
 from tinytalk.retrieve.policy import Audience
 from tinytalk.retrieve.search import Archive
 from tinytalk.retrieve.search_query import read_query
+from tinytalk.vault.transcripts import Transcripts
 from tinytalk.vault.vault import Vault
 
 
@@ -130,8 +131,8 @@ def test_an_old_value_never_passes_as_current(chats):
 def test_only_changed_conversations_are_read_again(chats, monkeypatch):
     chats.write("a", "sam: The mast is spruce.")
     assert chats.ids("spruce") == ["a0"]
-    read, original = [], chats.vault.transcripts.read
-    monkeypatch.setattr(chats.vault.transcripts, "read", lambda name: read.append(name) or original(name))
+    read, original = [], Transcripts.read
+    monkeypatch.setattr(Transcripts, "read", lambda self, name: read.append(name) or original(self, name))
     chats.write("a", "sam: The mast is aluminium.")
     shutil.rmtree(chats.vault.cache)
     assert (chats.ids("aluminium"), read) == (["a0"], ["a"])
