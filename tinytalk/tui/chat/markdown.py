@@ -69,7 +69,7 @@ def _inline(node: SyntaxTreeNode) -> Content:
 
 def _code(node: SyntaxTreeNode, width: int) -> list[Content]:
     # Guessing a language would import every lexer, which takes a second.
-    code = highlight(node.content.rstrip("\n"), language=next(iter(node.info.split()), "text"), tab_size=4)
+    code = highlight(node.content.rstrip("\n").expandtabs(4), language=next(iter(node.info.split()), "text"))
     pieces = (piece for line in code.split("\n", allow_blank=True) for piece in line.fold(width - 2) or [line])
     return [(" " + piece).truncate(width, pad=True).stylize_before("on $surface") for piece in pieces]
 
