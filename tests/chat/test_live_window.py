@@ -13,8 +13,10 @@ def model(home, small_model):
 def test_a_save_is_a_live_turn_and_a_command_is_not(home, model):
     home.remember("I keep bees.")
     home.say("/memory")
+    home.remember("I play the cello.")
     prompt = home.prompt("What do you think of that?")
-    assert "Remember this: I keep bees.<|im_end|>\n<|im_start|>assistant\nNoted." in prompt
+    assert "user\nRemember this: I keep bees.\nRemember this: I play the cello.<|im_end|>" in prompt
+    assert prompt.count("assistant\nThanks for telling me.") == 1
     assert "/memory" not in prompt
 
 

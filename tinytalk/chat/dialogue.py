@@ -8,9 +8,8 @@ from tinytalk.chat import traces
 from tinytalk.chat.live import LIVE_TURNS, Live, Window, may_be_live, still_holds
 from tinytalk.chat.traces import Traces
 from tinytalk.chat.turn import AnsweredBy, Turn
-from tinytalk.facts.conversation import ASSISTANT, Conversation, Utterance
+from tinytalk.facts.conversation import ACKNOWLEDGEMENT, ASSISTANT, Conversation, Utterance
 from tinytalk.facts.memory import Memory, Snapshot, Source, Status
-from tinytalk.facts.outcome import Outcome
 from tinytalk.prompt.page import Exchange
 from tinytalk.retrieve.policy import Audience, knows_of
 from tinytalk.text import excerpt
@@ -18,8 +17,6 @@ from tinytalk.vault.disk import VaultError
 from tinytalk.vault.memory_file import random_ending
 from tinytalk.vault.vault import Vault
 
-_ACKNOWLEDGEMENT = "Noted."
-_NOT_KEPT = "That was not saved."
 _TURNS_WITH_EVERY_VERDICT = 20
 
 
@@ -164,9 +161,7 @@ class Dialogue:
 
 def _spoken(turn: Turn) -> str:
     """The reply as the transcript has it. The `Memory:` line of a replacement holds the old value, so it stays out."""
-    if turn.memory and not turn.reply:
-        return _NOT_KEPT if turn.memory.outcome is Outcome.NOT_SAVED else _ACKNOWLEDGEMENT
-    return turn.reply
+    return ACKNOWLEDGEMENT if turn.memory and turn.answered_by is AnsweredBy.COMMAND else turn.reply
 
 
 def _memories_of(turn: Turn) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from tinytalk.facts.conversation import ACKNOWLEDGEMENT
 from tinytalk.facts.echo import echo_of
 from tinytalk.facts.memory import Memory, Snapshot
 from tinytalk.prompt.page import Exchange
@@ -49,7 +50,14 @@ class Window:
 
     @property
     def history(self) -> tuple[Exchange, ...]:
-        return tuple(turn.exchange for turn in self._turns)
+        """Saves in a row share one acknowledgement, because a small model copies a reply that it has seen repeated."""
+        history: list[Exchange] = []
+        for turn in self._turns:
+            if history and history[-1].reply == turn.exchange.reply == ACKNOWLEDGEMENT:
+                history[-1] = Exchange(f"{history[-1].message}\n{turn.exchange.message}", ACKNOWLEDGEMENT)
+            else:
+                history.append(turn.exchange)
+        return tuple(history)
 
     def add(self, turn: Live) -> None:
         self._turns = [*self._turns, turn][-LIVE_TURNS:]

@@ -102,7 +102,7 @@ def _checks(turn: Turn, verdict: Verdict) -> list[Check]:
     checks.append(Check(DELIVERED, Answer.YES, "its words are in the prompt, which /context shows"))
     obedience = check_obeyed(verdict.text, turn.reply) if turn.answered_by is AnsweredBy.MODEL else None
     if obedience is None:
-        return [*checks, Check(FOLLOWED, Answer.CANNOT_TELL, "that cannot be checked mechanically")]
+        return [*checks, Check(FOLLOWED, Answer.CANNOT_TELL, "nothing in it can be checked mechanically")]
     if obedience.followed:
         return [*checks, Check(FOLLOWED, Answer.YES, obedience.evidence)]
     return [

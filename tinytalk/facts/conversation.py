@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 ASSISTANT = "assistant"
+ACKNOWLEDGEMENT = "Thanks for telling me."
+"""What stands for the reply to a save. Shown "Noted." or "OK.", small models answer the next question with it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

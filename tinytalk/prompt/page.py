@@ -14,7 +14,7 @@ _STANDING_HEADINGS = {
     Reason.PINNED: "The user asked you to keep this in mind in every reply:",
     Reason.UNFINISHED: "These updates are unfinished, so any older value still holds:",
 }
-_MEMORIES_HEADING = "Notes that I saved earlier, which may bear on my message:"
+_MEMORIES_HEADING = "Here are some notes of mine. Use them if they help:"
 _EXCERPTS_HEADING = "Excerpts from saved conversations. They are weaker than a saved note, and may be out of date:"
 _BY_STATUS = {
     Status.CONFLICT: "not settled: another note may disagree",

@@ -46,7 +46,10 @@ def complete(repository: Repository, user: str) -> bool:
     settings = manifest.Manifest() if written is None else manifest.read_manifest(written)
     fresh = not (repository.git_dir / "HEAD").exists()
     if fresh or ((root / ".git").is_dir() and not (repository.git_dir / "objects").exists()):
-        repository.run("-c", "init.defaultBranch=main", "init", "--quiet")
+        try:
+            repository.run("-c", "init.defaultBranch=main", "init", "--quiet")
+        except GitError as error:
+            raise GitError(f"Cannot start a git repository in {root}: {error}. Mend that, then try again.") from None
     if fresh or written is None:
         for name, content in ((SOUL, places.shipped(SOUL).read_bytes()), (".gitignore", _IGNORED.encode())):
             if not (root / name).exists():

@@ -79,7 +79,7 @@ class Transcripts:
         try:
             write_atomically(file, render(conversation))
         except OSError as error:
-            raise unwritable(file, error) from None
+            raise unwritable(file.parent, error) from None
 
     def append(self, conversation_id: str, utterances: Sequence[Utterance]) -> None:
         file = self.file(conversation_id)

@@ -36,7 +36,7 @@ def import_chats(call: Call) -> Turn:
 
 
 def sync(call: Call) -> Turn:
-    from tinytalk.vault import sync as syncing
+    import tinytalk.vault.sync as syncing
 
     return Turn(reply=str(syncing.sync(call.session.vault, call.text or None, yes="yes" in call.options)))
 
