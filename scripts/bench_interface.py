@@ -47,6 +47,9 @@ def timed(self, text, listen=lambda _: None, stop=None, **more):
     def note(happening):
         if isinstance(happening, Words):
             times.append(time.perf_counter())
+            if len(times) == 1:
+                with open(os.environ["BENCH_LOG"], "a") as log:
+                    log.write(" ")
         listen(happening)
     turn = send(self, text, note, stop, **more)
     with open(os.environ["BENCH_LOG"], "a") as log:
@@ -55,6 +58,7 @@ def timed(self, text, listen=lambda _: None, stop=None, **more):
 Session.send = timed
 from tinytalk.cli.main import main; main()
 """
+"""Logs a space at a reply's first piece, and a line with its pieces and seconds at its end."""
 LONG_REQUEST = "Write a long essay, with headings and lists, about the history of bread."
 REPLY = "Here is **one way** to do it:\n\n1. Read the file.\n2. Count its lines.\n\n```python\nprint(len(lines))\n```"
 LETTERS = "αβγδεζηθικλμνξοπρστυφχψω"
@@ -185,11 +189,14 @@ def streaming(folder: Path, runs: int, tokens: int) -> None:
         busy: list[float] = []
         while len(busy) < 12:
             log.write_text("")
-            drawn.type(f"\x15{LONG_REQUEST}")
+            drawn.type("\x15")
+            drawn.rest(0.5)
+            drawn.type(LONG_REQUEST)
             drawn.rest(0.3)
             drawn.type("\r")
-            drawn.shows("Writing")
-            while len(busy) < 12 and not log.read_text():
+            while not log.read_text():
+                drawn.rest(0.02)
+            while len(busy) < 12 and log.read_text() == " ":
                 busy.append(echo(drawn, next(letters)))
         compare("a key's echo while the model writes / at rest", median(busy), median(idle), "ms", "median")
         compare("", max(busy), max(idle), "ms", "slowest")
