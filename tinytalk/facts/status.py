@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from tinytalk.facts.memory import Fault, Memory, Source, Status
 from tinytalk.facts.references import References
@@ -11,6 +12,8 @@ from tinytalk.facts.statements import describe_key, same_value
 _Links = dict[str, tuple[str, ...]]
 _WAITING = (Status.PENDING, Status.PROPOSED)
 _RIVALS_NAMED = 20
+# Every save compares the same pairs again.
+_same_value = lru_cache(maxsize=100_000)(same_value)
 
 
 def derive(written: Mapping[str, Memory], previous: Mapping[str, Memory]) -> tuple[dict[str, Memory], list[Fault]]:
@@ -115,5 +118,5 @@ def _clashes(standing: Iterable[Memory]) -> Iterable[tuple[str, str, str]]:
         distinct = list({memory.values[key]: memory for memory in group}.values())[:_RIVALS_NAMED]
         for memory in group:
             for other in distinct:
-                if other is not memory and not same_value(memory.values[key], other.values[key]):
+                if other is not memory and not _same_value(memory.values[key], other.values[key]):
                     yield memory.id, other.id, why

@@ -66,7 +66,7 @@ def undo(vault: Vault) -> Receipt:
     undone = vault_undo.undo(vault)
     removed, restored = undone.removed, undone.restored
     parts = [f"{named(removed)} is taken back"] if removed else []
-    parts += [f"{named(restored)} is as it was before"] if restored else []
+    parts += [f"{named(restored)} {_as_restored(restored)}"] if restored else []
     outcome = (Outcome.REPLACED if removed else Outcome.SAVED) if restored or not removed else Outcome.FORGOTTEN
     return receipt(
         outcome,
@@ -75,6 +75,12 @@ def undo(vault: Vault) -> Receipt:
         uncommitted=undone.uncommitted,
         private=_any_private([*removed, *restored]),
     )
+
+
+def _as_restored(memories: Sequence[Memory]) -> str:
+    states = {f"{m.status}, {m.scope}{', pinned' * m.pinned}" for m in memories}
+    verb = "is" if len(memories) == 1 else "are"
+    return f"{verb} back as before" + (f" ({states.pop()})" if len(states) == 1 else "")
 
 
 def _any_private(memories: Sequence[Memory]) -> bool:

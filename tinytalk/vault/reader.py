@@ -1,5 +1,6 @@
 """The vault as it is on disk now: its memories, its soul and its manifest."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from tinytalk.facts.memory import Fault, Snapshot, Soul
@@ -34,13 +35,14 @@ class Reader:
         self._soul = Soul()
         self._faults: list[Fault] = []
 
-    def scan(self) -> Snapshot:
+    def scan(self, only: Iterable[str] | None = None) -> Snapshot:
+        """`only` names the paths to look at again, for a caller that has just scanned and changed no others."""
         contents = {name: read_file(self._root, name) for name in _SMALL_FILES}
         if edited := {name for name, _ in contents.items() - self._contents.items()}:
             self._contents, self._faults = contents, []
             self._take_soul(contents[SOUL])
             self._take_manifest(contents[manifest.FILE])
-        touched, changed = self._scanner.refresh()
+        touched, changed = self._scanner.refresh(only if self.snapshot and not edited else None)
         self.touched |= edited | touched
         if changed or edited or self.snapshot is None:
             written, faults = self._scanner.written()

@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -36,9 +37,10 @@ class Scanner:
         self._unsaved = False
         self._load()
 
-    def refresh(self) -> tuple[set[str], bool]:
-        """Take up every added, edited and deleted file: their paths, and whether any of them now reads otherwise."""
-        started, stamps, known = time.time_ns(), self._list(), self._stamps
+    def refresh(self, only: Iterable[str] | None = None) -> tuple[set[str], bool]:
+        """Take up added, edited and deleted files: their paths, and whether any of them now reads otherwise."""
+        started, known = time.time_ns(), self._stamps
+        stamps = self._list() if only is None else self._relist(only)
         if stamps == known and not self._unsure:
             return set(), False
         touched = {path for path, stamp in stamps.items() if known.get(path) != stamp}
@@ -77,24 +79,21 @@ class Scanner:
                 continue
             seen.add(real)
             try:
-                entries = list(os.scandir(real))
+                folders += _stamp_files(real, f"{folder}/", stamps)
             except FileNotFoundError:
                 continue
             except OSError:
-                stamps[folder + "/"] = (1, 1, 1)
-                continue
-            folder += "/"
-            for entry in entries:
-                if entry.name[0] == ".":
-                    continue
-                try:
-                    if entry.is_file():
-                        found = entry.stat()
-                        stamps[folder + entry.name] = (found.st_mtime_ns, found.st_size, found.st_ctime_ns)
-                    elif entry.is_dir():
-                        folders.append(folder + entry.name)
-                except OSError:
-                    continue
+                stamps[f"{folder}/"] = (1, 1, 1)
+        return stamps
+
+    def _relist(self, paths: Iterable[str]) -> dict[str, Stamp]:
+        stamps = dict(self._stamps)
+        for path in filter(id_of, paths):
+            try:
+                found = (self._root / path).stat()
+                stamps[path] = (found.st_mtime_ns, found.st_size, found.st_ctime_ns)
+            except OSError:
+                stamps.pop(path, None)
         return stamps
 
     def _read(self, path: str) -> _Entry:
@@ -141,6 +140,28 @@ class Scanner:
         with contextlib.suppress(OSError):
             write_atomically(self._cache_file, json.dumps({"made_by": self._made_by(), "rows": rows}).encode())
             self._unsaved = False
+
+
+def _stamp_files(folder: str, prefix: str, stamps: dict[str, Stamp]) -> list[str]:
+    """Stamp a folder's files, and return its subfolders. This loop is most of a turn's cost in a large vault."""
+    subfolders = []
+    with contextlib.ExitStack() as stack:
+        # From an open folder, the system does not walk the whole path again for each file.
+        source: int | str = folder
+        if os.scandir in os.supports_fd:
+            stack.callback(os.close, source := os.open(folder, os.O_RDONLY))
+        for entry in stack.enter_context(os.scandir(source)):
+            if (name := entry.name)[0] == ".":
+                continue
+            try:
+                if entry.is_file():
+                    found = entry.stat()
+                    stamps[prefix + name] = (found.st_mtime_ns, found.st_size, found.st_ctime_ns)
+                elif entry.is_dir():
+                    subfolders.append(prefix + name)
+            except OSError:
+                continue
+    return subfolders
 
 
 @cache

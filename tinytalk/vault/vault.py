@@ -149,7 +149,7 @@ class Vault:
             problem = self._record(paths, subject, {BY: self.user, **(trailers or {})})
             if problem or self.manual:
                 self.uncommitted.append(Uncommitted(subject, self.user, tuple(rewrites)))
-            self.scan()
+            self._reader.scan(paths)
             if not problem:
                 self._reader.touched.difference_update(paths)
             return problem
