@@ -283,3 +283,48 @@ def test_splitting_loses_no_key_and_no_word_but_the_joints(text):
     parts = split_clauses(text)
     assert set(keyed(text)) <= {key for part in parts for key in keyed(part)}
     assert set(text.split()) - {"and", "but", ","} <= set(" ".join(parts).split())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My rent is extortionate.",
+        "My salary is paid monthly.",
+        "My phone number is ex-directory.",
+        "My PIN is four digits.",
+        "My password is case sensitive.",
+        "My email is Gmail.",
+        "My birthday is on Friday.",
+        "My name is Sanskrit for beloved.",
+        "My wife is left-handed.",
+        "My doctor is female.",
+        "My gym is 24/7.",
+        "I work at the kitchen table.",
+        "I work by candlelight.",
+        "I work at dawn.",
+        "I moved to oat milk.",
+        "I moved to Room 4.",
+        "I live in rented accommodation.",
+        "I'm Type 1.",
+        "I'm Coeliac.",
+        "I'm a hobby programmer.",
+    ],
+)
+def test_a_description_or_an_idiom_cannot_retire_the_real_value(text):
+    assert keyed(text) == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        ("My rent is nine hundred.", "rent"),
+        ("My favourite font weight is bold.", "favourite_font_weight"),
+        ("I am employed by Acme.", "employer"),
+        ("I work at the quarry.", "employer"),
+        ("I moved to new york.", "home"),
+        ("i moved to palo alto", "home"),
+        ("My doctor is anna-lena", "doctor"),
+    ],
+)
+def test_a_real_value_that_resembles_a_description_keeps_its_key(text, key):
+    assert set(keyed(text)) == {key}

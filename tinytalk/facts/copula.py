@@ -6,18 +6,40 @@ from tinytalk.facts import values
 from tinytalk.facts.memory import Fact
 from tinytalk.facts.subjects import Subject
 from tinytalk.facts.values import ARTICLE, NUMBER, WHERE
-from tinytalk.facts.vocabulary import ANIMALS, ATTRIBUTES, BREEDS, MACHINES, PEOPLE, PORTABLE, PROVIDERS, ROLES, STATES
+from tinytalk.facts.vocabulary import (
+    AMOUNTS,
+    ANIMALS,
+    ATTRIBUTES,
+    BREEDS,
+    MACHINES,
+    PEOPLE,
+    PORTABLE,
+    PROVIDERS,
+    ROLES,
+    STATES,
+    WEEKDAYS,
+    any_of,
+)
 
 _PLURAL_ATTRIBUTES = ("pronouns", "initials")
 _INDEFINITE = re.compile(r"an? ", re.I)
 _PHONE_NUMBER = re.compile(r"[+\d][\d ()-]{5,}")
+_LABEL = re.compile(r"(?:type|team|gen|generation|class|level|grade|size|group) ", re.I)
+_FIGURE = re.compile(rf"\d|\b(?:{NUMBER}|zero|nil|half|million)\b", re.I)
+# These tell of a value without giving it: "six digits", "Greek for wisdom".
+_ABOUT_THE_VALUE = re.compile(
+    rf"{NUMBER} (?:digits|characters|letters|words)(?: long)?|case[- ](?:in)?sensitive|all (?:lower|upper|caps).*", re.I
+)
+_A_MEANING = re.compile(r"\w+ for .+")
+_A_WEEKDAY = re.compile(rf"(?:on |this |next )*{any_of(WEEKDAYS)}", re.I)
 
 
 def read_self(me: Subject, value: str) -> Fact | None:
     """What follows "I am"."""
     if re.fullmatch(NUMBER, value, re.I) and not re.fullmatch(r"\d{4,}", value):
         return me.fact("age", value)
-    return me.fact("name", value) if values.is_name(value) and value.istitle() and not ARTICLE.match(value) else None
+    named = values.is_name(value) and value.istitle() and not (ARTICLE.match(value) or _LABEL.match(value))
+    return me.fact("name", value) if named else None
 
 
 def read_copula(subject: Subject, value: str, *, plural: bool) -> Fact | None:
@@ -36,6 +58,8 @@ def _fill_slot(subject: Subject, value: str, *, chosen: bool) -> Fact | None:
     """After "my shoe size is" or "my favourite film is", nearly anything is the value."""
     head, word = subject.head, value.lower()
     value = re.sub(r"^(?:at|about|around|set to) (?=\d)", "", value)
+    if not chosen and not _fits(subject, value):
+        return None
     if values.is_date(value):
         return subject.identity(re.sub(r"^(?:on|in) ", "", value))
     if head == "job":
@@ -47,6 +71,20 @@ def _fill_slot(subject: Subject, value: str, *, chosen: bool) -> Fact | None:
         dish = chosen and re.fullmatch(r"\w+ed (?!\w+ly\b)\w{4,}", word)
         filled = bool(dish) or not (described or values.is_state(value))
     return subject.identity(value) if filled else None
+
+
+def _fits(subject: Subject, value: str) -> bool:
+    """Whether the value has the shape that the slot calls for."""
+    head = subject.head
+    if head in AMOUNTS or subject.words[-2:] == ("phone", "number"):
+        return bool(_FIGURE.search(value))
+    if head == "email":
+        return bool(re.search(r"@|\w\.\w| dot ", value))
+    if head in ("birthday", "anniversary"):
+        return not _A_WEEKDAY.fullmatch(value)
+    if head in ("name", "surname"):
+        return not _A_MEANING.fullmatch(value)
+    return head in ("size", "format", "target") or not _ABOUT_THE_VALUE.fullmatch(value)
 
 
 def _describe(subject: Subject, value: str) -> Fact | None:

@@ -10,7 +10,17 @@ from tinytalk.facts.copula import read_copula, read_self
 from tinytalk.facts.memory import Fact
 from tinytalk.facts.subjects import SPEAKER, Subject, read_subject
 from tinytalk.facts.values import NUMBER, WHERE
-from tinytalk.facts.vocabulary import ANIMALS, ATTRIBUTES, FUNCTION_WORDS, PEOPLE, PROVIDERS, WEEKDAYS, any_of, word_set
+from tinytalk.facts.vocabulary import (
+    ANIMALS,
+    ATTRIBUTES,
+    FUNCTION_WORDS,
+    PEOPLE,
+    PLACE_OPENERS,
+    PROVIDERS,
+    WEEKDAYS,
+    any_of,
+    word_set,
+)
 
 _NOW = r"(?:(?:now|currently|actually|still|just|recently|finally|officially) )*"
 _BE = rf"(?:am|are|is) {_NOW}"
@@ -52,7 +62,7 @@ _WORDINGS = (
     _Wording(
         "employer",
         rf"(?:works?|{_BE}(?:working|employed)|{_HAVE}(?:started working|(?:got|started|took) a (?:new )?job)) {_NOW}"
-        rf"(?:as .+? )?(?:at|for|by) (.+?)(?: as .+)?{_THEN}",
+        rf"(?:as .+? )?(?:at|for|(?<!work )(?<!works )(?<!working )by) (.+?)(?: as .+)?{_THEN}",
         values.is_employer,
     ),
     _Wording("age", rf"{_BE}({NUMBER} (?:years?|months?) old)"),
@@ -137,6 +147,7 @@ _PREPOSITIONS = word_set("to in at on of for with from about by as")
 
 
 def read_clause(clause: str) -> list[Fact]:
+    uses_capitals = clause[:1].isupper()
     clause = _SHORT_FORM.sub(lambda m: f"{m[1]} {_LONG_FORMS[(m[2] or m[3]).lower()]}", clause.rstrip(" .,;!"))
     clause = _AFTERTHOUGHT.sub("", _AFTERTHOUGHT.sub("", clause)).strip()
     for pattern, plain in _REORDERINGS:
@@ -146,7 +157,17 @@ def read_clause(clause: str) -> list[Fact]:
     facts = _read_reversed(clause) or _read(clause)
     if _SOMETIMES.search(clause) or _LONG_AGO.search(clause):
         return [replace(fact, key=None) for fact in facts]
-    return facts
+    return [
+        replace(fact, relation="moved to or lives in", key=None) if uses_capitals and _is_no_town(fact) else fact
+        for fact in facts
+    ]
+
+
+def _is_no_town(fact: Fact) -> bool:
+    """Whoever writes "I moved to oat milk" would have given a town of two words its capitals."""
+    words = fact.value.split()
+    common = len(words) > 1 and fact.value.islower() and "," not in fact.value
+    return fact.relation == "home" and common and words[0].rstrip(".") not in PLACE_OPENERS | {"the"}
 
 
 def _read_reversed(clause: str) -> list[Fact]:

@@ -7,6 +7,7 @@ from tinytalk.facts.vocabulary import (
     FUNCTION_WORDS,
     MAKES,
     MONTHS,
+    NOT_EMPLOYERS,
     NOT_PLACES,
     NUMBERS,
     OCCUPATIONS,
@@ -24,6 +25,7 @@ ARTICLE = re.compile(r"^(?:an?|the) +", re.I)
 
 _TITLES = word_set("dr doctor mr mrs ms mx miss prof professor sir captain saint st")
 _NAME_LINKS = word_set("van von de der den da di del la le al el bin of the and & upon on am")
+_UNPAID = word_set("former retired aspiring amateur volunteer trained qualified home ex hobby hobbyist weekend budding")
 _DESCRIBING = re.compile(r"\w{2,}(?:ing|ed|ful|ous|ive|less|able|ible|ical|ish|ly)|\w{4,}(?:ic|ent|ant|al|y)")
 _BELONGING = re.compile(r"\w{3,}(?:ish|ese|ist)|\w{4,}(?:ian|ic)")
 _TIME = re.compile(
@@ -38,6 +40,9 @@ _DATE = re.compile(
     re.I,
 )
 _CODE = re.compile(r"[$€£#+]?\d[\d ,./-]*(?:k|%| ?(?:euros?|dollars|pounds))?|\S*[\d@/_]\S*", re.I)
+_PART_OF_A_BUILDING = re.compile(
+    r"(?:room|flat|apartment|unit|floor|level|desk|office|building|block|ward) \w?\d", re.I
+)
 
 
 def _words(value: str) -> list[str]:
@@ -60,7 +65,7 @@ def is_date(value: str) -> bool:
 
 def is_code(value: str) -> bool:
     """A number, an amount, an address or an identifier."""
-    return bool(_CODE.fullmatch(value)) and not re.search(r"\d-[a-z]{3}", value)
+    return bool(_CODE.fullmatch(value)) and not re.search(r"\d-[a-z]{3}|^24/7$", value)
 
 
 def is_colour(value: str) -> bool:
@@ -100,7 +105,8 @@ def is_name(value: str, *, lower_case: bool = False) -> bool:
     written = ARTICLE.sub("", value).split() if words[0] == "the" else value.split()
     if is_capitalised(written[0]) and not value.isupper():
         return words[0] not in ("a", "an", "not") and all(not w.islower() or w in _NAME_LINKS for w in written)
-    plain = all(word not in FUNCTION_WORDS | STATES | COLOURS and not _DESCRIBING.fullmatch(word) for word in words)
+    parts = [part for word in words for part in word.split("-")]
+    plain = all(part not in FUNCTION_WORDS | STATES | COLOURS and not _DESCRIBING.fullmatch(part) for part in parts)
     return plain and len(words) <= 2 and words[0][0].isalpha() and (lower_case or value.isupper())
 
 
@@ -111,6 +117,7 @@ def is_place(value: str) -> bool:
         or (len(words) < 3 and words[-1] in NOT_PLACES - {"town"})
         or words[0] in NOT_PLACES
         or is_date(value)
+        or _PART_OF_A_BUILDING.match(value)
         or not words[0][0].isalpha()
     ):
         return False
@@ -121,6 +128,8 @@ def is_place(value: str) -> bool:
 
 def is_employer(value: str) -> bool:
     first = value.lower().partition(" ")[0]
+    if value.islower() and value.split()[-1] in NOT_EMPLOYERS:
+        return False
     return not (is_state(value) or first in NOT_PLACES or re.match(rf"{NUMBER}\b", first) or is_time(value))
 
 
@@ -137,5 +146,5 @@ def is_make(value: str) -> bool:
 
 def is_occupation(value: str) -> bool:
     words = _words(ARTICLE.sub("", value))
-    unpaid = STATES | FUNCTION_WORDS | word_set("former retired aspiring amateur volunteer trained qualified home ex")
+    unpaid = STATES | FUNCTION_WORDS | _UNPAID
     return 0 < len(words) <= 4 and words[-1] in OCCUPATIONS and not unpaid & set(words)

@@ -54,6 +54,9 @@ ATTRIBUTES = word_set("""
     deadline timezone zone colour kind type group budget salary rent rate price fee limit balance allowance income
     wage dose version title job employer hometown birthplace nationality pronouns sign plate extension currency
     commute bedtime status major blood branch format model make brand breed flavour mileage score target""")
+# Slots that only a figure fills: "my rent is steep" sets nothing.
+AMOUNTS = word_set("""
+    height weight age budget salary rent rate price fee limit balance allowance income wage dose mileage score port""")
 # These hold a name, which people also type in lower case.
 PROVIDERS = word_set("""
     bank gym school university college insurer provider carrier pharmacy editor ide shell browser terminal distro os
@@ -82,13 +85,25 @@ PEOPLES = word_set("""
     american mexican german french dutch greek swiss czech thai welsh irish korean cuban kenyan african european
     moroccan chilean venezuelan pakistani israeli iraqi saudi somali nepali bangladeshi filipino filipina arab latino
     latina hispanic asian indian muslim hindu sikh catholic mormon protestant orthodox quaker pagan amish deaf ok okay
-    aries taurus gemini cancer libra scorpio sagittarius capricorn aquarius pisces virgo mum mom dad""")
+    aries taurus gemini cancer libra scorpio sagittarius capricorn aquarius pisces virgo mum mom dad
+    coeliac celiac covid adhd neurodivergent non-binary nonbinary trans bisexual queer millennial""")
 NOT_PLACES = word_set("""
     fear hope denial peace harmony comfort poverty luxury sin pain town bed silence chaos jeans pyjamas squalor nights
     days mornings management marketing sales finance engineering support accounting hr linux windows mac macos ubuntu
     debian arch fedora android ios iphone python rust go typescript postgres postgresql mysql sqlite vim neovim emacs
     vscode firefox chrome gmail outlook slack teams github gitlab aws azure docker kubernetes obsidian notion spotify
-    decaf part-time full-time freelance remote night home work weekends fun free money myself least times""")
+    decaf part-time full-time freelance remote night home work weekends fun free money myself least times
+    fastmail protonmail proton zoom discord signal telegram whatsapp mastodon bluesky twitter substack wordpress excel
+    word figma jira trello react vue svelte tailwind django rails java kotlin javascript zsh bash nixos mint safari
+    brave netflix tidal accommodation housing halls lodgings digs hoodies leggings trainers sneakers shorts debt""")
+# What follows "I work at" or "I work for" to say when, how or for what, and not for whom.
+NOT_EMPLOYERS = word_set("""
+    dawn dusk daybreak sunrise weekend weekends evening evenings moment pace speed capacity scale height heights level
+    table desk bench counter computer laptop screen peanuts tips commission wage pay pleasure living hours""")
+# Each opens the name of a place, even in lower case.
+PLACE_OPENERS = word_set("""
+    new san santa sao são los las la le el st saint north south east west northern southern upper lower great port fort
+    cape mount lake rio buenos hong kuala tel abu costa sri puerto united milton mexico salt""")
 FUNCTION_WORDS = word_set("""
     a an the my our your his her their its this that these those some any no not never none all every each both either
     i we you he she it they me us him them there here who what which when where why how whom whose if whether because
@@ -110,7 +125,8 @@ STATES = word_set("""
     important hidden written stuck done sure sorry glad home alone single pregnant vegan vegetarian deaf blind bald
     gay straight asleep awake abroad online offline valid invalid better worse best worst fair unfair tough gentle
     super awesome brilliant lame dumb stupid evil remote close far afraid aware fond keen hungry thirsty today
-    tomorrow tonight yesterday getting being coming going taking making""")
+    tomorrow tonight yesterday getting being coming going taking making male female local foreign changing
+    confidential temporary permanent unlisted unchanged""")
 VERBS = word_set("""
     live work like love hate dislike prefer enjoy adore own have use drive ride play speak teach study keep take eat
     drink go need want run wear read write watch listen cook grow collect avoid smoke swim cycle walk commute
