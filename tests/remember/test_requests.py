@@ -278,3 +278,41 @@ def test_old_chats_are_searched_only_when_asked_for(text, wanted):
 )
 def test_a_models_promise_to_remember_is_noticed(reply, promises):
     assert promises_to_remember(reply) is promises
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "From now on, no spoilers.",
+        "From now on, shorter answers please",
+        "From now on you can use emoji.",
+        "Going forward, steelman the other side.",
+        "Never tease me.",
+        "Always question my assumptions.",
+        "Stop suggesting yoga.",
+    ],
+)
+def test_an_instruction_needs_no_known_verb(text):
+    assert read_request(text) == SaveRequest(text, instruction=True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "From now on it's going to rain.",
+        "Going forward is hard.",
+        "Going forward, prices will rise.",
+        "Never seen my dog so happy.",
+        "Always makes me laugh.",
+        "Note that x must be positive. Solve x^2 = 4.",
+        "Keep in mind that the list is sorted. How fast is a search?",
+    ],
+)
+def test_a_remark_or_a_condition_of_the_task_is_not_saved(text):
+    assert read_request(text) is None
+
+
+def test_a_note_about_the_speaker_is_saved_before_the_task():
+    assert read_request("Note that I keep goats. Compare two fences.") == SaveRequest(
+        GOATS + ".", rest="Compare two fences."
+    )

@@ -4,7 +4,7 @@ import re
 
 from tinytalk.facts.obedience import Obedience, check_obeyed
 from tinytalk.facts.sentences import sentences, spell_out
-from tinytalk.facts.vocabulary import any_of, word_set
+from tinytalk.facts.vocabulary import FUNCTION_WORDS, STATES, any_of, word_set
 
 __all__ = ["Obedience", "check_obeyed", "is_about_every_reply", "is_instruction", "task_of_instruction"]
 
@@ -24,7 +24,25 @@ _DOING = _SPEAKING | word_set("""
     offer keep be make avoid explain format call refer cite list provide skip leave stick spell indent assume check
     prefer state quote convert translate summarise summarize repeat bring sign number round express treat remind
     warn follow do try wrap omit limit default sound act plan schedule book run confirm propose comment name sort
-    print display double-check drop""")
+    print display double-check drop double guess spoil share reveal invent capitalise capitalize think reason
+    challenge correct flatter praise compliment sugarcoat moralise moralize patronise patronize point flag highlight
+    label link define describe clarify verify admit push pretend cut shorten simplify break bold prioritise
+    prioritize consider favour favor pick choose test delete overwrite commit install send""")
+# After "always" or "never" these open a remark that has dropped its "I": "never seen my dog so happy".
+_REMARKING = word_set("""
+    seen heard known knew thought felt got gotten gone done made met told said saw found took taken went came lost kept
+    forgot forgotten gonna wanna love like enjoy appreciate hate want wonder forget mind fear""")
+_NO_VERBS = FUNCTION_WORDS | STATES | _REMARKING
+_PERSONAL_ORDER = re.compile(
+    r"(?:please )?(?:always|never|do not ever) (?!\w+(?:ed|ing|ly|[^s]s)\b)(?P<verb>[a-z-]+) "
+    r"(?:\S+ ){0,3}(?:me|my|your)\b"
+)
+# These words make an order of whatever follows, with or without a verb, unless it tells of someone else.
+_DECREE = re.compile(
+    r"(?:(?:please|ok|okay|and|also|so),? )*(?:from (?:now|here) on(?:wards?| out)?|going forwards?|henceforth)[,:]? "
+    r"(?!(?:i|we|my|our|the|it|he|she|they|there|this|that|what|who|how|why|when|where|which|is|are|will)\b)"
+    r"(?!(?!you |your )(?:\S+ ){1,2}(?:is|are|will|was|has)\b)\w"
+)
 _ORDER = re.compile(
     rf"(?:(?:please|and|also|but|just|ok|okay|oh|hey|so|kindly|{FROM_NOW_ON}|remember to|do not forget to"
     r"|make sure (?:to|you)"
@@ -51,10 +69,14 @@ _MANNER = re.compile(
     r"|(?:follow-up|clarifying|me) questions"
     r"|sources|call me|address me|refer to me|sentences?|paragraphs?|words|it short|oxford comma|swear\w*|apolog\w+)\b"
 )
+_CONDUCT = re.compile(
+    r"\b(?:always|never|not(?: ever)?) (?:guess|flatter|praise|compliment|sugarcoat|morali[sz]e|patroni[sz]e|push back"
+    r"|think step|(?:challenge|question|correct|tease) (?:me|my)|admit|invent|make (?:things|anything|stuff) up)\b"
+)
 _STANDING = re.compile(rf"\b{FROM_NOW_ON}\b|\b(?:not|never)\b.* (?:again|any more)\b|^(?:please )?(?:stop|quit) ")
 _ON_A_TOPIC = re.compile(
     r"\b(?:when|whenever|if|time) (?!(?:you )?(?:answer|repl|respond|talk|speak|possible"
-    r"|you (?:can|do not know|are (?:not |un)sure))"
+    r"|i am wrong|you (?:can|do not know|are (?:not |un)sure))"
     rf"|i ask (?:you )?(?:a question|something|anything))\w|\b(?:{REPLIES}|questions) (?:about|on|regarding)\b"
 )
 _TASK_WORDS = {
@@ -94,9 +116,12 @@ def _orders(text: str) -> list[str]:
 
 
 def _is_order(sentence: str) -> bool:
+    if _DECREE.match(sentence):
+        return True
     order = _ORDER.match(sentence)
     if order is None:
-        return False
+        personal = _PERSONAL_ORDER.match(sentence)
+        return personal is not None and personal["verb"] not in _NO_VERBS
     # "Book club is on Monday" and "No parking on Sundays" only start like orders.
     if order[0].endswith(("no", "no more")):
         return bool(_MANNER.search(sentence) or _EVERY_REPLY.search(sentence))
@@ -128,5 +153,6 @@ def _bears_on_all(order: str) -> bool:
         or not found
         or _EVERY_REPLY.search(order)
         or _MANNER.search(order)
+        or _CONDUCT.search(order)
         or _STANDING.search(order)
     )

@@ -35,6 +35,9 @@ _REMINISCING = wording(
 _SAYS_SOMETHING = wording(
     rf"\b(?:i|we|im|ive)\b\S* \S|\S (?:{VERB}|\w+n'?t|can|will|must|should|\w{{3,}}(?:ed|s)) \S|'s \S|: \S|\d"
 )
+# "Note that x is positive. Solve for x." gives a condition of the task, and nothing to keep.
+_AN_ASIDE = wording(r"(?<!\ba\s)\bnote\Z|\bin mind\b")
+_PERSONAL = re.compile(r"\b(?:i|me|my|we|us|our)\b")
 _ERRAND = wording(r"to (?:buy|call|phone|ring|pay|book|renew|water|feed|pick up|collect|cancel|order|bring|remind)\b")
 _TURNS_TO_ASK = wording(
     r"(?:,? and|,? so|,|\s[-–—]) (?=(?P<question>(?:what|how|which|where|who|can you|could you) [^?]*+\?\s*+\Z)"
@@ -48,6 +51,7 @@ _LASTING = re.compile(
     rf"|\b(?:(?:every|each) {REPLIES}|your (?:answers|replies|responses))\b"
 )
 _OBJECTING = re.compile(r"(?:please |can you |could you )*(?:stop|quit|no more) ")
+_KEEPS_OFFERING = re.compile(r"(?:suggest|recommend|mention)ing\b")
 _NOT_AN_ORDER = re.compile(
     r"(?:please )?(?:check|number|explain|repeat|list|summari[sz]e|show|translate)(?: all| me)? your "
     r"|i (?:\w+ )?(?:like|love) (?:your|these|those|the)\b|never (?:mind|say never|give up)\b"
@@ -72,6 +76,7 @@ _QUESTION = re.compile(
 )
 _TASK = re.compile(
     rf"{_THEN}(?:(?:tell|give|show|help|find) me|suggest|recommend|explain|translate|summari[sz]e|describe"
+    r"|solve|calculate|compute|prove|simplify|convert|compare|rewrite|refactor|implement|debug|proofread"
     r"|(?:write|draft|plan|list|name|make|create) (?:me|an?|some|one|two|three|five|my)"
     r"|(?:what|how|who) (?:is|are|do|should|can)|(?:can|could) you)\b"
 )
@@ -119,6 +124,8 @@ def _if_meant(request: SaveRequest, opener: re.Match[str], *, introduced: bool) 
     said = straighten(request.statement[:_LONGEST_REMARK])
     spelt = spell_out(said)
     if _FLEETING.search(spelt) or (said.endswith("?") and not opener["asks"]):
+        return None
+    if request.rest and _AN_ASIDE.search(opener[0]) and not (_PERSONAL.search(spelt) or is_instruction(said)):
         return None
     if said.endswith("?"):
         statement = request.statement.removesuffix("?").removesuffix(" please").removesuffix(" for me").rstrip(",")
@@ -203,7 +210,9 @@ def _standing(sentence: str) -> SaveRequest | None:
     if request is None or asks or _FLEETING.search(spelt) or _NOT_AN_ORDER.match(spelt):
         return None
     order = sentence if request == PLAIN else sentence[at:].lstrip(",: ")
-    objects = _OBJECTING.match(spelt) and (is_about_every_reply(order) or _NAMES_NOTHING.fullmatch(spelt))
+    objects = (stop := _OBJECTING.match(spelt)) and (
+        is_about_every_reply(order) or _NAMES_NOTHING.fullmatch(spelt) or _KEEPS_OFFERING.match(spelt, stop.end())
+    )
     lasting = objects or request.until or request.for_project or _LASTING.search(spell_out(order))
     if not ((lasting and is_instruction(order)) or _NEW_HABIT.match(spelt)):
         return None
