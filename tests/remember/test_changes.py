@@ -6,6 +6,7 @@ from tinytalk.models.embedders import load_encoder
 from tinytalk.remember.changes import find_change
 
 CLEAR = [
+    ("Always answer in British English.", "From now on, reply in French."),
     ("I love mushrooms.", "I can’t stand mushrooms."),
     ("I don't like beer.", "I like beer."),
     ("I'm a vegan.", "im not vegan"),
@@ -46,6 +47,10 @@ UNCLEAR_BY_MEANING = [
     ("I eat meat.", "I've gone vegetarian."),
 ]
 UNTOUCHED = [
+    ("I'm allergic to peanuts.", "I'm no longer allergic to eggs."),
+    ("I'm scared of dogs.", "I'm not scared of heights any more."),
+    ("I speak French.", "I speak German."),
+    ("Always answer in French.", "Write my invoices in German."),
     ("Crate 1 holds part X17.", "Crate 2 holds part X27."),
     ("Room 12 has a projector.", "Room 14 has no projector."),
     ("I am allergic to latex.", "I am allergic to kiwi."),

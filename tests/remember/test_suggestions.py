@@ -3,6 +3,7 @@ import pytest
 from tinytalk.remember.suggestions import suggest
 
 LASTING = [
+    "I've just been diagnosed with gout, what can I snack on?",
     "I'm a type 1 diabetic so carbs matter.",
     "I can't eat gluten.",
     "My son has a severe egg allergy, what cakes can I make?",

@@ -29,6 +29,7 @@ _CLEAR_LEAD = 0.15
 _MOST_EMBEDDED = 4
 
 _VERBS = topic(" ".join(VERBS))
+_RELATIONS = _VERBS | topic("allergic intolerant sensitive afraid scared terrified addicted interested subscribed")
 _HAVING = topic("own drive ride keep use live work member subscription play take wear pay dating married read")
 # At most one word of a line is true of a thing, or asked for, at a time.
 _ALTERNATIVES = {
@@ -53,6 +54,12 @@ _SLOTS = {term: slot for slot, line in _ALTERNATIVES.items() for term in topic(l
 _FIGURE = re.compile(r"\d+(?:am|pm|st|nd|rd|th)?|pm")
 _QUANTITY = re.compile(rf"(?:i|we) (?!\w+ed\b)\w+ (?:\w+ )?{NUMBER} [a-z]")
 _LABEL = re.compile(r"\b([a-z]+) #?([a-z]?\d\w*)\b(?! ?(?:[ap]m|mg|ml|kg|km|%))")
+_LANGUAGE = re.compile(
+    r"(?:(?:please|always|only|from now on|going forward|in future),? )*(?:answer|reply|respond|speak|talk|write)"
+    r"(?: to me| me)?(?: only)?(?: in)? (?:\w+ )?(?P<language>english|french|german|spanish|italian|portuguese|dutch"
+    r"|polish|swedish|danish|norwegian|finnish|czech|greek|turkish|russian|ukrainian|arabic|hebrew|hindi|chinese"
+    r"|mandarin|japanese|korean|vietnamese|indonesian|welsh)(?:,? (?:please|only|instead|from now on))*[.!]*"
+)
 _LIST = re.compile(r"\w,? (?:and|or|&) (?!i\b|we\b)\w")
 
 
@@ -105,7 +112,8 @@ def find_change(statement: str, neighbours: Sequence[tuple[Memory, float]], enco
     rarity = _Rarity(old.stance.about for old in earlier)
     earlier = [old for old in earlier if _same_subject(statement, new, old)]
     matches = (
-        [match for old in earlier if (match := _opposed(new, old, rarity))]
+        [_Match(old.memory, 1, clear=True) for old in earlier if _another_language(statement, old.memory.text)]
+        or [match for old in earlier if (match := _opposed(new, old, rarity))]
         or [match for old in earlier if (match := _revalued(statement, new, old))]
         or _overtaken(statement, new, earlier, rarity, encoder)
     )
@@ -126,6 +134,12 @@ def _same_subject(statement: str, new: Stance, old: _Earlier) -> bool:
     nouns = (labels.keys() & old_labels.keys()) - FUNCTION_WORDS - MONTHS
     renumbered = new.updates and statement.lower().startswith(("i ", "we "))
     return renumbered or all(labels[noun] == old_labels[noun] or topic(noun) <= _VERBS for noun in nouns)
+
+
+def _another_language(statement: str, former: str) -> bool:
+    """Replies have one language, though a person may speak several."""
+    new, old = (_LANGUAGE.fullmatch(spell_out(text)) for text in (statement, former))
+    return bool(new and old and new["language"] != old["language"])
 
 
 def _opposed(new: Stance, old: _Earlier, rarity: _Rarity) -> _Match | None:
@@ -162,7 +176,7 @@ def _beside(claim: Claim, former: Claim) -> bool:
     if shared and all(_slot(term) == "day" for term in shared):
         return True
     verbs = [topic(" ".join(content_words(each.words)[:1])) for each in (claim, former)]
-    return shared <= _VERBS and verbs == [shared, shared] and shared not in (claim.about, former.about)
+    return shared <= _RELATIONS and verbs == [shared, shared] and shared not in (claim.about, former.about)
 
 
 def _is_clear(claim: Claim, former: Claim, found: float, covered: float) -> bool:

@@ -88,7 +88,8 @@ _STANDING = re.compile(
     r"|between jobs|at (?:university|college|uni))\b"
 )
 _LIFE_EVENT = re.compile(
-    r"(?:was born|grew up|was (?:raised|diagnosed|promoted|laid off|made redundant)|moved|relocated|emigrated|graduated"
+    r"(?:was born|grew up|(?:was|been|got) (?:raised|diagnosed|promoted|laid off|made redundant)"
+    r"|moved|relocated|emigrated|graduated"
     rf"|got (?:married|divorced|engaged|promoted|a (?:new )?(?:job|{any_of(ANIMALS)}))|retired|adopted|studied|majored"
     r"|joined|quit|gave up|given up|stopped \w+ing|switched (?:to|from)|became|turned \d|signed up|(?:took|taken) up"
     r"|(?:bought|sold) (?:a|an|our|my|the) (?:\w+ )?(?:house|flat|car|apartment|home)|used to|passed away"
