@@ -85,3 +85,10 @@ def test_links_are_listed_in_both_directions(desk):
     desk.write("b", "See [[c]] and [[nothing]].")
     desk.write("c", "The end.")
     assert [memory.id for memory in desk.retriever.links(desk.vault.scan(), SAM, "b")] == ["c", "a"]
+
+
+def test_a_name_is_followed_though_another_memory_matches_far_better(desk):
+    desk.write("best", "Birthday present ideas for my husband go in the blue notebook.")
+    desk.write("who", "Tom is my husband.")
+    desk.write("likes", "Tom took up fly fishing.")
+    assert desk.sent("Birthday present ideas for my husband?")["likes"].via == ("husband", "who", "Tom", "likes")

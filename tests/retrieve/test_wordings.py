@@ -43,6 +43,8 @@ def test_the_kind_of_task_is_told_from_the_request(meaning, request_, kinds):
     [
         *((text, True) for text in ["Another one?", "More please", "Why?", "Something cheaper", "What about Sunday?"]),
         *((text, True) for text in ["Make it shorter.", "And for the children?", "Can I freeze that?", "Go on"]),
+        ("And what is the price?", True),
+        ("ok and what is the tallest mountain?", False),
         *(
             (text, False)
             for text in ["Thanks!", "ok", "Hello there.", "Who wrote Emma?", "Is it true that bats sleep all winter?"]

@@ -142,7 +142,7 @@ class Choice:
         first = matches[: room - _MOST_LINKED]
         needed = self._total[rows[0]] * _STRONG_SEED if rows else 0
         seeds = [row for row in rows[:_SEEDS] if self._total[row] >= needed]
-        walked = graph.walk(request, seeds, self._total, self._gate.open, self._passes)
+        walked = graph.walk(request, seeds, self._total, self._gate.open, self._passes, named=rows[:MOST_RANKED])
         links = [link for link in walked if link.memory not in first and link.memory.id not in self._decided]
         # A weak match that is also linked shows the link, which is the better reason.
         strong = [index.memory_at[row] for row in rows[:room] if self._total[row] >= needed]

@@ -49,9 +49,19 @@ class Graph:
                 yield other
 
     def walk(
-        self, request: str, seeds: Sequence[int], scores: Numbers, among: Mask, passes: Callable[[Memory], bool]
+        self,
+        request: str,
+        seeds: Sequence[int],
+        scores: Numbers,
+        among: Mask,
+        passes: Callable[[Memory], bool],
+        *,
+        named: Sequence[int],
     ) -> list[Link]:
-        """Strongest first. `seeds` are rows. A memory that policy refuses is neither reached nor walked through."""
+        """Strongest first. A memory that policy refuses is neither reached nor walked through.
+
+        `seeds` are the rows to walk from, and `named` those whose facts may give another name for what is asked about.
+        """
         index = self._index
         found: dict[str, Link] = {}
 
@@ -64,7 +74,7 @@ class Graph:
             new = [link for link in allowed[:_WIDEST] if found.setdefault(link.memory.id, link) is link]
             return new[:_CROWD]
 
-        frontier = reach(self._from_request(request, seeds, among))
+        frontier = reach(self._from_request(request, named, among))
         frontier += [Link(index.memory_at[row], (), 1 - 0.1 * place) for place, row in enumerate(seeds)]
         for hop in range(_HOPS):
             frontier = reach(
@@ -94,7 +104,7 @@ class Graph:
                 for other in holders if len(holders) <= _CROWD else ():
                     yield Link(other, (*path, node.lstrip("`"), other.id), 0.5 * start.strength)
 
-    def _from_request(self, request: str, seeds: Sequence[int], among: Mask) -> Iterator[Link]:
+    def _from_request(self, request: str, named: Sequence[int], among: Mask) -> Iterator[Link]:
         note = read_note(request)
         for target, _ in note.links:
             if found := self._resolve(target, None):
@@ -103,7 +113,7 @@ class Graph:
             yield from (Link(memory, (f"#{tag}", memory.id), 1) for memory in self._holders(f"#{tag}"))
         yield from self._through_code(note)
         asked = set(terms(request))
-        for row in seeds:
+        for row in named:
             for fact in self._index.memory_at[row].facts:
                 yield from self._through_fact(self._index.memory_at[row], fact, asked, among)
 

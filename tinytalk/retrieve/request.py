@@ -16,6 +16,10 @@ _LEANING = re.compile(
         | (?:something|anything)\ \w+ | shorter | longer | simpler | easier | cheaper | quicker )\b""",
     re.VERBOSE,
 )
+# A whole question needs nothing from before, though it opens with "and".
+_FRESH_QUESTION = re.compile(
+    r"^\W*(?:(?:and|but|also|so|now|ok|okay)\W+)+(?=(?:what|who|where|when)(?:'s| is| was) the )"
+)
 _EMPTY = frozenset(
     """another one ones else something anything please give tell show make try suggest name get got like want need
     ok okay yes thanks instead different similar next good great bit little maybe really""".split()  # noqa: SIM905
@@ -62,7 +66,9 @@ def _with_subject(text: str, earlier: Sequence[str]) -> str | None:
 
 
 def _leans(text: str) -> bool:
-    return _own_words(text) <= _MOST_OWN_WORDS and bool(_LEANING.search(fold(text)))
+    own = _own_words(text)
+    plain = _FRESH_QUESTION.sub("", fold(text)) if own == _MOST_OWN_WORDS else fold(text)
+    return own <= _MOST_OWN_WORDS and bool(_LEANING.search(plain))
 
 
 def _own_words(text: str) -> int:
