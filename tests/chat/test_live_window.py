@@ -45,7 +45,7 @@ def test_turns_that_hold_a_lapsed_value_leave_and_the_rest_stay(home, model, cha
         home.say(change)
         home.restart(model).resume(first)
     else:
-        assert "3 earlier turns left" in home.say(change).notices[0]
+        assert "no longer sees 3 earlier turns" in home.say(change).notices[0]
     prompt = home.prompt("Write a note to my dentist.")
     assert "okafor" not in prompt.casefold()
     assert "Q1Z" in prompt

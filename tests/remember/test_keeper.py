@@ -11,6 +11,7 @@ from tests.household import record
         ("my dog is called Biscuit.", "my sister's dog is called Pepper.", "saved", "current current"),
         ("I am allergic to peanuts.", "I am allergic to shellfish.", "saved", "current current"),
         ("I live in Lisbon.", "I would love to live in Porto.", "saved", "current current"),
+        ("my wifi password is Tulip99", "my wifi password is tulip99", "replaced", "superseded current"),
         ("I love olives.", "I hate olives.", "replaced", "superseded current"),
         ("I play the cello.", " i play  the Cello", "unchanged", "current"),
         ("I moved to Porto.", "I live in Porto.", "unchanged", "current"),

@@ -171,7 +171,7 @@ class Session:
         if self._seen and (gone := live.lapsed(*self._seen, *now)):
             self.engines.forget()
             if left := self.dialogue.window.evict(gone, now[0]):
-                self._notices.append(f"{counted(left, 'earlier turn')} left the model's view, along with a memory.")
+                self._notices.append(f"The model no longer sees {counted(left, 'earlier turn')} about that memory.")
         self._seen = now
 
     def may_show(self, ids: Iterable[str]) -> bool:

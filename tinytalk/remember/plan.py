@@ -15,6 +15,8 @@ from tinytalk.vault.front_matter import FieldValue
 from tinytalk.vault.memory_file import NO_KEY, values_set
 
 _STANDING = (Status.CURRENT, Status.CONFLICT)
+_EXACT_KEYS = ("password", "passphrase", "passcode", "token", "_key")
+"""Where letter case and punctuation are part of the value."""
 _AFTER_THE_VALUE = re.compile(r"\W*(?:now|these days|currently|again)?\W*", re.I)
 
 
@@ -73,8 +75,8 @@ def plan(text: str, wish: Wish, memories: Sequence[Memory], audience: Audience, 
     if wish.scope and wish.scope not in (GLOBAL, PRIVATE):
         peers = [m for m in peers if m.scope == wish.scope]
     on_key = _in_effect([m for m in peers if m.values and not values.keys().isdisjoint(m.values)])
-    rivals = [m for m in on_key if not all(same_value(v, m.values[k]) for k, v in values.items() if k in m.values)]
-    copies = copies_of(text, peers)
+    rivals = [m for m in on_key if not all(_same(k, v, m.values[k]) for k, v in values.items() if k in m.values)]
+    copies = [m for m in copies_of(text, peers) if m not in rivals]
     if values and _says_only_its_value(text, values):
         copies += [m for m in on_key if m not in rivals and m not in copies]
 
@@ -107,6 +109,10 @@ def plan(text: str, wish: Wish, memories: Sequence[Memory], audience: Audience, 
     outcome = Outcome.SAVED if all(old in copies for old in olds) else Outcome.REPLACED
     kept = tuple(remainder for some in remainders for remainder in some or ())
     return Plan(outcome, replace(draft, supersedes=ids), tuple(olds), remainders=kept, outranked_by=above)
+
+
+def _same(key: str, one: str, other: str) -> bool:
+    return one == other if key.endswith(_EXACT_KEYS) else same_value(one, other)
 
 
 def _reaches(scope: Scope, wanted: Scope | None, audience: Audience) -> bool:

@@ -177,5 +177,5 @@ def _explained(heading: str, made: Sequence[checks.Check]) -> str:
     for number, check in enumerate(made, 1):
         lines.append(f"{number}. {check.question} {check.answer.capitalize()}{': ' * bool(check.detail)}{check.detail}")
     if failed := next((check for check in made if check.failed), None):
-        lines += [f"It failed at check {made.index(failed) + 1}: {failed.detail.rstrip('.')}.", f"Fix: {failed.fix}"]
+        lines += [f"It failed at check {made.index(failed) + 1}.", f"Fix: {failed.fix}"]
     return "\n".join(lines)
