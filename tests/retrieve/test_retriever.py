@@ -167,3 +167,11 @@ def test_nearest_orders_only_the_memories_that_it_is_given(desk, load):
     snapshot = desk.vault.scan()
     found = desk.retriever.nearest(snapshot, "I detest olives.", [snapshot.memories[name] for name in "ba"], 5)
     assert [memory.id for memory, _ in found] == ["a", "b"]
+
+
+def test_a_long_memory_is_as_near_as_its_best_passage(desk):
+    desk.write("long", "The train leaves from the far platform. " * 20 + "\n\n# Food\n\nI love olives.")
+    desk.write("short", "I grow tomatoes.")
+    snapshot = desk.vault.scan()
+    found = desk.retriever.nearest(snapshot, "I detest olives.", list(snapshot.memories.values()), 5)
+    assert [memory.id for memory, _ in found] == ["long", "short"]

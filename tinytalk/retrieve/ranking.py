@@ -1,5 +1,6 @@
 """How well each passage answers a request. The score is the sum of a few signals, each of which /why can show."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -122,3 +123,13 @@ def highest(scores: Numbers, among: Mask, most: int) -> Rows:
     if len(rows) > most:
         rows = np.sort(rows[np.argpartition(-scores[rows], most)[:most]])
     return rows[np.argsort(-scores[rows], kind="stable")]
+
+
+def best_of_each(scores: Numbers, spans: Sequence[range | None]) -> Numbers:
+    """The highest score in each span of rows, and 0 where there is no row."""
+    best = np.append(scores, np.zeros(1, scores.dtype))[[rows.start if rows else -1 for rows in spans]]
+    # Nearly every memory is one row, so only the long ones cost a step of their own.
+    for at, rows in enumerate(spans):
+        if rows and len(rows) > 1:
+            best[at] = scores[rows.start : rows.stop].max()
+    return best

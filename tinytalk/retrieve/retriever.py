@@ -26,7 +26,7 @@ from tinytalk.retrieve.meaning import Meaning
 from tinytalk.retrieve.notes import Notes
 from tinytalk.retrieve.policy import Audience, knows_of
 from tinytalk.retrieve.project import Project
-from tinytalk.retrieve.ranking import ENCODER, STATIC, Ranker, highest
+from tinytalk.retrieve.ranking import ENCODER, STATIC, Ranker, best_of_each, highest
 from tinytalk.retrieve.request import read_request, shortened
 from tinytalk.retrieve.tasks import kinds_of
 
@@ -144,13 +144,12 @@ class Retriever:
                 scores = np.array([_overlap(wanted, set(terms(memory.text))) for memory in among])
             else:
                 query = meaning.vectors((text,))[0]
-                cosines = (layer.matrix @ query).tolist()
+                cosines = layer.matrix @ query
                 if layer.waiting:
                     wanted = set(terms(text))
                     for row, plain in layer.waiting.items():
                         cosines[row] = _overlap(wanted, set(terms(plain)))
-                spans = (index.rows_of.get(memory.id) for memory in among)
-                scores = np.array([max(cosines[rows.start : rows.stop]) if rows else 0.0 for rows in spans])
+                scores = best_of_each(cosines, [index.rows_of.get(memory.id) for memory in among])
         return [(among[at], float(scores[at])) for at in np.argsort(-scores, kind="stable")[:limit]]
 
     def each_ranker(self, snapshot: Snapshot, audience: Audience, text: str) -> dict[str, list[str]]:
