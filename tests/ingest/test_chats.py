@@ -189,3 +189,20 @@ def test_suggestions_come_from_the_users_own_messages_and_a_rejected_one_stays_a
     assert {(m.status, m.source) for m in memories} == {(Status.PROPOSED, Source.IMPORTED)}
     vault.apply("Reject", delete=result.ids[:1])
     assert import_chats(file, vault, suggest=suggest).ids == ()
+
+
+def test_a_folder_of_chats_saved_one_by_one_is_imported_or_its_damaged_file_is_named(vault, tmp_path):
+    folder = tmp_path / "chats"
+    folder.mkdir()
+    with pytest.raises(TinyTalkError, match=r"holds no \.json"):
+        import_chats(folder, vault)
+    save(folder, chatgpt(("user", "What is a yawl?")), "yawl.JSON")
+    save(folder, line("1", "The belt is worn."), "harbour.jsonl")
+    save(folder, b"\x00\x05\xff", "._yawl.JSON")
+    damaged = save(folder, '{"mapping": ', "zebra.json")
+    with pytest.raises(TinyTalkError, match=r"zebra\.json: it is damaged"):
+        import_chats(folder, vault)
+    assert saved(vault) == []
+    damaged.unlink()
+    assert import_chats(folder, vault).added == 2
+    assert {text for chat in spoken(vault) for _, text in chat} == {"What is a yawl?", "The belt is worn."}

@@ -3,7 +3,7 @@ from datetime import date, datetime
 
 import pytest
 
-from tinytalk.facts.conversation import Conversation, Utterance
+from tinytalk.facts.conversation import ACKNOWLEDGEMENT, Conversation, Utterance
 from tinytalk.facts.memory import PRIVATE, Draft, Scope, Source, Status
 from tinytalk.models.embedders import load_encoder, load_static
 from tinytalk.retrieve.policy import Audience
@@ -178,3 +178,18 @@ def test_dates_in_a_request_become_periods(text, periods):
 )
 def test_a_request_may_name_a_speaker(text, speakers):
     assert read_query(text, ["odile marsh", "sam"], "sam", (date.min, date.min), date.max).speakers == speakers
+
+
+def test_a_word_finds_its_messages_and_their_replies_but_no_bystander_or_acknowledgement(chats, step):
+    chats.write(
+        "d",
+        "sam: Remember this: my favourite dessert is flan.",
+        f"assistant: {ACKNOWLEDGEMENT}",
+        "sam: The car needs new tyres.",
+        "assistant: Book the garage.",
+        "sam: Suggest a dessert.",
+        "assistant: Try the one with mascarpone.",
+        "sam: The printer is jammed.",
+    )
+    assert sorted(chats.ids("dessert", **step)) == ["d0", "d4", "d5"]
+    assert "d1" not in chats.ids("What did I say about my favourite dessert?", **step)

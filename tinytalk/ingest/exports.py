@@ -1,5 +1,6 @@
 """A chat export, zipped or not, read one conversation at a time. Nothing is ever unpacked to disk."""
 
+import contextlib
 import io
 import re
 import zipfile
@@ -23,6 +24,7 @@ _TIGHTEST_PACKING = 200
 _DEEPEST = 100
 _CHUNK = 1 << 18
 
+_LINES = (".jsonl", ".ndjson")
 _LISTING = re.compile(r"conversations(?:[-_]\d+)?\.json", re.I)
 _ONE_MESSAGE = re.compile(
     rb'(?:\xef\xbb\xbf)?\s*\{\s*"(?i:conversation|id|speaker|time|text)"\s*:[^\n]*"(?i:speaker|text)"'
@@ -34,13 +36,25 @@ _UNKNOWN = (
 
 
 def read_export(file: Path, user: str, skipped: Counter[str], warnings: list[str]) -> Iterator[Thread]:
+    with _naming(file):
+        parts = _files_in(file) if file.is_dir() else [file]
+    found = False
+    for part in parts:
+        problems: list[str] = []
+        with _naming(part):
+            for thread in _threads(part, user, skipped, problems):
+                found = True
+                yield thread
+        warnings.extend(f"{part.name}: {problem}" if len(parts) > 1 else problem for problem in problems)
+    if not found:
+        cause = warnings[0] if warnings else _UNKNOWN if skipped else "it holds no conversation."
+        raise TinyTalkError(f"{file}: {cause}")
+
+
+@contextlib.contextmanager
+def _naming(file: Path) -> Iterator[None]:
     try:
-        found = False
-        for thread in _threads(file, user, skipped, warnings):
-            found = True
-            yield thread
-        if not found:
-            raise TinyTalkError(warnings[0] if warnings else _UNKNOWN if skipped else "it holds no conversation.")
+        yield
     except TinyTalkError as cause:
         raise TinyTalkError(f"{file}: {cause}") from None
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
@@ -54,13 +68,16 @@ def read_export(file: Path, user: str, skipped: Counter[str], warnings: list[str
         raise TinyTalkError(f"{file}: it cannot be read ({error.strerror or error}). Check the path.") from None
 
 
+def _files_in(folder: Path) -> list[Path]:
+    """An unpacked export has other JSON beside its listing. A folder without one holds chats saved one by one."""
+    files = sorted(file for file in folder.iterdir() if not file.name.startswith(".") and not file.is_dir())
+    listings = [file for file in files if _LISTING.fullmatch(file.name)]
+    if chosen := listings or [file for file in files if file.suffix.lower() in (".json", *_LINES)]:
+        return chosen
+    raise TinyTalkError("the folder holds no .json or .jsonl file. Name the export's zip, or the folder inside it.")
+
+
 def _threads(file: Path, user: str, skipped: Counter[str], warnings: list[str]) -> Iterator[Thread]:
-    if file.is_dir():
-        if not (listings := sorted(inner for inner in file.iterdir() if _LISTING.fullmatch(inner.name))):
-            raise TinyTalkError("the folder holds no conversations.json. Name the export's file.")
-        for listing in listings:
-            yield from _threads(listing, user, skipped, warnings)
-        return
     if not (size := file.stat().st_size) or not file.is_file():
         raise TinyTalkError("the file is empty, or is not an ordinary file.")
     with file.open("rb") as stream:
@@ -71,7 +88,7 @@ def _threads(file: Path, user: str, skipped: Counter[str], warnings: list[str]) 
                 yield from _conversations(member, user, skipped, warnings)
             return
         _refuse_past_limit(size)
-        lines = file.suffix.lower() in (".jsonl", ".ndjson") or _ONE_MESSAGE.match(opening)
+        lines = file.suffix.lower() in _LINES or _ONE_MESSAGE.match(opening)
         if lines and not re.search(rb'"(?:mapping|chat_messages)"\s*:', opening):
             yield from read_lines(file, skipped)
         else:
@@ -87,7 +104,9 @@ def _members(stream: IO[bytes]) -> Iterator[IO[bytes]]:
     with zipfile.ZipFile(stream) as archive:
         entries = [entry for entry in archive.infolist() if _LISTING.fullmatch(PurePosixPath(entry.filename).name)]
         if not entries:
-            raise TinyTalkError("the archive holds no conversations.json. Unpack it, and name the file of chats.")
+            raise TinyTalkError(
+                "the archive holds no conversations.json. Unpack it, and name the file or folder of chats."
+            )
         if any(entry.flag_bits & 1 for entry in entries):
             raise TinyTalkError("the archive is encrypted. Unpack it, and name its conversations.json.")
         unpacked = sum(entry.file_size for entry in entries)

@@ -21,6 +21,7 @@ from tinytalk.vault.transcripts import Transcripts
 
 _LONGEST_REQUEST = 2000
 _MOST_TERMS = 48
+_TERSE_WORDS = 2
 
 
 class Archive:
@@ -60,8 +61,9 @@ class Archive:
                 warnings.append(
                     f"The request is long, so only its first {len(query.words)} key words were searched for."
                 )
-            shown = self._screen.visible(table, snapshot, audience)
-            ranked = rank(table, query, shown, likeness, encoder, limit) if shown.any() else []
+            shown = self._screen.visible(table, snapshot, audience) & ~table.canned
+            terse = len(text.split(maxsplit=_TERSE_WORDS)) <= _TERSE_WORDS
+            ranked = rank(table, query, shown, likeness, encoder, limit, terse=terse) if shown.any() else []
 
         outdating = Outdating(snapshot, audience)
         verdicts = tuple(

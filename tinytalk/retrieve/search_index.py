@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from tinytalk.facts.conversation import Conversation, Utterance
+from tinytalk.facts.conversation import ACKNOWLEDGEMENT, ASSISTANT, Conversation, Utterance
 from tinytalk.facts.memory import plain_name
 from tinytalk.facts.words import STOP_WORDS
 from tinytalk.progress import Report, Step
@@ -24,7 +24,7 @@ from tinytalk.vault.transcripts import TranscriptError, Transcripts
 _MAKER = "terms 1"
 _MESSAGES_A_BATCH = 5000
 _WORD = re.compile(r"\b[a-z]{3,20}\b")
-_ROW = np.dtype([("day", "i4"), ("speaker", "i4"), ("terms", "i4"), ("asks", "?"), ("private", "?")])
+_ROW = np.dtype([("day", "i4"), ("speaker", "i4"), ("terms", "i4"), ("asks", "?"), ("private", "?"), ("canned", "?")])
 _TERM_BYTES = 4
 
 
@@ -46,7 +46,8 @@ class Table:
         self.starts = np.cumsum(sizes) - sizes
         self.conversation = np.repeat(np.arange(len(parts)), sizes)
         rows = np.concatenate([np.zeros(0, _ROW), *(part.rows for part in parts)])
-        self.day, self.speaker, self.terms, self.asks, self.private = (rows[name].copy() for name in _ROW.names or ())
+        columns = (rows[name].copy() for name in _ROW.names or ())
+        self.day, self.speaker, self.terms, self.asks, self.private, self.canned = columns
         self.keywords = Keywords()
         self.keywords.add(list(chain.from_iterable(part.packed for part in parts)))
         self.saves = [row for row, message in enumerate(self.messages) if message.memories]
@@ -121,7 +122,8 @@ class Index:
             self.vocabulary.update(sorted(set(_WORD.findall(" ".join(texts[start:end]).lower())) - STOP_WORDS))
             start = end
 
-    def _row(self, message: Utterance, packed: bytes) -> tuple[int, int, int, bool, bool]:
+    def _row(self, message: Utterance, packed: bytes) -> tuple[int, int, int, bool, bool, bool]:
         speaker = self._speakers.setdefault(plain_name(message.speaker), len(self._speakers))
         day = message.time.toordinal() if message.time else 0
-        return day, speaker, len(packed) // _TERM_BYTES, "?" in message.text[-300:], message.private
+        canned = message.text == ACKNOWLEDGEMENT and message.speaker == ASSISTANT
+        return day, speaker, len(packed) // _TERM_BYTES, "?" in message.text[-300:], message.private, canned

@@ -59,12 +59,24 @@ class _Words:
 
 
 def rank(
-    table: Table, query: Query, among: Mask, likeness: Likeness | None, encoder: Embedder | None, limit: int
+    table: Table,
+    query: Query,
+    among: Mask,
+    likeness: Likeness | None,
+    encoder: Embedder | None,
+    limit: int,
+    *,
+    terse: bool,
 ) -> list[tuple[int, Scores]]:
-    """Three rounds, each dearer for a message than the last, and each over fewer messages."""
+    """Three rounds, each dearer for a message than the last, and each over fewer messages.
+
+    A `terse` request is words to find, not a question whose answer may lie some lines away from them.
+    """
     found = _match(table, query, among, likeness)
     if query.words and found.held < (_FLOOR / 2 if encoder or query.periods else _FLOOR):
         return []
+    if terse and query.words and not query.periods:
+        among = among & _with_replies(table, found.own >= _LEAST_SHARE)
     rows, signals = _best(*_from_index(table, query, among, found), max(limit, _SHORTLIST))
     signals |= _from_text([table.messages[row].text[:_CHARACTERS_READ].lower() for row in rows], query, likeness)
     rows, signals = _best(rows, signals, max(limit, _FINALISTS))
@@ -81,6 +93,11 @@ def rank(
         parts = {name: float(_WEIGHTS[name] * signal[at]) for name, signal in signals.items() if signal[at]}
         ranked.append((row, Scores(sum(parts.values()), 0.0, parts, _shared(query, table.messages[row].text))))
     return ranked
+
+
+def _with_replies(table: Table, chosen: Mask) -> Mask:
+    replies = (np.diff(table.conversation) == 0) & (np.diff(table.speaker) != 0) & chosen[:-1]
+    return chosen | np.concatenate([[False], replies])
 
 
 def _best(rows: Rows, signals: _Signals, most: int) -> tuple[Rows, _Signals]:
