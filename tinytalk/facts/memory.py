@@ -37,6 +37,11 @@ def plain_name(name: str) -> str:
     return " ".join(name.split()).casefold()
 
 
+def knows_of(user: str, owner: str | None) -> bool:
+    """Another owner's things appear nowhere, not even as something left out."""
+    return owner in (user, EVERYONE, None)
+
+
 @dataclass(frozen=True, slots=True)
 class Scope:
     reach: Reach = Reach.GLOBAL

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from tinytalk.facts.memory import EVERYONE, Memory, Reach, Soul, Source, Status
+from tinytalk.facts.memory import knows_of as knows_of
 from tinytalk.facts.verdict import Reason
 
 
@@ -20,11 +21,6 @@ class Audience:
     """The kinds of task that the request is of."""
     granted: frozenset[str] = frozenset()
     """The private memories that the owner has handed over with /use, by id."""
-
-
-def knows_of(user: str, owner: str | None) -> bool:
-    """Another owner's things appear nowhere, not even as something left out."""
-    return owner in (user, EVERYONE, None)
 
 
 def barred(memory: Memory, audience: Audience) -> Reason | None:

@@ -3,7 +3,7 @@
 import contextlib
 from pathlib import Path
 
-from tinytalk.facts.memory import EVERYONE, Fault, Status
+from tinytalk.facts.memory import Fault, Status, knows_of
 from tinytalk.vault import manifest
 from tinytalk.vault.disk import VaultError
 from tinytalk.vault.founding import SOUL
@@ -20,7 +20,7 @@ def lint(root: Path, user: str | None) -> tuple[int, list[str]]:
     with contextlib.suppress(VaultError):
         owner = manifest.read_manifest(read_file(root, manifest.FILE) or b"").owner
     user = checked_user(user or owner or login())
-    mine, snapshot = (user, EVERYONE, None), Reader(root, None, owner or user).scan()
+    snapshot = Reader(root, None, owner or user).scan()
     # A folder that is not yet a vault gets its soul on first use.
     faults = [fault for fault in snapshot.faults if (root / fault.path).exists() or fault.path != SOUL]
     memories, named = snapshot.memories, {fault.path for fault in faults}
@@ -28,12 +28,12 @@ def lint(root: Path, user: str | None) -> tuple[int, list[str]]:
         if memory.status is Status.CONFLICT and memory.path not in named:
             rivals = ", ".join(memory.conflicts) or "anything else"
             faults.append(Fault(memory.path, 1, f"it is not settled with {rivals}; /settle answers that", memory.owner))
-    found = [str(fault) for fault in sorted(faults, key=lambda f: (f.path, f.line)) if fault.owner in mine]
+    found = [str(fault) for fault in sorted(faults, key=lambda f: (f.path, f.line)) if knows_of(user, fault.owner)]
 
     transcripts = Transcripts(root, owner or user)
     for conversation_id in sorted(transcripts.stamps()):
         try:
             transcripts.read(conversation_id)
         except TranscriptError as error:
-            found += [str(error)] if error.owner in mine else []
-    return sum(memory.owner in mine for memory in memories.values()), found
+            found += [str(error)] if knows_of(user, error.owner) else []
+    return sum(knows_of(user, memory.owner) for memory in memories.values()), found

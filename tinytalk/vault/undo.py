@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tinytalk.facts.memory import EVERYONE, Memory
+from tinytalk.facts.memory import Memory, knows_of
 from tinytalk.vault import founding
 from tinytalk.vault.disk import VaultError, read_if_there
 from tinytalk.vault.memory_file import FOLDER, id_of, owner_of, read_memory
@@ -73,7 +73,7 @@ def _last_commit(vault: Vault) -> tuple[Commit, list[Rewrite]]:
 def _is_theirs(vault: Vault, rewrite: Rewrite) -> bool:
     contents = [content for content in (rewrite.before, rewrite.after) if content is not None]
     owners = {owner_of(content, vault.default_owner) for content in contents}
-    return rewrite.path == founding.SOUL or owners <= {vault.user, EVERYONE}
+    return rewrite.path == founding.SOUL or all(knows_of(vault.user, owner) for owner in owners)
 
 
 def _backwards(vault: Vault, rewrite: Rewrite) -> Rewrite:

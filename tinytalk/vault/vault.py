@@ -9,7 +9,7 @@ from pathlib import Path
 
 import filelock
 
-from tinytalk.facts.memory import EVERYONE, Draft, Fault, Snapshot, plain_name
+from tinytalk.facts.memory import EVERYONE, Draft, Fault, Snapshot, knows_of, plain_name
 from tinytalk.text import counted, excerpt
 from tinytalk.vault import founding, manifest, transcripts
 from tinytalk.vault.disk import TEMPORARY, VaultError, unwritable
@@ -258,7 +258,7 @@ class Vault:
         return [
             f"{old.path}: now marked superseded, since {new.id} supersedes it."
             for old, new, _ in unfinished
-            if old.owner in (self.user, EVERYONE)
+            if knows_of(self.user, old.owner)
         ]
 
 
