@@ -2,7 +2,7 @@ from threading import Event
 
 import pyperclip
 
-from tests.tui.driving import Scripted, answered, enter, git, hides, on_screen, say, shows, started, until
+from tests.tui.driving import Scripted, answered, enter, git, hides, on_screen, say, shows, started, until, write_memory
 from tinytalk.models.backend import Ending, ModelError, Reading, Thought
 
 
@@ -179,3 +179,60 @@ async def test_another_user_gets_neither_the_turns_nor_the_input_history(running
         await pilot.press("up", "up")
         await hides(pilot, "4417")
         assert "kim" in on_screen(pilot).splitlines()[0]
+
+
+async def test_quitting_by_command_asks_before_it_drops_a_queued_message(running):
+    async with running(Scripted("So far", Event())) as pilot:
+        await enter(pilot, "first")
+        await shows(pilot, "So far")
+        await enter(pilot, "second")
+        await enter(pilot, "/quit")
+        await shows(pilot, "not sent yet")
+        await pilot.press("escape")
+        assert pilot.app.chat.dialogue.unqueue_last() == "second"
+
+
+async def test_a_warning_that_comes_again_takes_one_line(running, vault):
+    write_memory(vault, "broken", "Text.", id="[")
+    async with running(Scripted("Hello.")) as pilot:
+        for text in ("one", "two", "three"):
+            await say(pilot, text)
+        first, *later = (str(notes.content) for notes in pilot.app.chat.query(".notes"))
+        assert pilot.app.chat.transcript.turns[0].warnings[0] in first
+        assert [line.startswith("Warning, as above: memories/broken.md") for line in later] == [True, True]
+        assert max(map(len, later)) <= 72
+
+
+async def test_the_same_toast_is_not_stacked(running):
+    async with running(Scripted()) as pilot:
+        await pilot.press("ctrl+c")
+        await shows(pilot, "Ctrl+Q quits.")
+        await pilot.press("ctrl+c", "ctrl+c")
+        await pilot.pause()
+        assert on_screen(pilot).count("Ctrl+Q quits.") <= 1
+
+
+async def test_a_narrow_terminal_counts_the_memories_sent_under_the_reply(running, vault):
+    write_memory(vault, "cilantro", "Never suggest recipes with cilantro.")
+    async with running(Scripted("Tomatoes."), size=(80, 24)) as pilot:
+        await say(pilot, "Give me a salsa recipe.")
+        await shows(pilot, "1 memory sent to the model")
+        await pilot.resize_terminal(150, 45)
+        await hides(pilot, "1 memory sent to the model")
+
+
+async def test_the_sidebar_of_a_new_conversation_is_not_about_the_command_that_began_it(running):
+    async with running(Scripted("Hello.")) as pilot:
+        await say(pilot, "Hello")
+        await say(pilot, "/user kim")
+        assert "What the model is handed" in on_screen(pilot)
+
+
+async def test_the_footer_shows_the_way_from_a_filter_to_its_list(running):
+    async with running(Scripted(), size=(80, 24)) as pilot:
+        for key in ("ctrl+f", "ctrl+o"):
+            await pilot.press(key)
+            await shows(pilot, "↓ List and keys")
+            await pilot.press("down")
+            assert pilot.app.focused is pilot.app.screen.rows
+            await pilot.press("escape")

@@ -59,3 +59,23 @@ async def test_an_unknown_command_comes_back_to_the_input(running):
     async with running() as pilot:
         await say(pilot, "/nonsense here")
         assert pilot.app.chat.composer.text == "/nonsense here"
+
+
+async def test_completed_ids_line_up_and_name_a_status_that_is_not_current(running, vault):
+    write_memory(vault, "a", "Gates open at noon.")
+    write_memory(vault, "b" * 60, "Gates are green.")
+    write_memory(vault, "c" * 30, "Gates are heavy.", status="proposed")
+    async with running(Scripted()) as pilot:
+        pilot.app.chat.composer.put("/pin ")
+        await shows(pilot, "proposed · Gates are heavy.")
+        lines = on_screen(pilot).splitlines()
+        columns = {line.find(text) for line in lines for text in ("Gates open", "Gates are green", "proposed ·")}
+        assert len(columns - {-1}) == 1
+
+
+async def test_a_screen_with_no_command_in_the_session_is_completed_and_opened_by_name(running):
+    async with running(Scripted()) as pilot:
+        await pilot.press(*"/the")
+        await shows(pilot, "Choose the colours.")
+        await pilot.press("tab", "enter")
+        await shows(pilot, "Search for themes")

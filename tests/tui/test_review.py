@@ -1,4 +1,7 @@
+import pytest
+
 from tests.tui.driving import answered, git, hides, on_screen, say, shows, until, write_memory
+from tinytalk.ingest.origins import Origin
 
 
 def statuses(pilot):
@@ -47,3 +50,25 @@ async def test_proposed_memories_are_decided_one_by_one_or_all_at_once(running, 
         await pilot.press("y")
         await hides(pilot, "In no prompt until")
         assert statuses(pilot) == dict.fromkeys("bcd", "current")
+
+
+async def test_a_change_is_listed_by_the_opening_of_its_memory_and_says_when_that_is_superseded(running, vault):
+    async with running() as pilot:
+        write_memory(vault, "bread", "My bread recipe\n\nBake for an hour.")
+        await say(pilot, "Remember this: I live in Porto")
+        await say(pilot, "Remember this: I live in Madrid")
+        await say(pilot, "/review")
+        await shows(pilot, "3 to review")
+        rows = [line[:70] for line in on_screen(pilot).splitlines()]
+        assert any("My bread recipe" in row for row in rows)
+        assert ["Porto" in row for row in rows if "superseded · added" in row] == [True]
+
+
+@pytest.mark.parametrize("key", ["f3", "ctrl+f"])
+async def test_an_ingested_memory_names_its_file_and_place_without_the_fingerprints(running, vault, key):
+    origin = Origin("~/manual.md", "Attic, line 12", 2, "9f1c03aa7e", ("5b0e77c1d2",), "0a6f5d2e88")
+    write_memory(vault, "attic", "The attic is dry.", status="proposed", source="imported", origin=f'"{origin}"')
+    async with running(size=(80, 24)) as pilot:
+        await pilot.press(key)
+        await shows(pilot, "~/manual.md, Attic, line 12")
+        assert origin.edition not in on_screen(pilot)

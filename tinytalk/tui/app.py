@@ -92,6 +92,8 @@ class TinyTalkApp(App[None]):
         markup: bool = False,
     ) -> None:
         shown = message if len(message) <= _LONGEST_TOAST else message[:_LONGEST_TOAST] + "…"
+        if any(toast.message == printable(shown) for toast in self._notifications):
+            return
         super().notify(printable(shown), title=title, severity=severity, timeout=timeout, markup=False)
 
     async def on_event(self, event: events.Event) -> None:

@@ -4,6 +4,7 @@ from textual.content import Content
 
 from tinytalk.facts.memory import Memory, Status
 from tinytalk.facts.verdict import Reason, Verdict
+from tinytalk.ingest.origins import Origin
 from tinytalk.tui.display import MUTED, WARNING, day, one_line
 
 STATUS_WORDS = {
@@ -40,12 +41,18 @@ def dotted(*parts: Content | str) -> Content:
     return _DOT.join(one_line(part, MUTED) if isinstance(part, str) else part for part in parts if part)
 
 
+def _provenance(memory: Memory) -> str:
+    if origin := Origin.parse(memory.origin):
+        return f"{memory.source} from {', '.join(filter(None, (origin.file, origin.place)))}"
+    return f"{memory.source} from {memory.origin}" if memory.origin else memory.source
+
+
 def memory_fields(memory: Memory) -> Content:
     return dotted(
         status_label(memory.status),
         str(memory.scope),
         memory.owner,
-        f"{memory.source} from {memory.origin}" if memory.origin else memory.source,
+        _provenance(memory),
         "pinned" if memory.pinned else "",
         day(memory.created) if memory.created else "",
         f"expires {day(memory.expires)}" if memory.expires else "",

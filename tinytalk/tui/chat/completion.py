@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from textual.content import Content
 from textual.widgets import OptionList
@@ -17,6 +18,19 @@ if TYPE_CHECKING:
 
 _MOST_IDS = 40
 _LONGEST_COMMAND = 200
+_WIDEST_NAME = 34
+
+
+class _ScreenCommand(NamedTuple):
+    action: str
+    summary: str
+
+
+SCREEN_COMMANDS = {
+    "/review": _ScreenCommand("review", "Open the review screen, as F3 does."),
+    "/theme": _ScreenCommand("app.change_theme", "Choose the colours."),
+}
+"""For the screens that no command of the session stands for."""
 
 
 class Completions(OptionList, can_focus=False):
@@ -57,8 +71,10 @@ class Completions(OptionList, can_focus=False):
         name, space, words = text.partition(" ")
         name = name.lower()
         if not space:
-            commands = sorted((c for c in COMMANDS.values() if c.name.startswith(name)), key=lambda c: c.name != name)
-            self._offer({f"{c.name} ": _row(f"{c.name} {c.arguments}", c.summary) for c in commands})
+            known = {c.name: (f"{c.name} {c.arguments}", c.summary) for c in COMMANDS.values()}
+            known |= {command: (command, screen.summary) for command, screen in SCREEN_COMMANDS.items()}
+            names = sorted((command for command in known if command.startswith(name)), key=lambda c: c != name)
+            self._offer(_in_columns({f"{command} ": known[command] for command in names}))
         elif name not in COMMANDS or not COMMANDS[name].takes_id:
             self._offer({})
         elif (choices := _choices(COMMANDS[name].arguments)) and " " not in words:
@@ -72,7 +88,7 @@ class Completions(OptionList, can_focus=False):
                 name = f"{name} {choice}"
             wanted = words.casefold().split()
             found = (m for m in self._memories if all(word in f"{m.id} {m.text}".casefold() for word in wanted))
-            rows = {f"{name} {m.id}": _row(m.id, m.text) for m in islice(found, _MOST_IDS)}
+            rows = _in_columns({f"{name} {m.id}": (m.id, _summary(m)) for m in islice(found, _MOST_IDS)})
             self._offer({} if text.rstrip() in rows else rows)
 
     @job(latest_only=True)
@@ -97,6 +113,17 @@ def _choices(arguments: str) -> list[str]:
     return first.split("|") if first.islower() else []
 
 
-def _row(name: str, summary: str) -> Content:
-    label = one_line(name)
-    return Content.assemble(label, " " * max(28 - label.cell_length, 2), one_line(summary, MUTED))
+def _summary(memory: Memory) -> str:
+    from tinytalk.facts.memory import Status
+    from tinytalk.tui.labels import STATUS_WORDS
+
+    return memory.text if memory.status is Status.CURRENT else f"{STATUS_WORDS[memory.status]} · {memory.text}"
+
+
+def _in_columns(rows: Mapping[str, tuple[str, str]]) -> dict[str, Content]:
+    """Each completed text with its name and summary, the summaries in line."""
+    width = min(max((one_line(name).cell_length for name, _ in rows.values()), default=0), _WIDEST_NAME)
+    return {
+        text: Content.assemble(one_line(name).truncate(width, ellipsis=True, pad=True), "  ", one_line(summary, MUTED))
+        for text, (name, summary) in rows.items()
+    }

@@ -161,7 +161,7 @@ class Dialogue:
         elif session.epoch == epoch:
             await view.finish(turn)
             chat.offer.ask_about(turn, still_open=session.offers)
-            if turn.records or turn.prompt is not None or turn.answered_by is not AnsweredBy.COMMAND:
+            if has_sources(turn):
                 chat.show_latest_sources(turn)
         else:
             if session.user != user:
@@ -228,6 +228,11 @@ class Dialogue:
     def _progress(self, step: Step | None) -> None:
         if step is None or step != self._link.steps.get("turn"):
             self._chat.app.post_message(Progressed("turn", step))
+
+
+def has_sources(turn: Turn) -> bool:
+    """A save or a plain command has none, and leaves the sidebar as it was."""
+    return bool(turn.records) or turn.prompt is not None or turn.answered_by != "command"
 
 
 def _take_back(session: Session, turn: Turn | None) -> bool:

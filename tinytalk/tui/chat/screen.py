@@ -13,9 +13,9 @@ from textual.screen import Screen
 from textual.widgets import OptionList
 
 from tinytalk.tui.chat import inspecting
-from tinytalk.tui.chat.completion import Completions
+from tinytalk.tui.chat.completion import SCREEN_COMMANDS, Completions
 from tinytalk.tui.chat.composer import Composer
-from tinytalk.tui.chat.dialogue import Dialogue
+from tinytalk.tui.chat.dialogue import Dialogue, has_sources
 from tinytalk.tui.chat.offer import Offer
 from tinytalk.tui.chat.sidebar import Sidebar
 from tinytalk.tui.chat.startup import Startup
@@ -123,7 +123,7 @@ class ChatScreen(Screen[None]):
         self.composer.add_to_history(
             *(turn.message for turn in self.transcript.turns if turn.message and not turn.private)
         )
-        self.show_latest_sources(self._turn_in_view)
+        self.show_latest_sources(next(filter(has_sources, reversed(self.transcript.turns)), None))
         self.show_setting()
 
     def show_latest_sources(self, turn: Turn | None) -> None:
@@ -147,11 +147,14 @@ class ChatScreen(Screen[None]):
             await self._link.change(lambda session: session.idle())
             self.show_setting()
 
-    def on_composer_submitted(self, event: Composer.Submitted) -> None:
-        if event.text.strip().lower() == "/quit":
-            self.app.exit()
-            return
-        self.dialogue.say(event.text, replaces=self._editing)
+    async def on_composer_submitted(self, event: Composer.Submitted) -> None:
+        typed = event.text.rstrip().lower()
+        if typed.lstrip() == "/quit":
+            await self.app.run_action("quit")
+        elif typed in SCREEN_COMMANDS:
+            await self.run_action(SCREEN_COMMANDS[typed].action)
+        else:
+            self.dialogue.say(event.text, replaces=self._editing)
         self._edit(None)
 
     def on_transcript_selected(self, event: Transcript.Selected) -> None:

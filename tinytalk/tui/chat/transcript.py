@@ -93,12 +93,10 @@ class Transcript(VerticalScroll):
 
     async def show(self, turns: Sequence[Turn], *, keep_notices: bool = False) -> None:
         """Replace the whole conversation."""
-        from tinytalk.tui.chat.turn_view import TurnView
-
         async with self._page.batch():
             await self._page.remove_children("TurnView" if keep_notices else "TurnView, .notice")
             self._conversation, self._selected = turns, None
-            self._views = [TurnView(turn) for turn in turns[-_BATCH:]]
+            self._views = _views_of(turns[-_BATCH:])
             self._unmounted = len(turns) - len(self._views)
             await self._page.mount_all(self._views, after=self._earlier)
             self._count_earlier()
@@ -107,7 +105,7 @@ class Transcript(VerticalScroll):
     async def begin(self, turn: Turn) -> TurnView:
         from tinytalk.tui.chat.turn_view import TurnView
 
-        view = TurnView(turn)
+        view = TurnView(turn, self._views[-1].turn.warnings if self._views else ())
         async with self._page.lock:
             self._views.append(view)
             await self._page.mount(view, before=self._offer)
@@ -164,11 +162,9 @@ class Transcript(VerticalScroll):
             self.call_after_refresh(lambda: self.scroll_to(y=top.virtual_region.y - 2, animate=False, immediate=True))
 
     async def _mount_earlier(self) -> None:
-        from tinytalk.tui.chat.turn_view import TurnView
-
         async with self._page.batch():
             end, self._unmounted = self._unmounted, max(self._unmounted - _BATCH, 0)
-            views = [TurnView(turn) for turn in self._conversation[self._unmounted : end]]
+            views = _views_of(self._conversation[self._unmounted : end])
             self._views[:0] = views
             await self._page.mount_all(views, after=self._earlier)
             self._count_earlier()
@@ -211,3 +207,9 @@ class Transcript(VerticalScroll):
         if self._selected:
             self._selected.remove_class("-selected")
         self._selected = None
+
+
+def _views_of(turns: Sequence[Turn]) -> list[TurnView]:
+    from tinytalk.tui.chat.turn_view import TurnView
+
+    return [TurnView(turn, turns[n - 1].warnings if n else ()) for n, turn in enumerate(turns)]

@@ -1,6 +1,6 @@
 """One turn on screen: the message, the reply, and what the application has to add."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from textual import events
@@ -15,13 +15,14 @@ from tinytalk.chat.commands import is_command
 from tinytalk.chat.turn import AnsweredBy, Turn
 from tinytalk.facts.outcome import Outcome
 from tinytalk.models.backend import Ending
-from tinytalk.text import counted
+from tinytalk.text import counted, excerpt
 from tinytalk.tui.chat.reply import Reply
 from tinytalk.tui.display import GOOD, MUTED, WARNING, clipped, opening, plain, stacked
 
 _REST = "Shift+Tab, then v, shows all."
 _MARKDOWN_LINES, _MARKDOWN_CHARACTERS = 600, 30_000
 _MOST_NOTES = 12
+_LONGEST_REMINDER = 52
 _UNEASY = (Outcome.CONFLICT, Outcome.PENDING, Outcome.NOT_SAVED)
 
 
@@ -30,14 +31,17 @@ class TurnView(VerticalGroup):
     class Clicked(Message):
         view: "TurnView"
 
-    def __init__(self, turn: Turn) -> None:
+    def __init__(self, turn: Turn, warned: Sequence[str] = ()) -> None:
+        """`warned` is what the turn above warned of, which takes one line each when it comes again."""
         super().__init__()
         self.turn = turn
+        self._warned = warned
         self._unfolded = False
         self._drawn = _markdown_part(turn)
         self._thinking = Static(self._thinking_text(), classes="thinking")
         self._body = _body(turn)
-        self._notes = Static(stacked(*_notes(turn)), classes="notes")
+        self._notes = Static(stacked(*_notes(turn, self._warned)), classes="notes")
+        self._sent = Static(_sent(turn), classes="sent")
         self._hide_what_is_empty()
 
     def compose(self) -> ComposeResult:
@@ -47,6 +51,7 @@ class TurnView(VerticalGroup):
             yield Static(clipped(message, lines=12, characters=1200, rest=_REST), classes=kind)
         yield self._thinking
         yield self._body
+        yield self._sent
         yield self._notes
 
     def on_click(self, event: events.Click) -> None:
@@ -70,7 +75,8 @@ class TurnView(VerticalGroup):
     async def finish(self, turn: Turn) -> None:
         self.turn = turn
         self._thinking.update(self._thinking_text())
-        self._notes.update(stacked(*_notes(turn)))
+        self._notes.update(stacked(*_notes(turn, self._warned)))
+        self._sent.update(_sent(turn))
         await self._draw_body()
 
     async def _draw_body(self) -> None:
@@ -89,6 +95,7 @@ class TurnView(VerticalGroup):
     def _hide_what_is_empty(self) -> None:
         self._thinking.display = bool(self.turn.thinking.strip())
         self._notes.display = bool(self._notes.content)
+        self._sent.set_class(bool(self._sent.content), "-filled")
         self._notes.set_class(isinstance(self._body, Reply), "-after-a-reply")
 
     def _thinking_text(self) -> Content:
@@ -113,7 +120,21 @@ def _body(turn: Turn) -> Widget:
     return body
 
 
-def _notes(turn: Turn) -> Iterator[Content]:
+def _sent(turn: Turn) -> Content:
+    """Stands in for the sidebar where there is no room for it."""
+    sent = sum(verdict.sent for verdict in turn.records)
+    if not sent or turn.answered_by is not AnsweredBy.MODEL:
+        return Content()
+    return Content.assemble(("● ", GOOD), (f"{counted(sent, 'memory', 'memories')} sent to the model", MUTED))
+
+
+def _warning(text: str, *, again: bool) -> str:
+    if again and len(text) > _LONGEST_REMINDER:
+        return f"Warning, as above: {excerpt(text, _LONGEST_REMINDER)}"
+    return f"Warning: {text}"
+
+
+def _notes(turn: Turn, warned: Sequence[str]) -> Iterator[Content]:
     if turn.answered_by is AnsweredBy.MODEL and (left := len(turn.reply.lstrip("\n")) - len(_markdown_part(turn))):
         yield plain(f"… {left:,} more characters. {_REST}", MUTED)
     if turn.answered_by is AnsweredBy.LOOKUP:
@@ -122,7 +143,8 @@ def _notes(turn: Turn) -> Iterator[Content]:
         yield plain("Stopped.", MUTED)
     if turn.memory:
         yield _note(turn.memory.line, WARNING if turn.memory.outcome in _UNEASY else GOOD)
-    notes = [(f"Warning: {warning}", WARNING) for warning in turn.warnings] + [(text, MUTED) for text in turn.notices]
+    notes = [(_warning(text, again=text in warned), WARNING) for text in turn.warnings]
+    notes += [(text, MUTED) for text in turn.notices]
     yield from (_note(text, style) for text, style in notes[:_MOST_NOTES])
     if len(notes) > _MOST_NOTES:
         yield plain(f"… {len(notes) - _MOST_NOTES:,} more warnings and notices. {_REST}", MUTED)

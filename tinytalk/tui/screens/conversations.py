@@ -17,9 +17,8 @@ from tinytalk.tui.jobs import job
 from tinytalk.tui.labels import dotted
 from tinytalk.tui.link import Link
 from tinytalk.tui.screens.dialogs import Ask, Confirm
-from tinytalk.tui.screens.page import FilteredPage
+from tinytalk.tui.screens.page import Filter, FilteredPage
 from tinytalk.tui.widgets.key_bar import KeyBar
-from tinytalk.tui.widgets.line_input import LineInput
 from tinytalk.tui.widgets.rows import Rows
 from tinytalk.tui.widgets.title_bar import TitleBar
 
@@ -36,7 +35,7 @@ class ConversationsScreen(FilteredPage[Conversation]):
         super().__init__()
         self._link = link
         self._dialogue = dialogue
-        self._words = LineInput(placeholder="Search titles and messages")
+        self._words = Filter(placeholder="Search titles and messages")
         self._listed_for: str | None = None
         self.rows = Rows[Conversation](self._row, lambda conversation: conversation.id)
 

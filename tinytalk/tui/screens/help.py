@@ -38,9 +38,10 @@ _KEYS = {
         ("ctrl+f", "Memories: filter, edit, pin, forget. There, u undoes and ctrl+g edits the soul."),
         ("ctrl+o", "Conversations: search, resume, rename, export, delete"),
         ("ctrl+n", "New conversation"),
-        ("f3", "Review changes, conflicts and proposed memories"),
+        ("f3, /review", "Review changes, conflicts and proposed memories"),
         ("f4", "Choose the model"),
-        ("ctrl+p", "Search all of these, and choose a theme"),
+        ("/theme", "Choose the colours"),
+        ("ctrl+p", "Search all of these"),
         ("ctrl+q", "Quit"),
     ),
 }

@@ -18,9 +18,8 @@ from tinytalk.tui.jobs import job
 from tinytalk.tui.labels import STATUS_WORDS, dotted, memory_fields, status_label
 from tinytalk.tui.link import CommandAsked, Link
 from tinytalk.tui.screens.dialogs import Ask, Choose, Confirm
-from tinytalk.tui.screens.page import FilteredPage
+from tinytalk.tui.screens.page import Filter, FilteredPage
 from tinytalk.tui.widgets.key_bar import KeyBar
-from tinytalk.tui.widgets.line_input import LineInput
 from tinytalk.tui.widgets.rows import Rows
 from tinytalk.tui.widgets.title_bar import TitleBar
 from tinytalk.vault.timeline import Period
@@ -54,7 +53,7 @@ class MemoriesScreen(FilteredPage[Memory]):
         self._link = link
         self._searchable: list[tuple[str, Memory]] | None = None
         self._links: Sequence[Memory] = ()
-        self._words = LineInput(placeholder="Filter by words")
+        self._words = Filter(placeholder="Filter by words")
         self._scope = Select.from_values(_SCOPES, allow_blank=False, compact=True, id="scope")
         self._status = Select.from_values(_STATUSES, allow_blank=False, compact=True, id="status")
         self._faults = Static(id="faults")

@@ -6,6 +6,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import Input
 
+from tinytalk.tui.widgets.line_input import LineInput
 from tinytalk.tui.widgets.rows import Rows
 
 _T = TypeVar("_T")
@@ -14,6 +15,15 @@ _T = TypeVar("_T")
 class Page(Screen[None]):
     CSS_PATH = "../styles/pages.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Back")]
+
+
+class Filter(LineInput):
+    """Input binds these keys itself and hides them, which would leave the footer with no way into the list."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down", "screen.to_list", "List and keys"),
+        Binding("enter", "submit", "Open"),
+    ]
 
 
 class FilteredPage(Page, Generic[_T]):

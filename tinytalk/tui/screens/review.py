@@ -1,6 +1,6 @@
 """Everything that waits for a decision: conflicts, proposed memories, and changes since the last review."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -64,7 +64,8 @@ class ReviewScreen(Page):
     def __init__(self, link: Link) -> None:
         super().__init__()
         self._link = link
-        self.rows = Rows[_Item](_row, _identify)
+        self._by_path: Mapping[str, Memory] = {}
+        self.rows = Rows[_Item](lambda item: _row(item, self._by_path), _identify)
         self._diff = Pager(style_of=_diff_style)
         self._old, self._new = Static(), Static()
         self._old_side, self._new_side = VerticalScroll(self._old), VerticalScroll(self._new)
@@ -82,7 +83,7 @@ class ReviewScreen(Page):
 
     @job(latest_only=True)
     async def _load(self) -> None:
-        items = await self._link.read(_waiting)
+        items, self._by_path = await self._link.read(lambda s: (_waiting(s), {m.path: m for m in s.memories()}))
         self.rows.show(items, "Nothing waits for review.")
         self.rows.border_title = f"{len(items):,} to review"
 
@@ -159,8 +160,11 @@ def _identify(item: _Item) -> tuple[type, str]:
     return type(item), (item.new if isinstance(item, _Unsettled) else item).path
 
 
-def _row(item: _Item) -> tuple[Content, Content]:
+def _row(item: _Item, by_path: Mapping[str, Memory]) -> tuple[Content, Content]:
     if isinstance(item, FileChange):
+        if changed := by_path.get(item.path):
+            status = "" if changed.status is Status.CURRENT else status_label(changed.status)
+            return one_line(changed.text), dotted(status, str(item.kind))
         lines = [line for line in item.diff.splitlines()[-40:] if line[1:].strip()]
         words = lines[-1][1:] if lines and not lines[-1].startswith("\\") else item.path
         return one_line(words), dotted(str(item.kind))
