@@ -112,7 +112,8 @@ def test_the_demo_is_a_scratch_copy_without_faults():
     listing = run("memory", "--demo")
     assert listing.stdout.count("\n- ") > 20
     assert "quokka" not in listing.stdout
-    assert "Warning" not in listing.stderr
+    [warning] = [line for line in listing.stderr.splitlines() if line.startswith("Warning")]
+    assert "deleted when you quit" in warning
 
 
 @pytest.mark.skipif(os.name != "posix", reason="kills by signal")

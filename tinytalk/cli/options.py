@@ -31,6 +31,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--auto-save/--no-auto-save": {"help": "Save suggestions unasked, as inferred. Off by default."},
 }
 _NAMES = [flag.partition("/")[0].removeprefix("--").replace("-", "_") for flag in _OPTIONS]
+_SCRATCH = "This is a scratch copy of the sample vault. What you save here is deleted when you quit."
 _GIVEN = "tinytalk.flags"
 
 
@@ -46,13 +47,14 @@ def with_settings(function: Callable[..., None]) -> Callable[..., None]:
         if context.invoked_subcommand:
             return
         settings = load_settings(**flags)
-        if context.parent:
-            for warning in settings.warnings:
-                click.echo(f"Warning: {printable(warning)}", err=True)
         if flags.get("demo") and "vault" in flags:
             raise click.UsageError("--demo opens the sample vault, so it cannot go with --vault.")
         if flags.get("demo"):
             settings = replace(settings, vault=context.with_resource(_sample_vault()), user=flags.get("user"))
+            settings = replace(settings, warnings=(*settings.warnings, _SCRATCH))
+        # The interface shows them itself.
+        for warning in settings.warnings if context.parent else ():
+            click.echo(f"Warning: {printable(warning)}", err=True)
         function(settings, **arguments)
 
     decorated: Callable[..., None] = wrapper

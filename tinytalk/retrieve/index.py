@@ -38,7 +38,7 @@ class Index:
     """Not safe to use from two threads at once."""
 
     def __init__(self, folder: Path | None) -> None:
-        maker = f"the reader {code_version(_READERS)}"
+        maker = f"TinyTalk build {code_version(_READERS)}"
         self._notes_cache = Cache(folder, "passages", maker)
         self._words_cache = Cache(folder, "words", maker)
         self._case_of: dict[object, int] = {}

@@ -210,7 +210,7 @@ class Vault:
                 founding.make_folder(self.root)
                 with self.locked():
                     if founding.complete(self.repository, self.user):
-                        self._notices.append(f"Started a vault in {self.root}. Your memories are Markdown files there.")
+                        self._notices.append(f"Started a vault in {self.root}.")
                     self.cache = founding.make_cache(self.root)
                     # If git cannot commit now, the first message tries again and says why.
                     with contextlib.suppress(GitError):

@@ -70,7 +70,8 @@ def user(call: Call) -> Turn:
     if not call.text or plain_name(call.text) == session.user:
         return Turn(reply=f"You are {session.user}.")
     session.start(unsaved=session.unsaved, user=call.text)
-    return Turn(reply=f"You are now {session.user}, in a new conversation.")
+    unsaved = " that stays off the disk" if session.unsaved else ""
+    return Turn(reply=f"You are now {session.user}, in a new conversation{unsaved}.")
 
 
 def project(call: Call) -> Turn:
