@@ -173,3 +173,10 @@ def test_an_edit_to_a_comment_alone_is_committed_too(home, vault):
     home.write("memories/a.md", "I keep bees.", owner="sam # since May")
     vault.commit_hand_edits()
     assert home.git("status", "--short") == ""
+
+
+def test_a_large_commit_leaves_no_heap_of_loose_objects(home):
+    for n in range(500):
+        home.write(f"memories/{n}.md", f"Note {n}")
+    Vault.open(home.root, "sam")
+    assert home.git("count-objects").startswith("0 objects")

@@ -28,6 +28,7 @@ _UNFINISHED = {
     "rebase-apply": "rebase",
 }
 _ORPHAN_PATIENCE_S = 5
+_WORTH_PACKING = 500
 
 
 class GitError(VaultError):
@@ -155,6 +156,10 @@ class Repository:
                 with contextlib.suppress(GitError):
                     self._unstage(paths)
                 raise
+            # Left loose, so many objects would set off a slow clean-up at the user's own next git command.
+            if len(paths) >= _WORTH_PACKING:
+                with contextlib.suppress(GitError):
+                    self.run("repack", "-d", "--quiet", "--window=0")
 
     @contextlib.contextmanager
     def working(self, paths: Sequence[str] = ()) -> Iterator[None]:
