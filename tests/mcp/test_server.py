@@ -3,7 +3,7 @@ import os
 import sys
 
 import pytest
-from mcp import Client, StdioServerParameters
+from mcp import Client, StdioServerParameters, stdio_client
 from mcp.types import Implementation
 
 import tinytalk
@@ -39,7 +39,7 @@ async def test_a_client_uses_the_vault_over_stdio_with_no_chat_model(vault, tmp_
     arguments = ["-c", "from tinytalk.cli.main import main; main()", "mcp", "--vault", str(tmp_path)]
     env = os.environ | {"TINYTALK_MODEL": str(tmp_path / "missing.gguf")}
     server = StdioServerParameters(command=sys.executable, args=arguments, env=env)
-    async with connected(server, mode=handshake) as (client, call):
+    async with connected(stdio_client(server), mode=handshake) as (client, call):
         tools = {tool.name: tool.input_schema["required"] for tool in (await client.list_tools()).tools}
         assert tools == {name: ["text"] for name in ("context", "search", "history", "remember")}
         context = await call("context", "Give me a salsa recipe.")
