@@ -1,5 +1,7 @@
 """diff, log, purge and sync, as they are typed."""
 
+import io
+
 import pytest
 from click.testing import CliRunner
 
@@ -49,3 +51,19 @@ def test_sync_without_a_terminal_asks_nothing_and_names_the_flag(vault, tmp_path
     save(vault, "My code is 5831.", scope=PRIVATE)
     assert "--yes" in str(run(vault, "sync", str(tmp_path / "remote.git"), typed="y\n").exception)
     assert "sent this machine's changes" in run(vault, "sync", "--yes").stdout
+
+
+class Terminal(io.BytesIO):
+    def isatty(self):
+        return True
+
+
+def test_sync_in_a_terminal_warns_once_and_waits_for_a_yes(vault, tmp_path):
+    git(tmp_path, "init", "--bare", "remote.git")
+    save(vault, "My code is 5831.", scope=PRIVATE)
+    refused = run(vault, "sync", str(tmp_path / "remote.git"), typed=Terminal(b"n\n"))
+    assert str(refused.exception) == "Nothing was sent."
+    assert git(tmp_path / "remote.git", "for-each-ref") == ""
+    agreed = run(vault, "sync", typed=Terminal(b"y\n"))
+    assert "sent this machine's changes" in agreed.stdout
+    assert agreed.output.count("unencrypted") == 1

@@ -231,7 +231,7 @@ def test_a_bad_remote_is_named_and_not_remembered(tmp_path):
         (None, "no remote to sync with"),
         ("--all", "not a remote of this vault"),
         (str(tmp_path / "missing"), "git init --bare"),
-        (str(tmp_path / "empty"), "Cannot read"),
+        (str(tmp_path / "empty"), r"Cannot read .* a git repository\. Check the path, .* --bare\.$"),
         (str(tmp_path / "code"), "other than a vault"),
         ("a\nb", "on one line"),
     ):

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import closing
+from dataclasses import replace
 
 import click
 
@@ -32,4 +33,6 @@ def command(settings: Settings, remote: str | None, yes: bool) -> None:
             if not click.confirm(f"{printable(need.warning)}\nSend them?", err=True):
                 raise TinyTalkError("Nothing was sent.") from None
             report = sync(vault, remote, yes=True, interactive=True)
+            read = need.warning.split("\n")
+            report = replace(report, notes=tuple(note for note in report.notes if note not in read))
     say(str(report))

@@ -149,7 +149,7 @@ class Merge:
         changed, pairs = reconcile.question(files, mine, others, self._owner)
         self._written |= changed
         self.notes += [
-            f"Not settled: {quoted(one.text)} or {quoted(other.text)}. /settle answers that."
+            f"Not settled: {quoted(one.text)} or {quoted(other.text)} (/settle chooses)."
             for one, other in pairs
             if is_known(self._vault, one.owner)
         ]

@@ -17,6 +17,8 @@ _CHOSEN, _AGREED = "tinytalk.remote", "tinytalk.agreed"
 _HEADS = "refs/heads/"
 _URL = re.compile(r"[a-z][a-z0-9+.-]*://|[^/\\:-][^/\\:]+:", re.I)
 _PASSWORD = re.compile(r"(?<=://)[^/@\s]+@")
+_BOILERPLATE = "Could not read from remote repository"
+"""What git adds after the real cause, whatever that was."""
 _LONGEST = 4000
 _FETCH = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--no-recurse-submodules")
 _PUSH = ("--quiet", "--no-follow-tags", "--no-signed", "--recurse-submodules=no")
@@ -151,13 +153,15 @@ class Remote:
         try:
             return self._git.run("-c", "fetch.writeCommitGraph=false", action, *arguments, env=env)
         except GitError as error:
-            cause = _PASSWORD.sub("", str(error)).rstrip(".")
+            cause = _PASSWORD.sub("", str(error)).partition(_BOILERPLATE)[0].rstrip(". ") or "it gave no answer"
             failure = "push to" if action == "push" else "read"
             raise RemoteError(f"Cannot {failure} {self}: {cause}. {self._next_step(cause)}") from None
 
     def _next_step(self, cause: str) -> str:
         if "checked out branch" in cause:
             return "Sync both vaults with a bare repository instead (git init --bare)."
+        if "not appear to be a git repository" in cause:
+            return "Check the path, or make a repository there with git init --bare."
         if not self._interactive and re.search("prompts disabled|Permission denied|Authentication|Host key", cause):
             return "If it needs a password, run tinytalk sync in a terminal, or set up a key or a credential helper."
         return "Check the address and the connection, then sync again."
