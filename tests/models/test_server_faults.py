@@ -10,7 +10,7 @@ from tests.models.parts import ask, serving, system, user
 from tinytalk.models.backend import Ending, ModelError, Thought
 from tinytalk.models.chat import open_model
 from tinytalk.models.servers.connect import ollama_address
-from tinytalk.models.servers.endpoint import is_this_machine
+from tinytalk.models.servers.endpoint import Endpoint, is_this_machine
 from tinytalk.models.servers.layout import Layout
 
 ONE_MODEL = {"/v1/models": {"data": [{"id": "m"}]}}
@@ -208,3 +208,17 @@ def test_only_loopback_is_this_machine(host, local):
 )
 def test_ollama_host_is_read_as_ollama_reads_it(written, url):
     assert ollama_address(written) == url
+
+
+@pytest.mark.parametrize("url", ["http://[bad", "http://local host:8080"])
+def test_a_host_that_cannot_be_a_name_is_refused_before_any_request(url):
+    with pytest.raises(ModelError, match="not a server's address"):
+        Endpoint(url)
+
+
+@pytest.mark.parametrize(
+    ("spec", "prefix"), [("localhost:8080", "http://"), ("127.0.0.1:8080/v1", "http://"), ("qwen3:4b", "ollama:")]
+)
+def test_a_servers_model_without_its_prefix_is_shown_with_it(spec, prefix):
+    with pytest.raises(ModelError, match=f"write it as {prefix}{spec}"):
+        open_model(spec)

@@ -1,5 +1,6 @@
 """From what follows `--model` to a GGUF on this disk."""
 
+import re
 import shutil
 from difflib import get_close_matches
 from pathlib import Path
@@ -12,6 +13,8 @@ from tinytalk.models.stand_ins import Job, StandIn
 from tinytalk.progress import Report, Step, ignore
 
 _CHECKPOINT = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+_HOST_AND_PORT = re.compile(r"(?:[\w.-]+|\[[\da-f:]+\]):\d{2,5}(?:[/#].*)?", re.I)
+_NAME_AND_TAG = re.compile(r"[\w./-]{2,}:[\w.-]+")
 
 
 def get_model(name: str, report: Report = ignore, *, ask_again: bool = False) -> Path:
@@ -40,6 +43,9 @@ def _local_file(name: str) -> Path:
             raise ModelError(f"{path} is a folder. Give --model the .gguf file itself.")
     except (OSError, RuntimeError) as error:
         raise ModelError(f"The model file {name} cannot be reached: {error}. Check the path.") from None
+    for shape, prefix in ((_HOST_AND_PORT, "http://"), (_NAME_AND_TAG, "ollama:")):
+        if shape.fullmatch(name) and not name.lower().endswith(".gguf"):
+            raise ModelError(f"There is no model called {name}. If it is on a server, write it as {prefix}{name}.")
     if name.lower().endswith(".gguf") or Path(name).name != name:
         raise ModelError(f"There is no model file at {path}. Check the path, or pick from `tinytalk models list`.")
     near = "".join(f" Did you mean {n}?" for n in get_close_matches(name.lower(), catalogue.ENTRIES, 1))

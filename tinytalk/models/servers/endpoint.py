@@ -45,6 +45,9 @@ class Endpoint:
             address = httpx.URL(url)
             if not address.host or not 0 < (address.port or 1) < 65536:
                 raise httpx.InvalidURL("it needs a host, and a port below 65536")
+            # httpx escapes what a host's name cannot hold, where it should refuse it.
+            if "%" in address.host and ":" not in address.host:
+                raise httpx.InvalidURL("its host has a character that no name can hold")
         except httpx.InvalidURL as error:
             raise ModelError(f"{url} is not a server's address: {error}. Write it as http://localhost:8080.") from None
         self.name = f"{address.scheme}://{address.netloc.decode()}"
