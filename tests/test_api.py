@@ -81,3 +81,11 @@ def test_bad_input_raises_with_the_cause_and_saves_nothing(vault):
     vault.close()
     with pytest.raises(tinytalk.TinyTalkError, match="closed"):
         vault.recall("bees")
+
+
+def test_a_date_expires_as_the_same_date_in_words_does(vault):
+    day = (datetime.now() + timedelta(days=30)).date()
+    vault.remember("The lift is out of order.", until=day)
+    vault.remember("I am watering Odile's plants.", until=day.isoformat())
+    one, other = (record.expires for record in vault.memories().records)
+    assert one == other > datetime.now().astimezone()

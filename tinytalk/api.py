@@ -7,7 +7,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime
 from typing import Self
 
 from tinytalk.chat import saving
@@ -125,7 +125,7 @@ class Vault:
         text: str,
         *,
         scope: str | None = None,
-        until: str | datetime | None = None,
+        until: str | date | None = None,
         proposed: bool = False,
         origin: str | None = None,
     ) -> Saved:
@@ -136,7 +136,7 @@ class Vault:
                 reach = None if scope is None else Scope.parse(scope)
             except ValueError as error:
                 raise TinyTalkError(f"Nothing was saved: {error}.") from None
-            words = until.isoformat(timespec="seconds") if isinstance(until, datetime) else until
+            words = until.isoformat(timespec="seconds") if isinstance(until, datetime) else str(until or "")
             expires = saving.expiry(words, self._audience().now) if words else None
             wish = Wish(scope=reach, expires=expires, proposed=proposed, origin=origin)
             return _done(saving.save(session, [text], wish).memory)
