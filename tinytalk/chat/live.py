@@ -34,8 +34,9 @@ def lapsed(before: Snapshot, then: Audience, after: Snapshot, now: Audience) -> 
     """What the model could be shown before and cannot now, and secrets that are new."""
     moved = then.project != now.project
     found = []
-    for old in before.memories.values():
-        suspect = moved or old.expires or (after is not before and after.memories.get(old.id) is not old)
+    suspects = before.memories.values() if moved or after is not before else before.expiring
+    for old in suspects:
+        suspect = moved or old.expires or after.memories.get(old.id) is not old
         if suspect and may_be_live(old, then) and not still_holds(old, after, now):
             found.append(old)
     if after is not before:

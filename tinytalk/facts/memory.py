@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from functools import cached_property
 
 EVERYONE = "everyone"
 
@@ -155,3 +156,7 @@ class Snapshot:
     memories: Mapping[str, Memory] = field(default_factory=dict)
     soul: Soul = Soul()
     faults: tuple[Fault, ...] = ()
+
+    @cached_property
+    def expiring(self) -> tuple[Memory, ...]:
+        return tuple(memory for memory in self.memories.values() if memory.expires)

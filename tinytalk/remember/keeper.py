@@ -20,7 +20,7 @@ _NEIGHBOURS = 100
 
 
 def save(statements: Sequence[str], wish: Wish, vault: Vault, retriever: Retriever, audience: Audience) -> Receipt:
-    """Save statements in one commit. A failure is a receipt too, and leaves the vault as it was."""
+    """Save statements in one commit, in a vault just scanned. A failure is a receipt too, and changes nothing."""
     texts = [unix_lines(statement).strip() for statement in statements]
     private = wish.scope is not None and wish.scope.reach is Reach.PRIVATE
     if not texts or not all(texts):
@@ -31,7 +31,7 @@ def save(statements: Sequence[str], wish: Wish, vault: Vault, retriever: Retriev
     clauses = {plain_statement(c): c for text in texts for c in ((text,) if wish.key else split_clauses(text))}
     try:
         with vault.locked():
-            vault.commit_hand_edits()
+            vault.commit_hand_edits(rescan=vault.contended)
             snapshot = vault.snapshot
 
             def changed(text: str, among: Sequence[Memory]) -> Change | None:

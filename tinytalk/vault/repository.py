@@ -1,7 +1,7 @@
 """The vault's git repository.
 
-Commits are built with git's plumbing on an index of their own, so they hold the named paths and nothing that the user
-has staged, and neither hooks nor a signing rule come into it.
+Commits are built with git's plumbing, so they hold the named paths and nothing that the user has staged, and
+neither hooks nor a signing rule come into it.
 """
 
 import contextlib
@@ -131,7 +131,7 @@ class Repository:
             env = {"GIT_INDEX_FILE": str(Path(folder) / "index")}
             self.run("-c", "core.splitIndex=false", "read-tree", base or "--empty", env=env)
             self._take(paths, env)
-            return self.run("write-tree", env=env)
+            return self.run("write-tree", "--missing-ok", env=env)
 
     def commit_tree(self, tree: str, parents: Sequence[str], subject: str, trailers: Mapping[str, str]) -> str:
         message = "\n".join([excerpt(subject, 100), "", *(f"{k}: {excerpt(v, 200)}" for k, v in trailers.items())])
@@ -148,7 +148,8 @@ class Repository:
             self._take(paths, {})
             try:
                 lineage = self.run("rev-parse", "--revs-only", "HEAD", "HEAD^{tree}").split()
-                tree = self.tree_with(lineage[0] if lineage else None, paths)
+                head = lineage[0] if lineage else None
+                tree = (head and self._staged_tree(head, paths)) or self.tree_with(head, paths)
                 if [tree] != lineage[1:]:
                     made = self.commit_tree(tree, lineage[:1], subject, trailers)
                     self.run("update-ref", "-m", "tinytalk", "HEAD", made, *lineage[:1], env=self.identity)
@@ -220,6 +221,14 @@ class Repository:
             for role in ("AUTHOR", "COMMITTER")
             if f"user.{part} " not in known and not os.environ.get(f"GIT_{role}_{part.upper()}")
         }
+
+    def _staged_tree(self, head: str, paths: Sequence[str]) -> str | None:
+        """The real index as a tree, unless the user has staged something too. It saves building a second index."""
+        with contextlib.suppress(GitError):
+            tree = self.run("write-tree", "--missing-ok")
+            if set(self.run("diff-tree", "-r", "-z", "--name-only", head, tree).split("\0")) <= {*paths, ""}:
+                return tree
+        return None
 
     def _take(self, paths: Sequence[str], env: Mapping[str, str]) -> None:
         self.run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=_listed(paths), env=env)

@@ -2,6 +2,7 @@
 
 import contextlib
 import getpass
+import secrets
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ import filelock
 from tinytalk.facts.memory import EVERYONE, Draft, Fault, Snapshot, knows_of, plain_name
 from tinytalk.text import counted, excerpt
 from tinytalk.vault import founding, manifest, transcripts
-from tinytalk.vault.disk import TEMPORARY, VaultError, unwritable
+from tinytalk.vault.disk import TEMPORARY, VaultError, read_if_there, unwritable
 from tinytalk.vault.edits import Edits
 from tinytalk.vault.founding import SOUL
 from tinytalk.vault.front_matter import FieldValue
@@ -66,6 +67,9 @@ class Vault:
         self.repository = Repository(root, self.user)
         self._lock = filelock.FileLock(self.repository.git_dir / "tinytalk-lock", _LOCK_PATIENCE_S, thread_local=False)
         self._swept = False
+        self._signature = secrets.token_bytes(16)
+        self.contended = True
+        """Under the lock: whether another TinyTalk has held it since this one last did."""
         self._found()
         settings = self._manifest()
         self._reader = Reader(root, self.cache, settings.owner or self.user, manual=settings.manual)
@@ -107,6 +111,7 @@ class Vault:
                 raise unwritable(self.root, error) from None
             try:
                 if self._lock.lock_counter == 1:
+                    self._sign_in()
                     self.repository.recover()
                 yield
             finally:
@@ -200,6 +205,15 @@ class Vault:
     def close(self) -> None:
         with self._threads, contextlib.suppress(VaultError):
             self._reader.save()
+
+    def _sign_in(self) -> None:
+        file = self.repository.git_dir / "tinytalk-holder"
+        try:
+            self.contended = read_if_there(file) != self._signature
+            if self.contended:
+                file.write_bytes(self._signature)
+        except OSError:
+            self.contended = True
 
     def _manifest(self) -> manifest.Manifest:
         return manifest.read_manifest(read_file(self.root, manifest.FILE) or b"")
