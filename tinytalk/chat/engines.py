@@ -73,8 +73,9 @@ class Engines:
     def close(self) -> None:
         self._closed = True
         self.retriever.close()
-        if self.loaded:
-            self.loaded.close()
+        model, self.loaded = self.loaded, None
+        if model:
+            model.close()
 
 
 def remote_warning(host: str) -> str:

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 LONGEST_MESSAGE = 2_000_000
 
 _MOST_FAULTS_NAMED = 20
+_PAUSE_BEFORE_READING_S = 0.3
 
 
 class Session:
@@ -62,6 +63,7 @@ class Session:
         self._told_of: set[str] = set()
         self._purged = erasure.stamp(self.vault)
         self._turn_lock = threading.RLock()
+        self._reading_soon = threading.Timer(0, self._read_ahead_if_idle)
 
     def __enter__(self) -> Self:
         return self
@@ -135,6 +137,7 @@ class Session:
         """
         with self._turn_lock:
             text = (f"{text}\n\n{material}" if material else text).encode(errors="replace").decode()
+            self._reading_soon.cancel()
             spoken, warnings = False, []
             try:
                 _refuse_the_unreadable(text)
@@ -239,6 +242,7 @@ class Session:
         self.vault.tidy()
 
     def close(self) -> None:
+        self._reading_soon.cancel()
         self.engines.close()
         if self.conversation_id:
             self.vault.commit_conversations()
@@ -265,8 +269,13 @@ class Session:
         if turn.suggestions or spoken:
             self.offers = dict(enumerate(turn.suggestions, 1))
         turn = self.dialogue.add(turn, self.vault.snapshot, self.audience(), spoken=spoken)
-        if not commands.is_preview(turn.message):
+        if turn.answered_by is AnsweredBy.MODEL:
             answering.read_ahead(self, self.vault.snapshot)
+        else:
+            # Saves and commands often come in runs, and reading after each would only slow the next.
+            self._reading_soon = threading.Timer(_PAUSE_BEFORE_READING_S, self._read_ahead_if_idle)
+            self._reading_soon.daemon = True
+            self._reading_soon.start()
         return turn
 
     def _replace_dialogue(self, dialogue: Dialogue) -> None:
@@ -291,8 +300,9 @@ class Session:
     def _read_ahead_if_idle(self) -> None:
         if self._turn_lock.acquire(blocking=False):
             try:
-                self.sweep()
-                answering.read_ahead(self, self.vault.snapshot)
+                with contextlib.suppress(TinyTalkError):
+                    self.sweep()
+                    answering.read_ahead(self, self.vault.snapshot)
             finally:
                 self._turn_lock.release()
 

@@ -3,6 +3,7 @@
 import contextlib
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,8 @@ from tinytalk.text import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress
+
+_TOO_QUICK_TO_TELL_S = 3
 
 
 def say(text: str) -> None:
@@ -36,7 +39,7 @@ def progress() -> Iterator[Report]:
 
 class Display:
     def __init__(self, *, bars: bool) -> None:
-        self._bars = bars
+        self._bars, self._started = bars, time.monotonic()
         self._bar: Progress | None = None
         self._last: tuple[str, int] | None = None
         self._lock = threading.RLock()
@@ -48,7 +51,7 @@ class Display:
                 tell(happening.text)
             elif self._bars:
                 self._draw(happening)
-            elif happening.total:
+            elif happening.total and (self._last or time.monotonic() - self._started > _TOO_QUICK_TO_TELL_S):
                 # A label may end in the time left, which changes at every step.
                 place = (happening.label.partition(",")[0], 10 * happening.done // happening.total)
                 if place != self._last:

@@ -70,7 +70,7 @@ def plan(text: str, wish: Wish, memories: Sequence[Memory], audience: Audience, 
         if m.owner == owner
         and m.status is not Status.SUPERSEDED
         and (m.expires is None or not m.expired(audience.now))
-        and (m.scope is GLOBAL or _reaches(m.scope, wish.scope, audience))
+        and (m.scope.reach is Reach.GLOBAL or _reaches(m.scope, wish.scope, audience))
     ]
     if wish.scope and wish.scope not in (GLOBAL, PRIVATE):
         peers = [m for m in peers if m.scope == wish.scope]

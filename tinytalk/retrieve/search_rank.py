@@ -97,7 +97,8 @@ def rank(
 
 def _with_replies(table: Table, chosen: Mask) -> Mask:
     replies = (np.diff(table.conversation) == 0) & (np.diff(table.speaker) != 0) & chosen[:-1]
-    return chosen | np.concatenate([[False], replies])
+    found: Mask = chosen | np.concatenate([[False], replies])
+    return found
 
 
 def _best(rows: Rows, signals: _Signals, most: int) -> tuple[Rows, _Signals]:

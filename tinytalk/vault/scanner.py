@@ -62,9 +62,11 @@ class Scanner:
     def written(self) -> tuple[dict[str, Memory], list[Fault]]:
         memories: dict[str, Memory] = {}
         faults: list[Fault] = []
-        for path in sorted(self._entries):
-            entry = self._entries[path]
-            faults += entry.faults
+        # Kept in order, it takes next to no sorting the next time.
+        self._entries = {path: self._entries[path] for path in sorted(self._entries)}
+        for path, entry in self._entries.items():
+            if entry.faults:
+                faults += entry.faults
             if (memory := entry.memory) and (first := memories.setdefault(memory.id, memory)) is not memory:
                 cause = f"has the same id as {first.path}: rename one. It is kept out of every prompt."
                 faults.append(Fault(path, 1, cause, memory.owner))
