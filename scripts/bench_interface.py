@@ -53,12 +53,12 @@ def timed(self, text, listen=lambda _: None, stop=None, **more):
         listen(happening)
     turn = send(self, text, note, stop, **more)
     with open(os.environ["BENCH_LOG"], "a") as log:
-        print(json.dumps([len(times) - 1, times[-1] - times[0]] if times else [0, 0]), file=log)
+        print(json.dumps([turn.timing.written_tokens - 1, times[-1] - times[0]] if times else [0, 0]), file=log)
     return turn
 Session.send = timed
 from tinytalk.cli.main import main; main()
 """
-"""Logs a space at a reply's first piece, and a line with its pieces and seconds at its end."""
+"""Logs a space when a reply starts, and its tokens and seconds when it ends. One piece may hold several tokens."""
 LONG_REQUEST = "Write a long essay, with headings and lists, about the history of bread."
 REPLY = "Here is **one way** to do it:\n\n1. Read the file.\n2. Count its lines.\n\n```python\nprint(len(lines))\n```"
 LETTERS = "αβγδεζηθικλμνξοπρστυφχψω"
@@ -167,10 +167,10 @@ def streaming(folder: Path, runs: int, tokens: int) -> None:
         app.type("\r")
         while not log.read_text().endswith("\n"):
             app.rest(0.25)
-        pieces, seconds = json.loads(log.read_text())
+        written, seconds = json.loads(log.read_text())
         app.rest(0.3)
         app.settle()
-        return pieces, seconds
+        return written, seconds
 
     options = ("--max-reply", str(tokens), "--vault")
     with (

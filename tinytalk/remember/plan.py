@@ -64,13 +64,15 @@ def plan(text: str, wish: Wish, memories: Sequence[Memory], audience: Audience, 
         expires=wish.expires,
     )
     values = values_set(text, read_facts(text), wish.key)
+    # Reading an enum's member is slow enough to count in a loop over every memory.
+    superseded, everywhere, imported = Status.SUPERSEDED, Reach.GLOBAL, Source.IMPORTED
     peers = [
         m
         for m in memories
         if m.owner == owner
-        and m.status is not Status.SUPERSEDED
+        and m.status is not superseded
         and (m.expires is None or not m.expired(audience.now))
-        and (m.scope.reach is Reach.GLOBAL or _reaches(m.scope, wish.scope, audience))
+        and (m.scope.reach is everywhere or _reaches(m.scope, wish.scope, audience))
     ]
     if wish.scope and wish.scope not in (GLOBAL, PRIVATE):
         peers = [m for m in peers if m.scope == wish.scope]
@@ -91,7 +93,7 @@ def plan(text: str, wish: Wish, memories: Sequence[Memory], audience: Audience, 
     above = next((m for m in rivals if m not in olds and m.status in _STANDING and (weak or m.expires)), None)
     clear = True
     if not on_key and not olds and wish.expires is None and wish.key is None and not weak:
-        standing = [m for m in peers if m.status in _STANDING and m.source is not Source.IMPORTED and not m.expires]
+        standing = [m for m in peers if m.status in _STANDING and m.source is not imported and not m.expires]
         if change := find_change(text, standing):
             olds, clear = list(change.memories), change.clear
             # The other side of an open question about an old value goes with it only by the person's word.
