@@ -14,6 +14,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from tinytalk.chat.session import Session
 from tinytalk.facts.memory import Status
 from tinytalk.settings import load_settings
+from tinytalk.vault.reader import Reader
 from tinytalk.vault.repository import Repository
 
 USERS, THINGS = st.sampled_from(["sam", "bo"]), st.sampled_from(["locker number", "desk number"])
@@ -112,6 +113,12 @@ class Household(RuleBasedStateMachine):
         memories = self.sessions["sam"].vault.scan().memories.values()
         settled = Counter((m.owner, m.scope, key) for m in memories if m.status is Status.CURRENT for key in m.values)
         assert set(settled.values()) <= {1}
+
+    @rule(user=USERS)
+    def a_save_with_no_key_leaves_the_snapshot_as_a_fresh_reader_finds_it(self, user):
+        self.say(user, f"Remember this: crate {self.value(user)} needs a new lid.")
+        kept, fresh = self.sessions[user].vault.snapshot, Reader(self.root, None, "sam").scan()
+        assert (kept.memories, kept.faults) == (fresh.memories, fresh.faults)
 
     @invariant()
     def no_value_is_lost(self):

@@ -1,9 +1,10 @@
 """The vault as it is on disk now: its memories, its soul and its manifest."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
+from dataclasses import replace
 from pathlib import Path
 
-from tinytalk.facts.memory import Fault, Snapshot, Soul
+from tinytalk.facts.memory import Fault, Memory, Snapshot, Soul
 from tinytalk.facts.status import derive
 from tinytalk.vault import manifest
 from tinytalk.vault.disk import VaultError, read_if_there
@@ -35,8 +36,8 @@ class Reader:
         self._soul = Soul()
         self._faults: list[Fault] = []
 
-    def scan(self, only: Iterable[str] | None = None) -> Snapshot:
-        """`only` names the paths to look at again, for a caller that has just scanned and changed no others."""
+    def scan(self, only: Iterable[str] | None = None, fresh: Set[str] = frozenset()) -> Snapshot:
+        """A caller that has just scanned may name the `only` paths that it changed, and which have `fresh` ids."""
         contents = {name: read_file(self._root, name) for name in _SMALL_FILES}
         if edited := {name for name, _ in contents.items() - self._contents.items()}:
             self._contents, self._faults = contents, []
@@ -44,7 +45,9 @@ class Reader:
             self._take_manifest(contents[manifest.FILE])
         touched, changed = self._scanner.refresh(only if self.snapshot and not edited else None)
         self.touched |= edited | touched
-        if changed or edited or self.snapshot is None:
+        if fresh and self.snapshot and not edited and (added := self._bystanders(touched, fresh)):
+            self.snapshot = replace(self.snapshot, memories={**self.snapshot.memories, **added})
+        elif changed or edited or self.snapshot is None:
             written, faults = self._scanner.written()
             memories, overruled = derive(written, self.snapshot.memories if self.snapshot else {})
             self.snapshot = Snapshot(memories, self._soul, (*self._faults, *faults, *overruled))
@@ -55,6 +58,12 @@ class Reader:
         if self.snapshot and self._cache_file and self._cache_file.parent.exists():
             self.scan()
             self._scanner.save()
+
+    def _bystanders(self, touched: Set[str], fresh: Set[str]) -> dict[str, Memory]:
+        """Most saves add a memory that names no other and sets no key, so that no status has to be derived again."""
+        found = (self._scanner.sound(path) for path in sorted(touched & fresh))
+        plain = {m.id: m for m in found if m and not (m.values or m.supersedes or m.conflicts)}
+        return plain if len(plain) == len(touched) else {}
 
     def _take_soul(self, content: bytes | None) -> None:
         self._soul, self.soul_fault = Soul(), None

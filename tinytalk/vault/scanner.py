@@ -59,6 +59,11 @@ class Scanner:
         self._stamps, self._unsaved = stamps, True
         return touched | gone, changed
 
+    def sound(self, path: str) -> Memory | None:
+        """The memory at a path, unless its file has a fault."""
+        entry = self._entries.get(path)
+        return entry.memory if entry and not entry.faults else None
+
     def written(self) -> tuple[dict[str, Memory], list[Fault]]:
         memories: dict[str, Memory] = {}
         faults: list[Fault] = []

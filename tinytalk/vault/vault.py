@@ -4,7 +4,7 @@ import contextlib
 import getpass
 import secrets
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -142,10 +142,16 @@ class Vault:
             added = list(edits.additions(add))
             edited = [edits.edit(memory_id, fields) for memory_id, fields in (edit or {}).items()]
             ids = tuple(id_of(rewrite.path) or "" for rewrite in added)
-            return Applied(ids, self.rewrite(subject, [*added, *edited, *map(edits.deletion, delete)]))
+            rewrites = [*added, *edited, *map(edits.deletion, delete)]
+            return Applied(ids, self.rewrite(subject, rewrites, fresh={rewrite.path for rewrite in added}))
 
     def rewrite(
-        self, subject: str, rewrites: Sequence[Rewrite], trailers: Mapping[str, str] | None = None
+        self,
+        subject: str,
+        rewrites: Sequence[Rewrite],
+        trailers: Mapping[str, str] | None = None,
+        *,
+        fresh: Set[str] = frozenset(),
     ) -> str | None:
         """Change files in the order given, and commit them. Returns why that commit has to wait, if it has."""
         with self.locked():
@@ -154,7 +160,7 @@ class Vault:
             problem = self._record(paths, subject, {BY: self.user, **(trailers or {})})
             if problem or self.manual:
                 self.uncommitted.append(Uncommitted(subject, self.user, tuple(rewrites)))
-            self._reader.scan(paths)
+            self._reader.scan(paths, fresh)
             if not problem:
                 self._reader.touched.difference_update(paths)
             return problem

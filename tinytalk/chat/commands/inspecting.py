@@ -32,6 +32,7 @@ def memory(call: Call) -> Turn:
         audience, words, heading = replace(audience, now=moment), "", f" as of {dates.deadline(moment)}"
         memories = list(timeline.as_of(session.vault, moment).memories.values())
     listed = [m for m in (lookups.find(words, memories) if words else memories) if m.status is not Status.SUPERSEDED]
+    listed.sort(key=lambda m: m.path)
     lines = [f"- {excerpt(m.text, 300)}{lookups.labels(m, audience)}  ({m.id})" for m in listed]
     if lines or words or heading:
         lines.insert(0, f"{counted(len(listed), 'memory', 'memories')}{heading}{':' if lines else '.'}")
