@@ -180,3 +180,10 @@ def test_a_large_commit_leaves_no_heap_of_loose_objects(home):
         home.write(f"memories/{n}.md", f"Note {n}")
     Vault.open(home.root, "sam")
     assert home.git("count-objects").startswith("0 objects")
+
+
+def test_hundreds_of_memories_are_written_whole_in_one_commit(home, vault):
+    wanted = sorted(f"Crate {n} needs a lid." for n in range(200))
+    vault.apply("Ingest", add=[Draft(text=text, owner="sam") for text in wanted])
+    assert texts(Vault.open(home.root)) == wanted
+    assert (home.git("rev-list", "--count", "reviewed.."), home.git("status", "--short")) == ("1\n", "")

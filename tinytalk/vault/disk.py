@@ -26,15 +26,16 @@ def unwritable(place: Path | str, error: OSError) -> VaultError:
     return VaultError(f"Cannot write {place}: {error.strerror}. {_NEXT_STEPS.get(error.errno or 0, '')}".strip())
 
 
-def stage(file: Path, content: bytes) -> Path:
+def stage(file: Path, content: bytes, flush: bool = True) -> Path:
     """Write the content beside `file`, ready to be renamed over it."""
     staged = file.with_name(f".{secrets.token_hex(6)}{TEMPORARY}")
     file.parent.mkdir(parents=True, exist_ok=True)
     try:
         with staged.open("xb") as stream:
             stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
+            if flush:
+                stream.flush()
+                os.fsync(stream.fileno())
         if file.exists():
             shutil.copymode(file, staged)
     except OSError:

@@ -6,6 +6,7 @@ import secrets
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 from enum import StrEnum
+from functools import lru_cache
 from typing import TypeVar
 
 import yaml
@@ -182,15 +183,19 @@ def _tags(field: Field | None) -> tuple[str, ...]:
 
 
 def _misspelt_fields(fields: Mapping[str, Field]) -> Iterator[tuple[int, str]]:
-    missing = [name for name in _EASILY_MISSPELT if name not in fields]
     for name, field in fields.items():
-        for meant in difflib.get_close_matches(name, missing, 1, 0.75) if len(name) < 12 else ():
+        if (meant := _lookalike(name[:20])) and meant not in fields:
             cause = f"there is no field {name!r}: did you mean {meant}?"
             if meant == "scope":
                 if _looks_like_a_scope(field):
                     raise UnreadableError(field.line, cause.removesuffix("?").replace("did you mean", "spell it"))
             elif name not in ("state", "stats", "owned"):
                 yield field.line, cause
+
+
+@lru_cache(maxsize=1000)
+def _lookalike(name: str) -> str | None:
+    return next(iter(difflib.get_close_matches(name, _EASILY_MISSPELT, 1, 0.75)), None) if len(name) < 12 else None
 
 
 def _looks_like_a_scope(field: Field) -> bool:

@@ -1,11 +1,14 @@
 """Changing several files so that a crash at any point leaves a vault that means something."""
 
 import contextlib
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from tinytalk.vault.disk import VaultError, read_if_there, stage, unwritable, write_atomically
+
+_QUICKER_FLUSHED_TOGETHER = 200
 
 
 @dataclass(frozen=True)
@@ -27,13 +30,16 @@ def carry_out(root: Path, rewrites: Sequence[Rewrite]) -> None:
     """
     staged: dict[str, Path] = {}
     touched: list[Rewrite] = []
+    in_bulk = len(rewrites) >= _QUICKER_FLUSHED_TOGETHER and hasattr(os, "sync")
     try:
         for rewrite in rewrites:
             if rewrite.meanwhile is not None:
                 write_atomically(root / rewrite.path, rewrite.meanwhile)
                 touched.append(rewrite)
             if rewrite.after is not None:
-                staged[rewrite.path] = stage((root / rewrite.path).resolve(), rewrite.after)
+                staged[rewrite.path] = stage((root / rewrite.path).resolve(), rewrite.after, not in_bulk)
+        if in_bulk:
+            os.sync()
         for rewrite in rewrites:
             file = root / rewrite.path
             if read_if_there(file) != (rewrite.meanwhile or rewrite.before):
