@@ -17,13 +17,14 @@ from typing import Any
 import real_servers
 from llama_cpp import Llama
 
+from tinytalk.chat import turn as turns
+from tinytalk.chat.result import AnsweredBy, Happening
 from tinytalk.chat.session import Session
-from tinytalk.chat.turn import AnsweredBy, Happening
-from tinytalk.models import machine
 from tinytalk.models.backend import USUAL_TEMPERATURE, Message, Prompt, Words
-from tinytalk.models.embedded import Embedded
-from tinytalk.models.fetch import get_model
-from tinytalk.models.link import Load
+from tinytalk.models.download.fetch import get_model
+from tinytalk.models.llama import machine
+from tinytalk.models.llama.embedded import Embedded
+from tinytalk.models.llama.worker_client import Load
 from tinytalk.settings import Settings
 
 WINDOW, LIVE_TURNS = 4096, 10
@@ -88,7 +89,7 @@ class Watched(Embedded):
         return super().generate(prompt, max_tokens, **options)
 
 
-def take_turn(session: Session, model: Watched, message: str) -> Sent:
+def timed_turn(session: Session, model: Watched, message: str) -> Sent:
     words: list[float] = []
 
     def listen(happening: Happening) -> None:
@@ -96,7 +97,7 @@ def take_turn(session: Session, model: Watched, message: str) -> Sent:
             words.append(time.perf_counter())
 
     start = time.perf_counter()
-    turn = session.send(message, listen)
+    turn = turns.take_turn(session, message, listen)
     wait = (words[0] if words else time.perf_counter()) - start
     assert turn.answered_by is AnsweredBy.MODEL and turn.timing.evaluated_tokens, turn.reply
     system: Message = model.last.messages[0]
@@ -110,12 +111,12 @@ def ours(load: Load, folder: Path, options: argparse.Namespace) -> list[Sent]:
         (folder / "memories" / f"{n}.md").write_text(memory, encoding="utf-8")
     settings = Settings(vault=folder, user="sam", max_reply=options.reply, threads=load.threads)
     with Session(settings) as session, closing(Watched("model", load)) as model:
-        session.index()
+        session.memory.index()
         session.switch_model(model)
         sent = []
         for n in range(options.turns):
             time.sleep(options.pause)
-            sent.append(take_turn(session, model, MESSAGES[n % len(MESSAGES)]))
+            sent.append(timed_turn(session, model, MESSAGES[n % len(MESSAGES)]))
     return sent
 
 

@@ -9,11 +9,11 @@ from statistics import median
 
 from llama_cpp import Llama
 
-from tinytalk.models import machine
 from tinytalk.models.backend import USUAL_TEMPERATURE, Finished, Message, Reading, Role
-from tinytalk.models.embedded import Embedded
-from tinytalk.models.fetch import get_model
-from tinytalk.models.link import Load
+from tinytalk.models.download.fetch import get_model
+from tinytalk.models.llama import machine
+from tinytalk.models.llama.embedded import Embedded
+from tinytalk.models.llama.worker_client import Load
 
 WINDOW = 4096
 STORY = Message(Role.USER, "Write a story of two thousand words about a lighthouse keeper and a storm.")

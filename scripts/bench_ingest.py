@@ -20,10 +20,10 @@ from itertools import accumulate
 from multiprocessing import get_context
 from pathlib import Path
 
-from tinytalk.ingest.chats import import_chats
-from tinytalk.ingest.documents import ingest
+from tinytalk.domain.policy import Audience
+from tinytalk.ingest.chats.chats import import_chats
+from tinytalk.ingest.documents.documents import ingest
 from tinytalk.models.chat import open_model
-from tinytalk.retrieve.policy import Audience
 from tinytalk.vault.vault import Vault
 
 Figures = dict[str, float]
@@ -119,18 +119,18 @@ def export(megabytes: float) -> Figures:
 
 def search(messages: float) -> Figures:
     from tinytalk.models.embedders import load_encoder, load_static
-    from tinytalk.retrieve.search import Archive
+    from tinytalk.retrieve.conversations.search import ConversationSearch
 
     with scratch() as (folder, vault):
         import_chats(write_export(folder / "conversations.json", float("inf"), int(messages), 25), vault)
         static, encoder, prose = load_static(), load_encoder(), Prose()
 
-        def ask(archive: Archive) -> float:
+        def ask(archive: ConversationSearch) -> float:
             request = vault.transcripts, vault.scan(), Audience("sam"), prose.words(4)
             return timed(lambda: archive.search(*request, static, encoder=encoder))
 
-        first = ask(Archive(vault.cache))
-        restart = ask(archive := Archive(vault.cache))
+        first = ask(ConversationSearch(vault.cache))
+        restart = ask(archive := ConversationSearch(vault.cache))
         later = statistics.median(ask(archive) for _ in range(9))
         return {"first search s": first, "after a restart s": restart, "later s": later, "peak MB": peak_megabytes()}
 

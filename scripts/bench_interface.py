@@ -24,8 +24,9 @@ import psutil
 
 from tinytalk import places
 from tinytalk.chat.session import Session
+from tinytalk.chat.turn import take_turn
 from tinytalk.models.backend import Ending, Finished, Message, ModelInfo, Prompt, Words
-from tinytalk.models.fetch import get_model
+from tinytalk.models.download.fetch import get_model
 from tinytalk.settings import Settings
 
 EMPTY_APP = """
@@ -39,9 +40,9 @@ Empty().run()
 TINYTALK = "from tinytalk.cli.main import main; main()"
 TIMED_TINYTALK = """
 import json, os, time
-from tinytalk.chat.session import Session
+from tinytalk.chat import turn as turns
 from tinytalk.models.backend import Words
-send = Session.send
+send = turns.take_turn
 def timed(self, text, listen=lambda _: None, stop=None, **more):
     times = []
     def note(happening):
@@ -55,7 +56,7 @@ def timed(self, text, listen=lambda _: None, stop=None, **more):
     with open(os.environ["BENCH_LOG"], "a") as log:
         print(json.dumps([turn.timing.written_tokens - 1, times[-1] - times[0]] if times else [0, 0]), file=log)
     return turn
-Session.send = timed
+turns.take_turn = timed
 from tinytalk.cli.main import main; main()
 """
 """Logs a space when a reply starts, and its tokens and seconds when it ends. One piece may hold several tokens."""
@@ -213,9 +214,9 @@ def write_conversation(root: Path, turns: int) -> None:
     """Real turns, with their traces; only the model is left out, since it would take an hour."""
     with Session(Settings(vault=root, user="sam", second_step=False)) as session:
         session.switch_model(Instant())
-        session.send("Remember this: I count lines with Python")
+        take_turn(session, "Remember this: I count lines with Python")
         for n in range(2, turns + 1):
-            session.send(f"Question-{n}: how do I count lines?")
+            take_turn(session, f"Question-{n}: how do I count lines?")
 
 
 def long_conversation(folder: Path, runs: int, turns: int) -> None:

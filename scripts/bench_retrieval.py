@@ -22,8 +22,9 @@ from typing import ParamSpec, TypeVar
 
 import psutil
 
+from tinytalk.chat.result import AnsweredBy
 from tinytalk.chat.session import Session
-from tinytalk.chat.turn import AnsweredBy
+from tinytalk.chat.turn import take_turn
 from tinytalk.models.backend import ChatModel, Finished, Message, Role
 from tinytalk.settings import Settings
 
@@ -81,9 +82,9 @@ def fresh(job: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> T:
 
 def first_index(vault: Path) -> float:
     with Session(Settings(vault=vault, user="sam", model=MODEL)) as session:
-        session.engines.ready_retriever()
+        session.memory.ready_retriever()
         seconds = timed(session.index)
-        session.send("/memory")
+        take_turn(session, "/memory")
     return seconds
 
 
@@ -99,21 +100,22 @@ def reading_time(model: ChatModel, seed: int) -> float:
 
 def measure(vault: Path, second_step: bool) -> Figures:
     def retrieval(text: str, by: AnsweredBy) -> float:
-        turn = session.send(text)
+        turn = take_turn(session, text)
         assert turn.answered_by is by and turn.timing.retrieval_ms and not turn.warnings, turn
         return turn.timing.retrieval_ms / 1000
 
     def save(n: int) -> None:
-        assert session.send(f"Remember this: crate {second_step:d}{n} holds part Z{n}.").memory
-        session.index()
+        assert take_turn(session, f"Remember this: crate {second_step:d}{n} holds part Z{n}.").memory
+        session.memory.index()
 
     began = time.perf_counter()
     with Session(Settings(vault=vault, user="sam", model=MODEL, window=4096, second_step=second_step)) as session:
-        session.load()
-        session.index()
-        session.send("/preview Hello")
+        session.memory.ready_retriever()
+        session.load_model()
+        session.memory.index()
+        take_turn(session, "/preview Hello")
         start = time.perf_counter() - began
-        model = session.engines.model()
+        model = session.models.model()
         return Figures(
             start=start,
             # This waits for the model to finish reading ahead, so that the rest is timed on idle cores.

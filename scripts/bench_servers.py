@@ -17,10 +17,11 @@ import httpx
 import real_servers
 
 from tinytalk.chat.session import Session
-from tinytalk.models import machine
+from tinytalk.chat.turn import take_turn
 from tinytalk.models.backend import ChatModel, Message, Prompt
 from tinytalk.models.chat import open_model
-from tinytalk.models.fetch import get_model
+from tinytalk.models.download.fetch import get_model
+from tinytalk.models.llama import machine
 from tinytalk.settings import Settings
 
 WINDOW = 4096
@@ -74,14 +75,14 @@ def measure(program: str, url: str, vault: Path, options: argparse.Namespace) ->
         real_servers.plain_client(url) as client,
     ):
         model = Greedy(served)
-        session.index()
+        session.memory.index()
         session.switch_model(cast(ChatModel, model))
         times = []
         for n in range(options.turns):
             opening = model.opening
             plain(client, program, opening, 1, last=".")
             start = time.perf_counter()
-            turn = session.send(f"Write a long story about the {PLACES[n % len(PLACES)]}.")
+            turn = take_turn(session, f"Write a long story about the {PLACES[n % len(PLACES)]}.")
             ours = time.perf_counter() - start
             assert turn.timing.written_tokens, turn.reply
             plain(client, program, opening, 1, last=".")

@@ -20,16 +20,16 @@ atheris = importlib.import_module("atheris")
 with atheris.instrument_imports(include=["tinytalk"]):
     from tinytalk.chat.commands import COMMANDS, is_command
     from tinytalk.chat.commands.call import split_command, split_options
+    from tinytalk.domain.memory import Memory
+    from tinytalk.domain.transcript import Transcript, Utterance
     from tinytalk.errors import TinyTalkError
-    from tinytalk.facts.conversation import Conversation, Utterance
-    from tinytalk.facts.instructions import check_obeyed, is_about_every_reply, task_of_instruction
-    from tinytalk.facts.memory import Memory
-    from tinytalk.facts.questions import asks_about_past, read_question
-    from tinytalk.facts.statements import describe_key, normal_key, read_facts, split_clauses
-    from tinytalk.remember.changes import find_change
-    from tinytalk.remember.requests import read_forget, read_request, read_search
-    from tinytalk.remember.suggestions import suggest
-    from tinytalk.vault import front_matter, memory_file, transcripts
+    from tinytalk.language.facts.statements import describe_key, normal_key, read_facts, split_clauses
+    from tinytalk.language.instructions.kinds import check_obeyed, is_about_every_reply, task_of_instruction
+    from tinytalk.language.intents.questions import asks_about_past, read_question
+    from tinytalk.language.intents.save_requests import read_forget, read_request, read_search
+    from tinytalk.language.suggestions import suggest
+    from tinytalk.memory.replacement import find_change
+    from tinytalk.vault.files import front_matter, memory_file, transcripts
 
 NOW = datetime(2030, 1, 2, 3, 4, tzinfo=UTC)
 
@@ -101,7 +101,7 @@ def conversations(data: bytes) -> None:
         Utterance(id="1", speaker="noor", time=NOW, text=text, private=True),
         Utterance(id=text[:20] or "2", speaker="assistant", time=NOW, text=text[::-1]),
     )
-    written = transcripts.render(Conversation(id="a", owner="noor", title=text, started=NOW, messages=said))
+    written = transcripts.render(Transcript(id="a", owner="noor", title=text, started=NOW, messages=said))
     assert transcripts.parse("a", written, "bo").messages == said
 
 

@@ -5,7 +5,9 @@ import subprocess
 import sys
 from dataclasses import replace
 
+from tinytalk.chat import why
 from tinytalk.chat.session import Session
+from tinytalk.chat.turn import take_turn
 from tinytalk.models.backend import Ending, Finished, Words
 from tinytalk.settings import load_settings
 
@@ -19,9 +21,9 @@ class Home:
         usual = load_settings(vault=self.root, user="sam", max_reply=4)
         self._session = Session(replace(usual, **settings))
         if "model" not in settings and "window" not in settings:
-            self._session.engines.switch(model or self._model())
+            self._session.models.switch(model or self._model())
         else:
-            self._session.engines.switch("smollm2-135m")
+            self._session.models.switch("smollm2-135m")
         return self._session
 
     @property
@@ -34,7 +36,7 @@ class Home:
             self._session = None
 
     def say(self, text):
-        return self.session.send(text)
+        return take_turn(self.session, text)
 
     def remember(self, text):
         return self.say(f"Remember this: {text}").memory
@@ -44,8 +46,11 @@ class Home:
         assert turn.prompt, turn.reply
         return turn.prompt
 
+    def explain(self, turn, memory_id):
+        return why.explain(turn, memory_id, self.session.memory.get(memory_id))
+
     def statuses(self):
-        return {memory.text: memory.status for memory in self.session.memories()}
+        return {memory.text: memory.status for memory in self.session.memory.scan()}
 
     def write(self, path, text, **fields):
         header = "".join(f"{name}: {value}\n" for name, value in fields.items())

@@ -11,20 +11,17 @@ from datetime import date, datetime
 from typing import Self
 
 from tinytalk.chat import saving
-from tinytalk.chat.session import LONGEST_MESSAGE, Session
-from tinytalk.chat.turn import AnsweredBy, Happening
+from tinytalk.chat.result import AnsweredBy, Happening
+from tinytalk.chat.session import Session
+from tinytalk.chat.turn import LONGEST_MESSAGE, take_turn
+from tinytalk.domain.memory import Scope
+from tinytalk.domain.receipt import Outcome, Receipt
+from tinytalk.domain.verdict import Verdict
 from tinytalk.errors import TinyTalkError
-from tinytalk.facts.memory import Memory, Scope, Status
-from tinytalk.facts.outcome import Outcome, Receipt
-from tinytalk.facts.questions import asks_about_past
-from tinytalk.facts.verdict import STANDING, Verdict
+from tinytalk.memory.plan import SaveOptions
 from tinytalk.models.backend import Words
-from tinytalk.remember import tending
-from tinytalk.remember.plan import Wish
-from tinytalk.retrieve import lookups, policy
 from tinytalk.settings import Settings, load_settings
 from tinytalk.text import quoted
-from tinytalk.vault.timeline import Period
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +62,8 @@ class Saved:
     """The `Memory:` line, for the vault's owner. It may quote other memories."""
     private: bool
     """It touched a private memory."""
+    warnings: tuple[str, ...] = ()
+    """What else happened to the vault, such as edits by hand that could not be committed."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,6 +112,8 @@ class Vault:
 
     def __init__(self, settings: Settings) -> None:
         self._session, self._lock, self._closed = Session(settings), threading.RLock(), False
+        self._memory = self._session.memory
+        self._warnings: list[str] = []
 
     def __enter__(self) -> Self:
         return self
@@ -131,75 +132,48 @@ class Vault:
     ) -> Saved:
         """Save a statement, replacing what it makes untrue. A `proposed` one reaches no prompt until it is accepted."""
         with self._lock:
-            text, session = self._ready(text), self._session
+            text = self._ready(text)
             try:
                 reach = None if scope is None else Scope.parse(scope)
             except ValueError as error:
                 raise TinyTalkError(f"Nothing was saved: {error}.") from None
             words = until.isoformat(timespec="seconds") if isinstance(until, datetime) else str(until or "")
-            expires = saving.expiry(words, self._audience().now) if words else None
-            wish = Wish(scope=reach, expires=expires, proposed=proposed, origin=origin)
-            return _done(saving.save(session, [text], wish).memory)
+            expires = saving.expiry(words, self._memory.audience.now) if words else None
+            options = SaveOptions(scope=reach, expires=expires, proposed=proposed, origin=origin)
+            return self._done(self._memory.save([text], options))
 
     def forget(self, memory_id: str) -> Saved:
         """Delete a memory by its id. Git still has it, until `tinytalk purge`."""
         with self._lock:
             self._ready(memory_id)
-            if found := [memory for memory in self._session.known() if memory.id == memory_id]:
-                return _done(tending.forget(self._session.vault, found))
+            if found := self._memory.get(memory_id):
+                return self._done(self._memory.forget([found]))
             raise TinyTalkError(f"There is no memory with the id {quoted(memory_id)}. memories() lists them.")
 
     def memories(self) -> Found:
         """All of the user's memories but superseded ones, private ones included."""
         with self._lock:
             self._catch_up()
-            audience = self._audience()
-            current = (memory for memory in self._session.known() if memory.status is not Status.SUPERSEDED)
-            return self._found(
-                (lookups.shown(memory, audience) for memory in current), map(str, self._session.faults())
-            )
+            return self._found(self._memory.listing(), map(str, self._memory.faults()))
 
     def recall(self, text: str) -> Found:
         """The memories that a model should be handed with this request: the profile first, then the strongest."""
         with self._lock:
-            return self._found(*self._select(self._ready(text), past=asks_about_past(text)))
+            selection = self._memory.recall(self._ready(text))
+            return self._passed_on((verdict for verdict in selection.verdicts if verdict.sent), selection.warnings)
 
     def search(self, text: str) -> Found:
         """The memories that are about these words, then the best messages from saved conversations."""
         with self._lock:
-            text, session = self._ready(text), self._session
-            (chosen, warnings), audience = self._select(text, past=False), self._audience()
-            allowed = [m for m in session.known() if not m.private and not policy.barred_from_owner(m, audience)]
-            named = [lookups.shown(memory, audience) for memory in lookups.find(text, allowed)]
-            matches = {v.memory.id: v for v in (*named, *(v for v in chosen if v.reason not in STANDING))}
-            vault, retriever = session.vault, session.engines.retriever
-            said = session.archive.search(
-                vault.transcripts, vault.snapshot, audience, text, retriever.static, encoder=retriever.encoder
-            )
-            return self._found((*matches.values(), *said.verdicts), (*warnings, *said.warnings))
+            found = self._memory.search(self._ready(text))
+            return self._passed_on(found.verdicts, found.warnings)
 
     def history(self, text: str, *, private: bool = False) -> tuple[Value, ...]:
         """Each value of the facts with this id or these words, oldest first. Private ones only if asked for."""
         with self._lock:
-            text, session = self._ready(text), self._session
-            audience = self._audience()
-
-            def allowed(memory: Memory) -> bool:
-                ageless = memory if memory.status is Status.PROPOSED else replace(memory, status=Status.CURRENT)
-                barred = policy.barred_from_owner(replace(ageless, expires=None), audience)
-                return not barred and (private or not memory.private)
-
-            periods: list[Period] = []
-            told = set[str]()
-            for memory in lookups.find(text, filter(allowed, session.known())):
-                if memory.id not in told:
-                    periods += session.timeline(memory.id)
-                    told = {period.id for period in periods}
-            known = session.vault.snapshot.memories
             return tuple(
                 Value(id=p.id, text=p.text, status=p.status.value, start=p.start, end=p.end, commit=p.commit)
-                for p in periods
-                if allowed(p.memory) and allowed(known[p.id]) and (private or not p.private)
+                for p in self._memory.history(self._ready(text), private=private)
             )
 
     def chat(self, text: str, *, on_text: Callable[[str], object] | None = None) -> Reply:
@@ -211,7 +185,7 @@ class Vault:
 
         with self._lock:
             self._refuse_if_closed()
-            turn = self._session.send(text, listen)
+            turn = take_turn(self._session, text, listen)
         if turn.answered_by is AnsweredBy.REFUSED:
             raise TinyTalkError(turn.reply)
         return Reply(
@@ -238,26 +212,27 @@ class Vault:
 
     def _catch_up(self) -> None:
         self._refuse_if_closed()
-        self._session.vault.commit_hand_edits()
-        self._session.sweep()
+        self._warnings = self._session.catch_up()
 
     def _refuse_if_closed(self) -> None:
         if self._closed:
             raise TinyTalkError("The vault has been closed. Open it again with open_vault().")
 
-    def _audience(self) -> policy.Audience:
-        # What /use has granted is for the next turn of the chat alone.
-        return replace(self._session.audience(), granted=frozenset())
+    def _done(self, receipt: Receipt) -> Saved:
+        if receipt.outcome is Outcome.NOT_SAVED:
+            raise TinyTalkError(receipt.line)
+        return _saved(replace(receipt, warnings=tuple(dict.fromkeys((*self._warnings, *receipt.warnings)))))
 
-    def _select(self, text: str, *, past: bool) -> tuple[list[Verdict], tuple[str, ...]]:
-        session = self._session
-        selection = session.engines.ready_retriever().select(session.vault.snapshot, self._audience(), text, past=past)
+    def _passed_on(self, verdicts: Iterable[Verdict], warnings: Iterable[str]) -> Found:
         # A fault's own words may quote a private memory, and these results are meant to be passed on.
-        faults = ["Some of the vault's files have faults: tinytalk check names them."] if session.faults() else []
-        return [verdict for verdict in selection.verdicts if verdict.sent], (*selection.warnings, *faults)
+        faults = ["Some of the vault's files have faults: tinytalk check names them."] if self._memory.faults() else []
+        return self._found(verdicts, (*warnings, *faults))
 
     def _found(self, verdicts: Iterable[Verdict], warnings: Iterable[str]) -> Found:
-        return Found(tuple(map(_record, verdicts)), tuple(dict.fromkeys((*self._session.settings.warnings, *warnings))))
+        return Found(
+            tuple(map(_record, verdicts)),
+            tuple(dict.fromkeys((*self._session.settings.warnings, *self._warnings, *warnings))),
+        )
 
 
 def _record(verdict: Verdict) -> Record:
@@ -278,10 +253,10 @@ def _record(verdict: Verdict) -> Record:
 
 
 def _saved(receipt: Receipt) -> Saved:
-    return Saved(outcome=receipt.outcome.value, ids=receipt.ids, line=receipt.line, private=receipt.private)
-
-
-def _done(receipt: Receipt | None) -> Saved:
-    if receipt is None or receipt.outcome is Outcome.NOT_SAVED:
-        raise TinyTalkError(receipt.line if receipt else "Memory: not saved.")
-    return _saved(receipt)
+    return Saved(
+        outcome=receipt.outcome.value,
+        ids=receipt.ids,
+        line=receipt.line,
+        private=receipt.private,
+        warnings=receipt.warnings,
+    )

@@ -24,6 +24,8 @@ class Settings:
     threads: int | None = None
     second_step: bool = True
     auto_save: bool = False
+    enforce: bool = True
+    read_drafts: bool = True
     trust_clients: bool = False
     theme: str | None = None
     model_windows: Mapping[str, int] = field(default_factory=dict)
@@ -69,6 +71,8 @@ _READERS: dict[str, Callable[[object], Any]] = {
     "threads": _count,
     "second_step": _switch,
     "auto_save": _switch,
+    "enforce": _switch,
+    "read_drafts": _switch,
     "trust_clients": _switch,
     "theme": _text,
 }
@@ -103,6 +107,8 @@ def _read_config(file: Path) -> tuple[dict[str, Any], list[str]]:
         table = tomllib.loads(source)
     except FileNotFoundError:
         return {}, []
+    except RecursionError:
+        return {}, [f"{file}: its brackets are nested too deeply. None of its settings apply until it is mended."]
     except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
         return {}, [f"{file}: {error}. None of its settings apply until it is mended."]
 

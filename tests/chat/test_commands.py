@@ -39,7 +39,7 @@ def test_a_path_is_a_message(home):
 
 def test_what_follows_the_options_is_kept_as_typed(home):
     home.say("""/REMEMBER --scope "task: Cooking" --until=2099-01-02 --pin -- --force  isn't "safe" --pin""")
-    [memory] = home.session.memories()
+    [memory] = home.session.memory.scan()
     assert memory.text == """--force  isn't "safe" --pin"""
     assert (str(memory.scope), memory.expires.year, memory.pinned) == ("task:cooking", 2099, True)
 
@@ -53,7 +53,7 @@ def test_each_field_can_be_changed_later(home):
         "/owner shed everyone",
     ):
         assert home.say(command).memory.outcome == "saved"
-    [memory] = home.session.memories()
+    [memory] = home.session.memory.scan()
     assert (memory.pinned, str(memory.scope), f"{memory.expires:%F}", memory.owner) == (
         True,
         "project:big house",
@@ -61,7 +61,7 @@ def test_each_field_can_be_changed_later(home):
         "everyone",
     )
     home.say("/expire shed never")
-    assert home.session.memories()[0].expires is None
+    assert home.session.memory.scan()[0].expires is None
 
 
 def test_a_proposal_reaches_no_prompt_until_it_is_accepted(home):

@@ -38,7 +38,7 @@ def test_turns_that_hold_a_lapsed_value_leave_and_the_rest_stay(home, model, cha
     assert "Okafor" in home.say("Write to my dentist. Marker Q1Z.").prompt
     model.reply = "Dear okafor,"
     home.say("Write to my dentist again. Marker Q2Z.")
-    first, forgotten = home.session.conversation_id, model.forgotten
+    first, forgotten = home.session.conversation.id, model.forgotten
 
     if resumed:
         home.say("/new")
@@ -72,7 +72,7 @@ def test_a_private_memory_goes_to_the_model_once_and_then_nowhere(home, model):
 def test_another_owner_starts_afresh_and_sees_nothing(home, model):
     home.remember("the birthday present is a telescope.")
     home.say("Wrap the telescope.")
-    theirs = home.session.conversation_id
+    theirs = home.session.conversation.id
     home.say("/user Bo")
     asked = (
         "/preview The birthday present?",
@@ -98,21 +98,21 @@ def test_an_unsaved_conversation_writes_nothing(home, model):
 
 def test_a_resumed_conversation_has_its_sidebars_and_survives_losing_them(home, model):
     home.write("memories/kayak.md", "My kayak is stored at the marina.")
-    before, conversation = home.say("Write about my kayak."), home.session.conversation_id
+    before, conversation = home.say("Write about my kayak."), home.session.conversation.id
     home.restart(model).resume(conversation)
-    assert list(home.session.turns) == [before]
+    assert list(home.session.conversation.turns) == [before]
 
     for trace in (home.root / ".tinytalk/traces").iterdir():
         trace.write_bytes(trace.read_bytes()[:-40])
     home.restart(model).resume(conversation)
-    assert [(turn.message, turn.reply) for turn in home.session.turns] == [("Write about my kayak.", "OK")]
+    assert [(turn.message, turn.reply) for turn in home.session.conversation.turns] == [("Write about my kayak.", "OK")]
 
 
 def test_a_turn_that_is_taken_back_leaves_the_window_and_the_transcript(home, model):
     home.say("Marker Q1Z.")
     home.say("Marker Q2Z.")
     assert home.session.take_back() == "Marker Q2Z."
-    said = home.session.vault.transcripts.read(home.session.conversation_id).messages
+    said = home.session.vault.transcripts.read(home.session.conversation.id).messages
     assert [message.text for message in said] == ["Marker Q1Z.", "OK"]
     assert "Q2Z" not in home.prompt()
 

@@ -4,7 +4,8 @@ import psutil
 import pytest
 
 from tests.household import Saying, record
-from tinytalk.chat.turn import Prepared
+from tinytalk.chat.result import Prepared
+from tinytalk.chat.turn import take_turn
 from tinytalk.models import embedders
 from tinytalk.models.backend import ModelError, Words
 
@@ -27,7 +28,7 @@ def test_a_preference_saved_in_one_conversation_reaches_the_model_in_the_next(ho
     assert home.say("/context").reply == turn.prompt
     assert "the soul" in home.say("/sources").reply
     assert (
-        "> Suggest a recipe for salsa." in (home.root / f"conversations/{home.session.conversation_id}.md").read_text()
+        "> Suggest a recipe for salsa." in (home.root / f"conversations/{home.session.conversation.id}.md").read_text()
     )
 
 
@@ -97,14 +98,14 @@ def test_a_killed_model_is_reported_and_the_conversation_goes_on(home):
     session = home.restart(window=1024, max_reply=200)
     [child] = set(psutil.Process().children()) - others
     home.remember("I keep bees.")
-    broken = session.send(
-        "Tell me a long story.", lambda h: isinstance(h, Words) and child.is_running() and child.kill()
+    broken = take_turn(
+        session, "Tell me a long story.", lambda h: isinstance(h, Words) and child.is_running() and child.kill()
     )
     assert broken.ending == "failed"
     assert any("broke off" in warning for warning in broken.warnings)
 
     stop = threading.Event()
-    again = session.send("Go on.", lambda h: isinstance(h, Words) and stop.set(), stop)
+    again = take_turn(session, "Go on.", lambda h: isinstance(h, Words) and stop.set(), stop)
     assert again.ending == "stopped"
     assert "Tell me a long story." in again.prompt
 
@@ -141,7 +142,7 @@ def test_a_suggestion_is_saved_only_when_asked_and_a_dismissed_one_does_not_retu
 def test_auto_save_keeps_suggestions_as_inferred(home):
     turn = home.restart(auto_save=True).send("My son has a pet rabbit.")
     assert turn.memory.line == "Memory: saved “My son has a pet rabbit.” (inferred)."
-    assert [memory.source for memory in home.session.memories()] == ["inferred"]
+    assert [memory.source for memory in home.session.memory.scan()] == ["inferred"]
 
 
 def test_lookups_answer_from_keyed_facts_only(home):

@@ -7,7 +7,7 @@ ASK = "How should I indent this code?"
 
 
 def failed(home, turn, memory_id="m"):
-    return [check.question for check in home.session.explain(turn, memory_id) if check.failed]
+    return [check.question for check in home.explain(turn, memory_id) if check.failed]
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_the_checks_come_from_the_trace_and_not_from_todays_vault(home):
     home.write("memories/later.md", "Indent code deeply.")
     home.say("/memory")
     assert failed(home, turn) == []
-    assert home.session.explain(turn, "m")[-1].answer == "cannot tell"
+    assert home.explain(turn, "m")[-1].answer == "cannot tell"
     assert failed(home, turn, "later") == [why.STORED]
     assert "failed at check 1" in home.say("/why the colour of my bicycle").reply
 

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from tests.vault.clones import git, save, texts, traces_of
 from tinytalk.cli.main import tinytalk
-from tinytalk.facts.memory import PRIVATE
+from tinytalk.domain.memory import PRIVATE
 from tinytalk.vault.vault import Vault
 
 

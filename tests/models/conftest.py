@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 import pytest
 
 from tests.models.parts import serving
-from tinytalk.models import hub as hub_module
-from tinytalk.models.fetch import get_model
+from tinytalk.models.download import hub as hub_module
+from tinytalk.models.download.fetch import get_model
 
 
 @pytest.fixture(scope="session")

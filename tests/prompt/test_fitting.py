@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tinytalk.facts.memory import Memory, Soul
-from tinytalk.facts.verdict import Reason, Verdict
+from tinytalk.domain.memory import Memory, Soul
+from tinytalk.domain.verdict import Reason, Verdict
 from tinytalk.prompt.budget import reserve_for
 from tinytalk.prompt.fitting import TooLargeError, budget_of, fit
 from tinytalk.prompt.page import Exchange, Page

@@ -1,7 +1,7 @@
 import pytest
 
-from tinytalk.facts.memory import Source
-from tinytalk.facts.verdict import Reason
+from tinytalk.domain.memory import Source
+from tinytalk.domain.verdict import Reason
 from tinytalk.retrieve.notes import Notes
 
 NOTE = (

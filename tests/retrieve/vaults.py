@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from tinytalk.retrieve.policy import Audience
-from tinytalk.retrieve.retriever import Retriever
+from tinytalk.domain.policy import Audience
+from tinytalk.retrieve.memories.retriever import Retriever
 from tinytalk.vault.vault import Vault
 
 SAM = Audience("sam")

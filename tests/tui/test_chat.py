@@ -36,7 +36,7 @@ async def test_the_input_works_before_the_model_has_loaded_and_messages_wait_in_
         loaded.set()
         await started(pilot)
         await answered(pilot)
-        assert [turn.message for turn in pilot.app.link.session.turns] == ["first", "second"]
+        assert [turn.message for turn in pilot.app.link.session.conversation.turns] == ["first", "second"]
 
 
 async def test_reading_shows_its_progress_and_escape_stops_the_reply(running):
@@ -118,7 +118,7 @@ async def test_retry_and_edit_replace_the_last_turn(running):
         await answered(pilot)
         await pilot.press("ctrl+e", "space", "x", "enter")
         await answered(pilot)
-        [turn] = pilot.app.link.session.turns
+        [turn] = pilot.app.link.session.conversation.turns
         assert turn.message == "Name a fruit x"
         assert turn.prompt.count("Name a fruit") == 1
         assert on_screen(pilot).count("An answer.") == 1
@@ -147,7 +147,7 @@ async def test_one_key_saves_a_suggestion_and_one_dismisses_it(running):
         session = pilot.app.link.session
         await say(pilot, "My daughter starts school in May.")
         assert "Remember this?" in on_screen(pilot)
-        assert session.memories() == []
+        assert session.memory.scan() == []
         await pilot.press("ctrl+s")
         await answered(pilot)
         await say(pilot, "I am allergic to peanuts.")
@@ -155,7 +155,7 @@ async def test_one_key_saves_a_suggestion_and_one_dismisses_it(running):
         await answered(pilot)
         await say(pilot, "I am allergic to peanuts.")
         assert "Remember this?" not in on_screen(pilot)
-        assert ["daughter" in memory.text for memory in session.memories()] == [True]
+        assert ["daughter" in memory.text for memory in session.memory.scan()] == [True]
 
 
 async def test_one_key_settles_a_conflict(running):
@@ -166,7 +166,7 @@ async def test_one_key_settles_a_conflict(running):
         await pilot.press("ctrl+s")
         await answered(pilot)
         assert "Which is true now?" not in on_screen(pilot)
-        assert sorted((m.status, m.text) for m in pilot.app.link.session.memories()) == [
+        assert sorted((m.status, m.text) for m in pilot.app.link.session.memory.scan()) == [
             ("current", "I go swimming in the mornings now"),
             ("superseded", "I go running every morning"),
         ]

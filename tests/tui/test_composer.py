@@ -8,7 +8,7 @@ async def test_a_message_takes_several_lines_and_history_keeps_the_draft(running
         composer = pilot.app.chat.composer
         await pilot.press("a", "ctrl+j", "b", "enter")
         await answered(pilot)
-        assert pilot.app.link.session.turns[-1].message == "a\nb"
+        assert pilot.app.link.session.conversation.turns[-1].message == "a\nb"
         await pilot.press("c", "up")
         assert composer.text == "a\nb"
         await pilot.press("down")
@@ -26,7 +26,7 @@ async def test_commands_and_memory_ids_are_completed(running, vault):
         assert "green tea" not in on_screen(pilot)
         await pilot.press("tab", "enter")
         await answered(pilot)
-        assert [memory.id for memory in pilot.app.link.session.memories()] == ["tea"]
+        assert [memory.id for memory in pilot.app.link.session.memory.scan()] == ["tea"]
 
 
 async def test_a_megabyte_paste_is_folded_sent_whole_and_given_back_when_refused(running):

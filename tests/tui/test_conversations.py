@@ -1,5 +1,6 @@
 from tests.tui.driving import Scripted, answered, hides, on_screen, say, shows, until, write_memory
 from tinytalk.chat.session import Session
+from tinytalk.chat.turn import take_turn
 from tinytalk.settings import Settings
 
 
@@ -39,7 +40,7 @@ async def test_continuing_mounts_the_latest_turns_and_earlier_ones_on_demand(run
     session = Session(Settings(vault=vault, user="sam"))
     session.switch_model(Scripted("Right."))
     for n in range(1, 21):
-        session.send(f"Question {n}?")
+        take_turn(session, f"Question {n}?")
     session.close()
     async with running(resume_last=True, size=(80, 24)) as pilot:
         assert "Question 20?" in on_screen(pilot)

@@ -1,11 +1,11 @@
 import pytest
 
 from tests.tui.driving import answered, git, hides, on_screen, say, shows, until, write_memory
-from tinytalk.ingest.origins import Origin
+from tinytalk.ingest.documents.origins import Origin
 
 
 def statuses(pilot):
-    return {memory.id: memory.status for memory in pilot.app.link.session.memories()}
+    return {memory.id: memory.status for memory in pilot.app.link.session.memory.scan()}
 
 
 async def test_each_change_can_be_kept_or_reverted(running, vault):
@@ -19,7 +19,7 @@ async def test_each_change_can_be_kept_or_reverted(running, vault):
         assert "+the zither needs tuning" in on_screen(pilot)
         await pilot.press("r", "y")
         await shows(pilot, "Nothing waits for review.")
-        assert [memory.text for memory in pilot.app.link.session.memories()] == ["apples give me hiccups"]
+        assert [memory.text for memory in pilot.app.link.session.memory.scan()] == ["apples give me hiccups"]
         assert git(vault, "diff", "reviewed", "--", "memories") == ""
 
 

@@ -8,7 +8,7 @@ from tests.tui.driving import Scripted, hides, on_screen, say, shows, started, u
 from tinytalk import places
 from tinytalk.chat.commands import COMMANDS
 from tinytalk.models import catalogue
-from tinytalk.models.fetch import get_model
+from tinytalk.models.download.fetch import get_model
 from tinytalk.settings import config_file, load_settings
 from tinytalk.tui.themes import load_themes
 

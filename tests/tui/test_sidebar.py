@@ -1,9 +1,9 @@
 from dataclasses import replace
 
 from tests.tui.driving import Scripted, answered, hides, on_screen, say, shows, until, write_memory
-from tinytalk.chat.turn import AnsweredBy, Turn
-from tinytalk.facts.memory import Memory, Status
-from tinytalk.facts.verdict import Reason, Scores, Verdict
+from tinytalk.chat.result import AnsweredBy, Turn
+from tinytalk.domain.memory import Memory, Status
+from tinytalk.domain.verdict import Reason, Scores, Verdict
 from tinytalk.tui.chat.sources import rows_for
 
 

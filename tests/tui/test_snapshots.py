@@ -10,12 +10,12 @@ from datetime import datetime
 import pytest
 
 from tests.tui.driving import Scripted, shows, started, write_memory
+from tinytalk.chat.result import AnsweredBy, Turn
 from tinytalk.chat.session import Session
-from tinytalk.chat.turn import AnsweredBy, Turn
-from tinytalk.facts.conversation import Conversation, Utterance
-from tinytalk.facts.memory import Memory, Status
-from tinytalk.facts.outcome import Outcome, Receipt
-from tinytalk.facts.verdict import Reason, Scores, Verdict
+from tinytalk.domain.memory import Memory, Status
+from tinytalk.domain.receipt import Outcome, Receipt
+from tinytalk.domain.transcript import Transcript, Utterance
+from tinytalk.domain.verdict import Reason, Scores, Verdict
 from tinytalk.models import catalogue
 from tinytalk.prompt.budget import Budget, Part
 
@@ -93,9 +93,7 @@ def fill(vault):
     for day, title in ((3, "Packing for the ferry"), (9, "A salsa recipe")):
         time = NOON.replace(day=day)
         said = (Utterance(id="1", speaker="sam", time=time, text=title),)
-        vault.transcripts.write(
-            Conversation(id=f"2025-03-0{day}", owner="sam", title=title, started=time, messages=said)
-        )
+        vault.transcripts.write(Transcript(id=f"2025-03-0{day}", owner="sam", title=title, started=time, messages=said))
         os.utime(vault.transcripts.file(f"2025-03-0{day}"), (time.timestamp(), time.timestamp()))
 
 

@@ -2,10 +2,10 @@
 
 import subprocess
 
-from tinytalk.facts.conversation import ASSISTANT, Conversation, Utterance
-from tinytalk.facts.memory import Draft, Status
-from tinytalk.vault import purge
-from tinytalk.vault.sync import sync
+from tinytalk.domain.memory import Draft, Status
+from tinytalk.domain.transcript import ASSISTANT, Transcript, Utterance
+from tinytalk.vault.purge import purge
+from tinytalk.vault.sync.sync import sync
 from tinytalk.vault.vault import Vault
 
 
@@ -43,7 +43,7 @@ def talk(vault, name, *lines, title=None, owner=None, saved=()):
         Utterance(id=str(n), speaker=(owner, ASSISTANT)[n % 2], time=None, text=line, memories=() if n else saved)
         for n, line in enumerate(lines)
     ]
-    vault.transcripts.write(Conversation(id=name, owner=owner, title=title or lines[0], messages=tuple(messages)))
+    vault.transcripts.write(Transcript(id=name, owner=owner, title=title or lines[0], messages=tuple(messages)))
     vault.commit_conversations()
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tinytalk.vault.disk import VaultError
+from tinytalk.vault.files.disk import VaultError
 from tinytalk.vault.vault import Vault
 
 

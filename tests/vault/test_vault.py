@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from tinytalk.facts.memory import Draft
-from tinytalk.vault import rewrite
-from tinytalk.vault.disk import VaultError
+from tinytalk.domain.memory import Draft
+from tinytalk.vault.files import rewrite
+from tinytalk.vault.files.disk import VaultError
 from tinytalk.vault.vault import Vault
 
 BEES = Draft(text="I keep bees.", owner="sam")

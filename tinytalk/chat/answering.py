@@ -1,27 +1,35 @@
-"""The model's part of a turn: rank, fit the budget, and stream the reply."""
-
-from __future__ import annotations
+"""Answering a message: from the vault alone, or by ranking, fitting the budget and streaming a reply."""
 
 import time
 from collections import ChainMap
 from dataclasses import dataclass, replace
 from threading import Event
-from typing import TYPE_CHECKING
+from typing import Any
 
-from tinytalk.chat.turn import AnsweredBy, Listener, Prepared, Timing, Turn
+from tinytalk.chat.loader import ModelLoader
+from tinytalk.chat.result import AnsweredBy, Listener, Prepared, Timing, Turn
+from tinytalk.domain.memory import Source, Status
+from tinytalk.domain.policy import Audience
+from tinytalk.domain.verdict import Reason, Selection, Verdict
 from tinytalk.errors import TinyTalkError
-from tinytalk.facts.instructions import check_obeyed
-from tinytalk.facts.memory import Snapshot, Source, Status
-from tinytalk.facts.questions import asks_about_past
-from tinytalk.facts.verdict import Reason, Selection, Verdict
+from tinytalk.language.instructions.kinds import check_obeyed
+from tinytalk.language.intents.questions import Question
+from tinytalk.memory.service import MemoryService
 from tinytalk.models.backend import ChatModel, Ending, Finished, ModelError, Prompt, Thought, Words
 from tinytalk.prompt.budget import reserve_for
 from tinytalk.prompt.fitting import budget_of, fit
-from tinytalk.prompt.page import Page
+from tinytalk.prompt.page import Exchange, Page
 from tinytalk.text import counted, excerpt, quoted
 
-if TYPE_CHECKING:
-    from tinytalk.chat.session import Session
+
+@dataclass(frozen=True)
+class Scene:
+    """What a page depends on, apart from the message and the vault."""
+
+    audience: Audience
+    history: tuple[Exchange, ...]
+    max_reply: int | None
+    enforce: bool = True
 
 
 @dataclass(frozen=True)
@@ -33,20 +41,45 @@ class Ready:
     model: ChatModel
     reserve: int
 
+    def having(self, **fields: Any) -> "Ready":
+        return replace(self, turn=replace(self.turn, **fields))
 
-def prepare(session: Session, text: str, listen: Listener, excerpts: Selection | None = None) -> Ready:
+
+def look_up(question: Question, scene: Scene, memory: MemoryService) -> Turn | None:
+    started = time.perf_counter()
+    if not (found := memory.look_up(question, scene.audience)):
+        return None
+    return Turn(
+        reply=found.text,
+        answered_by=AnsweredBy.LOOKUP,
+        records=found.verdicts,
+        rankers=("key lookup",),
+        timing=Timing(retrieval_ms=round((time.perf_counter() - started) * 1000 + memory.scan_ms, 2)),
+        private=any(verdict.memory.private for verdict in found.verdicts),
+    )
+
+
+def prepare(
+    text: str,
+    scene: Scene,
+    memory: MemoryService,
+    models: ModelLoader,
+    listen: Listener,
+    excerpts: Selection | None = None,
+) -> Ready:
     """The page for a message. `excerpts` are messages from saved conversations to go with it."""
-    if fault := session.vault.soul_fault:
+    if fault := memory.vault.soul_fault:
         raise TinyTalkError(
             f"{fault}. No turn goes to the model without its soul: mend the file, then send this again."
         )
-    retriever, model = session.engines.ready_retriever(listen), session.engines.model(listen)
-    snapshot, audience, history = session.vault.snapshot, session.audience(), session.dialogue.window.history
+    memory.ready_retriever(listen)
+    model = models.model(listen)
+    snapshot, audience, history = memory.snapshot, scene.audience, scene.history
 
     started = time.perf_counter()
     earlier = [exchange.message for exchange in history]
-    selection = retriever.select(snapshot, audience, text, earlier=earlier, past=asks_about_past(text))
-    retrieval_ms = (time.perf_counter() - started) * 1000 + session.scan_ms
+    selection = memory.recall(text, audience, earlier)
+    retrieval_ms = (time.perf_counter() - started) * 1000 + memory.scan_ms
 
     verdicts = selection.verdicts
     if excerpts:
@@ -54,7 +87,7 @@ def prepare(session: Session, text: str, listen: Listener, excerpts: Selection |
         verdicts = (*(v for v in verdicts if v.sent), *recalled, *(v for v in verdicts if not v.sent))
     page = Page(soul=snapshot.soul, verdicts=verdicts, history=history, today=audience.now, message=text)
     window = model.info.window
-    reserve = reserve_for(window, session.settings.max_reply)
+    reserve = reserve_for(window, scene.max_reply)
     fitted = fit(page, model, window, reserve)
 
     records = fitted.page.verdicts
@@ -77,7 +110,17 @@ def prepare(session: Session, text: str, listen: Listener, excerpts: Selection |
     return Ready(turn, fitted.prompt, model, reserve)
 
 
-def generate(ready: Ready, listen: Listener, stop: Event | None) -> Turn:
+def speak(ready: Ready, models: ModelLoader, listen: Listener, stop: Event | None) -> Turn:
+    """Have the model answer a prepared page."""
+    warnings = (*models.warnings_before_sending(ready.model), *ready.turn.warnings)
+    try:
+        return _generate(ready.having(warnings=warnings), listen, stop)
+    finally:
+        if ready.turn.private:
+            models.forget()
+
+
+def _generate(ready: Ready, listen: Listener, stop: Event | None) -> Turn:
     turn, started, first_token_ms = ready.turn, time.perf_counter(), None
     pieces: dict[type, list[str]] = {Thought: [], Words: []}
     finished = Finished(Ending.FAILED, 0, 0)
@@ -107,25 +150,6 @@ def generate(ready: Ready, listen: Listener, stop: Event | None) -> Turn:
     timing = Timing(turn.timing.retrieval_ms, first_token_ms, finished.evaluated_tokens, finished.written_tokens)
     thinking = "".join(pieces[Thought])
     return replace(turn, reply=reply, thinking=thinking, ending=finished.ending, warnings=warnings, timing=timing)
-
-
-def read_ahead(session: Session, snapshot: Snapshot) -> None:
-    """Have the model read what the next prompt will open with, while the person reads and types."""
-    model = session.engines.loaded
-    if model is None or model.info.remote_host or session.vault.soul_fault:
-        return
-    audience = replace(session.audience(), granted=frozenset())
-    standing = session.engines.retriever.standing(snapshot, audience)
-    page = Page(
-        soul=snapshot.soul, verdicts=standing, history=session.dialogue.window.history, today=audience.now, message=""
-    )
-    window = model.info.window
-    try:
-        fitted = fit(page, model, window, reserve_for(window, session.settings.max_reply))
-        model.read_ahead(fitted.page.opening())
-    except TinyTalkError:
-        # The next real turn meets the same trouble, and says so.
-        return
 
 
 def _over_budget(records: tuple[Verdict, ...]) -> list[str]:

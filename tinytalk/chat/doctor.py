@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from tinytalk.chat.session import Session
+from tinytalk.domain.memory import Memory, Snapshot, Soul
+from tinytalk.domain.policy import Audience
 from tinytalk.errors import TinyTalkError
-from tinytalk.facts.memory import Memory, Snapshot, Soul
-from tinytalk.facts.words import terms
+from tinytalk.language.words import terms
 from tinytalk.models.backend import Finished, Reading, Words
 from tinytalk.progress import Report, Step
 from tinytalk.prompt.fitting import fit
 from tinytalk.prompt.page import Exchange, Page
-from tinytalk.retrieve.policy import Audience
-from tinytalk.retrieve.retriever import Retriever
+from tinytalk.retrieve.memories.retriever import Retriever
 from tinytalk.text import counted, quoted
-from tinytalk.vault.repository import REVIEWED
+from tinytalk.vault.git.repository import REVIEWED
 
 _PARAPHRASE = "Which physician should I see?"
 _NEIGHBOURS = (
@@ -28,13 +28,13 @@ _RESERVE = 16
 
 
 @dataclass(frozen=True)
-class Finding:
+class Stage:
     stage: str
     sound: bool
     detail: str
 
 
-def examine(session: Session, report: Report) -> Iterator[Finding]:
+def examine(session: Session, report: Report) -> Iterator[Stage]:
     stages: dict[str, Callable[[Session, Report], str]] = {
         "git repository": _repository,
         "memory files": _files,
@@ -45,9 +45,9 @@ def examine(session: Session, report: Report) -> Iterator[Finding]:
     for stage, prove in stages.items():
         report(Step(f"Checking {stage}"))
         try:
-            yield Finding(stage, True, prove(session, report))
+            yield Stage(stage, True, prove(session, report))
         except TinyTalkError as error:
-            yield Finding(stage, False, str(error))
+            yield Stage(stage, False, str(error))
 
 
 def _repository(session: Session, _: Report) -> str:
@@ -66,30 +66,30 @@ def _repository(session: Session, _: Report) -> str:
 
 
 def _files(session: Session, _: Report) -> str:
-    count = counted(len(session.memories()), "memory", "memories")
-    if faults := session.faults():
+    count = counted(len(session.memory.scan()), "memory", "memories")
+    if faults := session.memory.faults():
         raise TinyTalkError(f"{counted(len(faults), 'fault')}, which tinytalk check lists. The first is {faults[0]}")
     return f"{count} can be read"
 
 
 def _index(session: Session, report: Report) -> str:
-    session.index(report)
-    if faults := session.engines.retriever.audit(session.vault.scan()):
+    session.memory.index(report)
+    if faults := session.memory.retriever.audit(session.vault.scan()):
         raise TinyTalkError(" ".join(faults))
     return "the index matches the files, and fresh embeddings match the stored ones"
 
 
 def _paraphrase(session: Session, report: Report) -> str:
-    loaded = session.engines.ready_retriever(report)
+    loaded = session.memory.ready_retriever(report)
     memories = {
-        f"m{n}": Memory(id=f"m{n}", path="", text=text, owner=session.user) for n, text in enumerate(_NEIGHBOURS)
+        f"m{n}": Memory(id=f"m{n}", path="", text=text, owner=session.vault.user) for n, text in enumerate(_NEIGHBOURS)
     }
     assert not set(terms(_PARAPHRASE)) & set(terms(_NEIGHBOURS[0]))
     if loaded.static is None:
         raise TinyTalkError("The static embedder did not load. tinytalk models get default fetches it again.")
     scratch = Retriever(None)
     scratch.use(loaded.static, loaded.encoder)
-    selection = scratch.select(Snapshot(memories), Audience(session.user), _PARAPHRASE)
+    selection = scratch.select(Snapshot(memories), Audience(session.vault.user), _PARAPHRASE)
     if not (selection.verdicts and selection.verdicts[0].sent and selection.verdicts[0].memory.id == "m0"):
         raise TinyTalkError(f"{quoted(_PARAPHRASE)} did not bring {quoted(_NEIGHBOURS[0])}.")
     return f"{quoted(_PARAPHRASE)} brings {quoted(_NEIGHBOURS[0])}, by {', '.join(selection.rankers)}"
@@ -97,7 +97,7 @@ def _paraphrase(session: Session, report: Report) -> str:
 
 def _full_window(session: Session, report: Report) -> str:
     """A small model may fail to repeat the marker, so the proof is the count of what it read."""
-    model = session.engines.model(report)
+    model = session.models.model(report)
     window, marker = model.info.window, str(1000 + secrets.randbelow(9000))
     page = Page(
         soul=Soul(f"The secret number is {marker}."),

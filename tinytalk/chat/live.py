@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from tinytalk.facts.conversation import ACKNOWLEDGEMENT
-from tinytalk.facts.echo import echo_of
-from tinytalk.facts.memory import Memory, Snapshot
+from tinytalk.domain.memory import Memory, Snapshot
+from tinytalk.domain.policy import Audience, barred_from_owner
+from tinytalk.domain.transcript import ACKNOWLEDGEMENT
+from tinytalk.language.echo import echo_of
 from tinytalk.prompt.page import Exchange
-from tinytalk.retrieve.policy import Audience, barred_from_owner
 
 LIVE_TURNS = 10
 

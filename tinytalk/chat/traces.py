@@ -8,13 +8,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from tinytalk.chat.turn import AnsweredBy, Timing, Turn
-from tinytalk.facts.memory import Status
-from tinytalk.facts.outcome import Outcome, Receipt
-from tinytalk.facts.verdict import Reason, Scores, Verdict
+from tinytalk.chat.result import AnsweredBy, Timing, Turn
+from tinytalk.domain.memory import Status
+from tinytalk.domain.receipt import Outcome, Receipt
+from tinytalk.domain.verdict import Reason, Scores, Verdict
 from tinytalk.models.backend import Ending
 from tinytalk.prompt.budget import Budget, Part
-from tinytalk.vault.scanner import from_row, to_row
+from tinytalk.vault.files.rows import from_row, to_row
 
 _LONGEST_NOTE_KEPT = 4000
 

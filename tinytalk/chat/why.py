@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from tinytalk.chat.turn import AnsweredBy, Turn
-from tinytalk.facts.instructions import check_obeyed
-from tinytalk.facts.memory import Memory, Reach
-from tinytalk.facts.verdict import Reason, Verdict
+from tinytalk.chat.result import AnsweredBy, Turn
+from tinytalk.domain.memory import Memory, Reach
+from tinytalk.domain.verdict import Reason, Verdict
+from tinytalk.language.instructions.kinds import check_obeyed
 
 
 class Answer(StrEnum):

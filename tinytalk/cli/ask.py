@@ -5,12 +5,13 @@ import sys
 import click
 
 from tinytalk.chat import commands
-from tinytalk.chat.session import LONGEST_MESSAGE, Session
-from tinytalk.chat.turn import AnsweredBy, Turn
+from tinytalk.chat.result import AnsweredBy, Turn
+from tinytalk.chat.session import Session
+from tinytalk.chat.turn import LONGEST_MESSAGE
 from tinytalk.cli import plain
 from tinytalk.cli.options import with_settings
+from tinytalk.domain.receipt import Outcome
 from tinytalk.errors import TinyTalkError
-from tinytalk.facts.outcome import Outcome
 from tinytalk.models.backend import Ending
 from tinytalk.settings import Settings
 

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 
 import click
 
+from tinytalk.chat.result import AnsweredBy, Turn
 from tinytalk.chat.session import Session
-from tinytalk.chat.turn import AnsweredBy, Turn
+from tinytalk.chat.turn import take_turn
 from tinytalk.cli import plain
 from tinytalk.cli.options import with_settings
 from tinytalk.cli.terminal import progress, tell
@@ -32,9 +33,9 @@ def command(settings: Settings, as_json: bool, resume_last: bool) -> None:
         with progress() as report:
             _load(session, report)
         if resume_last:
-            tell(session.send("/resume").reply)
+            tell(take_turn(session, "/resume").reply)
         if sys.stdin.isatty() and not as_json:
-            name = session.model_info.name if session.model_info else "no model yet"
+            name = session.models.info.name if session.models.info else "no model yet"
             tell(f"TinyTalk, with {name}. Your vault is {session.vault.root}. /help lists commands; /quit leaves.")
         for number, line in enumerate(_lines(session, prompt=sys.stdin.isatty() and not as_json), 1):
             if not line.strip():
@@ -47,7 +48,7 @@ def command(settings: Settings, as_json: bool, resume_last: bool) -> None:
                 continue
             if plain.send(session, text, as_json=as_json).quit:
                 break
-        if session.model_info is None:
+        if session.models.info is None:
             sys.exit(1)
 
 
@@ -62,7 +63,7 @@ def _load(session: Session, report: Report) -> None:
 
     loading = threading.Thread(target=load_model, daemon=True)
     loading.start()
-    session.index(report)
+    session.memory.index(report)
     loading.join()
 
 

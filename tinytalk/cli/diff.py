@@ -9,7 +9,7 @@ from tinytalk.cli.options import with_settings
 from tinytalk.cli.terminal import say, tell
 from tinytalk.settings import Settings
 from tinytalk.text import counted, printable
-from tinytalk.vault.review import Review
+from tinytalk.vault.history.review import Review
 from tinytalk.vault.vault import Vault
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}

@@ -7,11 +7,11 @@ import click
 
 from tinytalk.cli.options import with_settings
 from tinytalk.cli.terminal import progress, say
-from tinytalk.facts.memory import plain_name
+from tinytalk.domain.memory import plain_name
+from tinytalk.domain.policy import Audience, knows_of
 from tinytalk.progress import Notice
-from tinytalk.retrieve.evaluate import evaluate, read_questions
-from tinytalk.retrieve.policy import Audience, knows_of
-from tinytalk.retrieve.retriever import Retriever
+from tinytalk.retrieve.memories.evaluate import evaluate, read_questions
+from tinytalk.retrieve.memories.retriever import Retriever
 from tinytalk.settings import Settings
 from tinytalk.vault.vault import Vault
 

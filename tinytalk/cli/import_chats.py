@@ -18,8 +18,8 @@ from tinytalk.settings import Settings
 @with_settings
 def command(settings: Settings, file: Path, suggest: bool) -> None:
     """Import a ChatGPT or Claude export, zipped or not, or JSON Lines of {conversation, id, speaker, time, text}."""
-    from tinytalk.ingest.chats import import_chats
-    from tinytalk.remember import suggestions
+    from tinytalk.ingest.chats.chats import import_chats
+    from tinytalk.language import suggestions
     from tinytalk.vault.vault import Vault
 
     with closing(Vault.open(settings.vault, settings.user)) as vault, progress() as report:

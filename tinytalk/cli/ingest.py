@@ -26,7 +26,7 @@ from tinytalk.settings import Settings
 @with_settings
 def command(settings: Settings, path: Path, accept: bool, verbatim: bool, slots: int) -> None:
     """Turn a document, or a folder of them, into memories: Markdown, text, PDF, DOCX or HTML."""
-    from tinytalk.ingest.documents import ingest
+    from tinytalk.ingest.documents.documents import ingest
     from tinytalk.vault.vault import Vault
 
     with ExitStack() as stack:

@@ -7,7 +7,7 @@ import click
 from tinytalk.cli.options import with_settings
 from tinytalk.cli.terminal import say, tell
 from tinytalk.settings import Settings
-from tinytalk.vault.review import Review
+from tinytalk.vault.history.review import Review
 from tinytalk.vault.vault import Vault
 
 

@@ -4,7 +4,8 @@ import click
 
 from tinytalk.cli.options import with_settings
 from tinytalk.cli.terminal import progress, say
-from tinytalk.models import catalogue, embedders, stand_ins
+from tinytalk.models import catalogue, embedders
+from tinytalk.models.download import stand_ins
 from tinytalk.settings import Settings
 
 
@@ -36,7 +37,7 @@ def _get(settings: Settings, name: str | None) -> None:
 
     `default` also fetches the embedders, and asks the hub again for any default that it once refused.
     """
-    from tinytalk.models.fetch import get_model
+    from tinytalk.models.download.fetch import get_model
 
     name = name or settings.model or catalogue.DEFAULT
     refused_before = _stand_ins()

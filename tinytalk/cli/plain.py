@@ -9,9 +9,10 @@ from threading import Event
 
 import click
 
-from tinytalk.chat import wire
+from tinytalk.chat import json_output
+from tinytalk.chat.result import AnsweredBy, Happening, Turn
 from tinytalk.chat.session import Session
-from tinytalk.chat.turn import AnsweredBy, Happening, Turn
+from tinytalk.chat.turn import take_turn
 from tinytalk.cli.terminal import Display, say, tell
 from tinytalk.models.backend import Ending, Words
 from tinytalk.progress import Notice, Step
@@ -36,7 +37,7 @@ def send(
 
     try:
         with _stopped_by_ctrl_c() as stop:
-            turn = session.send(text, listen, stop, material=material)
+            turn = take_turn(session, text, listen, stop, material=material)
     finally:
         display.clear()
     if as_json:
@@ -47,7 +48,7 @@ def send(
 
 
 def print_json(turn: Turn) -> None:
-    click.echo(json.dumps(wire.as_json(turn)))
+    click.echo(json.dumps(json_output.as_json(turn)))
 
 
 def _print(turn: Turn, *, streamed: bool, alone: bool) -> None:

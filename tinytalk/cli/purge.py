@@ -10,7 +10,7 @@ from tinytalk.cli.terminal import say
 from tinytalk.errors import TinyTalkError
 from tinytalk.settings import Settings
 from tinytalk.text import counted
-from tinytalk.vault import purge
+from tinytalk.vault.purge import purge
 from tinytalk.vault.vault import Vault
 
 

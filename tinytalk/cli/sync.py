@@ -11,7 +11,7 @@ from tinytalk.cli.terminal import say, tell
 from tinytalk.errors import TinyTalkError
 from tinytalk.settings import Settings
 from tinytalk.text import printable
-from tinytalk.vault.sync import NeedsConsent, sync
+from tinytalk.vault.sync.sync import NeedsConsent, sync
 from tinytalk.vault.vault import Vault
 
 

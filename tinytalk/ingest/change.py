@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from tinytalk.facts.memory import GLOBAL, Draft, Memory, Source, Status
-from tinytalk.facts.statements import plain_statement
-from tinytalk.ingest.editions import Edition, touched
-from tinytalk.ingest.extraction import Harvest
-from tinytalk.ingest.merging import Finding, merge
-from tinytalk.ingest.origins import Origin, mark_of, place_of
+from tinytalk.domain.memory import GLOBAL, Draft, Memory, Source, Status
+from tinytalk.ingest.documents.editions import Edition, touched
+from tinytalk.ingest.documents.extraction import Harvest
+from tinytalk.ingest.documents.merging import Finding, merge
+from tinytalk.ingest.documents.origins import Origin, mark_of, place_of
 from tinytalk.ingest.reports import IngestReport
+from tinytalk.language.facts.statements import plain_statement
 
 
 def imported(text: str, owner: str, origin: str, *, accept: bool = False) -> Draft:

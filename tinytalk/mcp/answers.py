@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from tinytalk.api import Found, Record, Saved, Value
+from tinytalk.domain.memory import Source, Status
+from tinytalk.domain.receipt import Outcome
 from tinytalk.errors import TinyTalkError
-from tinytalk.facts.memory import Source, Status
-from tinytalk.facts.outcome import Outcome
 from tinytalk.models.servers.estimate import COUNTING, at_most
 from tinytalk.text import counted, quoted
 

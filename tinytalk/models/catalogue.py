@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tinytalk import places
-from tinytalk.models import hub, machine, stand_ins
+from tinytalk.models.download import hub, stand_ins
+from tinytalk.models.llama import machine
 
 DEFAULT = "default"
 _MB = 1_000_000

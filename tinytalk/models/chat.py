@@ -1,7 +1,9 @@
 """From what follows `--model` to a model that is ready to chat."""
 
-from tinytalk.models import catalogue, machine, stand_ins
+from tinytalk.models import catalogue
 from tinytalk.models.backend import ChatModel
+from tinytalk.models.download import stand_ins
+from tinytalk.models.llama import machine
 from tinytalk.progress import Report, Step, ignore
 
 
@@ -16,9 +18,9 @@ def open_model(
         report(Step(f"Connecting to {catalogue.display_name(spec)}"))
         return connect(spec, window, slots, report)
 
-    from tinytalk.models.embedded import Embedded
-    from tinytalk.models.fetch import get_model
-    from tinytalk.models.link import Load
+    from tinytalk.models.download.fetch import get_model
+    from tinytalk.models.llama.embedded import Embedded
+    from tinytalk.models.llama.worker_client import Load
 
     path = get_model(spec, report)
     name = catalogue.display_name(spec)

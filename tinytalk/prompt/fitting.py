@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from tinytalk.domain.verdict import Reason, Verdict
 from tinytalk.errors import TinyTalkError
-from tinytalk.facts.verdict import Reason, Verdict
 from tinytalk.models.backend import Message, Prompt
 from tinytalk.prompt.budget import Budget, Part
 from tinytalk.prompt.page import Page

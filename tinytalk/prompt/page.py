@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from tinytalk.facts import dates
-from tinytalk.facts.memory import Soul, Source, Status
-from tinytalk.facts.verdict import STANDING, Reason, Verdict
+from tinytalk.domain.memory import Soul, Source, Status
+from tinytalk.domain.verdict import STANDING, Reason, Verdict
+from tinytalk.language import dates
 from tinytalk.models.backend import Message, Role
 
 _STANDING_HEADINGS = {

@@ -1,1 +1,1 @@
-"""Recall: policy, ranking, the graph and lookups."""
+"""Finding what bears on a request: in memories, saved conversations, code and notes."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rank_bm25 import BM25Plus
 
-from tinytalk.facts.words import terms
+from tinytalk.language.words import terms
 
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.float32]

@@ -9,7 +9,7 @@ from pathlib import Path
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
-from tinytalk.facts.memory import EVERYONE, Memory, Source
+from tinytalk.domain.memory import EVERYONE, Memory, Source
 
 PREFIX = "notes://"
 """No memory's id can start like this, since a path has no empty part."""

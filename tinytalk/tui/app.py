@@ -22,8 +22,8 @@ from tinytalk.settings import Settings, store_setting
 from tinytalk.text import counted, printable
 from tinytalk.tui.chat.screen import WIDE, ChatScreen
 from tinytalk.tui.jobs import JobFailed, Lane, job
-from tinytalk.tui.link import Announced, CommandAsked, FilesChanged, Link, Progressed
 from tinytalk.tui.palette import SlashCommands, chat_actions
+from tinytalk.tui.session_bridge import Announced, CommandAsked, FilesChanged, Progressed, SessionBridge
 from tinytalk.tui.themes import DEFAULT_THEME, load_themes, theme_name
 from tinytalk.tui.widgets.line_input import as_one_line
 
@@ -44,7 +44,7 @@ class TinyTalkApp(App[None]):
         super().__init__()
         self.title = "TinyTalk"
         self.sub_title = display_name(settings.model)
-        self.link = Link(self, settings)
+        self.link = SessionBridge(self, settings)
         self.work_left_behind = False
         self._clipboard_lane = Lane("clipboard")
         warnings = [*settings.warnings, *self._choose_theme(settings.theme)]

@@ -12,10 +12,10 @@ from typing import Any
 from textual.app import App
 
 from tinytalk.errors import TinyTalkError
-from tinytalk.tui.link import FilesChanged, Link
+from tinytalk.tui.session_bridge import FilesChanged, SessionBridge
 
 
-def edit_in_vault(app: App[Any], link: Link, path: str) -> None:
+def edit_in_vault(app: App[Any], link: SessionBridge, path: str) -> None:
     try:
         _edit_file(app, link.opened.vault.root / path)
     finally:

@@ -2,9 +2,9 @@
 
 from textual.content import Content
 
-from tinytalk.facts.memory import Memory, Status
-from tinytalk.facts.verdict import Reason, Verdict
-from tinytalk.ingest.origins import Origin
+from tinytalk.domain.memory import Memory, Status
+from tinytalk.domain.verdict import Reason, Verdict
+from tinytalk.ingest.documents.origins import Origin
 from tinytalk.tui.display import MUTED, WARNING, day, one_line
 
 STATUS_WORDS = {

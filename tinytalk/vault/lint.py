@@ -3,12 +3,12 @@
 import contextlib
 from pathlib import Path
 
-from tinytalk.facts.memory import Fault, Status, knows_of
-from tinytalk.vault import manifest
-from tinytalk.vault.disk import VaultError
-from tinytalk.vault.founding import SOUL
-from tinytalk.vault.reader import Reader, read_file
-from tinytalk.vault.transcripts import TranscriptError, Transcripts
+from tinytalk.domain.memory import Fault, Status, knows_of
+from tinytalk.vault.create import SOUL
+from tinytalk.vault.files import manifest
+from tinytalk.vault.files.disk import VaultError
+from tinytalk.vault.files.reader import Reader, read_file
+from tinytalk.vault.files.transcripts import TranscriptError, Transcripts
 from tinytalk.vault.vault import checked_user, login
 
 

@@ -10,18 +10,19 @@ from pathlib import Path
 
 import filelock
 
-from tinytalk.facts.memory import EVERYONE, Draft, Fault, Snapshot, knows_of, plain_name
+from tinytalk.domain.memory import EVERYONE, Draft, Fault, Snapshot, knows_of, plain_name
 from tinytalk.text import counted, excerpt
-from tinytalk.vault import founding, manifest, transcripts
-from tinytalk.vault.disk import TEMPORARY, VaultError, read_if_there, unwritable
-from tinytalk.vault.edits import Edits
-from tinytalk.vault.founding import SOUL
-from tinytalk.vault.front_matter import FieldValue
-from tinytalk.vault.memory_file import FOLDER, id_of
-from tinytalk.vault.reader import Reader, read_file
-from tinytalk.vault.repository import GitError, Repository
-from tinytalk.vault.rewrite import Rewrite, carry_out
-from tinytalk.vault.transcripts import Transcripts
+from tinytalk.vault import create
+from tinytalk.vault.create import SOUL
+from tinytalk.vault.files import manifest, transcripts
+from tinytalk.vault.files.disk import TEMPORARY, VaultError, read_if_there, unwritable
+from tinytalk.vault.files.edits import Edits
+from tinytalk.vault.files.front_matter import FieldValue
+from tinytalk.vault.files.memory_file import FOLDER, id_of
+from tinytalk.vault.files.reader import Reader, read_file
+from tinytalk.vault.files.rewrite import Rewrite, carry_out
+from tinytalk.vault.files.transcripts import Transcripts
+from tinytalk.vault.git.repository import GitError, Repository
 
 BY = "By"
 """The trailer that says for whom TinyTalk made a commit."""
@@ -36,6 +37,13 @@ class Applied:
     """The new memories, in the order of their drafts."""
     uncommitted: str | None = None
     """Why git has not got the change yet. The files stand either way."""
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Transaction:
+    warnings: tuple[str, ...]
+    """What taking up edits by hand had to say."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +74,7 @@ class Vault:
         self.user = checked_user(user or self._manifest().owner or login())
         self.repository = Repository(root, self.user)
         self._lock = filelock.FileLock(self.repository.git_dir / "tinytalk-lock", _LOCK_PATIENCE_S, thread_local=False)
+        self._transaction: Transaction | None = None
         self._swept = False
         self._signature = secrets.token_bytes(16)
         self.contended = True
@@ -117,6 +126,22 @@ class Vault:
             finally:
                 self._lock.release()
 
+    @contextlib.contextmanager
+    def transaction(self, *, scanned: bool = False) -> Iterator[Transaction]:
+        """Every write is in one. It takes the lock and commits edits by hand; one inside another joins it.
+
+        A caller that has just `scanned` is spared another scan, unless another TinyTalk has written since.
+        """
+        with self.locked():
+            outer = self._transaction
+            self._transaction = outer or Transaction(
+                tuple(self.commit_hand_edits(rescan=self.contended or not scanned))
+            )
+            try:
+                yield self._transaction
+            finally:
+                self._transaction = outer
+
     def scan(self) -> Snapshot:
         """The vault as it is on disk now."""
         with self._threads:
@@ -136,14 +161,14 @@ class Vault:
         delete: Sequence[str] = (),
     ) -> Applied:
         """Add, edit and delete memories as one change, or raise and leave the vault as it was."""
-        with self.locked():
-            self.commit_hand_edits(rescan=False)
+        with self.transaction(scanned=True) as transaction:
             edits = Edits(self.root, self.default_owner, self.snapshot)
             added = list(edits.additions(add))
             edited = [edits.edit(memory_id, fields) for memory_id, fields in (edit or {}).items()]
             ids = tuple(id_of(rewrite.path) or "" for rewrite in added)
             rewrites = [*added, *edited, *map(edits.deletion, delete)]
-            return Applied(ids, self.rewrite(subject, rewrites, fresh={rewrite.path for rewrite in added}))
+            uncommitted = self.rewrite(subject, rewrites, fresh={rewrite.path for rewrite in added})
+            return Applied(ids, uncommitted, transaction.warnings)
 
     def rewrite(
         self,
@@ -176,10 +201,10 @@ class Vault:
                 if what := self.repository.unfinished():
                     return [f"Changes are not yet committed: a git {what} is unfinished in the vault."]
                 warnings = self._finish_replacements()
-                founding.start_history(self.repository, manual=self.manual)
+                create.start_history(self.repository, manual=self.manual)
                 # What the user has staged is theirs to commit.
                 changed = self.repository.changed(FOLDER, SOUL, manifest.FILE)
-                paths = [path for path, status in changed.items() if status[0] in " ?" and founding.is_kept(path)]
+                paths = [path for path, status in changed.items() if status[0] in " ?" and create.is_kept(path)]
                 if self.manual:
                     self._show_in_diff([path for path in paths if changed[path] == "??"])
                 elif paths:
@@ -227,14 +252,14 @@ class Vault:
     def _found(self) -> None:
         try:
             try:
-                founding.make_folder(self.root)
+                create.make_folder(self.root)
                 with self.locked():
-                    if founding.complete(self.repository, self.user):
+                    if create.complete(self.repository, self.user):
                         self._notices.append(f"Started a vault in {self.root}.")
-                    self.cache = founding.make_cache(self.root)
+                    self.cache = create.make_cache(self.root)
                     # If git cannot commit now, the first message tries again and says why.
                     with contextlib.suppress(GitError):
-                        founding.start_history(self.repository, manual=self._manifest().manual)
+                        create.start_history(self.repository, manual=self._manifest().manual)
             except OSError as error:
                 raise unwritable(self.root, error) from None
         except VaultError as error:

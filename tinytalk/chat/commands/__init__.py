@@ -1,20 +1,15 @@
 """The table of slash commands, which every interface reads."""
 
-from __future__ import annotations
-
 import difflib
 from collections.abc import Mapping
 from threading import Event
-from typing import TYPE_CHECKING
 
-from tinytalk.chat.commands import changing, conversing, filling, inspecting
+from tinytalk.chat.commands import changing, conversing, inspecting, transfer
 from tinytalk.chat.commands.call import Call, Command, split_command, split_options
-from tinytalk.chat.turn import Listener, Turn
+from tinytalk.chat.result import Listener, Turn
+from tinytalk.chat.session import Session
 from tinytalk.errors import TinyTalkError
 from tinytalk.text import excerpt
-
-if TYPE_CHECKING:
-    from tinytalk.chat.session import Session
 
 __all__ = ["COMMANDS", "Command", "is_command", "is_preview", "run"]
 
@@ -78,10 +73,10 @@ _TABLE = (
     Command("/project", "[NAME|none]", "Open a project's memories, or close them.", conversing.project),
     Command("/model", "[NAME]", "Show the model, or switch to another.", conversing.model),
     Command(
-        "/ingest", "PATH", "Turn documents into memories.", filling.ingest, options={"accept": None, "verbatim": None}
+        "/ingest", "PATH", "Turn documents into memories.", transfer.ingest, options={"accept": None, "verbatim": None}
     ),
-    Command("/import", "FILE", "Bring in a chat export.", filling.import_chats, options={"suggest": None}),
-    Command("/sync", "[REMOTE]", "Commit, fetch, merge and push the vault.", filling.sync, options={"yes": None}),
+    Command("/import", "FILE", "Bring in a chat export.", transfer.import_chats, options={"suggest": None}),
+    Command("/sync", "[REMOTE]", "Commit, fetch, merge and push the vault.", transfer.sync, options={"yes": None}),
     Command("/help", "[COMMAND]", "List the commands.", _help),
     Command("/quit", "", "Leave TinyTalk.", lambda _: Turn(quit=True)),
 )

@@ -1,21 +1,16 @@
 """A slash command, and one call of it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from threading import Event
-from typing import TYPE_CHECKING
 
-from tinytalk.chat.turn import Listener, Turn
+from tinytalk.chat.result import Listener, Turn
+from tinytalk.chat.session import Session
+from tinytalk.domain.memory import Memory, Status
 from tinytalk.errors import TinyTalkError
-from tinytalk.facts.memory import Memory, Status
-from tinytalk.retrieve import lookups
+from tinytalk.retrieve.memories import lookups
 from tinytalk.text import excerpt, quoted
-
-if TYPE_CHECKING:
-    from tinytalk.chat.session import Session
 
 _NAME = re.compile(r"\s*+(/(?:[A-Za-z][\w-]{0,40}|\?))(?::?\s++|\Z)")
 _OPTION = re.compile(r"--([A-Za-z][\w-]{0,40})?(?:=|\s++|\Z)")
@@ -33,7 +28,7 @@ class Call:
 
     def matching(self, words: str, among: Sequence[Memory] | None = None) -> list[Memory]:
         """Old values are meant only when nothing else matches."""
-        found = lookups.find(words, self.session.known() if among is None else among)
+        found = lookups.find(words, self.session.memory.known() if among is None else among)
         return [memory for memory in found if memory.status is not Status.SUPERSEDED] or found
 
     def one(self, words: str | None = None, among: Sequence[Memory] | None = None) -> Memory:

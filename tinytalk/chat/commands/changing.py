@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 from tinytalk.chat import saving
 from tinytalk.chat.commands.call import Call
-from tinytalk.chat.turn import Turn
+from tinytalk.chat.result import Turn
+from tinytalk.domain.memory import EVERYONE, PRIVATE, Memory, Scope, Source, Status, plain_name
+from tinytalk.domain.receipt import Outcome
+from tinytalk.domain.references import References
 from tinytalk.errors import TinyTalkError
-from tinytalk.facts import dates
-from tinytalk.facts.memory import EVERYONE, PRIVATE, Memory, Scope, Source, Status, plain_name
-from tinytalk.facts.outcome import Outcome
-from tinytalk.facts.references import References
-from tinytalk.remember import settling, tending
-from tinytalk.remember.plan import Wish
+from tinytalk.language import dates
+from tinytalk.memory.plan import SaveOptions
+from tinytalk.memory.settle import Side
 from tinytalk.text import counted, excerpt, quoted
-from tinytalk.vault.front_matter import FieldValue
+from tinytalk.vault.files.front_matter import FieldValue
 from tinytalk.vault.vault import checked_user
 
 _ID_AND_SCOPE = re.compile(r"(.{1,300}?)\s+(global|private|project|(?:project|task)\s*:.+|\S+)", re.I | re.S)
@@ -26,7 +26,7 @@ def remember(call: Call) -> Turn:
     sources = {source.value: source for source in (Source.EXPLICIT, Source.INFERRED, Source.IMPORTED)}
     if (source := plain_name(options.get("source", Source.EXPLICIT))) not in sources:
         raise TinyTalkError(f"--source takes {', '.join(sources)}, not {excerpt(source)}.")
-    wish = Wish(
+    wanted = SaveOptions(
         owner=_owner(call, options["owner"]) if "owner" in options else None,
         scope=_scope(call, options["scope"]) if "scope" in options else None,
         expires=saving.expiry(options["until"], session.audience().now) if "until" in options else None,
@@ -34,41 +34,41 @@ def remember(call: Call) -> Turn:
         pinned=True if "pin" in options else None,
         source=sources[source],
     )
-    _refuse_shared_secret(wish.owner, wish.scope)
-    return saving.save(session, [call.text], wish, call.listen)
+    _refuse_shared_secret(wanted.owner, wanted.scope)
+    return saving.turn_for(session.memory.save([call.text], wanted, call.listen))
 
 
 def keep(call: Call) -> Turn:
     chosen = _offers(call)
-    turn = saving.save(call.session, list(chosen.values()), Wish(), call.listen)
+    turn = saving.turn_for(call.session.memory.save(list(chosen.values()), SaveOptions(), call.listen))
     if turn.memory and turn.memory.outcome is not Outcome.NOT_SAVED:
         for number in chosen:
-            del call.session.offers[number]
+            del call.session.conversation.offers[number]
     return turn
 
 
 def dismiss(call: Call) -> Turn:
     session, chosen = call.session, _offers(call)
     for number, text in chosen.items():
-        session.dismissals.add(session.user, text, lasting=not session.unsaved)
-        del session.offers[number]
+        session.memory.dismissals.add(session.vault.user, text, lasting=not session.conversation.unsaved)
+        del session.conversation.offers[number]
     return Turn(reply=f"Dismissed {', '.join(map(quoted, chosen.values()))}. It will not be suggested again.")
 
 
 def forget(call: Call) -> Turn:
-    return saving.turn_for(tending.forget(call.session.vault, [call.one()]))
+    return saving.turn_for(call.session.memory.forget([call.one()]))
 
 
 def undo(call: Call) -> Turn:
-    return saving.turn_for(tending.undo(call.session.vault))
+    return saving.turn_for(call.session.memory.undo())
 
 
 def settle(call: Call) -> Turn:
     word, _, words = call.text.partition(" ")
-    if word.lower() not in list(settling.Side):
+    if word.lower() not in list(Side):
         raise TinyTalkError("Type it like this: /settle new, /settle old or /settle both, with an id if you like.")
     memory = call.one(words.strip()) if words.strip() else None
-    return saving.turn_for(settling.settle(call.session.vault, settling.Side(word.lower()), memory))
+    return saving.turn_for(call.session.memory.settle(Side(word.lower()), memory))
 
 
 def pin(call: Call) -> Turn:
@@ -110,15 +110,15 @@ def owner(call: Call) -> Turn:
 
 
 def accept(call: Call) -> Turn:
-    return saving.turn_for(tending.accept(call.session.vault, _proposals(call)))
+    return saving.turn_for(call.session.memory.accept(_proposals(call)))
 
 
 def reject(call: Call) -> Turn:
-    return saving.turn_for(tending.forget(call.session.vault, _proposals(call), "Reject"))
+    return saving.turn_for(call.session.memory.forget(_proposals(call), "Reject"))
 
 
 def _amend(call: Call, memory: Memory, fields: dict[str, FieldValue], told: str) -> Turn:
-    return saving.turn_for(tending.amend(call.session.vault, memory, fields, told))
+    return saving.turn_for(call.session.memory.amend(memory, fields, told))
 
 
 def _ways_to_part(call: Call) -> Iterator[tuple[str, str]]:
@@ -126,19 +126,19 @@ def _ways_to_part(call: Call) -> Iterator[tuple[str, str]]:
     words = call.text.split()
     cuts = range(max(1, len(words) - _MOST_WORDS_IN_A_DATE), len(words))
     ways = [(" ".join(words[:at]), " ".join(words[at:]).removeprefix("until ")) for at in cuts]
-    references = References(memory.id for memory in call.session.known())
+    references = References(memory.id for memory in call.session.memory.known())
     return iter([way for way in ways if references.matches(way[0])] or ways)
 
 
 def _scope(call: Call, written: str) -> Scope:
     try:
-        return saving.project_scope(call.session) if plain_name(written) == "project" else Scope.parse(written)
+        return saving.project_scope(call.session.memory) if plain_name(written) == "project" else Scope.parse(written)
     except ValueError as error:
         raise TinyTalkError(f"Nothing was changed: {error}.") from None
 
 
 def _owner(call: Call, written: str) -> str:
-    return {EVERYONE: EVERYONE, "me": call.session.user}.get(plain_name(written)) or checked_user(written)
+    return {EVERYONE: EVERYONE, "me": call.session.vault.user}.get(plain_name(written)) or checked_user(written)
 
 
 def _refuse_shared_secret(name: str | None, wanted: Scope | None) -> None:
@@ -147,7 +147,7 @@ def _refuse_shared_secret(name: str | None, wanted: Scope | None) -> None:
 
 
 def _offers(call: Call) -> dict[int, str]:
-    offers = call.session.offers
+    offers = call.session.conversation.offers
     chosen = {number: text for number, text in offers.items() if call.text in ("", "all", str(number))}
     if not chosen:
         raise TinyTalkError(f"There is no such suggestion: {counted(len(offers), 'is', 'are')} open.")
@@ -155,7 +155,7 @@ def _offers(call: Call) -> dict[int, str]:
 
 
 def _proposals(call: Call) -> list[Memory]:
-    proposed = [memory for memory in call.session.known() if memory.status is Status.PROPOSED]
+    proposed = [memory for memory in call.session.memory.known() if memory.status is Status.PROPOSED]
     if not proposed:
         raise TinyTalkError("No memory is proposed.")
     return proposed if call.text.lower() == "all" else [call.one(among=proposed)]

@@ -6,16 +6,17 @@ from dataclasses import replace
 from tinytalk.chat import answering, saving
 from tinytalk.chat import why as checks
 from tinytalk.chat.commands.call import Call
-from tinytalk.chat.turn import AnsweredBy, Turn
+from tinytalk.chat.result import AnsweredBy, Turn
+from tinytalk.domain.memory import Memory, Status
+from tinytalk.domain.verdict import Verdict
 from tinytalk.errors import TinyTalkError
-from tinytalk.facts import dates
-from tinytalk.facts.memory import Memory, Status
-from tinytalk.facts.verdict import Verdict
-from tinytalk.facts.words import terms
-from tinytalk.retrieve import lookups
-from tinytalk.retrieve.tree import fact_tree
+from tinytalk.language import dates
+from tinytalk.language.words import terms
+from tinytalk.retrieve.memories import lookups
+from tinytalk.retrieve.memories.graph_view import fact_tree
 from tinytalk.text import counted, excerpt, quoted
-from tinytalk.vault import timeline
+from tinytalk.vault.history import timeline
+from tinytalk.vault.history.review import Review
 
 _MOST_HISTORIES = 10
 _MOST_EXPLAINED = 3
@@ -23,7 +24,7 @@ _MOST_EXPLAINED = 3
 
 def memory(call: Call) -> Turn:
     session, words = call.session, call.text
-    audience, memories, heading = session.audience(), session.known(), ""
+    audience, memories, heading = session.audience(), session.memory.known(), ""
     if "as-of" in call.options:
         try:
             moment = dates.read_day_end(f"{call.options['as-of']} {words}", audience.now)
@@ -44,13 +45,13 @@ def memory(call: Call) -> Turn:
 
 def history(call: Call) -> Turn:
     session = call.session
-    found = lookups.find(call.text, session.known())
+    found = lookups.find(call.text, session.memory.known())
     families: list[Sequence[timeline.Period]] = []
     for each in found:
         if len(families) <= _MOST_HISTORIES and not any(
             period.id == each.id for family in families for period in family
         ):
-            families.append(session.timeline(each.id))
+            families.append(session.memory.timeline(each.id))
     families = list(filter(None, families or [timeline.forgotten(session.vault, call.text)]))
     if not families:
         return Turn(reply="No memory matches that, now or in the past. /memory lists them.")
@@ -63,12 +64,13 @@ def history(call: Call) -> Turn:
 
 
 def graph(call: Call) -> Turn:
-    return Turn(reply=fact_tree(call.session.known(), call.text or None))
+    return Turn(reply=fact_tree(call.session.memory.known(), call.text or None))
 
 
 def preview(call: Call) -> Turn:
-    turn = answering.prepare(call.session, call.text, call.listen).turn
-    offers = saving.suggestions_in(call.session, call.text)
+    session = call.session
+    turn = answering.prepare(call.text, session.scene(), session.memory, session.models, call.listen).turn
+    offers = saving.offers_in(session.memory, call.text)
     return replace(turn, answered_by=AnsweredBy.COMMAND, reply=f"{turn.prompt}\n{_budget(turn)}", suggestions=offers)
 
 
@@ -93,8 +95,11 @@ def context(call: Call) -> Turn:
 def why(call: Call) -> Turn:
     session, last = call.session, _last_answer(call)
     traced = [verdict.memory for verdict in last.records]
-    found = call.matching(call.text) or call.matching(call.text, traced) or _closest(call.text, session.known())
-    parts = [_explained(f"{m.id}: {quoted(m.text)}", session.explain(last, m.id)) for m in found[:_MOST_EXPLAINED]]
+    found = call.matching(call.text) or call.matching(call.text, traced) or _closest(call.text, session.memory.known())
+    parts = [
+        _explained(f"{m.id}: {quoted(m.text)}", checks.explain(last, m.id, session.memory.get(m.id)))
+        for m in found[:_MOST_EXPLAINED]
+    ]
     if len(found) > _MOST_EXPLAINED:
         parts.append(f"{len(found) - _MOST_EXPLAINED:,} more match: give an id, or more words.")
     verdicts = (checks.verdict_in(last, m.id) for m in found[:_MOST_EXPLAINED])
@@ -103,7 +108,7 @@ def why(call: Call) -> Turn:
 
 
 def diff(call: Call) -> Turn:
-    review = call.session.review
+    review = Review(call.session.vault)
     changes = review.changes()
     reply = "".join(change.diff for change in changes) or "Nothing has changed since the last review."
     if changes and "accept" in call.options:
@@ -112,13 +117,13 @@ def diff(call: Call) -> Turn:
 
 
 def log(call: Call) -> Turn:
-    return Turn(reply="\n".join(map(str, call.session.review.log())) or "Nothing has been committed yet.")
+    return Turn(reply="\n".join(map(str, Review(call.session.vault).log())) or "Nothing has been committed yet.")
 
 
 def _last_answer(call: Call) -> Turn:
     """Before any answer, a preview stands in for one."""
     previewed = None
-    for turn in reversed(call.session.turns):
+    for turn in reversed(call.session.conversation.turns):
         if turn.answered_by in (AnsweredBy.MODEL, AnsweredBy.LOOKUP):
             if turn.answered_by is AnsweredBy.MODEL and turn.prompt is None:
                 raise TinyTalkError("There is no trace of the last answer: it was imported, or .tinytalk was cleared.")

@@ -8,9 +8,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from tinytalk import places
-from tinytalk.models import hub, machine
 from tinytalk.models.backend import Ending, Message, ModelError, ModelInfo, Reading, Role, Thought, Words
-from tinytalk.models.link import Link, Load
+from tinytalk.models.download import hub
+from tinytalk.models.llama import machine
+from tinytalk.models.llama.worker_client import Load, WorkerClient
 from tinytalk.models.servers import estimate
 from tinytalk.models.servers.endpoint import Declined, Endpoint, Json
 from tinytalk.models.servers.layout import Layout
@@ -33,7 +34,7 @@ class Ollama(Served):
     def __init__(self, endpoint: Endpoint, model: str, window: int | None, report: Report) -> None:
         super().__init__(endpoint)
         self._model = model
-        self._vocabulary: Link | None = None
+        self._vocabulary: WorkerClient | None = None
         shown = self._ask("api/show", {"model": model, "verbose": True})
         metadata = shown.get("model_info") or {}
         cloud = _cloud_host(model, shown)
@@ -72,11 +73,11 @@ class Ollama(Served):
                 f"`ollama pull {self._model}`" + (f", or use one that it has: {have}." if have else ".")
             ) from None
 
-    def _load_vocabulary(self, metadata: Json, report: Report) -> Link:
+    def _load_vocabulary(self, metadata: Json, report: Report) -> WorkerClient:
         if not metadata.get("tokenizer.ggml.tokens"):
             raise _CannotCount("Ollama does not give its vocabulary.")
         try:
-            return Link(
+            return WorkerClient(
                 f"the tokenizer of {self._model}", Load(path=str(_as_gguf(metadata, report)), vocabulary_only=True)
             )
         except ModelError as error:

@@ -11,10 +11,10 @@ from textual.widgets import OptionList
 
 from tinytalk.tui.display import MUTED, one_line
 from tinytalk.tui.jobs import job
-from tinytalk.tui.link import Link
+from tinytalk.tui.session_bridge import SessionBridge
 
 if TYPE_CHECKING:
-    from tinytalk.facts.memory import Memory
+    from tinytalk.domain.memory import Memory
 
 _MOST_IDS = 40
 _LONGEST_COMMAND = 200
@@ -34,7 +34,7 @@ SCREEN_COMMANDS = {
 
 
 class Completions(OptionList, can_focus=False):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: SessionBridge) -> None:
         super().__init__(markup=False, compact=True)
         self.display = False
         self._link = link
@@ -93,9 +93,9 @@ class Completions(OptionList, can_focus=False):
 
     @job(latest_only=True)
     async def _fetch_memories(self) -> None:
-        from tinytalk.facts.memory import Status
+        from tinytalk.domain.memory import Status
 
-        memories = await self._link.read(lambda session: session.memories())
+        memories = await self._link.read(lambda session: session.memory.scan())
         if self._typed:
             self._memories = sorted(memories, key=lambda memory: memory.status is Status.SUPERSEDED)
             self.follow(self._typed)
@@ -114,7 +114,7 @@ def _choices(arguments: str) -> list[str]:
 
 
 def _summary(memory: Memory) -> str:
-    from tinytalk.facts.memory import Status
+    from tinytalk.domain.memory import Status
     from tinytalk.tui.labels import STATUS_WORDS
 
     return memory.text if memory.status is Status.CURRENT else f"{STATUS_WORDS[memory.status]} · {memory.text}"

@@ -15,11 +15,11 @@ from textual.timer import Timer
 
 from tinytalk.progress import Notice, Step
 from tinytalk.tui.jobs import JobFailed, cause_of
-from tinytalk.tui.link import Link, Progressed
+from tinytalk.tui.session_bridge import Progressed, SessionBridge
 
 if TYPE_CHECKING:
+    from tinytalk.chat.result import Happening, Turn
     from tinytalk.chat.session import Session
-    from tinytalk.chat.turn import Happening, Turn
     from tinytalk.tui.chat.screen import ChatScreen
     from tinytalk.tui.chat.turn_view import TurnView
 
@@ -39,7 +39,7 @@ class _Errand:
 
 
 class Dialogue:
-    def __init__(self, chat: ChatScreen, link: Link) -> None:
+    def __init__(self, chat: ChatScreen, link: SessionBridge) -> None:
         self._chat = chat
         self._link = link
         self._queue: list[_Errand] = []
@@ -76,9 +76,9 @@ class Dialogue:
         """Make a change that may leave the session in another conversation."""
         self.stop()
         await self.pause()
-        epoch = self._link.opened.epoch
+        before = self._link.opened.conversation
         await self._link.change(change)
-        if self._link.opened.epoch != epoch:
+        if self._link.opened.conversation is not before:
             await self._chat.redraw()
 
     def say(self, text: str, *, replaces: Turn | None = None) -> None:
@@ -138,7 +138,7 @@ class Dialogue:
         self._idle_timer = self._chat.set_timer(_SECONDS_UNTIL_IDLE, self._chat.rest)
 
     async def _exchange(self, errand: _Errand, stop: Event) -> None:
-        from tinytalk.chat.turn import AnsweredBy, Turn
+        from tinytalk.chat.result import AnsweredBy, Turn
         from tinytalk.models.backend import Ending
 
         chat, session = self._chat, self._link.opened
@@ -148,7 +148,7 @@ class Dialogue:
             chat.offer.withdraw()
             chat.transcript.deselect()
             chat.transcript.scroll_end(animate=False)
-        epoch, user = session.epoch, session.user
+        before, user = session.conversation, session.vault.user
         view = await chat.transcript.begin(Turn(message=errand.text))
         try:
             turn = await self._follow(errand.text, view, stop)
@@ -158,13 +158,13 @@ class Dialogue:
 
         if turn.quit:
             chat.app.exit()
-        elif session.epoch == epoch:
+        elif session.conversation is before:
             await view.finish(turn)
-            chat.offer.ask_about(turn, still_open=session.offers)
+            chat.offer.ask_about(turn, still_open=session.conversation.offers)
             if has_sources(turn):
                 chat.show_latest_sources(turn)
         else:
-            if session.user != user:
+            if session.vault.user != user:
                 chat.composer.forget_history()
             await chat.redraw()
         unanswered = turn.answered_by is AnsweredBy.REFUSED or turn.ending is Ending.FAILED
@@ -186,7 +186,9 @@ class Dialogue:
                 self._link.give_up_if_closing()
             happenings.append(happening)
 
-        sending = asyncio.ensure_future(self._link.change(lambda session: session.send(text, listen, stop)))
+        from tinytalk.chat.turn import take_turn
+
+        sending = asyncio.ensure_future(self._link.change(lambda session: take_turn(session, text, listen, stop)))
         pause, spent = _QUICKEST_FRAME, time.thread_time()
         while not sending.done():
             await asyncio.wait([sending], timeout=pause)
@@ -199,7 +201,7 @@ class Dialogue:
         return sending.result()
 
     async def _draw(self, happenings: list[Happening], view: TurnView) -> None:
-        from tinytalk.chat.turn import Prepared
+        from tinytalk.chat.result import Prepared
         from tinytalk.models.backend import Reading, Thought, Words
 
         words = thought = ""
@@ -237,4 +239,6 @@ def has_sources(turn: Turn) -> bool:
 
 def _take_back(session: Session, turn: Turn | None) -> bool:
     """Only if no other turn has come after it while the new one waited."""
-    return bool(session.turns) and session.turns[-1] == turn and session.take_back() is not None
+    return (
+        bool(session.conversation.turns) and session.conversation.turns[-1] == turn and session.take_back() is not None
+    )

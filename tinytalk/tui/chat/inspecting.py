@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from textual.app import App
 
 if TYPE_CHECKING:
-    from tinytalk.chat.turn import Turn
+    from tinytalk.chat.result import Turn
 
 
 def copy_reply(app: App[Any], turn: Turn | None) -> None:

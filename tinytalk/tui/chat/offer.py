@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from textual.content import Content
 
-from tinytalk.facts.outcome import Outcome
+from tinytalk.domain.receipt import Outcome
 from tinytalk.tui.display import MUTED, WARNING, Hints, key_hint, one_line, stacked
-from tinytalk.tui.link import CommandAsked
+from tinytalk.tui.session_bridge import CommandAsked
 
 if TYPE_CHECKING:
-    from tinytalk.chat.turn import Turn
+    from tinytalk.chat.result import Turn
 
 
 @dataclass(frozen=True)

@@ -22,13 +22,13 @@ from tinytalk.tui.chat.startup import Startup
 from tinytalk.tui.chat.transcript import Transcript
 from tinytalk.tui.chat.welcome import Welcome
 from tinytalk.tui.jobs import job
-from tinytalk.tui.link import Link
+from tinytalk.tui.session_bridge import SessionBridge
 from tinytalk.tui.widgets.activity import Activity
 from tinytalk.tui.widgets.key_bar import KeyBar
 from tinytalk.tui.widgets.title_bar import TitleBar
 
 if TYPE_CHECKING:
-    from tinytalk.chat.turn import Turn
+    from tinytalk.chat.result import Turn
 
 WIDE = 100
 """The columns that two panes need."""
@@ -51,7 +51,7 @@ class ChatScreen(Screen[None]):
         *(Binding(f"ctrl+{letter}", f"answer('{letter}')", show=False, priority=True) for letter in "sxk"),
     ]
 
-    def __init__(self, link: Link, warnings: Sequence[str], *, resume_last: bool) -> None:
+    def __init__(self, link: SessionBridge, warnings: Sequence[str], *, resume_last: bool) -> None:
         super().__init__()
         self._link = link
         self._completions = Completions(link)
@@ -119,7 +119,7 @@ class ChatScreen(Screen[None]):
         """After the session has moved to another conversation."""
         self._edit(None)
         self.offer.withdraw()
-        await self.transcript.show(self._link.opened.turns, keep_notices=keep_notices)
+        await self.transcript.show(self._link.opened.conversation.turns, keep_notices=keep_notices)
         self.composer.add_to_history(
             *(turn.message for turn in self.transcript.turns if turn.message and not turn.private)
         )
@@ -133,10 +133,12 @@ class ChatScreen(Screen[None]):
 
     def show_setting(self) -> None:
         session = self._link.opened
-        project = f"project {session.project}" if session.project else ""
-        self.app.title = " · ".join(filter(None, ("TinyTalk", session.user, project, "unsaved" * session.unsaved)))
-        if session.model_info:
-            self.app.sub_title = session.model_info.name
+        project = f"project {session.memory.project}" if session.memory.project else ""
+        self.app.title = " · ".join(
+            filter(None, ("TinyTalk", session.vault.user, project, "unsaved" * session.conversation.unsaved))
+        )
+        if session.models.info:
+            self.app.sub_title = session.models.info.name
         self.sidebar.describe_model()
         for notice in session.take_notices():
             self.transcript.tell(notice)

@@ -14,10 +14,10 @@ from textual.widgets.option_list import Option
 from tinytalk.text import quoted
 from tinytalk.tui.chat.budget_bar import BudgetBar
 from tinytalk.tui.display import MUTED, WARNING, one_line, plain, stacked
-from tinytalk.tui.link import Link
+from tinytalk.tui.session_bridge import SessionBridge
 
 if TYPE_CHECKING:
-    from tinytalk.chat.turn import Turn
+    from tinytalk.chat.result import Turn
     from tinytalk.tui.chat.sources import Row
 
 _NOTHING_YET = "What the model is handed for each message appears here, with what was left out and why."
@@ -36,7 +36,7 @@ class SourceList(OptionList):
 
 
 class Sidebar(Vertical):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: SessionBridge) -> None:
         super().__init__()
         self.turn: Turn | None = None
         self.sources = SourceList(markup=False, compact=True)
@@ -94,7 +94,7 @@ class Sidebar(Vertical):
 
     def describe_model(self) -> None:
         session, turn = self._link.session, self.turn
-        info = session.model_info if session else None
+        info = session.models.info if session else None
         lines = [] if info else [plain("Not loaded.", MUTED)]
         if info:
             lines += [_fact("Window", f"{info.window:,}, from {info.window_source}"), _fact("Counting", info.counting)]

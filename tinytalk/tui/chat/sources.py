@@ -6,8 +6,8 @@ from enum import Enum, auto
 
 from textual.content import Content
 
-from tinytalk.chat.turn import AnsweredBy, Turn
-from tinytalk.facts.verdict import Reason, Verdict
+from tinytalk.chat.result import AnsweredBy, Turn
+from tinytalk.domain.verdict import Reason, Verdict
 from tinytalk.text import counted
 from tinytalk.tui.display import GOOD, MUTED, WARNING, one_line, plain, stacked
 from tinytalk.tui.labels import dotted, reason_words, status_label

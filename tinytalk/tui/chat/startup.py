@@ -11,11 +11,11 @@ from tinytalk.models import catalogue
 from tinytalk.progress import Report, Step
 from tinytalk.settings import store_setting
 from tinytalk.tui.jobs import JobFailed, cause_of
-from tinytalk.tui.link import Link, Progressed
+from tinytalk.tui.session_bridge import Progressed, SessionBridge
 
 if TYPE_CHECKING:
     from tinytalk.chat.session import Session
-    from tinytalk.facts.memory import Fault
+    from tinytalk.domain.memory import Fault
     from tinytalk.tui.chat.screen import ChatScreen
     from tinytalk.tui.screens.models import ModelPicker
 
@@ -23,7 +23,7 @@ _MOST_FAULTS_NAMED = 5
 
 
 class Startup:
-    def __init__(self, chat: ChatScreen, link: Link, warnings: Sequence[str], *, resume_last: bool) -> None:
+    def __init__(self, chat: ChatScreen, link: SessionBridge, warnings: Sequence[str], *, resume_last: bool) -> None:
         self._chat = chat
         self._link = link
         self._warnings = warnings
@@ -51,8 +51,8 @@ class Startup:
 
         chosen = await self._first_choice()
         await asyncio.gather(
-            self.switch_model(chosen) if chosen else self._load(lambda session, report: session.load(report)),
-            self._attempt(link.prepare("index", lambda session, report: session.index(report))),
+            self.switch_model(chosen) if chosen else self._load(_load_everything),
+            self._attempt(link.prepare("index", lambda session, report: session.memory.index(report))),
         )
         chat.show_setting()
         self.finished.set()
@@ -85,12 +85,12 @@ class Startup:
 
         self._chat.dialogue.hold(True)
         await self._chat.dialogue.pause()
-        if self._link.opened.model_info is None:
+        if self._link.opened.models.info is None:
             self._chat.app.sub_title = catalogue.display_name(spec)
         switched = await self._load(switch)
         if isinstance(picker := self._chat.app.screen, _picker_class()):
             picker.dismiss()
-        if switched and (info := self._link.opened.model_info):
+        if switched and (info := self._link.opened.models.info):
             self._chat.transcript.tell(f"The model is {info.name}. The budget is now out of {info.window:,} tokens.")
             await self._attempt(self._link.read(lambda _: store_setting("model", spec)))
 
@@ -98,7 +98,7 @@ class Startup:
         self._loads += 1
         self._chat.app.post_message(Progressed("model", Step("Loading the model")))
         loaded = await self._attempt(self._link.prepare("model", load))
-        if self._link.opened.model_info is None:
+        if self._link.opened.models.info is None:
             self._chat.transcript.tell("Saving, lookups and commands work without a model. F4 chooses another.")
             self._chat.app.sub_title = f"{self._chat.app.sub_title.removesuffix(' (not loaded)')} (not loaded)"
         self._chat.show_setting()
@@ -133,17 +133,22 @@ class Startup:
 
 
 def _resume_latest(session: Session) -> None:
-    if not (conversations := session.conversations()):
+    if not (conversations := session.conversations.listing()):
         raise TinyTalkError("There is no conversation to continue.")
     session.resume(conversations[0].id)
 
 
 def _current_faults(session: Session) -> list[Fault]:
-    session.memories()
-    return session.faults()
+    session.memory.scan()
+    return session.memory.faults()
 
 
 def _picker_class() -> type[ModelPicker]:
     from tinytalk.tui.screens.models import ModelPicker
 
     return ModelPicker
+
+
+def _load_everything(session: Session, report: Report) -> None:
+    session.memory.ready_retriever(report)
+    session.load_model(report)

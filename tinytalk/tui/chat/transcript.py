@@ -19,7 +19,7 @@ from tinytalk.tui.display import MUTED, WARNING, one_line, opening, plain, stack
 from tinytalk.tui.jobs import job
 
 if TYPE_CHECKING:
-    from tinytalk.chat.turn import Turn
+    from tinytalk.chat.result import Turn
     from tinytalk.tui.chat.turn_view import TurnView
 
 _BATCH = 6

@@ -12,8 +12,8 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from tinytalk.chat.commands import is_command
-from tinytalk.chat.turn import AnsweredBy, Turn
-from tinytalk.facts.outcome import Outcome
+from tinytalk.chat.result import AnsweredBy, Turn
+from tinytalk.domain.receipt import Outcome
 from tinytalk.models.backend import Ending
 from tinytalk.text import counted, excerpt
 from tinytalk.tui.chat.reply import Reply

@@ -9,21 +9,21 @@ from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 from textual.content import Content
 
-from tinytalk.facts.conversation import Conversation
+from tinytalk.domain.transcript import Transcript
 from tinytalk.text import counted, quoted
 from tinytalk.tui.chat.dialogue import Dialogue
 from tinytalk.tui.display import day, one_line
 from tinytalk.tui.jobs import job
 from tinytalk.tui.labels import dotted
-from tinytalk.tui.link import Link
 from tinytalk.tui.screens.dialogs import Ask, Confirm
 from tinytalk.tui.screens.page import Filter, FilteredPage
+from tinytalk.tui.session_bridge import SessionBridge
 from tinytalk.tui.widgets.key_bar import KeyBar
 from tinytalk.tui.widgets.rows import Rows
 from tinytalk.tui.widgets.title_bar import TitleBar
 
 
-class ConversationsScreen(FilteredPage[Conversation]):
+class ConversationsScreen(FilteredPage[Transcript]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "Resume"),
         Binding("r", "rename", "Rename"),
@@ -31,13 +31,13 @@ class ConversationsScreen(FilteredPage[Conversation]):
         Binding("d", "delete", "Delete"),
     ]
 
-    def __init__(self, link: Link, dialogue: Dialogue) -> None:
+    def __init__(self, link: SessionBridge, dialogue: Dialogue) -> None:
         super().__init__()
         self._link = link
         self._dialogue = dialogue
         self._words = Filter(placeholder="Search titles and messages")
         self._listed_for: str | None = None
-        self.rows = Rows[Conversation](self._row, lambda conversation: conversation.id)
+        self.rows = Rows[Transcript](self._row, lambda conversation: conversation.id)
 
     def compose(self) -> ComposeResult:
         yield TitleBar("Conversations")
@@ -58,13 +58,13 @@ class ConversationsScreen(FilteredPage[Conversation]):
 
     async def _list(self) -> None:
         words = self._words.value
-        found = await self._link.read(lambda session: session.conversations(words))
+        found = await self._link.read(lambda session: session.conversations.listing(words))
         self._listed_for = words
         self.rows.show(found, "No conversation matches." if words else "No conversation has been saved yet.")
         self.rows.border_title = counted(len(found), "conversation")
 
-    def _row(self, conversation: Conversation) -> tuple[Content, Content]:
-        is_open = conversation.id == self._link.opened.conversation_id
+    def _row(self, conversation: Transcript) -> tuple[Content, Content]:
+        is_open = conversation.id == self._link.opened.conversation.id
         mark = "open now" if is_open else "imported" if conversation.origin else ""
         return one_line(conversation.title), dotted(mark, day(conversation.started))
 
@@ -74,7 +74,7 @@ class ConversationsScreen(FilteredPage[Conversation]):
             await self._list()
         if (conversation := self.rows.current) is None:
             return
-        if conversation.id != self._link.opened.conversation_id:
+        if conversation.id != self._link.opened.conversation.id:
             await self._dialogue.change_conversation(lambda session: session.resume(conversation.id))
         if self.is_active:
             self.dismiss()
@@ -94,18 +94,18 @@ class ConversationsScreen(FilteredPage[Conversation]):
             self.app.push_screen(Confirm(question, "delete", lambda: self._delete(chosen)))
 
     @job()
-    async def _rename(self, conversation: Conversation, title: str) -> None:
-        await self._link.change(lambda session: session.rename(conversation.id, title))
+    async def _rename(self, conversation: Transcript, title: str) -> None:
+        await self._link.change(lambda session: session.conversations.rename(conversation.id, title))
         await self._list()
 
     @job()
-    async def _export(self, conversation: Conversation, path: str) -> None:
-        written = await self._link.change(lambda session: session.export(conversation.id, path))
+    async def _export(self, conversation: Transcript, path: str) -> None:
+        written = await self._link.change(lambda session: session.conversations.export(conversation.id, path))
         self.notify(f"Exported to {written}")
 
     @job()
-    async def _delete(self, conversation: Conversation) -> None:
-        if conversation.id == self._link.opened.conversation_id:
+    async def _delete(self, conversation: Transcript) -> None:
+        if conversation.id == self._link.opened.conversation.id:
             await self._dialogue.change_conversation(lambda session: session.delete(conversation.id))
         else:
             await self._link.change(lambda session: session.delete(conversation.id))

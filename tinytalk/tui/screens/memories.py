@@ -10,19 +10,19 @@ from textual.containers import Container, HorizontalGroup, VerticalScroll
 from textual.content import Content
 from textual.widgets import Select, Static
 
-from tinytalk.facts.memory import Memory, Reach, Status
+from tinytalk.domain.memory import Memory, Reach, Status
 from tinytalk.text import counted, quoted
 from tinytalk.tui.display import MUTED, WARNING, clipped, day, one_line, plain, stacked
 from tinytalk.tui.editor import edit_in_vault
 from tinytalk.tui.jobs import job
 from tinytalk.tui.labels import STATUS_WORDS, dotted, memory_fields, status_label
-from tinytalk.tui.link import CommandAsked, Link
 from tinytalk.tui.screens.dialogs import Ask, Choose, Confirm
 from tinytalk.tui.screens.page import Filter, FilteredPage
+from tinytalk.tui.session_bridge import CommandAsked, SessionBridge
 from tinytalk.tui.widgets.key_bar import KeyBar
 from tinytalk.tui.widgets.rows import Rows
 from tinytalk.tui.widgets.title_bar import TitleBar
-from tinytalk.vault.timeline import Period
+from tinytalk.vault.history.timeline import Period
 
 _SCOPES = {"any scope": frozenset(Reach)} | {str(reach): frozenset({reach}) for reach in Reach}
 _STATUSES = (
@@ -48,7 +48,7 @@ class MemoriesScreen(FilteredPage[Memory]):
         Binding("u", "undo", "Undo"),
     ]
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: SessionBridge) -> None:
         super().__init__()
         self._link = link
         self._searchable: list[tuple[str, Memory]] | None = None
@@ -74,9 +74,9 @@ class MemoriesScreen(FilteredPage[Memory]):
 
     @job(latest_only=True)
     async def _load(self) -> None:
-        self._searchable = await self._link.read(lambda session: _searchable(session.memories()))
+        self._searchable = await self._link.read(lambda session: _searchable(session.memory.scan()))
         self._filter()
-        faults = await self._link.read(lambda session: session.faults())
+        faults = await self._link.read(lambda session: session.memory.faults())
         lines = [one_line(f"Warning: {fault}", WARNING) for fault in faults[:_MOST_FAULTS_SHOWN]]
         if len(faults) > len(lines):
             lines.append(plain(f"and {len(faults) - len(lines):,} more; `tinytalk check` lists them all.", WARNING))
@@ -112,7 +112,9 @@ class MemoriesScreen(FilteredPage[Memory]):
         """The timeline asks git, so it waits until the cursor has come to rest."""
         await asyncio.sleep(0.15)
         if memory := self.rows.current:
-            periods, self._links = await self._link.read(lambda s: (s.timeline(memory.id), s.links(memory.id)))
+            periods, self._links = await self._link.read(
+                lambda s: (s.memory.timeline(memory.id), s.memory.links(memory.id))
+            )
             self._details.update(stacked(*_describe(memory), *_timeline(periods), *_links(self._links)))
             self.refresh_bindings()
 

@@ -12,22 +12,22 @@ from textual.widgets import OptionList, Static
 from tinytalk.models import catalogue
 from tinytalk.tui.display import GOOD, MUTED, WARNING, file_size, key_hint, one_line, plain, stacked
 from tinytalk.tui.labels import dotted
-from tinytalk.tui.link import Link
 from tinytalk.tui.screens.dialogs import Ask, Dialog
+from tinytalk.tui.session_bridge import SessionBridge
 from tinytalk.tui.widgets.activity import Activity
 
 
 class ModelPicker(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("o", "other")]
 
-    def __init__(self, link: Link, choose: Callable[[str], object], *, first_run: bool = False) -> None:
+    def __init__(self, link: SessionBridge, choose: Callable[[str], object], *, first_run: bool = False) -> None:
         super().__init__()
         self._link, self._choose, self._first_run = link, choose, first_run
         self._listings = catalogue.list_models()
         self._loading = False
 
     def compose(self) -> ComposeResult:
-        info = self._link.opened.model_info
+        info = self._link.opened.models.info
         in_use = [listing.name == (info.name if info else None) for listing in self._listings]
         options = OptionList(*map(_describe, self._listings, in_use), compact=True)
         marked = in_use if any(in_use) else [listing.default for listing in self._listings]

@@ -11,20 +11,20 @@ from textual.content import Content
 from textual.widgets import Static
 
 from tinytalk.chat.session import Session
-from tinytalk.facts.memory import Memory, Status
-from tinytalk.remember.settling import sides
+from tinytalk.domain.memory import Memory, Status
+from tinytalk.memory.settle import sides
 from tinytalk.text import counted
 from tinytalk.tui.display import BAD, GOOD, MUTED, clipped, one_line, plain, stacked
 from tinytalk.tui.jobs import job
 from tinytalk.tui.labels import dotted, memory_fields, status_label
-from tinytalk.tui.link import CommandAsked, FilesChanged, Link
 from tinytalk.tui.screens.dialogs import Confirm
 from tinytalk.tui.screens.page import Page
+from tinytalk.tui.session_bridge import CommandAsked, FilesChanged, SessionBridge
 from tinytalk.tui.widgets.key_bar import KeyBar
 from tinytalk.tui.widgets.pager import Pager
 from tinytalk.tui.widgets.rows import Rows
 from tinytalk.tui.widgets.title_bar import TitleBar
-from tinytalk.vault.review import FileChange
+from tinytalk.vault.history.review import FileChange, Review
 
 _DIFF_STYLES = {"+": GOOD, "-": BAD, "@": "$text-secondary", "\\": MUTED}
 
@@ -61,7 +61,7 @@ class ReviewScreen(Page):
         Binding("K", "keep_all", "Keep all"),
     ]
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: SessionBridge) -> None:
         super().__init__()
         self._link = link
         self._by_path: Mapping[str, Memory] = {}
@@ -83,7 +83,7 @@ class ReviewScreen(Page):
 
     @job(latest_only=True)
     async def _load(self) -> None:
-        items, self._by_path = await self._link.read(lambda s: (_waiting(s), {m.path: m for m in s.memories()}))
+        items, self._by_path = await self._link.read(lambda s: (_waiting(s), {m.path: m for m in s.memory.scan()}))
         self.rows.show(items, "Nothing waits for review.")
         self.rows.border_title = f"{len(items):,} to review"
 
@@ -123,18 +123,18 @@ class ReviewScreen(Page):
 
     def action_keep(self) -> None:
         if isinstance(item := self.rows.current, FileChange):
-            self._change(lambda session: session.review.keep([item.path]))
+            self._change(lambda session: Review(session.vault).keep([item.path]))
             self.rows.action_move(1)
 
     def action_keep_all(self) -> None:
         paths = [item.path for item in self.rows.items if isinstance(item, FileChange)]
-        self._change(lambda session: session.review.keep(paths))
+        self._change(lambda session: Review(session.vault).keep(paths))
 
     def action_revert(self) -> None:
         if isinstance(item := self.rows.current, FileChange):
             question = f"Put {item.path} back as it was at the last review?"
             self.app.push_screen(
-                Confirm(question, "revert", lambda: self._change(lambda s: s.review.revert(item.path)))
+                Confirm(question, "revert", lambda: self._change(lambda s: Review(s.vault).revert(item.path)))
             )
 
     @job()
@@ -144,7 +144,7 @@ class ReviewScreen(Page):
 
 
 def _waiting(session: Session) -> list[_Item]:
-    memories = sorted(session.memories(), key=lambda m: (m.created.timestamp() if m.created else 0, m.id))
+    memories = sorted(session.memory.scan(), key=lambda m: (m.created.timestamp() if m.created else 0, m.id))
     questions = (
         sides(session.vault, session.vault.snapshot, memory)
         for memory in reversed(memories)
@@ -153,7 +153,7 @@ def _waiting(session: Session) -> list[_Item]:
     unsettled = {new.id: _Unsettled(new, tuple(old)) for new, old in questions}.values()
     proposed = [memory for memory in memories if memory.status is Status.PROPOSED]
     listed = {memory.path for memory in proposed}
-    return [*unsettled, *proposed, *(change for change in session.review.changes() if change.path not in listed)]
+    return [*unsettled, *proposed, *(change for change in Review(session.vault).changes() if change.path not in listed)]
 
 
 def _identify(item: _Item) -> tuple[type, str]:

@@ -9,24 +9,24 @@ from textual.containers import HorizontalGroup, VerticalGroup, VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
 
-from tinytalk.chat.turn import Turn
-from tinytalk.chat.why import Answer, Check
-from tinytalk.facts.memory import Memory, Source
-from tinytalk.facts.verdict import Verdict
+from tinytalk.chat.result import Turn
+from tinytalk.chat.why import Answer, Check, explain
+from tinytalk.domain.memory import Memory, Source
+from tinytalk.domain.verdict import Verdict
 from tinytalk.text import quoted
 from tinytalk.tui.display import BAD, GOOD, MUTED, WARNING, clipped, key_hint, one_line, plain, stacked
 from tinytalk.tui.editor import edit_in_vault
 from tinytalk.tui.jobs import job
 from tinytalk.tui.labels import dotted, memory_fields, reason_words
-from tinytalk.tui.link import CommandAsked, Link
 from tinytalk.tui.screens.dialogs import Confirm, Dialog
+from tinytalk.tui.session_bridge import CommandAsked, SessionBridge
 
 
 class SourceScreen(Dialog):
     AUTO_FOCUS = "VerticalScroll"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("p", "pin"), Binding("e", "edit"), Binding("f", "forget")]
 
-    def __init__(self, link: Link, turn: Turn, verdict: Verdict) -> None:
+    def __init__(self, link: SessionBridge, turn: Turn, verdict: Verdict) -> None:
         super().__init__()
         self._link, self._turn, self._verdict = link, turn, verdict
         self._now: Memory | None = None
@@ -53,7 +53,7 @@ class SourceScreen(Dialog):
     @job(latest_only=True)
     async def _load(self) -> None:
         then = self._verdict.memory
-        self._now = now = await self._link.read(lambda s: next((m for m in s.memories() if m.id == then.id), None))
+        self._now = now = await self._link.read(lambda s: next((m for m in s.memory.scan() if m.id == then.id), None))
         hints = [key_hint("esc", "close", "screen.dismiss")]
         if now:
             hints[:0] = [
@@ -62,7 +62,7 @@ class SourceScreen(Dialog):
                 key_hint("f", "forget", "screen.forget"),
             ]
         self._keys.update(Content("   ").join(hints))
-        checks = await self._link.read(lambda session: session.explain(self._turn, then.id))
+        checks = await self._link.read(lambda session: explain(self._turn, then.id, session.memory.get(then.id)))
         findings = list(_first_failure(checks))
         if now is None or now.text != then.text:
             since = f"It now reads {quoted(now.text)}" if now else "It has since been removed."

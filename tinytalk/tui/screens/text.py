@@ -7,8 +7,8 @@ from textual.binding import Binding, BindingType
 
 from tinytalk.tui.editor import edit_in_vault
 from tinytalk.tui.jobs import job
-from tinytalk.tui.link import Link
 from tinytalk.tui.screens.page import Page
+from tinytalk.tui.session_bridge import SessionBridge
 from tinytalk.tui.widgets.key_bar import KeyBar
 from tinytalk.tui.widgets.pager import Pager
 from tinytalk.tui.widgets.title_bar import TitleBar
@@ -34,7 +34,7 @@ class TextScreen(Page):
 class SoulScreen(TextScreen):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("e,enter", "edit", "Edit soul.md")]
 
-    def __init__(self, link: Link, supplied: str) -> None:
+    def __init__(self, link: SessionBridge, supplied: str) -> None:
         super().__init__("The soul, as it was sent", supplied)
         self._link = link
 

@@ -5,13 +5,13 @@ from textual.widgets import Static
 
 from tinytalk.progress import Step
 from tinytalk.tui.display import MUTED, file_size, one_line, stacked
-from tinytalk.tui.link import Link
+from tinytalk.tui.session_bridge import SessionBridge
 
 _BAR_CELLS = 12
 
 
 class Activity(Static):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: SessionBridge) -> None:
         super().__init__(markup=False)
         self._link = link
         self._line_count = 0

@@ -1,0 +1,208 @@
+import json
+import subprocess
+import zipfile
+from datetime import UTC, datetime
+
+import pytest
+
+from tinytalk.domain.memory import Source, Status
+from tinytalk.errors import TinyTalkError
+from tinytalk.ingest.chats.chats import import_chats
+from tinytalk.language.suggestions import suggest
+from tinytalk.vault.vault import Vault
+
+NOON = datetime(2024, 3, 14, 12, tzinfo=UTC)
+
+
+def chatgpt(*said, name="c1"):
+    mapping, parent = {"root": {"message": None, "parent": None}}, "root"
+    for number, (role, part, *extra) in enumerate(said):
+        message = {"id": f"m{number}", "author": {"role": role}, "create_time": NOON.timestamp() + number + 0.5}
+        message |= {"content": {"content_type": "text", "parts": [part]}} | dict(*extra)
+        mapping[f"m{number}"], parent = {"message": message, "parent": parent}, f"m{number}"
+    return {"id": name, "title": "Boats", "create_time": NOON.timestamp(), "mapping": mapping, "current_node": parent}
+
+
+def line(name, text, **fields):
+    message = {"conversation": "a", "id": name, "speaker": "Odile", "time": "2024-03-14T12:00:00Z", "text": text}
+    return json.dumps(message | fields) + "\n"
+
+
+def save(tmp_path, content, name="conversations.json"):
+    file = tmp_path / name
+    text = content if isinstance(content, str | bytes) else json.dumps(content)
+    file.write_bytes(text.encode() if isinstance(text, str) else text)
+    return file
+
+
+def zipped(tmp_path, members):
+    with zipfile.ZipFile(tmp_path / "export.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return tmp_path / "export.zip"
+
+
+def saved(vault):
+    return sorted((vault.transcripts.read(name) for name in vault.transcripts.stamps()), key=lambda c: c.origin)
+
+
+def spoken(vault):
+    return [[(m.speaker, m.text) for m in conversation.messages] for conversation in saved(vault)]
+
+
+@pytest.mark.parametrize("shape", ["list", "single", "bom", "zip", "folder"])
+def test_a_chatgpt_export_keeps_the_visible_branch_and_reports_the_rest(vault, tmp_path, shape):
+    chat = chatgpt(
+        ("system", ""),
+        ("user", "What is a yawl?"),
+        ("assistant", "search()", {"recipient": "browser"}),
+        ("user", {"content_type": "image_asset_pointer"}),
+        ("assistant", "A boat.\ue200cite\ue202turn0\ue201"),
+    )
+    chat["mapping"]["redone"] = {"parent": "m1", "message": {"author": {"role": "assistant"}}}
+    listing = json.dumps([chat])
+    file = {
+        "list": lambda: save(tmp_path, listing),
+        "single": lambda: save(tmp_path, chat),
+        "bom": lambda: save(tmp_path, "\ufeff" + json.dumps([chat], indent=1).replace("\n", "\r\n")),
+        "zip": lambda: zipped(tmp_path, {"x/conversations-000.json": listing, "../outside.txt": "x"}),
+        "folder": lambda: save(tmp_path, listing).parent,
+    }[shape]()
+    report = str(import_chats(file, vault))
+    assert spoken(vault) == [[("sam", "What is a yawl?"), ("assistant", "A boat.")]]
+    assert (saved(vault)[0].title, saved(vault)[0].started) == ("Boats", NOON)
+    assert all(reason in report for reason in ("1: tool calls", "1: hidden", "1: images", "1: earlier versions"))
+    assert not list(tmp_path.parent.rglob("outside.txt"))
+    assert not subprocess.check_output(["git", "status", "--porcelain"], cwd=vault.root)
+
+
+def test_a_claude_export_keeps_text_and_leaves_thinking(vault, tmp_path):
+    blocks = [{"type": "thinking", "thinking": "Hm."}, {"type": "text", "text": "A boat."}]
+    messages = [
+        {"uuid": "u1", "sender": " Human", "text": "A yawl?", "created_at": "2024-03-14T12:00:00.000000Z"},
+        {"uuid": "u2", "sender": "assistant", "text": "Hm. A boat.", "content": blocks},
+    ]
+    result = import_chats(save(tmp_path, [{"uuid": "c", "name": "", "chat_messages": messages}]), vault)
+    assert spoken(vault) == [[("sam", "A yawl?"), ("assistant", "A boat.")]]
+    assert saved(vault)[0].messages[0].time == NOON and "thinking" in str(result)
+
+
+def test_a_second_import_adds_nothing_and_a_grown_conversation_only_its_new_messages(vault, tmp_path):
+    opening = ("user", "One\r\n## two\0")
+    import_chats(save(tmp_path, [chatgpt(opening)]), vault)
+    again = import_chats(save(tmp_path, [chatgpt(opening)]), vault)
+    assert (again.messages, again.unchanged, again.skipped) == (0, 1, {})
+    grown = import_chats(save(tmp_path, [chatgpt(opening, ("assistant", "Three"))]), vault)
+    assert (grown.messages, grown.grown) == (1, 1)
+    assert [[m.id for m in c.messages] for c in saved(vault)] == [["m0", "m1"]]
+
+
+def test_each_owner_gets_their_own_copy(vault, tmp_path):
+    import_chats(file := save(tmp_path, [chatgpt(("user", "Hello"))]), vault)
+    assert import_chats(file, Vault.open(vault.root, "bo")).added == 1
+
+
+def test_a_malformed_conversation_is_named_and_the_rest_go_on(vault, tmp_path):
+    looped = chatgpt(("user", "Round \ud83d"), name="c2")
+    looped["mapping"]["root"]["parent"] = "m0"
+    result = import_chats(save(tmp_path, [{"mapping": {"a": 1}}, 7, looped]), vault)
+    assert result.added == 1 and "conversation 1 was skipped" in str(result)
+
+
+def test_json_lines_keep_their_ids_and_may_be_interleaved(vault, tmp_path):
+    lines = line("A:1", "One") + "\n" + line(7, "Other", conversation="../b") + line("A:2", "Two", time=None)
+    file = save(tmp_path, "\ufeff" + lines.replace("\n", "\r\n"), "chat.txt")
+    import_chats(file, vault)
+    assert [[m.id for m in c.messages] for c in saved(vault)] == [["7"], ["A:1", "A:2"]]
+    assert import_chats(file, vault).messages == 0
+
+
+@pytest.mark.parametrize("time", ["14 March 2024 12:00 UTC", "2024-03-14 13:00+01:00", 1710417600, 1710417600000])
+def test_a_time_may_be_spelt_in_other_ways(vault, tmp_path, time):
+    import_chats(save(tmp_path, line("1", "One", time=time), "a.jsonl"), vault)
+    assert saved(vault)[0].messages[0].time == NOON
+
+
+def test_ids_that_collide_lose_no_message(vault, tmp_path):
+    first = save(tmp_path, line("1", "One") + line("1", "One") + line("1", "Two"), "a.jsonl")
+    second = save(tmp_path, line("1", "Another archive"), "b.jsonl")
+    assert [import_chats(file, vault).messages for file in (first, second, first, second)] == [2, 1, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        ("{oops\n", "not JSON"),
+        ("[1]\n", "not an object"),
+        ("[" * 100_000 + "\n", "nested"),
+        (line("2", None), '"text"'),
+        (line("2", "x", speaker=""), '"speaker"'),
+        (line("2", "x", time="03/04/2024"), "day or the month"),
+        (line("2", "x", time=1e30), "not a time"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_bad_line_is_named_by_number_and_nothing_is_imported(vault, tmp_path, bad, cause):
+    with pytest.raises(TinyTalkError, match=f"line 2: .*{cause}"):
+        import_chats(save(tmp_path, line("1", "One") + bad, "a.jsonl"), vault)
+    assert saved(vault) == []
+
+
+GOOD = json.dumps(chatgpt(("user", "Hello")))
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda tmp: tmp / "missing.json", "cannot be read"),
+        (lambda tmp: save(tmp, ""), "empty"),
+        (lambda tmp: save(tmp, "[]"), "no conversation"),
+        (lambda tmp: save(tmp, b"\xff\xd8\xff\0"), "binary"),
+        (lambda tmp: save(tmp, {"chats": []}), "not an export"),
+        (lambda tmp: save(tmp, f"[{GOOD}, {GOOD[:50]}"), "damaged"),
+        (lambda tmp: save(tmp, "[" * 1_000_000), "levels deep"),
+        (lambda tmp: save(tmp, '[{"a": [' + f'"{"x" * 1000}",' * 65_000 + "0]}]"), "limit of 64 MB"),
+        (lambda tmp: save(tmp, b"PK\3\4 cut", "a.zip"), "archive is damaged"),
+        (lambda tmp: zipped(tmp, {"user.json": "{}"}), "no conversations.json"),
+        (lambda tmp: zipped(tmp, {"conversations.json": " " * 70_000_000}), "would unpack"),
+    ],
+)
+def test_a_bad_export_is_named_with_its_cause_and_leaves_the_vault_as_it_was(vault, tmp_path, make, cause):
+    file = make(tmp_path)
+    with pytest.raises(TinyTalkError) as refusal:
+        import_chats(file, vault)
+    assert cause in str(refusal.value).partition(f"{file}: ")[2]
+    assert saved(vault) == []
+
+
+def test_suggestions_come_from_the_users_own_messages_and_a_rejected_one_stays_away(vault, tmp_path):
+    said = [
+        ("user", "I am allergic to walnuts."),
+        ("assistant", "I live in a data centre."),
+        ("user", "I live in Brest."),
+    ]
+    file = save(tmp_path, [chatgpt(*said)])
+    import_chats(file, vault)
+    result = import_chats(file, vault, suggest=suggest)
+    memories = vault.scan().memories.values()
+    assert sorted(m.text for m in memories) == ["I am allergic to walnuts.", "I live in Brest."]
+    assert {(m.status, m.source) for m in memories} == {(Status.PROPOSED, Source.IMPORTED)}
+    vault.apply("Reject", delete=result.ids[:1])
+    assert import_chats(file, vault, suggest=suggest).ids == ()
+
+
+def test_a_folder_of_chats_saved_one_by_one_is_imported_or_its_damaged_file_is_named(vault, tmp_path):
+    folder = tmp_path / "chats"
+    folder.mkdir()
+    with pytest.raises(TinyTalkError, match=r"holds no \.json"):
+        import_chats(folder, vault)
+    save(folder, chatgpt(("user", "What is a yawl?")), "yawl.JSON")
+    save(folder, line("1", "The belt is worn."), "harbour.jsonl")
+    save(folder, b"\x00\x05\xff", "._yawl.JSON")
+    damaged = save(folder, '{"mapping": ', "zebra.json")
+    with pytest.raises(TinyTalkError, match=r"zebra\.json: it is damaged"):
+        import_chats(folder, vault)
+    assert saved(vault) == []
+    damaged.unlink()
+    assert import_chats(folder, vault).added == 2
+    assert {text for chat in spoken(vault) for _, text in chat} == {"What is a yawl?", "The belt is worn."}

@@ -1,0 +1,44 @@
+"""Every reader of English takes any text at all."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tinytalk.domain.memory import Memory
+from tinytalk.language.facts.statements import normal_key, read_facts, split_clauses
+from tinytalk.language.instructions.kinds import check_obeyed, is_about_every_reply, task_of_instruction
+from tinytalk.language.intents.questions import asks_about_past, read_question
+from tinytalk.language.intents.save_requests import promises_to_remember, read_forget, read_request, read_search
+from tinytalk.language.suggestions import suggest
+from tinytalk.memory.replacement import find_change
+
+PIECES = (
+    "remember|this|that|:|privately|until|never|always|I|I'm|my|the|is|not|now|and|but|a|of|name|called|what|used to"
+    "|no longer|love|goats|Dr.|5|.|,|?|\"|'|’s|\n|İ|ß|ﬁ|\u0301|\x00|\u2028"
+)
+
+
+def read_every_way(text):
+    for fact in read_facts(text):
+        assert fact.subject and fact.relation and fact.value
+    assert all(clause.strip() for clause in split_clauses(text)) or not text.strip()
+    assert all(statement in text for statement in suggest(text))
+    if request := read_request(text):
+        assert request.statement or request.vague
+    assert not (is_about_every_reply(text) and task_of_instruction(text))
+    for read in (read_question, asks_about_past, read_forget, read_search, promises_to_remember, normal_key):
+        read(text)
+    check_obeyed(text, text)
+    check_obeyed("Never say delve, and no emoji.", text)
+    find_change(text, [(Memory(id="a", path="", text=text[::-1], owner="noor"), 0.9)], None)
+
+
+@given(st.lists(st.sampled_from(PIECES.split("|")), max_size=12).map(" ".join) | st.text(max_size=40))
+def test_no_text_breaks_a_reader(text):
+    read_every_way(text)
+
+
+@pytest.mark.parametrize("opening", ["", "Remember this", "Remember that I"])
+@pytest.mark.parametrize("filler", [" ", ".", "\n", " my a", "'", " did i"])
+def test_a_huge_message_is_read_without_a_hang(opening, filler):
+    read_every_way(opening + filler * (50_000 // len(filler)))

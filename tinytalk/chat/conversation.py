@@ -1,0 +1,189 @@
+"""One conversation: its turns, its live window, and its transcript on disk."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import overload
+
+from tinytalk.chat import traces
+from tinytalk.chat.live import LIVE_TURNS, Live, Window, may_be_live, still_holds
+from tinytalk.chat.result import AnsweredBy, Turn
+from tinytalk.chat.traces import Traces
+from tinytalk.domain.memory import Memory, Snapshot, Source, Status
+from tinytalk.domain.policy import Audience, knows_of
+from tinytalk.domain.transcript import ACKNOWLEDGEMENT, ASSISTANT, Transcript, Utterance
+from tinytalk.prompt.page import Exchange
+from tinytalk.text import excerpt
+from tinytalk.vault.files.disk import VaultError
+from tinytalk.vault.files.memory_file import random_ending
+from tinytalk.vault.vault import Vault
+
+_TURNS_WITH_EVERY_VERDICT = 20
+
+
+@dataclass(frozen=True)
+class _Stored:
+    """A turn of a resumed conversation, before anyone has looked at it."""
+
+    said: Utterance | None
+    reply: Utterance | None
+    trace: bytes | None
+
+    def turn(self) -> Turn:
+        message, reply = (utterance.text if utterance else "" for utterance in (self.said, self.reply))
+        traced = traces.decode(self.trace) if self.trace else None
+        if traced and (traced.message.strip(), _spoken(traced).strip()) == (message.strip(), reply.strip()):
+            return traced
+        first = self.said or self.reply
+        plain = Turn(message=message, reply=reply, answered_by=AnsweredBy.MODEL, private=bool(first and first.private))
+        return replace(plain, time=first.time) if first and first.time else plain
+
+
+class Turns(Sequence[Turn]):
+    def __init__(self, stored: Sequence[_Stored] = ()) -> None:
+        self._items: list[Turn | _Stored] = list(stored)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    @overload
+    def __getitem__(self, at: int) -> Turn: ...
+
+    @overload
+    def __getitem__(self, at: slice) -> list[Turn]: ...
+
+    def __getitem__(self, at: int | slice) -> Turn | list[Turn]:
+        if isinstance(at, slice):
+            return [self[index] for index in range(len(self))[at]]
+        item = self._items[at]
+        if isinstance(item, _Stored):
+            item = self._items[at] = item.turn()
+        return item
+
+    def append(self, turn: Turn) -> None:
+        self._items.append(turn)
+        if len(self) > _TURNS_WITH_EVERY_VERDICT:
+            old = self._items[-_TURNS_WITH_EVERY_VERDICT - 1]
+            if isinstance(old, Turn):
+                self._items[-_TURNS_WITH_EVERY_VERDICT - 1] = replace(old, everything={})
+
+    def pop(self) -> Turn:
+        turn = self[-1]
+        del self._items[-1]
+        return turn
+
+
+class Conversation:
+    def __init__(self, vault: Vault, *, unsaved: bool = False) -> None:
+        self.unsaved = unsaved
+        self.id: str | None = None
+        self.turns = Turns()
+        self.window = Window()
+        self.granted: frozenset[str] = frozenset()
+        """The memories that /use has handed over for the next reply."""
+        self.offers: dict[int, str] = {}
+        """The latest offers that are still open, by the number that they were shown with."""
+        self._vault, self._traces = vault, Traces(vault.cache)
+        self._unwritten: list[Utterance] = []
+        self._message_ids: dict[int, tuple[str, ...]] = {}
+
+    @classmethod
+    def resumed(cls, vault: Vault, transcript: Transcript, snapshot: Snapshot, audience: Audience) -> "Conversation":
+        conversation = cls(vault)
+        traced = conversation._traces.read(transcript.id)
+        stored = [
+            _Stored(said, reply, traced.get(said.id) if said else None) for said, reply in _paired(transcript.messages)
+        ]
+        conversation.id, conversation.turns = transcript.id, Turns(stored)
+        gone: dict[str, Memory] = {}
+        for number in range(len(stored))[-3 * LIVE_TURNS :]:
+            turn, parts = conversation.turns[number], [u for u in (stored[number].said, stored[number].reply) if u]
+            conversation._message_ids[number] = tuple(utterance.id for utterance in parts)
+            conversation._make_live(turn, number, parts[0].memories, snapshot, audience)
+            carried = (v.memory for v in turn.records if v.sent and v.memory.source is not Source.NOTES)
+            gone |= {m.id: m for m in carried if not still_holds(m, snapshot, audience)}
+        barred = (
+            m for m in snapshot.memories.values() if knows_of(audience.user, m.owner) and not may_be_live(m, audience)
+        )
+        conversation.window.evict([*gone.values(), *(m for m in barred if m.source is not Source.IMPORTED)], snapshot)
+        return conversation
+
+    def add(self, turn: Turn, snapshot: Snapshot, audience: Audience, *, spoken: bool) -> Turn:
+        """Keep a turn. Only one that was `spoken`, and so no command, goes to the transcript and the live window."""
+        number = len(self.turns)
+        if turn.suggestions or spoken:
+            self.offers = dict(enumerate(turn.suggestions, 1))
+        if spoken:
+            memories = _memories_of(turn)
+            self._make_live(turn, number, memories, snapshot, audience)
+            if not self.unsaved and (problem := self._write(turn, number, memories, audience.user)):
+                turn = replace(turn, warnings=(*turn.warnings, f"The conversation is not saved yet. {problem}"))
+        self.turns.append(turn)
+        return turn
+
+    def take_back(self) -> Turn | None:
+        if not self.turns:
+            return None
+        ids = self._message_ids.pop(len(self.turns) - 1, ())
+        self._unwritten = [utterance for utterance in self._unwritten if utterance.id not in ids]
+        if self.id and ids and self._vault.transcripts.file(self.id).exists():
+            saved = self._vault.transcripts.read(self.id)
+            self._vault.transcripts.write(replace(saved, messages=tuple(m for m in saved.messages if m.id not in ids)))
+        self.window.remove(len(self.turns) - 1)
+        return self.turns.pop()
+
+    def _make_live(
+        self, turn: Turn, number: int, memories: tuple[str, ...], snapshot: Snapshot, audience: Audience
+    ) -> None:
+        allowed = all(may_be_live(snapshot.memories.get(memory_id), audience) for memory_id in memories)
+        if allowed and not turn.private and turn.message and _spoken(turn).strip():
+            self.window.add(Live(Exchange(turn.message, _spoken(turn)), memories, number))
+
+    def _write(self, turn: Turn, number: int, memories: tuple[str, ...], user: str) -> str | None:
+        """What could not be written is kept, and goes with the next turn."""
+        transcripts, name = self._vault.transcripts, f"{number + 1}-{random_ending()}"
+        self._message_ids[number] = (name, f"{name}r")
+        self._unwritten += [
+            Utterance(id=id_, speaker=speaker, time=turn.time, text=text, private=turn.private, memories=memories)
+            for id_, speaker, text in ((name, user, turn.message), (f"{name}r", ASSISTANT, _spoken(turn)))
+        ]
+        conversation_id = self.id or transcripts.new_id(turn.time)
+        try:
+            if self.id and transcripts.file(self.id).exists():
+                transcripts.append(self.id, self._unwritten)
+            else:
+                first = self._unwritten[0]
+                title = "A private conversation" if first.private else excerpt(first.text, 60)
+                messages = tuple(self._unwritten)
+                transcripts.write(
+                    Transcript(id=conversation_id, owner=user, title=title, started=first.time, messages=messages)
+                )
+        except VaultError as error:
+            return str(error)
+        self.id, self._unwritten = conversation_id, []
+        self._traces.add(conversation_id, name, turn)
+        return None
+
+
+def _spoken(turn: Turn) -> str:
+    """The reply as the transcript has it. The `Memory:` line of a replacement holds the old value, so it stays out."""
+    return ACKNOWLEDGEMENT if turn.memory and turn.answered_by is AnsweredBy.COMMAND else turn.reply
+
+
+def _memories_of(turn: Turn) -> tuple[str, ...]:
+    """Those that the turn saved or read out, and old values that it asked for."""
+    told = (v.memory.id for v in turn.records if v.listed or (v.sent and v.memory.status is Status.SUPERSEDED))
+    return tuple(dict.fromkeys((*(turn.memory.ids if turn.memory else ()), *told)))
+
+
+def _paired(messages: Sequence[Utterance]) -> Iterator[tuple[Utterance | None, Utterance | None]]:
+    said = None
+    for utterance in messages:
+        if utterance.speaker.casefold() == ASSISTANT:
+            yield said, utterance
+            said = None
+        else:
+            if said:
+                yield said, None
+            said = utterance
+    if said:
+        yield said, None

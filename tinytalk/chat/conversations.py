@@ -1,0 +1,83 @@
+"""A person's saved conversations: listing, renaming, exporting and deleting."""
+
+import contextlib
+from pathlib import Path
+
+from tinytalk.chat.traces import Traces
+from tinytalk.domain.transcript import Transcript
+from tinytalk.errors import TinyTalkError
+from tinytalk.language.words import fold
+from tinytalk.text import excerpt
+from tinytalk.vault.files.disk import unwritable
+from tinytalk.vault.files.transcripts import TranscriptError
+from tinytalk.vault.vault import Vault
+
+
+class Conversations:
+    def __init__(self, vault: Vault) -> None:
+        self._vault = vault
+
+    def read(self, conversation_id: str) -> Transcript:
+        return self._vault.transcripts.read(self._own(conversation_id))
+
+    def listing(self, words: str = "") -> list[Transcript]:
+        """Headers of the user's conversations that hold every word, the one last spoken in first."""
+        wanted, found = fold(words).split(), []
+        for conversation_id, (changed, _) in self._vault.transcripts.stamps().items():
+            with contextlib.suppress(TranscriptError):
+                header = self._vault.transcripts.header(conversation_id)
+                if header.owner == self._vault.user and (
+                    not wanted or _holds(self._vault.transcripts.read(conversation_id), wanted)
+                ):
+                    imported = header.origin and header.started
+                    found.append((header.started.timestamp() if imported and header.started else changed / 1e9, header))
+        return [header for _, header in sorted(found, key=lambda item: item[0], reverse=True)]
+
+    def _own(self, conversation_id: str) -> str:
+        """The id, provided that the conversation is there and is this user's."""
+        if self._vault.transcripts.file(conversation_id).is_file():
+            try:
+                if self._vault.transcripts.header(conversation_id).owner == self._vault.user:
+                    return conversation_id
+            except TranscriptError as error:
+                if error.owner in (None, self._vault.user):
+                    raise
+        raise TinyTalkError(f"There is no conversation {excerpt(conversation_id)}. /conversations lists them.")
+
+    def rename(self, conversation_id: str, title: str) -> None:
+        if not title.strip():
+            raise TinyTalkError("A conversation's title cannot be empty.")
+        self._vault.transcripts.retitle(self._own(conversation_id), excerpt(title, 200))
+
+    def export(self, conversation_id: str, target: Path | str) -> Path:
+        """Write a copy as plain Markdown. An existing file is never overwritten."""
+        conversation = self.read(conversation_id)
+        target = Path(target).expanduser().absolute()
+        if target.is_dir():
+            target /= f"{Path(conversation_id).name}.md"
+        sections = [f"# {conversation.title}\n"]
+        for said in conversation.messages:
+            when = f", {said.time:%Y-%m-%d %H:%M}" if said.time else ""
+            sections.append(f"## {said.speaker}{when}{' (private)' if said.private else ''}\n\n{said.text}\n")
+        try:
+            with target.open("x", encoding="utf-8") as stream:
+                stream.write("\n".join(sections))
+        except FileExistsError:
+            raise TinyTalkError(f"{target} already exists. Choose another name.") from None
+        except OSError as error:
+            raise TinyTalkError(f"Cannot write {target}: {error.strerror}. Choose another place.") from None
+        return target
+
+    def delete(self, conversation_id: str) -> None:
+        file = self._vault.transcripts.file(self._own(conversation_id))
+        try:
+            file.unlink()
+        except OSError as error:
+            raise unwritable(file, error) from None
+        Traces(self._vault.cache).delete(conversation_id)
+        self._vault.commit_conversations("Delete a conversation")
+
+
+def _holds(conversation: Transcript, words: list[str]) -> bool:
+    text = fold(" ".join([conversation.title, *(m.text for m in conversation.messages if not m.private)]))
+    return all(word in text for word in words)

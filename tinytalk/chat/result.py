@@ -1,0 +1,68 @@
+"""One exchange, with everything that was decided along the way."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+from tinytalk.domain.receipt import Receipt
+from tinytalk.domain.verdict import Verdict
+from tinytalk.models.backend import Ending, Reading, Thought, Words
+from tinytalk.progress import Notice, Step
+from tinytalk.prompt.budget import Budget
+
+
+class AnsweredBy(StrEnum):
+    MODEL = "model"
+    LOOKUP = "lookup"
+    COMMAND = "command"
+    REFUSED = "refused"
+
+
+@dataclass(frozen=True)
+class Timing:
+    retrieval_ms: float | None = None
+    first_token_ms: float | None = None
+    evaluated_tokens: int | None = None
+    written_tokens: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turn:
+    message: str = ""
+    reply: str = ""
+    """Markdown when the model wrote it; otherwise plain text."""
+    answered_by: AnsweredBy = AnsweredBy.COMMAND
+    time: datetime = field(default_factory=lambda: datetime.now().astimezone())
+    thinking: str = ""
+    ending: Ending = Ending.COMPLETE
+    memory: Receipt | None = None
+    records: tuple[Verdict, ...] = ()
+    suggestions: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()
+    prompt: str | None = None
+    budget: Budget | None = None
+    timing: Timing = Timing()
+    model: str | None = None
+    rankers: tuple[str, ...] = ()
+    soul: str = ""
+    """The soul as it was supplied."""
+    live_turns: tuple[str, ...] = ()
+    """The opening words of each earlier turn that was supplied."""
+    private: bool = False
+    quit: bool = False
+    """The person asked to leave."""
+    everything: Mapping[str, Verdict] = field(default_factory=dict, repr=False, compare=False)
+    """A verdict for every memory, for /why. Only recent turns keep it."""
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """The page is ready and the model is about to read it. `turn` has everything but the reply."""
+
+    turn: Turn
+
+
+Happening = Prepared | Reading | Thought | Words | Step | Notice
+Listener = Callable[[Happening], None]

@@ -1,0 +1,167 @@
+"""A memory and its fields."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from functools import cached_property
+
+EVERYONE = "everyone"
+
+
+class Status(StrEnum):
+    CURRENT = "current"
+    PENDING = "pending"
+    SUPERSEDED = "superseded"
+    CONFLICT = "conflict"
+    PROPOSED = "proposed"
+
+
+class Source(StrEnum):
+    EXPLICIT = "explicit"
+    INFERRED = "inferred"
+    IMPORTED = "imported"
+    # The last two mark records from outside memories/, and are never written to a file.
+    NOTES = "notes"
+    CONVERSATION = "conversation"
+
+
+class Reach(StrEnum):
+    GLOBAL = "global"
+    PRIVATE = "private"
+    PROJECT = "project"
+    TASK = "task"
+
+
+def plain_name(name: str) -> str:
+    """Names of owners, projects and tasks ignore letter case and stray spaces."""
+    return " ".join(name.split()).casefold()
+
+
+def knows_of(user: str, owner: str | None) -> bool:
+    """Another owner's things appear nowhere, not even as something left out."""
+    return owner in (user, EVERYONE, None)
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    reach: Reach = Reach.GLOBAL
+    name: str = ""
+
+    @classmethod
+    def parse(cls, written: str) -> "Scope":
+        reach, _, name = (plain_name(part) for part in written.partition(":"))
+        if reach not in ((Reach.PROJECT, Reach.TASK) if name else (Reach.GLOBAL, Reach.PRIVATE)):
+            raise ValueError(f"unknown scope {written!r}: use global, private, project:NAME or task:KIND")
+        return cls(Reach(reach), name)
+
+    def __str__(self) -> str:
+        return f"{self.reach}:{self.name}" if self.name else str(self.reach)
+
+
+GLOBAL = Scope()
+PRIVATE = Scope(Reach.PRIVATE)
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """One edge of the fact graph. "My sister's dog is called Pepper" is ("sister's dog", "name", "Pepper")."""
+
+    subject: str
+    """"me" for the speaker."""
+    relation: str
+    value: str
+    """As it was written."""
+    key: str | None = None
+    """Set only when the relation holds one value at a time, so that a new value replaces this one."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Memory:
+    id: str
+    path: str
+    """Relative to the vault, with forward slashes."""
+    text: str
+    owner: str
+    scope: Scope = GLOBAL
+    status: Status = Status.CURRENT
+    """Derived from the whole vault, so it can differ from `written_status`."""
+    written_status: Status | None = None
+    source: Source = Source.EXPLICIT
+    origin: str | None = None
+    values: Mapping[str, str] = field(default_factory=dict)
+    """The single-valued things that it sets, by key. Nearly always one or none."""
+    facts: tuple[Fact, ...] = ()
+    pinned: bool = False
+    created: datetime | None = None
+    expires: datetime | None = None
+    supersedes: tuple[str, ...] = ()
+    conflicts: tuple[str, ...] = ()
+    """In a snapshot, the ids of every memory that this one is not settled with."""
+    tags: tuple[str, ...] = ()
+    avoid: tuple[str, ...] | None = None
+    """What replies must leave out, as the file lists it. None leaves that to be derived from the text."""
+
+    @property
+    def private(self) -> bool:
+        return self.scope.reach is Reach.PRIVATE
+
+    def expired(self, now: datetime) -> bool:
+        return self.expires is not None and self.expires <= now
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    """A memory that is about to be written. A field left as None is derived from the text when the file is read."""
+
+    text: str
+    owner: str
+    scope: Scope = GLOBAL
+    status: Status = Status.CURRENT
+    source: Source = Source.EXPLICIT
+    origin: str | None = None
+    key: str | None = None
+    pinned: bool | None = None
+    expires: datetime | None = None
+    supersedes: tuple[str, ...] = ()
+    conflicts: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    created: datetime | None = None
+    """When it was said, if that was not just now."""
+
+
+@dataclass(frozen=True)
+class Soul:
+    text: str = ""
+    rules: Mapping[str, str] = field(default_factory=dict)
+    """Key to sentence. A rule outranks every memory that sets its key."""
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Something wrong with a file. `owner` is None when it is anyone's business, or cannot be told."""
+
+    path: str
+    line: int
+    cause: str
+    owner: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.path}: line {self.line}: {self.cause}"
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """The vault at one moment, for all owners.
+
+    A scan that finds no change returns the same snapshot, and an unchanged memory stays the same object in the next
+    one, so caches can compare by identity.
+    """
+
+    memories: Mapping[str, Memory] = field(default_factory=dict)
+    soul: Soul = Soul()
+    faults: tuple[Fault, ...] = ()
+
+    @cached_property
+    def expiring(self) -> tuple[Memory, ...]:
+        return tuple(memory for memory in self.memories.values() if memory.expires)

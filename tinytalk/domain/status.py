@@ -1,0 +1,128 @@
+"""Status is derived from the whole vault, not only read from a file."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from tinytalk.domain.memory import Fault, Memory, Source, Status
+from tinytalk.domain.references import References
+
+_Links = dict[str, tuple[str, ...]]
+_WAITING = (Status.PENDING, Status.PROPOSED)
+_RIVALS_NAMED = 20
+
+
+@dataclass(frozen=True)
+class Wording:
+    """The two things that take English."""
+
+    same_value: Callable[[str, str], bool]
+    describe_key: Callable[[str], str]
+
+
+def derive(
+    written: Mapping[str, Memory], previous: Mapping[str, Memory], wording: Wording
+) -> tuple[dict[str, Memory], list[Fault]]:
+    """Memories with their real status and resolved references. One unchanged since `previous` stays that object."""
+    references, faults = References(written), list[Fault]()
+    supersedes = {
+        m.id: _resolve(m, m.supersedes, written, references, faults) for m in written.values() if m.supersedes
+    }
+    disputes = {m.id: _resolve(m, m.conflicts, written, references, faults) for m in written.values() if m.conflicts}
+
+    effective = {new: olds for new, olds in supersedes.items() if written[new].status not in _WAITING}
+    loops = _loops(effective)
+    successor = {old: new for new, olds in effective.items() for old in olds if new not in loops.get(old, ())}
+
+    def stands(memory: Memory) -> bool:
+        said_to = memory.status in (Status.CURRENT, Status.CONFLICT) or memory.id in loops
+        return said_to and memory.id not in successor
+
+    rivals: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for one, other, why in (
+        *((a, b, "they supersede each other") for a, members in loops.items() for b in members),
+        *((a, b, "conflicts says so") for a, others in disputes.items() for b in others),
+        *_clashes((m for m in written.values() if m.values and stands(m)), wording),
+    ):
+        if stands(written[one]) and stands(written[other]):
+            rivals[one][other] = rivals[other][one] = why
+
+    memories = dict(written)
+    for memory_id in {*supersedes, *disputes, *successor, *rivals}:
+        memory = written[memory_id]
+        status, why = memory.status, ""
+        if memory_id in successor:
+            status, why = Status.SUPERSEDED, f"{successor[memory_id]} supersedes it"
+        elif memory_id in rivals:
+            other, cause = min(rivals[memory_id].items())
+            status = Status.CONFLICT
+            if all(written[rival].written_status is not Status.CONFLICT for rival in rivals[memory_id]):
+                why = f"it is not settled with {other} ({cause}); /settle answers that"
+        elif status is Status.CONFLICT and memory_id in disputes:
+            status = Status.CURRENT
+        if why and memory.written_status is Status.CURRENT:
+            faults.append(Fault(memory.path, 1, f"its status says current, but {why}", memory.owner))
+        derived = replace(
+            memory,
+            status=status,
+            supersedes=supersedes.get(memory_id, ()),
+            conflicts=tuple(sorted(rivals.get(memory_id, ()))),
+        )
+        memories[memory_id] = previous[memory_id] if previous.get(memory_id) == derived else derived
+    return memories, sorted(faults, key=str)
+
+
+def _resolve(
+    memory: Memory, names: Iterable[str], written: Mapping[str, Memory], references: References, faults: list[Fault]
+) -> tuple[str, ...]:
+    """A name that matches nothing is passed over, since its memory may have been forgotten."""
+    found = []
+    for whole in names:
+        for name in [whole] if references.matches(whole) else whole.split(","):
+            ids = [i for i in references.matches(name) if i != memory.id and written[i].owner == memory.owner]
+            if len(ids) > 1:
+                cause = f"{name.strip()!r} could mean {' or '.join(ids[:3])}: give its path"
+                faults.append(Fault(memory.path, 1, cause, memory.owner))
+            else:
+                found += ids
+    return tuple(dict.fromkeys(found))
+
+
+def _loops(links: _Links) -> dict[str, set[str]]:
+    """Each member of a loop, with the others in it."""
+    arrivals = Counter(old for olds in links.values() for old in olds)
+    left = dict(links)
+    free = [new for new in links if not arrivals[new]]
+    while free:
+        for old in left.pop(free.pop(), ()):
+            arrivals[old] -= 1
+            if not arrivals[old]:
+                free.append(old)
+
+    reach = {}
+    for start, olds in left.items():
+        seen, ahead = set[str](), list(olds)
+        while ahead:
+            if (here := ahead.pop()) not in seen:
+                seen.add(here)
+                ahead += left.get(here, ())
+        reach[start] = seen
+    return {a: {b for b in seen if b != a and a in reach.get(b, ())} for a, seen in reach.items() if a in seen}
+
+
+def _clashes(standing: Iterable[Memory], wording: Wording) -> Iterable[tuple[str, str, str]]:
+    """Different lasting values of one key, owner and scope. An explicit value outranks a guess instead."""
+    groups = defaultdict(list)
+    for memory in standing:
+        if memory.expires is None:
+            for key in memory.values:
+                groups[key, memory.owner, memory.scope, memory.source is Source.EXPLICIT].append(memory)
+    for (key, *_), group in groups.items():
+        if len(group) == 1:
+            continue
+        why = f"both set {wording.describe_key(key)}"
+        distinct = list({memory.values[key]: memory for memory in group}.values())[:_RIVALS_NAMED]
+        for memory in group:
+            for other in distinct:
+                if other is not memory and not wording.same_value(memory.values[key], other.values[key]):
+                    yield memory.id, other.id, why

@@ -1,0 +1,1 @@
+"""Chat exports into saved conversations."""

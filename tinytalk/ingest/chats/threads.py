@@ -1,0 +1,151 @@
+"""One conversation of an export, from ChatGPT's or Claude's JSON."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from decimal import Decimal
+from typing import Any
+
+from tinytalk.domain.memory import plain_name
+from tinytalk.domain.transcript import ASSISTANT, Utterance
+from tinytalk.ingest.documents.sentences import fingerprint
+from tinytalk.language.dates import read_moment
+
+_MILLISECONDS_FROM = 10**11
+_CITATION = re.compile("\ue200[^\ue200\ue201]{0,2000}\ue201|【\\d{1,4}(?::\\d{1,4})?†[^【】]{0,200}】")
+_ENTITY = re.compile('\ue200entity\ue202\\["[^"]{0,100}", ?"([^"]{0,300})"')
+_TOOLS = "tool calls and their results"
+_THINKING = "the model's thinking"
+_FILES = "images, sound and attached files"
+
+
+@dataclass(frozen=True)
+class Thread:
+    origin: str
+    title: str
+    started: datetime | None
+    messages: tuple[Utterance, ...]
+
+
+def read_time(written: object) -> datetime | None:
+    """A time with no zone is local. Raises ValueError."""
+    if written is None or written == "":
+        return None
+    try:
+        if isinstance(written, str) and not re.fullmatch(r"\d{9,13}(?:\.\d+)?", written):
+            try:
+                moment = datetime.fromisoformat(written.strip())
+            except ValueError:
+                moment = read_moment(written)
+            return moment if moment.tzinfo else moment.astimezone()
+        if isinstance(written, str | int | float | Decimal) and not isinstance(written, bool):
+            seconds = float(written)
+            return datetime.fromtimestamp(seconds // (1000 if seconds > _MILLISECONDS_FROM else 1), UTC).astimezone()
+    except (OverflowError, OSError):
+        pass
+    raise ValueError(f"{str(written)[:40]!r} is not a time")
+
+
+def clean(text: str) -> str:
+    """Half of a surrogate pair is legal in JSON, and cannot be written to a file."""
+    return text.encode(errors="replace").decode()
+
+
+def read_thread(item: object, user: str, skipped: Counter[str]) -> Thread | None:
+    """None when it is no conversation of either kind. Raises ValueError when it is one, but malformed."""
+    if not isinstance(item, dict) or not ("mapping" in item or "chat_messages" in item):
+        return None
+    try:
+        if "mapping" in item:
+            kind, messages = "chatgpt", tuple(_chatgpt(item, user, skipped))
+            name, title, started = (
+                item.get("conversation_id") or item.get("id"),
+                item.get("title"),
+                item.get("create_time"),
+            )
+        else:
+            kind, messages = "claude", tuple(_claude(item, user, skipped))
+            name, title, started = item.get("uuid"), item.get("name"), item.get("created_at")
+    except (TypeError, AttributeError, LookupError):
+        raise ValueError("its messages are not laid out as in an export") from None
+    name = name or fingerprint(str(started), *(message.text for message in messages[:1]))
+    return Thread(clean(f"{kind}:{name}"), title_for(title, messages), _time(started, skipped), messages)
+
+
+def title_for(written: object, messages: tuple[Utterance, ...]) -> str:
+    title = str(written or "").strip() or (messages[0].text if messages else "")
+    return " ".join(clean(title[:200]).split()[:16])
+
+
+def _time(written: object, skipped: Counter[str]) -> datetime | None:
+    try:
+        return read_time(written)
+    except ValueError:
+        skipped["dates that could not be read (their messages were kept)"] += 1
+        return None
+
+
+def _branch(item: dict[str, Any], skipped: Counter[str]) -> list[str]:
+    """The conversation is a tree, since messages can be edited and replies redone. This is the path last shown."""
+    nodes = item["mapping"]
+    at: Any = item.get("current_node")
+    if at not in nodes:
+        at = next((key for key in reversed(nodes) if not nodes[key].get("children")), None)
+    path: dict[str, None] = {}
+    while at in nodes and at not in path:
+        path[at] = None
+        at = nodes[at].get("parent")
+    if others := sum(1 for key, node in nodes.items() if key not in path and node and node.get("message")):
+        skipped["earlier versions of messages that were edited or redone"] += others
+    return list(reversed(path))
+
+
+def _chatgpt(item: dict[str, Any], user: str, skipped: Counter[str]) -> Iterator[Utterance]:
+    for key in _branch(item, skipped):
+        if not (message := item["mapping"][key].get("message")):
+            continue
+        role, content = plain_name(message["author"]["role"]), message.get("content") or {}
+        if role == "system" or (message.get("metadata") or {}).get("is_visually_hidden_from_conversation"):
+            skipped["hidden and system messages"] += 1
+        elif role not in ("user", "assistant") or message.get("recipient") not in (None, "all"):
+            skipped[_TOOLS] += 1
+        elif content.get("content_type") in ("thoughts", "reasoning_recap"):
+            skipped[_THINKING] += 1
+        else:
+            parts = content.get("parts") or [content.get("text") or ""]
+            # A spoken message holds its words in a part of their own.
+            texts = [part.get("text") if isinstance(part, dict) else part for part in parts]
+            said = [_CITATION.sub(_cited_name, text) for text in texts if isinstance(text, str)]
+            skipped.update([_FILES] * (len(texts) - len(said)))
+            speaker = user if role == "user" else ASSISTANT
+            yield from _utterance(message.get("id") or key, speaker, message.get("create_time"), said, skipped)
+
+
+def _cited_name(citation: re.Match[str]) -> str:
+    return entity[1] if (entity := _ENTITY.match(citation[0])) else ""
+
+
+def _claude(item: dict[str, Any], user: str, skipped: Counter[str]) -> Iterator[Utterance]:
+    for number, message in enumerate(item["chat_messages"] or (), 1):
+        blocks = message.get("content") or ()
+        kinds = [block.get("type") for block in blocks]
+        skipped.update(
+            _THINKING if kind == "thinking" else _TOOLS if kind in ("tool_use", "tool_result") else _FILES
+            for kind in kinds
+            if kind not in ("text", "voice_note", "token_budget")
+        )
+        skipped.update(_FILES for name in ("attachments", "files") for _ in message.get(name) or ())
+        said = [block["text"] for block in blocks if block.get("type") in ("text", "voice_note") and block.get("text")]
+        sender = plain_name(clean(message["sender"]))
+        speaker = user if sender in ("human", "user") else sender
+        said = said or [message.get("text") or ""]
+        yield from _utterance(message.get("uuid") or number, speaker, message.get("created_at"), said, skipped)
+
+
+def _utterance(name: object, speaker: str, time: object, said: list[str], skipped: Counter[str]) -> Iterator[Utterance]:
+    if text := "\n\n".join(said).strip():
+        yield Utterance(id=clean(str(name)), speaker=speaker, time=_time(time, skipped), text=clean(text))
+    else:
+        skipped["messages with no text"] += 1

@@ -1,0 +1,72 @@
+"""The memories of one document: the model's verified facts, and in the source's words the hard facts that it missed."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from tinytalk.ingest.documents.extraction import Claim
+from tinytalk.ingest.documents.readers import Document
+from tinytalk.ingest.documents.sentences import Sentence
+from tinytalk.ingest.documents.wording import NEGATIONS, PRONOUNS, SPEAKER, common_words, hard_facts, terms_of, words_of
+
+_FURTHEST_SUBJECT = 4
+_EMPTY_IT = re.compile(
+    r"it(?:['’]s| is| was) (?:not )?\w+ (?:to|that)\b|it (?:\w+ )?(?:seem|sound|appear|turn)s?\b", re.I
+)
+
+
+@dataclass(frozen=True)
+class Finding:
+    text: str
+    sources: tuple[Sentence, ...]
+    by_model: bool
+
+
+def merge(document: Document, unread: Sequence[Sentence], claims: Iterable[Claim]) -> list[Finding]:
+    """In the document's order. Names are matched sentence by sentence: one that recurs may be in a new fact."""
+    position = {sentence.mark: at for at, sentence in reversed(list(enumerate(document.sentences)))}
+    common = common_words(sentence.text for sentence in document.sentences)
+    about: defaultdict[str, list[Claim]] = defaultdict(list)
+    for claim in claims:
+        about[claim.marks[-1]].append(claim)
+
+    found: list[tuple[str, Finding]] = []
+    told: set[tuple[str, str]] = set()
+    for sentence in unread:
+        kept = [(claim.text, claim.marks, True) for claim in about[sentence.mark] if claim.text]
+        covered = terms_of(*(text for text, _, _ in kept), *(sentence.headings if kept else ()))
+        if hard_facts(sentence.text, common) - covered or (about[sentence.mark] and not kept):
+            # The whole sentence says all that its parts did.
+            kept = [entry for entry in kept if len(entry[1]) > 1] + [(sentence.text, (sentence.mark,), False)]
+        for text, marks, by_model in kept:
+            sources = [document.sentences[position[mark]] for mark in marks]
+            if subject := _subject(text, document.sentences, position[sentence.mark]):
+                text, sources = f"{subject.text} {text}", [subject, *(s for s in sources if s != subject)]
+                told.add((subject.mark, subject.text))
+            found.append((text, Finding(_framed(text, sentence, document), tuple(sources), by_model)))
+    return [finding for text, finding in found if (finding.sources[-1].mark, text) not in told]
+
+
+def _leans_back(text: str) -> bool:
+    opening = [word.plain for word in words_of(text)[:1]]
+    return bool(opening) and opening[0] in PRONOUNS and opening[0] != "there" and not _EMPTY_IT.match(text)
+
+
+def _subject(text: str, sentences: Sequence[Sentence], at: int) -> Sentence | None:
+    """For a text that opens with "It" or "She", the nearest sentence of its paragraph that says who is meant."""
+    if not _leans_back(text):
+        return None
+    before = reversed(sentences[max(0, at - _FURTHEST_SUBJECT) : at])
+    return next((s for s in before if s.block == sentences[at].block and not _leans_back(s.text)), None)
+
+
+def _framed(text: str, sentence: Sentence, document: Document) -> str:
+    """With the headings that the text does not name itself, and never as if the user had said it."""
+    terms, headings = terms_of(text), sentence.headings[-2:]
+    lacking = [h for h in headings if not terms_of(h) <= terms or any(w.plain in NEGATIONS for w in words_of(h))]
+    frame = " › ".join(lacking) if headings and headings[-1] in lacking else ""
+    if any(word.plain in SPEAKER for word in words_of(f"{frame} {text}")):
+        name = document.file.name.encode(errors="replace").decode()
+        return f"{name} says{f' under {frame}' if frame else ''}: “{text}”"
+    return f"{frame}: {text}" if frame else text

@@ -1,0 +1,190 @@
+"""Files and folders of documents, read into sentences or refused with a cause."""
+
+import logging
+import os
+import re
+import warnings
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from tinytalk.errors import TinyTalkError
+from tinytalk.ingest.documents.sentences import DEEPEST, Sentence, fingerprint, from_markdown, from_plain, rejoin_cells
+
+_MB = 1_000_000
+_LARGEST_TEXT = 20 * _MB
+_LARGEST_PACKED = 200 * _MB
+_LARGEST_UNPACKED = 500 * _MB
+_MOST_PAGES = 10_000
+_MOST_FILES = 20_000
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,40}m")
+
+
+@dataclass(frozen=True)
+class Document:
+    file: Path
+    sentences: tuple[Sentence, ...]
+    notes: tuple[str, ...] = ()
+    """What could not be read in a file that was otherwise sound."""
+
+    @cached_property
+    def mark(self) -> str:
+        return fingerprint(*(sentence.mark for sentence in self.sentences))
+
+
+def find_files(path: Path, vault_root: Path) -> tuple[list[Path], list[str]]:
+    """The documents at or under `path`, and a line for each thing that was passed over."""
+    vault = vault_root.resolve()
+    if not path.exists():
+        raise TinyTalkError(f"{path}: there is no such file or folder. Check the path.")
+    if path.resolve() == vault or any(
+        path.resolve().is_relative_to(vault / own) for own in ("memories", "conversations")
+    ):
+        raise TinyTalkError(f"{path}: this is the vault itself. Name a document outside it.")
+    if not path.is_dir():
+        return [path], []
+
+    files: list[Path] = []
+    passed: list[str] = []
+    closed: list[OSError] = []
+    for name, folders, names in os.walk(path, onerror=closed.append):
+        here = Path(name)
+        if len(here.parts) - len(path.parts) > DEEPEST:
+            raise TinyTalkError(f"{path}: its folders go more than {DEEPEST} levels deep. Name a folder further in.")
+        folders[:] = sorted(f for f in folders if not f.startswith(".") and (here / f).resolve() != vault)
+        passed += [f"{here / f}: a link to a folder is not followed." for f in folders if (here / f).is_symlink()]
+        for file in (here / n for n in sorted(names) if not n.startswith((".", "~$"))):
+            if file.suffix.lower() in _READERS:
+                files.append(file)
+            else:
+                passed.append(f"{file}: {_UNKNOWN_KIND}")
+        if len(files) > _MOST_FILES:
+            raise TinyTalkError(f"{path}: it holds more than {_MOST_FILES:,} documents. Ingest it folder by folder.")
+    if not files:
+        raise TinyTalkError(f"{path}: the folder holds no Markdown, text, PDF, DOCX or HTML file. Check the path.")
+    return files, [*(f"{error.filename}: it cannot be read ({error.strerror})." for error in closed), *passed]
+
+
+def read_document(file: Path) -> Document:
+    try:
+        if not (reader := _READERS.get(file.suffix.lower() or ".txt")):
+            raise TinyTalkError(_UNKNOWN_KIND)
+        if not file.is_file():
+            raise TinyTalkError("it is not an ordinary file. Save its text in one.")
+        size, most = file.stat().st_size, _LARGEST_PACKED if reader in (_pdf, _docx) else _LARGEST_TEXT
+        if not size:
+            raise TinyTalkError("the file is empty.")
+        _within(size, most, "it is")
+        document = reader(file)
+        if not document.sentences:
+            raise TinyTalkError("it holds no text, or only headings.")
+    except TinyTalkError as cause:
+        raise TinyTalkError(f"{file}: {cause}") from None
+    except RecursionError:
+        raise TinyTalkError(f"{file}: it is nested too deeply to read. Save it as plain text.") from None
+    except OSError as error:
+        raise TinyTalkError(f"{file}: it cannot be read ({error.strerror or error}).") from None
+    return replace(document, sentences=tuple(rejoin_cells(document.sentences)))
+
+
+def _within(size: int, most: int, what: str) -> None:
+    if size > most:
+        raise TinyTalkError(f"{what} {size / _MB:,.0f} MB, and the limit is {most // _MB} MB. Split it into parts.")
+
+
+def _source(file: Path) -> str:
+    try:
+        text = file.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise TinyTalkError("it is binary, or text that is not UTF-8. If it is text, save it as UTF-8.")
+    return _COLOUR.sub("", text)
+
+
+def _text(file: Path) -> Document:
+    return Document(file, tuple(from_plain([_source(file)])))
+
+
+def _markdown(file: Path) -> Document:
+    return Document(file, tuple(from_markdown(_source(file), title=file.stem)))
+
+
+def _html(file: Path) -> Document:
+    return _converted(file, _source(file))
+
+
+def _converted(file: Path, html: str) -> Document:
+    from bs4 import BeautifulSoup
+    from markdownify import MarkdownConverter
+
+    with warnings.catch_warnings(action="ignore"):
+        page = BeautifulSoup(html, "html.parser")
+    for unseen in page(["title", "nav", "template", "noscript", "svg"]):
+        unseen.extract()
+    converter = MarkdownConverter(
+        heading_style="atx", strip=["a", "img"], escape_misc=True, table_infer_header=True, wrap=True, wrap_width=None
+    )
+    return Document(file, tuple(from_markdown(converter.convert_soup(page), numbered=False)))
+
+
+def _docx(file: Path) -> Document:
+    import mammoth
+
+    with file.open("rb") as stream:
+        if stream.read(4) == b"\xd0\xcf\x11\xe0":
+            raise TinyTalkError("it is encrypted, or in Word's old format. Save it as DOCX without a password.")
+        try:
+            parts = zipfile.ZipFile(stream).infolist()
+            _within(sum(part.file_size for part in parts), _LARGEST_UNPACKED, "unpacked, it is")
+            markup = sum(part.file_size for part in parts if part.filename.endswith((".xml", ".rels")))
+            _within(markup, _LARGEST_UNPACKED // 5, "unpacked, its text is")
+            html = mammoth.convert_to_html(stream, convert_image=lambda _: []).value
+        except (TinyTalkError, RecursionError):
+            raise
+        except Exception as error:  # A damaged file fails anywhere in the zip, XML or Word layers.
+            raise TinyTalkError(f"it is damaged, or not a DOCX file ({error}). Save it again from Word.") from None
+    return _converted(file, html)
+
+
+def _pdf(file: Path) -> Document:
+    import pypdf
+
+    # Without a handler, each flaw that pypdf works around would be printed over the interface.
+    logging.getLogger("pypdf").handlers = [logging.NullHandler()]
+    pages: list[str] = []
+    try:
+        reader = pypdf.PdfReader(file)
+        if reader.is_encrypted and not reader.decrypt(""):
+            raise pypdf.errors.FileNotDecryptedError
+        if len(reader.pages) > _MOST_PAGES:
+            raise TinyTalkError(f"it has more than {_MOST_PAGES:,} pages. Split it into parts.")
+        size = 0
+        for page in reader.pages:
+            pages.append(page.extract_text().replace("\0", "").encode(errors="replace").decode())
+            size += len(pages[-1])
+            _within(size, _LARGEST_TEXT, "its text is over")
+    except (pypdf.errors.FileNotDecryptedError, pypdf.errors.DependencyError):
+        raise TinyTalkError("it is encrypted. Save a copy without a password.") from None
+    except (TinyTalkError, OSError):
+        raise
+    except Exception as error:  # pypdf lets built-in errors through for a damaged file.
+        raise TinyTalkError(f"it is damaged, or not a PDF file ({error}). Get a fresh copy.") from None
+
+    blank = [str(number) for number, text in enumerate(pages, 1) if not text.strip()]
+    if len(blank) == len(pages):
+        raise TinyTalkError("it holds no text, so it is probably scanned. Run it through OCR first.")
+    notes = (f"{file}: no text on page {', '.join(blank)} (blank, or scanned).",) if blank else ()
+    return Document(file, tuple(from_plain(pages, paged=True)), notes)
+
+
+_UNKNOWN_KIND = "it is not a Markdown, text, PDF, DOCX or HTML file. Save it as one of those."
+_READERS: dict[str, Callable[[Path], Document]] = {
+    **dict.fromkeys((".md", ".markdown"), _markdown),
+    **dict.fromkeys((".txt", ".text", ".rst"), _text),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), _html),
+    ".docx": _docx,
+    ".pdf": _pdf,
+}

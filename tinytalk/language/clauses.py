@@ -1,0 +1,72 @@
+"""Cutting a statement into clauses that each say one thing."""
+
+import re
+from dataclasses import dataclass
+
+from tinytalk.language.sentences import sentence_spans, straighten
+from tinytalk.language.vocabulary import VERBS, any_of
+
+VERB = rf"(?:is|are|was|were|has|had|does|goes|studies|moved|{any_of(VERBS)}(?:e?s)?)"
+
+_LEAD_IN = re.compile(
+    r"(?:(?:[-*+>]|actually|also|and|but|oh|ok|okay|well|so|now|nowadays|currently|these days|by the way|btw|fyi|please"
+    r"|update|correction|sorry|no(?=,)|yes|hi|hello|hey|from now on|as of (?:today|now)|for the record|note(?=:))"
+    r"[,:!]?\s+)*",
+    re.I,
+)
+_SUBJECT = (
+    rf"(?:(?:i|we)(?:'?(?:m|ve|re|d|ll))? |(?:my|our|the|his|her|their|(?-i:[A-Z])\w+'s)(?: \S+){{1,5}}? {VERB} )"
+)
+_JOINT = re.compile(
+    rf"(?:,? (?P<word>and|but) |[;,] )(?=(?:also |now )?(?:{_SUBJECT}|(?:he|she|it|they)(?:'s| {VERB}) "
+    rf"|(?-i:[A-Z])\w+ {VERB} "
+    r"|(?P<verb>(?:am|was born|live|work|moved|drive|have|like|love|hate|prefer|own|speak|lives|works|drives) )))",
+    re.I,
+)
+_HAS_VERB = re.compile(rf"\b(?:i|we|im|ive|call me)\b|\S {VERB}\b|'s ", re.I)
+_OWN_SUBJECT = re.compile(rf"(?:i|we)\b|.+?(?= {VERB} )", re.I)
+_FRAME = re.compile(
+    r"\b(?:if|unless|suppose|supposing|imagine|pretend|assume|assuming|wish|hope|dreamt|dreamed|said|says|told|tells"
+    r"|claims?"
+    r"|thinks?|thought|believes?|heard|according to|maybe|perhaps|let'?s say|hypothetically|one day|someday|back then"
+    r"|in (?:the|my|our|this|that) (?:\w+ )?(?:story|novel|game|dream|book|play|campaign|film|script|past))\b",
+    re.I,
+)
+_SETS_A_SCENE = re.compile(r"(?:imagine|suppose|pretend|let'?s (?:say|pretend|play)|hypothetically)\b", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    start: int
+    end: int
+    borrowed: str
+    """The subject that it shares with the clause before: "I " for the second half of "I live here and work there"."""
+    words: str
+    """With its subject, straight quotes and single spaces, and without openers such as "by the way"."""
+    asserted: bool
+    """False inside a question, a condition, a wish, a story or someone else's words."""
+    contrasts: bool
+    """Joined to the clause before by "but"."""
+
+
+def clauses(text: str) -> list[Clause]:
+    straight = straighten(text)
+    found: list[Clause] = []
+    in_scene = False
+    for start, end in sentence_spans(straight):
+        in_scene = in_scene or bool(_SETS_A_SCENE.match(straight, start))
+        asserted = not in_scene and straight[end - 1] != "?"
+        borrowed, contrasts = "", False
+        for joint in (*_JOINT.finditer(straight, start, end), None):
+            piece = straight[start : joint.start() if joint else end]
+            words = " ".join(_LEAD_IN.sub("", piece, count=1).split())
+            if joint and (not _HAS_VERB.search(borrowed + words) or piece.count('"') % 2):
+                continue
+            frame = _FRAME.search(words)
+            asserted = asserted and not (frame and frame[0].islower() | (frame.start() == 0))
+            found.append(Clause(start, start + len(piece), borrowed, borrowed + words, asserted, contrasts))
+            if joint:
+                subject = _OWN_SUBJECT.match(borrowed + words) if joint["verb"] else None
+                borrowed = f"{subject[0]} " if subject else ""
+                start, contrasts = joint.end(), (joint["word"] or "").lower() == "but"
+    return found

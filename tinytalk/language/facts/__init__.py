@@ -1,0 +1,1 @@
+"""What a statement sets: subjects, relations, values and keys."""

@@ -1,0 +1,1 @@
+"""Standing instructions: which replies they bear on, and what they ask of one."""

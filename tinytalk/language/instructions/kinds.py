@@ -1,0 +1,158 @@
+"""Instructions to the assistant: which replies they bear on."""
+
+import re
+
+from tinytalk.language.instructions.obedience import Obedience, check_obeyed
+from tinytalk.language.sentences import sentences, spell_out
+from tinytalk.language.vocabulary import FUNCTION_WORDS, STATES, any_of, word_set
+
+__all__ = ["Obedience", "check_obeyed", "is_about_every_reply", "is_instruction", "task_of_instruction"]
+
+_LONGEST = 600
+
+# All patterns here read the text as `spell_out` gives it.
+FROM_NOW_ON = (
+    r"(?:from (?:now|here|today|this point)(?: on(?:wards?| out)?| forward)|from now|(?:going|moving) forwards?"
+    r"|in (?:the )?future|henceforth|next time|by default|at all times)"
+)
+REPLIES = r"(?:answers?|repl(?:y|ies)|responses?|messages?|explanations?)"
+_SPEAKING = word_set(
+    "answer reply respond speak talk address greet apologise apologize swear curse ramble lecture hedge"
+)
+_DOING = _SPEAKING | word_set("""
+    use give write say tell ask end start begin finish open close include add put show mention suggest recommend
+    offer keep be make avoid explain format call refer cite list provide skip leave stick spell indent assume check
+    prefer state quote convert translate summarise summarize repeat bring sign number round express treat remind
+    warn follow do try wrap omit limit default sound act plan schedule book run confirm propose comment name sort
+    print display double-check drop double guess spoil share reveal invent capitalise capitalize think reason
+    challenge correct flatter praise compliment sugarcoat moralise moralize patronise patronize point flag highlight
+    label link define describe clarify verify admit push pretend cut shorten simplify break bold prioritise
+    prioritize consider favour favor pick choose test delete overwrite commit install send""")
+# After "always" or "never" these open a remark that has dropped its "I": "never seen my dog so happy".
+_REMARKING = word_set("""
+    seen heard known knew thought felt got gotten gone done made met told said saw found took taken went came lost kept
+    forgot forgotten gonna wanna love like enjoy appreciate hate want wonder forget mind fear""")
+_NO_VERBS = FUNCTION_WORDS | STATES | _REMARKING
+_PERSONAL_ORDER = re.compile(
+    r"(?:please )?(?:always|never|do not ever) (?!\w+(?:ed|ing|ly|[^s]s)\b)(?P<verb>[a-z-]+) "
+    r"(?:\S+ ){0,3}(?:me|my|your)\b"
+)
+# These words make an order of whatever follows, with or without a verb, unless it tells of someone else.
+_DECREE = re.compile(
+    r"(?:(?:please|ok|okay|and|also|so),? )*(?:from (?:now|here) on(?:wards?| out)?|going forwards?|henceforth)[,:]? "
+    r"(?!(?:i|we|my|our|the|it|he|she|they|there|this|that|what|who|how|why|when|where|which|is|are|will)\b)"
+    r"(?!(?!you |your )(?:\S+ ){1,2}(?:is|are|will|was|has)\b)\w"
+)
+_ORDER = re.compile(
+    rf"(?:(?:please|and|also|but|just|ok|okay|oh|hey|so|kindly|{FROM_NOW_ON}|remember to|do not forget to"
+    r"|make sure (?:to|you)"
+    r"|(?:can|could|would|will) you|i (?:want|need|would like|would prefer|prefer) (?:it if |that )?you(?: to)?"
+    r"|you (?:should|must|are to|need to|will)|always|never|do not|not|ever|only|no longer|try to|try not to"
+    r"|(?:when|whenever|if|every time|each time|any time|before|until|for|in|with) [^,]{1,80},"
+    r"|(?:when|whenever|every time) [^,]{1,80}?(?= (?:always|never|do not|please|use|give) ))[,:]? )*"
+    rf"(?:(?P<verb>{any_of(_DOING)})\b(?! (?:is|are|was|has|of|you|i|we)\b)|(?:stop|quit) (?P<stopped>\w+ing|with)"
+    r"|no more|no(?= \w+))"
+)
+_WISH = re.compile(
+    rf"(?:{FROM_NOW_ON},? )?(?:i (?:\w+ ){{0,2}}(?:prefer|like|want|hate|dislike|need) (?:[\w,-]+ ){{0,4}}(?:answers"
+    r"|replies|responses)\b"
+    rf"|i (?:\w+ ){{0,2}}(?:like|hate|dislike|prefer) (?:it )?when you\b"
+    rf"|(?:all |your |every )*{REPLIES} (?:should|must))"
+)
+_EVERY_REPLY = re.compile(rf"\b(?:(?:your|every|each|all|any) (?:\w+ )?{REPLIES}|answers|replies|responses)\b")
+_MANNER = re.compile(
+    r"\b(?:emojis?|emoticons?|bullets?|markdown|headings|dash(?:es)?|exclamation|jargon|slang|spelling|tone|sarcasm"
+    r"|disclaimers?"
+    r"|caveats?|preambles?|filler|metric|imperial|celsius|fahrenheit|units|kilomet(?:re|er)s|24-hour|brief|concise"
+    r"|succinct|terse"
+    r"|blunt|direct|polite|formal|informal|casual|friendly|honest|verbose|english|the (?:word|phrase)s?|a question"
+    r"|(?:follow-up|clarifying|me) questions"
+    r"|sources|call me|address me|refer to me|sentences?|paragraphs?|words|it short|oxford comma|swear\w*|apolog\w+)\b"
+)
+_CONDUCT = re.compile(
+    r"\b(?:always|never|not(?: ever)?) (?:guess|flatter|praise|compliment|sugarcoat|morali[sz]e|patroni[sz]e|push back"
+    r"|think step|(?:challenge|question|correct|tease) (?:me|my)|admit|invent|make (?:things|anything|stuff) up)\b"
+)
+_STANDING = re.compile(rf"\b{FROM_NOW_ON}\b|\b(?:not|never)\b.* (?:again|any more)\b|^(?:please )?(?:stop|quit) ")
+_ON_A_TOPIC = re.compile(
+    r"\b(?:when|whenever|if|time) (?!(?:you )?(?:answer|repl|respond|talk|speak|possible"
+    r"|i am wrong|you (?:can|do not know|are (?:not |un)sure))"
+    rf"|i ask (?:you )?(?:a question|something|anything))\w|\b(?:{REPLIES}|questions) (?:about|on|regarding)\b"
+)
+_TASK_WORDS = {
+    "tools": r"commands?|command line|terminal|shell|sudo|git|docker|tools?|cli|bash",
+    "coding": r"(?<!dress )(?<!post )code|coding|programming|functions?|scripts?|python|javascript|typescript|rust|java"
+    r"|sql|type hints|docstrings?|unit tests?|variables?|indent\w*|refactor\w*|commit messages?",
+    "cooking": r"recipes?|cook\w*|bak(?:e|ing)|meals?|dish(?:es)?|ingredients?|dinners?|lunch(?:es)?|breakfasts?|food",
+    "planning": r"plan(?:s|ning)?|schedul\w+|itinerar(?:y|ies)|trips?|agendas?|calendar|meetings?|appointments?",
+    "writing": r"e-?mails?|(?<!capital )letters?|essays?|draft\w*|blog|articles?|stor(?:y|ies)|poems?|prose"
+    r"|proofread\w*|reports?|(?:my|when|for|in) writing",
+}
+_TASKS = {task: re.compile(rf"\b(?:{words})\b") for task, words in _TASK_WORDS.items()}
+
+
+def is_instruction(text: str) -> bool:
+    """Whether it tells the assistant how to behave, rather than stating a fact."""
+    return bool(_orders(text))
+
+
+def is_about_every_reply(text: str) -> bool:
+    """The rule "never use emoji" is; "never suggest recipes with cilantro" bears on some replies only."""
+    return any(_bears_on_all(order) for order in _orders(text))
+
+
+def task_of_instruction(text: str) -> str | None:
+    """The one built-in kind of task that an instruction is about."""
+    orders = _orders(text)
+    if any(_bears_on_all(order) for order in orders):
+        return None
+    tasks = {task for order in orders for task in _tasks(order)}
+    return "coding" if tasks == {"coding", "writing"} else tasks.pop() if len(tasks) == 1 else None
+
+
+def _orders(text: str) -> list[str]:
+    spelt = [spell_out(sentence).lstrip("-* ") for sentence in sentences(text)] if len(text) <= _LONGEST else []
+    return [sentence for sentence in spelt if _WISH.match(sentence) or _is_order(sentence)]
+
+
+def _is_order(sentence: str) -> bool:
+    if _DECREE.match(sentence):
+        return True
+    order = _ORDER.match(sentence)
+    if order is None:
+        personal = _PERSONAL_ORDER.match(sentence)
+        return personal is not None and personal["verb"] not in _NO_VERBS
+    # "Book club is on Monday" and "No parking on Sundays" only start like orders.
+    if order[0].endswith(("no", "no more")):
+        return bool(_MANNER.search(sentence) or _EVERY_REPLY.search(sentence))
+    return order.start("verb") > 0 or not re.match(
+        r"\S+(?: (?!that|what|if|when)\S+){1,2} (?:is|are|was|has)\b", sentence
+    )
+
+
+def _tasks(order: str) -> list[str]:
+    return [task for task, pattern in _TASKS.items() if pattern.search(order)]
+
+
+def _bears_on_all(order: str) -> bool:
+    if _ON_A_TOPIC.search(order) and not re.match(r"i [^,]{0,30} when you\b", order):
+        return False
+    if re.search(rf"\b(?:your|every|each|all) {REPLIES}\b", order) and not re.match(
+        r"(?:for|in|with) (?!all|your|every)", order
+    ):
+        return True
+    found = _ORDER.match(order)
+    verb = (found["verb"] or found["stopped"] or "") if found else ""
+    if _tasks(order) or verb.startswith(("suggest", "recommend", "book", "propos")):
+        return False
+    speaks = verb in _SPEAKING and not re.search(rf"\b{verb} (?:the|to (?!me)|my)", order)
+    forbids_words = verb in ("say", "mention", "bring", "tell") and bool(re.search(r"\b(?:never|not)\b", order))
+    return bool(
+        speaks
+        or forbids_words
+        or not found
+        or _EVERY_REPLY.search(order)
+        or _MANNER.search(order)
+        or _CONDUCT.search(order)
+        or _STANDING.search(order)
+    )

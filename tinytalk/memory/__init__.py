@@ -1,0 +1,1 @@
+"""Saving, changing and recalling memories. Every way in calls `service`."""

@@ -1,0 +1,120 @@
+"""Answering a conflict or an unfinished update."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+
+from tinytalk.domain.memory import Memory, Snapshot, Status
+from tinytalk.domain.policy import knows_of
+from tinytalk.domain.receipt import Outcome, Receipt
+from tinytalk.errors import TinyTalkError
+from tinytalk.memory.receipts import named, receipt, subject_of
+from tinytalk.vault.files.front_matter import FieldValue
+from tinytalk.vault.files.memory_file import NO_KEY
+from tinytalk.vault.vault import Vault
+
+_Edits = dict[str, dict[str, FieldValue]]
+_OPEN = (Status.CONFLICT, Status.PENDING)
+_CURRENT: dict[str, FieldValue] = {"status": Status.CURRENT.value, "conflicts": None}
+_SUPERSEDED: dict[str, FieldValue] = {"status": Status.SUPERSEDED.value, "conflicts": None}
+
+
+class Side(StrEnum):
+    NEW = "new"
+    OLD = "old"
+    BOTH = "both"
+
+
+def sides(vault: Vault, snapshot: Snapshot, memory: Memory) -> tuple[Memory, list[Memory]]:
+    """The new memory and the old ones, in the question that this memory is part of."""
+    if memory.status is Status.PENDING:
+        return memory, displaced_by(memory, snapshot)
+    group = [memory, *map(snapshot.memories.__getitem__, memory.conflicts)]
+    new = max(group, key=lambda member: _age(vault, member))
+    return new, [snapshot.memories[other] for other in new.conflicts]
+
+
+def displaced_by(waiting: Memory, snapshot: Snapshot) -> list[Memory]:
+    """What a pending or proposed memory replaces once it is current."""
+    return [
+        m
+        for m in snapshot.memories.values()
+        if m.status in (Status.CURRENT, Status.CONFLICT)
+        and m is not waiting
+        and (m.id in waiting.supersedes or (waiting.status is Status.PENDING and _same_key(m, waiting)))
+    ]
+
+
+def settle(vault: Vault, side: Side, memory: Memory | None = None) -> Receipt:
+    """Answer the question that a memory is part of, or else the latest one."""
+    with vault.transaction():
+        snapshot = vault.snapshot
+        waiting = [m for m in snapshot.memories.values() if m.status in _OPEN and knows_of(vault.user, m.owner)]
+        if memory:
+            waiting = [
+                m for m in waiting if m.id == memory.id or (m.status is Status.PENDING and memory.id in m.supersedes)
+            ]
+        if not waiting:
+            about = f" about {named([memory])}" if memory else ""
+            raise TinyTalkError(f"There is no conflict or unfinished update to settle{about}.")
+        new, olds = sides(vault, snapshot, max(waiting, key=lambda m: _age(vault, m)))
+        outcome, said, edits = _answer(side, new, olds)
+        discarded = [new.id] if side is Side.OLD and new.status is Status.PENDING else []
+        applied = vault.apply(subject_of(f"Settle ({side})", [new]), edit=edits, delete=discarded)
+    kept = {Side.NEW: [new], Side.OLD: olds, Side.BOTH: [new, *olds]}[side]
+    private = any(m.private for m in (new, *olds))
+    return receipt(outcome, said, [m.id for m in kept], applied=applied, private=private)
+
+
+def _answer(side: Side, new: Memory, olds: Sequence[Memory]) -> tuple[Outcome, str, _Edits]:
+    ids = {new.id, *(old.id for old in olds)}
+
+    def unlinked(memory: Memory) -> dict[str, FieldValue]:
+        """It stands again, and gives up any claim to supersede the others in the question."""
+        fields = dict(_CURRENT) if memory.written_status not in (None, Status.CURRENT) or memory is new else {}
+        if ids.intersection(memory.supersedes):
+            fields["supersedes"] = tuple(other for other in memory.supersedes if other not in ids)
+        return fields
+
+    if side is Side.BOTH:
+        edits = {memory.id: unlinked(memory) for memory in (new, *olds)}
+        shared = [old for old in olds if new.values.keys() & old.values.keys()]
+        for memory in [new, *shared] if shared or not new.values else []:
+            edits[memory.id]["key"] = NO_KEY
+        return (
+            Outcome.SAVED,
+            f"saved both: {named([new, *olds])}.",
+            {i: fields for i, fields in edits.items() if fields},
+        )
+    if side is Side.OLD and new.status is Status.PENDING:
+        return Outcome.FORGOTTEN, f"forgotten: the unfinished update {named([new])} is discarded.", {}
+    if side is Side.OLD and not olds:
+        return Outcome.REPLACED, f"replaced: {named([new])} is now an old value.", {new.id: _SUPERSEDED}
+    if not olds:
+        return Outcome.SAVED, f"saved {named([new])}.", {new.id: _CURRENT}
+
+    winners, losers = ([new], olds) if side is Side.NEW else (olds, [new])
+    edits = {memory.id: unlinked(memory) for memory in (*winners, *losers)}
+    earlier = [other for other in winners[0].supersedes if other not in ids]
+    edits[winners[0].id]["supersedes"] = (*earlier, *(loser.id for loser in losers))
+    for loser in losers:
+        edits[loser.id] |= _SUPERSEDED
+    said = f"replaced: {named(winners)} takes the place of {named(losers)}."
+    return Outcome.REPLACED, said, {i: fields for i, fields in edits.items() if fields}
+
+
+def _same_key(one: Memory, other: Memory) -> bool:
+    alike = (one.owner, one.scope, one.expires is None) == (other.owner, other.scope, other.expires is None)
+    return alike and not one.values.keys().isdisjoint(other.values)
+
+
+def _age(vault: Vault, memory: Memory) -> tuple[int, bool, int]:
+    """Later is greater. `created` counts whole seconds, so ties go to the file that raised the question."""
+    try:
+        changed = (vault.root / memory.path).stat().st_mtime_ns
+    except OSError:
+        changed = 0
+    return (
+        int(memory.created.timestamp()) if memory.created else changed // 10**9,
+        memory.written_status in _OPEN,
+        changed,
+    )

@@ -1,0 +1,1 @@
+"""A GGUF run by llama.cpp, in a child process."""

@@ -1,0 +1,162 @@
+"""A GGUF run by llama.cpp in a child process."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from queue import Empty
+from threading import Event
+from typing import Any
+
+from tinytalk.models.backend import (
+    Ending,
+    Finished,
+    Message,
+    ModelError,
+    ModelInfo,
+    Prompt,
+    Reading,
+    Role,
+    Thought,
+    Words,
+    check_fit,
+)
+from tinytalk.models.llama.worker_client import Line, Load, WorkerClient, checked
+from tinytalk.models.template import CHATML, Template
+from tinytalk.models.thinking import ONLY_THOUGHT, Thinking
+from tinytalk.progress import Notice, Report, ignore
+
+# Halves of surrogate pairs: they pass through a template, and a guarded message never holds one.
+_WEDGE, _NEXT_MESSAGE = "\ud800", "\ud801"
+_STOP_POLL_SECONDS = 0.05
+
+
+def _check_header(path: Path) -> None:
+    try:
+        with path.open("rb") as file:
+            magic = file.read(4)
+    except OSError as error:
+        raise ModelError(f"{path} cannot be read: {error.strerror}. Check the path and its permissions.") from None
+    if magic != b"GGUF":
+        raise ModelError(f"{path} is not a GGUF model. Give a .gguf file, or a name from `tinytalk models list`.")
+
+
+class Embedded:
+    def __init__(self, name: str, load: Load, *, substitution: str | None = None, report: Report = ignore) -> None:
+        _check_header(Path(load.path))
+        self._link = WorkerClient(name, load)
+        facts = self._link.facts
+        try:
+            self._template = _template(name, facts, report)
+        except ModelError:
+            self.close()
+            raise
+        window, trained = facts["window"], facts["trained"]
+        if load.window is None:
+            source = "the model's metadata" if window == trained else f"capped for this machine, from {trained:,}"
+        elif window > trained > 0:
+            source = f"--window, above the {trained:,} it was trained for"
+            report(Notice(f"{name} was trained for {trained:,} tokens, not {window:,}. Past that, its replies decay."))
+        else:
+            source = "--window"
+        if facts["gpu_refused"]:
+            report(Notice(f"{name} did not fit on the GPU, so it runs on the CPU."))
+        self.info = ModelInfo(
+            name=name,
+            window=window,
+            window_source=source,
+            counting="the model's tokenizer",
+            slots=facts["slots"],
+            substitution=substitution,
+        )
+
+    @property
+    def pid(self) -> int:
+        return self._link.pid
+
+    def count(self, text: str) -> int:
+        return len(self._link.tokenize(self._link.markers.guard(text, _WEDGE), _WEDGE))
+
+    def render(self, messages: Sequence[Message]) -> Prompt:
+        page = self._template.render(self._guarded(messages))
+        return Prompt(tuple(messages), page.replace(_WEDGE, ""), len(self._link.tokenize(page, _WEDGE)))
+
+    def tokens(self, messages: Sequence[Message]) -> list[int]:
+        """What the model is handed for these messages."""
+        return self._link.tokenize(self._template.render(self._guarded(messages)), _WEDGE)
+
+    def held(self) -> list[list[int]]:
+        """The tokens in each slot's cache, once the work in hand is done."""
+        return list(self._link.process().ask({"do": "held"})["held"])
+
+    def _guarded(self, messages: Sequence[Message]) -> list[Message]:
+        return [replace(m, text=self._link.markers.guard(m.text, _WEDGE)) for m in messages]
+
+    def _opening(self, messages: Sequence[Message]) -> list[int]:
+        """The tokens before the text of a next user message."""
+        page = self._template.render([*self._guarded(messages), Message(Role.USER, _NEXT_MESSAGE)])
+        return self._link.tokenize(page.partition(_NEXT_MESSAGE)[0], _WEDGE)
+
+    def _reuse(self, earlier: Sequence[Message]) -> Line:
+        """Only the turns between the system message and the new message may be kept by shifting."""
+        system = [message for message in earlier[:1] if message.role is Role.SYSTEM]
+        movable = [len(self._opening(system)), len(self._opening(earlier))]
+        return {"system": "".join(message.text for message in system), "movable": movable}
+
+    def generate(
+        self,
+        prompt: Prompt,
+        max_tokens: int,
+        *,
+        stop: Event | None = None,
+        schema: Mapping[str, Any] | None = None,
+        temperature: float | None = None,
+    ) -> Iterator[Reading | Thought | Words | Finished]:
+        tokens = self.tokens(prompt.messages)
+        check_fit(len(tokens), max_tokens, self.info)
+        order = {"do": "reply", "tokens": tokens, "room": max_tokens, "schema": schema, "temperature": temperature}
+        thinking = Thinking("" if schema else prompt.text)
+        ending, evaluated, written = None, 0, 0
+        with self._link.process().conversation(order | self._reuse(prompt.messages[:-1])) as answers:
+            while not ending:
+                if stop and stop.is_set():
+                    ending = Ending.STOPPED
+                    break
+                try:
+                    line = checked(answers.get(timeout=_STOP_POLL_SECONDS))
+                except Empty:
+                    continue
+                if "read" in line:
+                    evaluated = line["read"]
+                    yield Reading(evaluated, line["of"])
+                else:
+                    ending, written = line["ending"] and Ending(line["ending"]), line["written"]
+                    yield from thinking.feed(line["text"])
+        yield from thinking.flush()
+        warnings = self._link.take_warnings()
+        if ending is Ending.CUT and thinking.unfinished:
+            warnings.append(ONLY_THOUGHT)
+        yield Finished(ending, evaluated, written, tuple(warnings))
+
+    def read_ahead(self, messages: Sequence[Message]) -> None:
+        # Whatever is wrong is reported by the real call, to which this is only a head start.
+        with suppress(ModelError):
+            if self._link.alive and 0 < len(tokens := self._opening(messages)) < self.info.window:
+                self._link.tell_if_alive({"do": "read_ahead", "tokens": tokens} | self._reuse(messages))
+
+    def forget(self) -> None:
+        self._link.forget_tokens()
+        self._link.tell_if_alive({"do": "forget"})
+
+    def close(self) -> None:
+        self._link.close()
+
+
+def _template(name: str, facts: Line, report: Report) -> Template:
+    source = facts["template"]
+    if not source.strip():
+        if "<|im_start|>" not in facts["markers"]:
+            raise ModelError(f"{name} has no chat template, so it is not made for chat. Use its Instruct version.")
+        report(Notice(f"{name} has no chat template. Its vocabulary has ChatML's markers, so ChatML is used."))
+        source = CHATML
+    return Template(source, model=name, bos=facts["bos"], eos=facts["eos"], add_bos=facts["add_bos"])

@@ -1,1 +1,0 @@
-"""Deciding what to save, what it replaces, and what to suggest."""

@@ -1,0 +1,100 @@
+"""What the vault's memories say about a saved message: that it may not be shown, or that it is out of date."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tinytalk.domain.memory import Memory, Snapshot, Status, plain_name
+from tinytalk.domain.policy import Audience, barred, barred_from_owner, knows_of
+from tinytalk.domain.transcript import Utterance
+from tinytalk.language.echo import echo_of
+from tinytalk.language.facts.statements import read_facts, same_value
+from tinytalk.language.words import terms
+from tinytalk.retrieve.conversations.index import Table
+from tinytalk.retrieve.keywords import Mask, Rows
+
+
+class Screen:
+    """Leaves out private turns, and those that saved or repeat a private memory or saved another project's."""
+
+    def __init__(self) -> None:
+        self._private: list[Memory] = []
+        self._echoes: list[Callable[[str], bool]] = []
+        self._judged: dict[tuple[int, str], bool] = {}
+
+    def visible(self, table: Table, snapshot: Snapshot, audience: Audience) -> Mask:
+        shown: Mask = ~table.private
+        for row in table.saves:
+            saved = (snapshot.memories.get(name) for name in table.messages[row].memories)
+            shown[row] &= not any(memory and _kept_back(memory, audience) for memory in saved)
+
+        private = [m for m in snapshot.memories.values() if m.private and knows_of(audience.user, m.owner)]
+        if private != self._private:
+            self._private, self._echoes, self._judged = private, [echo_of(memory) for memory in private], {}
+        for number, rows in enumerate(_suspects(table, private)):
+            for row in rows[shown[rows]]:
+                if (case := (number, table.messages[row].text)) not in self._judged:
+                    self._judged[case] = self._echoes[number](case[1])
+                shown[row] = not self._judged[case]
+        return shown
+
+
+def _suspects(table: Table, memories: Sequence[Memory]) -> Iterator[Rows]:
+    """For each memory, the messages that share a word with it, so that only those need reading."""
+    own = [set(terms(" ".join([*memory.values.values(), memory.text]))) for memory in memories]
+    wanted = {term: at for at, term in enumerate(set().union(*own))}
+    if wanted:
+        matches = table.keywords.match(list(wanted))
+        rows = np.split(matches.rows[np.argsort(matches.terms, kind="stable")], np.cumsum(matches.spread)[:-1])
+        for held in own:
+            yield np.unique(np.concatenate([matches.rows[:0], *(rows[wanted[term]] for term in held)]))
+
+
+def _kept_back(memory: Memory, audience: Audience) -> bool:
+    timeless = replace(memory, status=Status.CURRENT, expires=None)
+    return memory.private or barred_from_owner(timeless, audience) is not None
+
+
+class Outdating:
+    """Tells why a message no longer holds. It is made once for a search, and asked about its few results."""
+
+    def __init__(self, snapshot: Snapshot, audience: Audience) -> None:
+        self._memories, self._user = snapshot.memories, audience.user
+        known = [m for m in snapshot.memories.values() if knows_of(audience.user, m.owner) and not m.private]
+        self._old = {m.id: m for m in known if m.status is Status.SUPERSEDED or m.expired(audience.now)}
+        self._current = {
+            key: (value, m)
+            for m in known
+            if m.values and not barred(m, audience) and m.status is Status.CURRENT
+            for key, value in m.values.items()
+        }
+        self._echoes = [(m, set(terms(m.text)), echo_of(m)) for m in self._old.values() if not self._holds_again(m)]
+
+    def _holds_again(self, memory: Memory) -> bool:
+        now = [
+            key in self._current and same_value(self._current[key][0], value) for key, value in memory.values.items()
+        ]
+        return bool(now) and all(now)
+
+    def why(self, message: Utterance) -> str | None:
+        for name in message.memories:
+            if name not in self._memories:
+                return "the memory that it speaks of has been forgotten"
+            if name in self._old:
+                return _gone(self._old[name])
+        if message.memories:
+            return None
+        held = set(terms(message.text))
+        for memory, own, repeats in self._echoes:
+            if held & own and repeats(message.text):
+                return _gone(memory)
+        speaker = plain_name(message.speaker)
+        for fact in read_facts(message.text) if speaker == self._user else ():
+            if fact.key in self._current and not same_value(self._current[fact.key][0], fact.value):
+                return f"the current memory {self._current[fact.key][1].id} says otherwise"
+        return None
+
+
+def _gone(memory: Memory) -> str:
+    return f"it repeats {memory.id}, which has {'been replaced' if memory.status is Status.SUPERSEDED else 'expired'}"

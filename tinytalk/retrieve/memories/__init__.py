@@ -1,0 +1,1 @@
+"""Choosing the memories for a request."""

@@ -1,0 +1,166 @@
+"""A bounded walk from a request and its best matches to the memories that they are joined to."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tinytalk.domain.memory import Fact, Memory, Source
+from tinytalk.language.words import fold, terms
+from tinytalk.retrieve.code.project import Project
+from tinytalk.retrieve.keywords import Mask, Numbers
+from tinytalk.retrieve.markdown import Note, read_note
+from tinytalk.retrieve.memories.index import Index, file_name
+
+_HOPS = 2
+_CROWD = 6
+"""A tag or a name that more memories share says little about any of them, unless the request itself names it."""
+_WIDEST = 24
+_STUB = 120
+"""A note with no more characters is a title and a property or two, there only to be linked to."""
+
+
+@dataclass(frozen=True)
+class Link:
+    memory: Memory
+    via: tuple[str, ...]
+    strength: float
+
+
+class Graph:
+    """The links between the memories that one speaker knows of."""
+
+    def __init__(self, index: Index, knows: Callable[[Memory], bool], project: Project | None = None) -> None:
+        self._index, self._knows, self._project = index, knows, project
+
+    def targets(self, memory: Memory, passage: int | None = None) -> Iterator[Memory]:
+        note = self._index.notes.get(memory.id)
+        for target, at in note.links if note else ():
+            if passage in (None, at) and (found := self._resolve(target, memory)) and found is not memory:
+                yield found
+
+    def sources(self, memory: Memory) -> Iterator[Memory]:
+        name = file_name(memory.id)
+        for other in self._holders(f"[[{name}"):
+            written = (target for target, _ in self._index.notes[other.id].links if file_name(target) == name)
+            if other is not memory and any(self._resolve(target, other) is memory for target in written):
+                yield other
+
+    def walk(
+        self,
+        request: str,
+        seeds: Sequence[int],
+        scores: Numbers,
+        among: Mask,
+        passes: Callable[[Memory], bool],
+        *,
+        named: Sequence[int],
+    ) -> list[Link]:
+        """Strongest first. A memory that policy refuses is neither reached nor walked through.
+
+        `seeds` are the rows to walk from, and `named` those whose facts may give another name for what is asked about.
+        """
+        index = self._index
+        found: dict[str, Link] = {}
+
+        def best_row(memory: Memory) -> int:
+            return max(index.rows_of[memory.id], key=scores.__getitem__)
+
+        def reach(links: Iterator[Link]) -> list[Link]:
+            allowed = [link for link in links if passes(link.memory)]
+            allowed.sort(key=lambda link: -link.strength - scores[best_row(link.memory)])
+            new = [link for link in allowed[:_WIDEST] if found.setdefault(link.memory.id, link) is link]
+            return new[:_CROWD]
+
+        frontier = reach(self._from_request(request, named, among))
+        frontier += [Link(index.memory_at[row], (), 1 - 0.1 * place) for place, row in enumerate(seeds)]
+        for hop in range(_HOPS):
+            frontier = reach(
+                link
+                for start in frontier
+                for link in self._steps(start, best_row(start.memory), far=hop > 0 or bool(start.via))
+                if link.memory.id not in link.via[:-1]
+            )
+        return sorted(found.values(), key=lambda link: -link.strength - scores[best_row(link.memory)])
+
+    def _steps(self, start: Link, row: int, *, far: bool) -> Iterator[Link]:
+        memory = start.memory
+        path = start.via or (memory.id,)
+        for target in self.targets(memory, row - self._index.rows_of[memory.id].start):
+            if target.source is not Source.NOTES or len(target.text) > _STUB:
+                yield Link(target, (*path, "links to", target.id), 0.8 * start.strength)
+        if far:
+            return
+        if len(self._index.pointing.get(f"[[{file_name(memory.id)}", ())) <= _WIDEST * _CROWD:
+            sources = list(self.sources(memory))
+            for source in sources if len(sources) <= _CROWD else ():
+                yield Link(source, (*path, "linked from", source.id), 0.6 * start.strength)
+        note = self._index.notes.get(memory.id)
+        if note and len(note.passages) == 1:
+            for node in (*(f"#{tag}" for tag in note.tags), *(f"`{word}" for word in note.code)):
+                holders = self._holders(node)
+                for other in holders if len(holders) <= _CROWD else ():
+                    yield Link(other, (*path, node.lstrip("`"), other.id), 0.5 * start.strength)
+
+    def _from_request(self, request: str, named: Sequence[int], among: Mask) -> Iterator[Link]:
+        note = read_note(request)
+        for target, _ in note.links:
+            if found := self._resolve(target, None):
+                yield Link(found, (f"[[{target}]]", found.id), 1.2)
+        for tag in note.tags:
+            yield from (Link(memory, (f"#{tag}", memory.id), 1) for memory in self._holders(f"#{tag}"))
+        yield from self._through_code(note)
+        asked = set(terms(request))
+        for row in named:
+            for fact in self._index.memory_at[row].facts:
+                yield from self._through_fact(self._index.memory_at[row], fact, asked, among)
+
+    def _through_code(self, request: Note) -> Iterator[Link]:
+        for word in request.code[:_CROWD]:
+            yield from (Link(memory, (word, memory.id), 1.1) for memory in self._holders(f"`{word}"))
+        for place in self._project.around(request.code[:_CROWD]) if self._project and request.code else ():
+            for name in place.names:
+                for memory in (*self._holders(f"`{name}"), *self._linking_to_file(name)):
+                    yield Link(memory, (*place.via, memory.id), place.strength)
+
+    def _linking_to_file(self, path: str) -> list[Memory]:
+        holders = self._holders(f"[[{file_name(path)}") if "." in path else []
+        return [m for m in holders if any(f"/{t}".endswith(f"/{path}") for t, _ in self._index.notes[m.id].links)]
+
+    def _through_fact(self, memory: Memory, fact: Fact, asked: set[str], among: Mask) -> Iterator[Link]:
+        """ "My dog is called Biscuit" gives one node two names: a request with either finds the other."""
+        thing = fact.relation if fact.subject == "me" else fact.subject
+        if (fact.subject != "me" and fact.relation != "name") or thing == "name" or fact.value.islower():
+            return
+        for said, other in ((fact.value, thing), (thing, fact.value)):
+            wanted = list(dict.fromkeys(terms(other)))
+            if not wanted or not (named := set(terms(said))) or not named <= asked or set(wanted) <= asked:
+                continue
+            rows = self._index.keywords.match(wanted, among).rows
+            # "My sister's dog" is another node than "my dog".
+            phrase = re.compile(rf"(?<!'s )(?<!\bhis )(?<!\bher )(?<!\btheir )(?<!\ba )\b{re.escape(fold(other))}\b")
+            for row in np.flatnonzero(np.bincount(rows) == len(wanted))[-_WIDEST * _CROWD :]:
+                found = self._index.memory_at[row]
+                if found is not memory and phrase.search(fold(self._index.passage_at[row].plain)):
+                    yield Link(found, (said, memory.id, other, found.id), 0.9)
+
+    def _holders(self, node: str) -> list[Memory]:
+        memories = (self._index.memories[name] for name in self._index.pointing.get(node, ()))
+        return [memory for memory in memories if self._knows(memory)]
+
+    def _resolve(self, target: str, origin: Memory | None) -> Memory | None:
+        """By path, from the linking file's folder or from the top; then by a file name that only one memory has."""
+        rivals = [m for n in self._index.named.get(file_name(target), ()) if self._knows(m := self._index.memories[n])]
+        if origin and len(rivals) > 1:
+            rivals = [m for m in rivals if (m.source is Source.NOTES) == (origin.source is Source.NOTES)] or rivals
+        if len(rivals) > 1:
+            path = fold(target).removesuffix(".md")
+            beside = posixpath.normpath(posixpath.join(posixpath.dirname(fold(origin.id)), path)) if origin else path
+            for wanted in (beside, path.lstrip("/")):
+                for memory in rivals:
+                    if posixpath.normpath(fold(memory.id)) in (wanted, f"notes:/{wanted}"):
+                        return memory
+            rivals = [memory for memory in rivals if fold(memory.id).endswith(f"/{path}")]
+        return rivals[0] if len(rivals) == 1 else None

@@ -1,0 +1,155 @@
+"""Answers that come from the vault, without the model, and finding a memory by its id or words."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from tinytalk.domain import policy
+from tinytalk.domain.memory import EVERYONE, Memory, Reach, Snapshot, Source, Status
+from tinytalk.domain.policy import Audience
+from tinytalk.domain.references import References
+from tinytalk.domain.verdict import Reason, Verdict
+from tinytalk.language import dates
+from tinytalk.language.facts.statements import describe_key, normal_key, plain_statement, same_value
+from tinytalk.language.intents.questions import About, Question
+from tinytalk.language.words import terms
+from tinytalk.text import counted, quoted
+
+EarlierTexts = Callable[[Memory], Sequence[str]]
+"""What a memory's file said before it was edited in place, latest first."""
+
+
+@dataclass(frozen=True)
+class Lookup:
+    text: str
+    verdicts: tuple[Verdict, ...] = ()
+
+
+def look_up(question: Question, snapshot: Snapshot, audience: Audience, earlier: EarlierTexts) -> Lookup | None:
+    """None sends the question on to retrieval and the model."""
+    if question.about is About.EVERYTHING:
+        return _everything(snapshot, audience)
+    for key in question.keys:
+        holders = [m for m in snapshot.memories.values() if key in m.values and m.source is not Source.IMPORTED]
+        if question.about is About.PAST:
+            answer = _past(key, holders, audience, earlier)
+        else:
+            answer = _current(key, holders, snapshot, audience)
+        if answer:
+            return answer
+    if question.about is About.CURRENT and question.keys[:1] == ("name",) and not _mentions_a_name(snapshot, audience):
+        return Lookup("I don't know your name: it is not in your vault. Say “Remember this: my name is …”.")
+    return None
+
+
+def shown(memory: Memory, audience: Audience) -> Verdict:
+    """A memory in a listing, with the reason that would keep it out of a prompt, if there is one."""
+    return Verdict(memory, policy.barred(memory, audience) or Reason.REQUESTED, listed=True)
+
+
+def labels(memory: Memory, audience: Audience) -> str:
+    """All that sets a memory apart from a plain current one."""
+    statuses = {Status.CONFLICT: "not settled", Status.PENDING: "unfinished", Status.CURRENT: None}
+    ending = "expired" if memory.expired(audience.now) else "until"
+    found = [
+        statuses.get(memory.status, str(memory.status)),
+        str(memory.scope) if memory.scope.reach is not Reach.GLOBAL else None,
+        "for everyone" if memory.owner == EVERYONE else None,
+        "pinned" if memory.pinned else None,
+        f"{ending} {dates.deadline(memory.expires)}" if memory.expires else None,
+        str(memory.source) if memory.source is not Source.EXPLICIT else None,
+    ]
+    return f" [{', '.join(filter(None, found))}]" if any(found) else ""
+
+
+def find(wanted: str, memories: Iterable[Memory]) -> list[Memory]:
+    """By id, else by whole text, else by key, else those that hold every word, in their text or their name."""
+    by_id = {memory.id: memory for memory in memories}
+    if ids := References(by_id).matches(wanted):
+        return [by_id[found] for found in ids]
+    plain, key, words = plain_statement(wanted.strip('"“”')), normal_key(wanted), set(terms(wanted))
+    tests: tuple[Callable[[Memory], bool], ...] = (
+        lambda m: plain_statement(m.text) == plain,
+        lambda m: key in m.values,
+        lambda m: bool(words) and words <= set(terms(f"{m.text} {m.id}")),
+    )
+    return next(filter(None, ([m for m in by_id.values() if test(m)] for test in tests)), [])
+
+
+def _in_force(memories: Iterable[Memory], snapshot: Snapshot, audience: Audience) -> list[Memory]:
+    allowed = [memory for memory in memories if policy.barred_from_owner(memory, audience) is None]
+    # A lookup is no task, so a task's value stands beside the general one rather than over it.
+    yields = policy.overridden([m for m in allowed if m.scope.reach is not Reach.TASK], snapshot.soul)
+    return [memory for memory in allowed if memory.id not in yields]
+
+
+def _current(key: str, holders: Sequence[Memory], snapshot: Snapshot, audience: Audience) -> Lookup | None:
+    in_force = _in_force(holders, snapshot, audience)
+    if not in_force:
+        return None
+    ids = {memory.id for memory in in_force}
+    rivals = {rival for memory in in_force for rival in memory.conflicts} - ids
+    updates = [m for m in snapshot.memories.values() if m.status is Status.PENDING and not ids.isdisjoint(m.supersedes)]
+    others = [*map(snapshot.memories.__getitem__, sorted(rivals)), *(m for m in updates if m.id not in ids)]
+    found = [*in_force, *(m for m in others if policy.barred_from_owner(m, audience) is None)]
+    settled = [memory for memory in found if memory.status is not Status.PENDING]
+
+    lines = []
+    if any(memory.status is Status.CONFLICT for memory in settled):
+        lines.append("That is not settled. Your vault has more than one answer (/settle chooses):")
+        lines += [f"- {_cited(memory, audience)}" for memory in settled]
+    else:
+        for memory in settled:
+            value = memory.values[key]
+            lead = "" if value == memory.text else f"{value.rstrip('.')}. "
+            lines.append(f"{lead}From your vault: {_cited(memory, audience)}")
+    for update in (memory for memory in found if memory.status is Status.PENDING):
+        lines.append(
+            f"An unfinished update says {quoted(update.text, 400)}: /settle new finishes it, /settle old discards it."
+        )
+    return Lookup("\n".join(lines), tuple(shown(memory, audience) for memory in found))
+
+
+def _past(key: str, holders: Sequence[Memory], audience: Audience, earlier: EarlierTexts) -> Lookup | None:
+    def allowed_but_for_age(memory: Memory) -> bool:
+        ageless = replace(memory, status=Status.CURRENT, expires=None)
+        return memory.status not in (Status.PENDING, Status.PROPOSED) and not policy.barred_from_owner(
+            ageless, audience
+        )
+
+    holders = [memory for memory in holders if allowed_but_for_age(memory)]
+    now = [memory for memory in holders if not policy.barred_from_owner(memory, audience)]
+    olds = [memory for memory in holders if memory not in now]
+    olds.sort(key=lambda memory: memory.created.timestamp() if memory.created else 0, reverse=True)
+    edited = [
+        replace(memory, id=f"{memory.id}@{n}", text=text, status=Status.SUPERSEDED, created=None)
+        for memory in now
+        for n, text in enumerate(earlier(memory), 1)
+        if not same_value(text, memory.text)
+    ]
+    if not edited and not olds:
+        return None
+    lines = [f"Old values of {describe_key(key)} in your vault, which are no longer true:"]
+    lines += [f"- {_cited(memory, audience)}" for memory in (*edited, *olds)]
+    lines += [f"Now: {_cited(memory, audience)}" for memory in now]
+    return Lookup("\n".join(lines), tuple(shown(memory, audience) for memory in (*edited, *olds, *now)))
+
+
+def _everything(snapshot: Snapshot, audience: Audience) -> Lookup:
+    in_force = _in_force(snapshot.memories.values(), snapshot, audience)
+    told = [memory for memory in in_force if memory.source is not Source.IMPORTED]
+    lines = [f"- {memory.text}{labels(memory, audience)}" for memory in told]
+    lines.insert(0, "From your vault:" if told else "Your vault has nothing about you yet. Say “Remember this: …”.")
+    if imported := len(in_force) - len(told):
+        lines.append(f"It also has {counted(imported, 'imported memory', 'imported memories')}, which /memory lists.")
+    return Lookup("\n".join(lines), tuple(shown(memory, audience) for memory in told))
+
+
+def _mentions_a_name(snapshot: Snapshot, audience: Audience) -> bool:
+    """A memory with no key may still give the name, and then it must not be called unknown."""
+    telling = (m for m in snapshot.memories.values() if not m.values and not policy.barred(m, audience))
+    return any("my name" in memory.text.casefold() for memory in telling)
+
+
+def _cited(memory: Memory, audience: Audience) -> str:
+    saved = f" (saved {dates.day(memory.created)})" if memory.created else ""
+    return f"“{memory.text}”{saved}{labels(memory, audience)}"

@@ -1,0 +1,186 @@
+"""From one request's scores to a verdict on each memory."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from tinytalk.domain.memory import Memory, Reach, Source, Status
+from tinytalk.domain.verdict import Reason, Scores, Verdict
+from tinytalk.language.words import terms
+from tinytalk.retrieve.keywords import Mask
+from tinytalk.retrieve.memories.graph import Graph
+from tinytalk.retrieve.memories.index import Index
+from tinytalk.retrieve.memories.policy_mask import PolicyMask
+from tinytalk.retrieve.memories.ranking import Ranking, highest
+
+MOST_RANKED = 8
+
+_CHARACTERS_A_PLACE = 400
+"""A longer text takes more than one of those places, because the model has to read it all."""
+_MOST_LINKED = 4
+_MOST_PAST = 4
+_MOST_PASSAGES = 2
+_SEEDS = 3
+_STRONG_SEED = 0.75
+"""The share of the best score that a match needs, for its links to be followed."""
+_NEAR_MISSES = 6
+_CONSIDERED = 200
+_SECOND_PASSAGE = 0.85
+"""The share of a note's best score that another of its passages needs, to go along."""
+
+
+class Verdicts(Mapping[str, Verdict]):
+    """A verdict on each memory that the speaker may know of. Those on the many left out are made when read."""
+
+    def __init__(self, index: Index, memories: Mapping[str, Memory], gate: PolicyMask, ranking: Ranking) -> None:
+        self._memories, self._gate, self._ranking = memories, gate, ranking
+        self._rows_of, self._passage_at = index.rows_of, index.passage_at
+        self.decided: dict[str, Verdict] = {}
+
+    def __getitem__(self, name: str) -> Verdict:
+        if name in self.decided:
+            return self.decided[name]
+        memory = self._memories[name]
+        if not self._gate.knows(memory):
+            raise KeyError(name)
+        verdict = self.of(memory, Reason.BELOW_FLOOR)
+        if refusal := self._gate.refusal(memory):
+            return replace(verdict, reason=refusal[0], detail=refusal[1])
+        if verdict.scores is None:
+            return replace(verdict, detail="it was not indexed yet")
+        return replace(verdict, reason=Reason.OUTRANKED) if verdict.scores.total >= verdict.scores.floor else verdict
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name, memory in self._memories.items() if self._gate.knows(memory))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def of(self, memory: Memory, reason: Reason, *, whole: bool = False, detail: str = "") -> Verdict:
+        total = self._ranking.total
+        rows = sorted((row for row in self._rows_of.get(memory.id, ()) if row < len(total)), key=lambda r: -total[r])
+        if not rows:
+            return Verdict(memory, reason, detail=detail)
+        best = rows[0]
+        held = set(terms(self._passage_at[best].plain))
+        scores = Scores(
+            round(float(total[best]), 3),
+            round(self._ranking.floor, 3),
+            {name: round(float(part[best]), 3) for name, part in self._ranking.parts.items()},
+            tuple(word for term, word in self._ranking.words.items() if term in held),
+        )
+        needed = max(self._ranking.floor, _SECOND_PASSAGE * total[best])
+        shown = [self._passage_at[r].shown for r in sorted(rows[:_MOST_PASSAGES]) if r == best or total[r] >= needed]
+        return Verdict(memory, reason, scores, None if whole else "\n…\n".join(filter(None, shown)) or None, (), detail)
+
+
+class Choice:
+    def __init__(self, index: Index, memories: Mapping[str, Memory], gate: PolicyMask, ranking: Ranking) -> None:
+        self._index, self._memories, self._gate, self._total = index, memories, gate, ranking.total
+        self._floor = ranking.floor
+        self.everything = Verdicts(index, memories, gate, ranking)
+        self._decided = self.everything.decided
+
+    def make(self, request: str, graph: Graph, *, past: bool) -> tuple[Verdict, ...]:
+        self._send_standing(self._gate.standing)
+        self._send_granted()
+        self._send_for_tasks()
+        room = MOST_RANKED - (self._send_past() if past else 0)
+        self._send_ranked(request, graph, room)
+        return (*self._decided.values(), *self._near_misses())
+
+    def _passes(self, memory: Memory) -> bool:
+        return self._gate.refusal(memory) is None
+
+    def _send(self, memory: Memory, reason: Reason, *, whole: bool = False, detail: str = "") -> None:
+        self._decided.setdefault(memory.id, self.everything.of(memory, reason, whole=whole, detail=detail))
+
+    def _send_standing(self, always: Sequence[Verdict]) -> None:
+        for verdict in always:
+            self._send(verdict.memory, verdict.reason, whole=True)
+        for memory in (verdict.memory for verdict in always if verdict.reason is Reason.PINNED):
+            for rival in self._rivals(memory):
+                self._send(rival, Reason.MATCH, detail=f"it is not settled with {memory.id}")
+
+    def _send_granted(self) -> None:
+        for name in sorted(self._gate.audience.granted):
+            memory = self._memories.get(name)
+            refusal = self._gate.refusal(memory) if memory else None
+            if memory and (refusal is None or refusal[0] is Reason.OVERRIDDEN):
+                self._send(memory, Reason.REQUESTED, whole=True)
+
+    def _send_for_tasks(self) -> None:
+        index, tasks = self._index, self._gate.audience.tasks
+        due = [index.memories[name] for name, kind in index.task_of.items() if kind in tasks] if tasks else []
+        due = sorted(filter(self._passes, due), key=lambda memory: -self._total[index.rows_of[memory.id].start])
+        scoped = [memory for memory in due if memory.scope.reach is Reach.TASK]
+        worded = [memory for memory in due if memory.scope.reach is not Reach.TASK]
+        for memory in (*scoped, *worded[:MOST_RANKED]):
+            for member in (memory, *self._rivals(memory)):
+                self._send(member, Reason.MATCH, detail=f"it goes with every {index.task_of[memory.id]} request")
+
+    def _send_past(self) -> int:
+        """Former values that match, or whose successors do: "I live in Porto" leads back to "I moved to Lisbon"."""
+        former: dict[str, Memory] = {}
+        matching = [self._index.memory_at[row] for row in self._best(self._gate.known, self._floor)]
+        for memory in matching[:MOST_RANKED]:
+            chain = [memory]
+            for link in chain:
+                chain += [m for name in link.supersedes if (m := self._memories.get(name)) and m not in chain]
+                if len(chain) > MOST_RANKED:
+                    break
+            for link in chain:
+                if link.status is Status.SUPERSEDED and self._gate.allows_as_former(link):
+                    former[link.id] = link
+        for memory in list(former.values())[:_MOST_PAST]:
+            self._send(memory, Reason.REQUESTED, detail="the request asks about the past")
+        return min(len(former), _MOST_PAST)
+
+    def _send_ranked(self, request: str, graph: Graph, room: int) -> None:
+        index = self._index
+        rows = [row for row in self._best(self._gate.open, self._floor) if self._passes(index.memory_at[row])]
+        matches = [memory for row in rows if (memory := index.memory_at[row]).id not in self._decided]
+        first = matches[: room - _MOST_LINKED]
+        needed = self._total[rows[0]] * _STRONG_SEED if rows else 0
+        seeds = [row for row in rows[:_SEEDS] if self._total[row] >= needed]
+        walked = graph.walk(request, seeds, self._total, self._gate.open, self._passes, named=rows[:MOST_RANKED])
+        links = [link for link in walked if link.memory not in first and link.memory.id not in self._decided]
+        # A weak match that is also linked shows the link, which is the better reason.
+        strong = [index.memory_at[row] for row in rows[:room] if self._total[row] >= needed]
+        via = {link.memory.id: link.via for link in walked if link.memory not in strong}
+        # Notes link to each other freely, so there a link only fills the room that matches leave.
+        close = [link.memory for link in links if link.memory.source is not Source.NOTES][:_MOST_LINKED]
+        loose = [link.memory for link in links if link.memory.source is Source.NOTES][:_MOST_LINKED]
+
+        chosen: dict[str, Verdict] = {}
+        for memory in (*first, *close, *matches[: 2 * MOST_RANKED], *loose):
+            if room <= 0:
+                break
+            group = [m for m in (memory, *self._rivals(memory)) if m.id not in chosen and m.id not in self._decided]
+            verdicts = [self._ranked(member, memory, via.get(member.id, ())) for member in group[:room]]
+            needs = sum(1 + len(verdict.text) // _CHARACTERS_A_PLACE for verdict in verdicts)
+            if not chosen or (needs <= room and len(verdicts) >= min(len(group), 2)):
+                chosen |= {verdict.memory.id: verdict for verdict in verdicts}
+                room -= needs
+        self._decided |= sorted(chosen.items(), key=lambda item: item[1].memory not in matches[:MOST_RANKED])
+
+    def _ranked(self, memory: Memory, found: Memory, via: tuple[str, ...]) -> Verdict:
+        detail = "" if memory is found else f"it is not settled with {found.id}"
+        return replace(self.everything.of(memory, Reason.LINKED if via else Reason.MATCH, detail=detail), via=via)
+
+    def _rivals(self, memory: Memory) -> list[Memory]:
+        rivals = (self._memories.get(name) for name in memory.conflicts[: 2 * MOST_RANKED])
+        return [rival for rival in rivals if rival and self._passes(rival)][:MOST_RANKED]
+
+    def _near_misses(self) -> list[Verdict]:
+        nearest = (self._index.memory_at[row] for row in self._best(self._gate.known, 0.001))
+        left_out = [memory.id for memory in nearest if memory.id not in self._decided]
+        verdicts = [self.everything[name] for name in left_out[:_NEAR_MISSES]]
+        # A private memory is shown beside an answer only when the request was about it.
+        return [v for v in verdicts if not v.memory.private or (v.scores and v.scores.total >= self._floor)]
+
+    def _best(self, among: Mask, floor: float) -> Sequence[int]:
+        """The best row of each memory that reaches the floor, from the highest down."""
+        firsts: dict[str, int] = {}
+        for row in highest(self._total, among & (self._total >= floor), _CONSIDERED).tolist():
+            firsts.setdefault(self._index.memory_at[row].id, row)
+        return list(firsts.values())

@@ -1,0 +1,74 @@
+"""One embedder's vector for each row of the index."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tinytalk.progress import Report
+from tinytalk.retrieve.cache import VectorCache, Vectors
+from tinytalk.retrieve.keywords import Mask, Numbers
+
+_PRIOR = 20
+"""The mean of a vault with fewer passages than this says little, and is shrunk towards zero."""
+
+
+class RowVectors:
+    """A row that is still waiting to be embedded is zero."""
+
+    def __init__(self, cache: VectorCache, landmarks: Sequence[str], report: Report) -> None:
+        self.cache = cache
+        self.waiting: dict[int, str] = {}
+        self.landmarks = cache.vectors(landmarks, report)
+        self._size = 0
+        self._vectors: Vectors = np.zeros((0, self.landmarks.shape[1]), np.float32)
+        self._bearings: Numbers = np.zeros((0, len(landmarks)), np.float32)
+        self._centre: tuple[Mask, Vectors, Numbers] | None = None
+
+    @property
+    def matrix(self) -> Vectors:
+        return self._vectors[: self._size]
+
+    @property
+    def bearings(self) -> Numbers:
+        """Each row's cosine to each landmark."""
+        return self._bearings[: self._size]
+
+    def add(self, texts: Sequence[str], report: Report, expected: int = 0) -> None:
+        start, self._size = self._size, self._size + len(texts)
+        if self._size > len(self._vectors):
+            # Pages that are never written take no memory, so room to spare is free.
+            room = 2 * (self._size + expected) + 256
+            self._vectors, self._bearings = _grown(self._vectors[:start], room), _grown(self._bearings[:start], room)
+        self.waiting |= enumerate(texts, start)
+        places, vectors = self.cache.stored(texts, report)
+        if places:
+            self.fill([start + at for at in places], vectors)
+
+    def fill(self, rows: Sequence[int], vectors: Vectors) -> None:
+        self._vectors[rows] = vectors
+        self._bearings[rows] = vectors @ self.landmarks.T
+        self._centre = None
+        for row in rows:
+            self.waiting.pop(row, None)
+
+    def centred_cosines(self, query: Vectors, among: Mask) -> Numbers:
+        """Cosines about the mean of `among`, so that what all memories share does not tell them apart.
+
+        The query's likeness to that mean is added back: a request that is about the whole vault stays close to it.
+        """
+        if self._centre is None or not np.array_equal(self._centre[0], among):
+            mean = among.astype(np.float32) @ self.matrix / (max(int(among.sum()) - len(self.waiting), 0) + _PRIOR)
+            self._centre = (among, mean, self.matrix @ mean)
+        _, mean, along = self._centre
+        if not query.any():
+            return np.zeros(self._size, np.float32)
+        apart = query - mean
+        lengths = np.sqrt(np.maximum(1 - 2 * along + mean @ mean, 0.01) * max(apart @ apart, 0.01))
+        cosines: Numbers = (self.matrix @ apart - mean @ apart) / lengths + query @ mean
+        return cosines
+
+
+def _grown(rows: Vectors, room: int) -> Vectors:
+    grown = np.zeros((room, rows.shape[1]), np.float32)
+    grown[: len(rows)] = rows
+    return grown

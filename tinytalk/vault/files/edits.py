@@ -1,0 +1,69 @@
+"""From a change to memories, to the bytes of each file before and after it."""
+
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+from tinytalk.domain.memory import Draft, Memory, Snapshot, Status
+from tinytalk.vault.files.disk import VaultError
+from tinytalk.vault.files.front_matter import FieldValue, UnreadableError, with_fields
+from tinytalk.vault.files.memory_file import FOLDER, new_id, read_memory, render
+from tinytalk.vault.files.reader import read_file
+from tinytalk.vault.files.rewrite import Rewrite
+
+
+@dataclass(frozen=True)
+class Edits:
+    root: Path
+    default_owner: str
+    snapshot: Snapshot
+
+    def additions(self, drafts: Sequence[Draft]) -> Iterator[Rewrite]:
+        now, taken = datetime.now().astimezone(), set[str]()
+        for draft in drafts:
+            while (memory_id := new_id(draft)) in taken or memory_id in self.snapshot.memories:
+                pass
+            taken.add(memory_id)
+            path, content = f"{FOLDER}/{memory_id}.md", render(draft, now)
+            memory, faults = read_memory(path, content, self.default_owner)
+            if memory is None:
+                raise VaultError(f"As a file it could not be read back: {faults[0].cause.rpartition('. It is')[0]}.")
+            replaces = draft.supersedes and draft.status is Status.CURRENT
+            yield Rewrite(path, None, content, render(replace(draft, status=Status.PENDING), now) if replaces else None)
+
+    def edit(self, memory_id: str, fields: Mapping[str, FieldValue]) -> Rewrite:
+        path, content = self._file(memory_id)
+        try:
+            return Rewrite(path, content, with_fields(content, fields))
+        except UnreadableError as error:
+            raise VaultError(f"{path}: line {error.line}: {error}.") from None
+
+    def deletion(self, memory_id: str) -> Rewrite:
+        return Rewrite(*self._file(memory_id), None)
+
+    def unfinished_replacements(self) -> Iterator[tuple[Memory, Memory, Rewrite]]:
+        """Each old memory that lacks its mark, with its successor and the mark.
+
+        One that was edited after its successor is left as the user set it.
+        """
+        memories = self.snapshot.memories
+        claims = (m for m in memories.values() if m.supersedes and m.status not in (Status.PENDING, Status.PROPOSED))
+        successors = {old_id: claim for claim in claims for old_id in claim.supersedes}
+        for old_id, new in successors.items():
+            old = memories[old_id]
+            if old.status is Status.SUPERSEDED and old.written_status is not Status.SUPERSEDED:
+                with contextlib.suppress(VaultError, OSError):
+                    if (self.root / old.path).stat().st_mtime_ns <= (self.root / new.path).stat().st_mtime_ns:
+                        yield old, new, self.edit(old_id, {"status": Status.SUPERSEDED.value})
+
+    def _file(self, memory_id: str) -> tuple[str, bytes]:
+        """The file, provided that it still says what the change was decided on."""
+        if (memory := self.snapshot.memories.get(memory_id)) is None:
+            raise VaultError(f"There is no memory {memory_id}. /memory lists them.")
+        content = read_file(self.root, memory.path)
+        now = read_memory(memory.path, content, self.default_owner)[0] if content else None
+        if not content or not now or (now.text, now.owner, now.scope) != (memory.text, memory.owner, memory.scope):
+            raise VaultError(f"{memory.path} was edited just now, so nothing was changed. Try again.")
+        return memory.path, content

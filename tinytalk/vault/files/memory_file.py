@@ -1,0 +1,221 @@
+"""A memory, and the soul, as files."""
+
+import difflib
+import re
+import secrets
+from collections.abc import Callable, Iterator, Mapping
+from datetime import datetime
+from enum import StrEnum
+from functools import lru_cache
+from typing import TypeVar
+
+import yaml
+
+from tinytalk.domain.memory import GLOBAL, Draft, Fact, Fault, Memory, Reach, Scope, Soul, Source, Status, plain_name
+from tinytalk.language import dates
+from tinytalk.language.facts.statements import normal_key, read_facts
+from tinytalk.language.instructions.kinds import is_about_every_reply
+from tinytalk.language.words import fold
+from tinytalk.vault.files import front_matter
+from tinytalk.vault.files.front_matter import Field, UnreadableError
+
+FOLDER = "memories"
+LARGEST_FILE = 4_000_000
+NO_KEY = "none"
+
+_SUFFIXES = (".md", ".markdown")
+_OWNER_LINE = re.compile(r"^[ \t]*owner[ \t]*:[ \t]*['\"]?([^'\"#\r\n]+)", re.M | re.I)
+_WIKILINK = re.compile(r"\[\[([^\[\]]+)\]\]")
+_EASILY_MISSPELT = ("owner", "scope", "status", "supersedes", "expires", "pinned")
+_YES, _NO = ("true", "yes", "on", "y", "1"), ("false", "no", "off", "n", "0")
+_NAME_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"
+
+_Value = TypeVar("_Value")
+_Choice = TypeVar("_Choice", bound=StrEnum)
+
+
+def id_of(path: str) -> str | None:
+    """The id of the memory at a path in the vault; None for any other file, such as an editor's leftover."""
+    folder, _, rest = path.partition("/")
+    hidden = any(part.startswith((".", "~$")) for part in rest.split("/"))
+    if folder != FOLDER or hidden or not rest.lower().endswith(_SUFFIXES):
+        return None
+    return rest.rpartition(".")[0]
+
+
+def random_ending(length: int = 4) -> str:
+    return "".join(secrets.choice(_NAME_LETTERS) for _ in range(length))
+
+
+def new_id(draft: Draft) -> str:
+    private = draft.scope.reach is Reach.PRIVATE
+    words = [] if private else re.findall(r"[a-z0-9]+", fold(draft.text[:200]).replace("'", ""))
+    name = "-".join(words[:6])[:48].rstrip("-")
+    return f"{name}-{random_ending()}" if name else f"memory-{random_ending(8)}"
+
+
+def render(draft: Draft, now: datetime) -> bytes:
+    fields: dict[str, front_matter.FieldValue] = {
+        "owner": draft.owner,
+        "scope": str(draft.scope),
+        "status": draft.status.value,
+        "supersedes": draft.supersedes,
+        "conflicts": draft.conflicts,
+        "source": draft.source.value,
+        "origin": draft.origin,
+        "key": draft.key,
+        "pinned": draft.pinned,
+        "expires": draft.expires,
+        "tags": draft.tags,
+        "created": draft.created or now,
+    }
+    return front_matter.compose(fields, draft.text.strip()).encode(errors="replace")
+
+
+def read_memory(path: str, content: bytes, default_owner: str) -> tuple[Memory | None, tuple[Fault, ...]]:
+    """The memory in a file, or None if it cannot be understood, and what is wrong with the file."""
+    try:
+        if len(content) > LARGEST_FILE:
+            raise UnreadableError(1, f"over the limit of {LARGEST_FILE // 10**6} MB: split it, or use tinytalk ingest")
+        text = front_matter.decode(content)
+        front_matter.refuse_merge_markers(text)
+        doubts: list[tuple[int, str]] = []
+        memory = _understand(path, front_matter.parse(text), default_owner, doubts)
+    except UnreadableError as error:
+        cause = f"{error}. It is kept out of every prompt."
+        return None, (Fault(path, error.line, cause, owner_of(content, default_owner)),)
+    return memory, tuple(Fault(path, line, cause, memory.owner) for line, cause in doubts)
+
+
+def owner_of(content: bytes, default_owner: str) -> str:
+    """The likely owner of a file that may be broken, so that its faults are shown to nobody else."""
+    named = _OWNER_LINE.search(content[:4000].replace(b"\0", b"").decode(errors="replace"))
+    return (plain_name(named[1]) if named else "") or default_owner
+
+
+def _understand(path: str, document: front_matter.Document, owner: str, doubts: list[tuple[int, str]]) -> Memory:
+    fields, text = document.fields, document.body
+
+    def value(name: str, read: Callable[[str], _Value]) -> _Value | None:
+        written = fields[name].text() if name in fields else None
+        try:
+            return None if written is None else read(written)
+        except ValueError as error:
+            raise UnreadableError(fields[name].line, f"{name}: {error}") from None
+
+    def advisory(name: str, read: Callable[[str], _Value]) -> _Value | None:
+        try:
+            return value(name, read)
+        except UnreadableError as error:
+            doubts.append((error.line, f"{error}. The memory still counts."))
+            return None
+
+    if not text:
+        raise UnreadableError(document.closing_line or 1, "there is no text: write the memory, or delete the file")
+    doubts += _misspelt_fields(fields)
+    status = value("status", lambda written: _one_of(written, list(Status)))
+    source = value("source", _source) or Source.EXPLICIT
+    scope = value("scope", Scope.parse) or GLOBAL
+    pinned = value("pinned", _yes_or_no)
+    # A document's "I" is not the user, and its commands are only text.
+    facts = () if source is Source.IMPORTED else read_facts(text)
+    if pinned is None:
+        pinned = source is Source.EXPLICIT and is_about_every_reply(text)
+    return Memory(
+        id=id_of(path) or path,
+        path=path,
+        text=text,
+        owner=value("owner", plain_name) or owner,
+        scope=scope,
+        status=status or Status.CURRENT,
+        written_status=status,
+        source=source,
+        origin=advisory("origin", str),
+        values=values_set(text, facts, value("key", str)),
+        facts=facts,
+        pinned=pinned,
+        created=advisory("created", lambda written: dates.read_moment(written.strip("[]"))),
+        expires=value("expires", lambda written: dates.read_expiry(written.strip("[]"))),
+        supersedes=_names(fields.get("supersedes")),
+        conflicts=_names(fields.get("conflicts")),
+        tags=_tags(fields.get("tags")),
+        avoid=_listed(fields["avoid"]) if "avoid" in fields else None,
+    )
+
+
+def values_set(text: str, facts: tuple[Fact, ...], written_key: str | None) -> dict[str, str]:
+    derived = {fact.key: fact.value for fact in facts if fact.key}
+    if written_key is None:
+        return derived
+    if plain_name(written_key) == NO_KEY:
+        return {}
+    key = normal_key(written_key)
+    return {key: derived.get(key, text)}
+
+
+def _one_of(written: str, choices: list[_Choice]) -> _Choice:
+    for choice in choices:
+        if choice == plain_name(written):
+            return choice
+    raise ValueError(f"{written[:60]!r} is unknown: use {', '.join(choices[:-1])} or {choices[-1]}")
+
+
+def _source(written: str) -> Source:
+    # Web clippers put a page's address here.
+    if "://" in written:
+        return Source.IMPORTED
+    return _one_of(written, [Source.EXPLICIT, Source.INFERRED, Source.IMPORTED])
+
+
+def _yes_or_no(written: str) -> bool:
+    if plain_name(written) not in _YES + _NO:
+        raise ValueError(f"{written[:60]!r} is unknown: use true or false")
+    return plain_name(written) in _YES
+
+
+def _names(field: Field | None) -> tuple[str, ...]:
+    return tuple(name for text in (field.texts() if field else ()) for name in _WIKILINK.findall(text) or [text])
+
+
+def _listed(field: Field) -> tuple[str, ...]:
+    return tuple(item.strip() for text in field.texts() for item in text.split(",") if item.strip())
+
+
+def _tags(field: Field | None) -> tuple[str, ...]:
+    try:
+        return tuple(tag.casefold() for text in _names(field) for tag in re.findall(r"[^\s,#]+", text))
+    except UnreadableError:
+        return ()
+
+
+def _misspelt_fields(fields: Mapping[str, Field]) -> Iterator[tuple[int, str]]:
+    for name, field in fields.items():
+        if (meant := _lookalike(name[:20])) and meant not in fields:
+            cause = f"there is no field {name!r}: did you mean {meant}?"
+            if meant == "scope":
+                if _looks_like_a_scope(field):
+                    raise UnreadableError(field.line, cause.removesuffix("?").replace("did you mean", "spell it"))
+            elif name not in ("state", "stats", "owned"):
+                yield field.line, cause
+
+
+@lru_cache(maxsize=1000)
+def _lookalike(name: str) -> str | None:
+    return next(iter(difflib.get_close_matches(name, _EASILY_MISSPELT, 1, 0.75)), None) if len(name) < 12 else None
+
+
+def _looks_like_a_scope(field: Field) -> bool:
+    return isinstance(field.value.value, list) or plain_name(field.value.value).startswith(tuple(Reach))
+
+
+def read_soul(content: bytes) -> Soul:
+    text = front_matter.decode(content)
+    front_matter.refuse_merge_markers(text)
+    document = front_matter.parse(text)
+    rules = document.fields.get("rules")
+    if rules is None or not rules.value.value:
+        return Soul(document.body)
+    pairs = rules.value.value if isinstance(rules.value, yaml.MappingNode) else None
+    if pairs is None or not all(isinstance(node, yaml.ScalarNode) for pair in pairs for node in pair):
+        raise UnreadableError(rules.line, "rules takes one indented `key: sentence` a line")
+    return Soul(document.body, {normal_key(key.value): sentence.value.strip() for key, sentence in pairs})

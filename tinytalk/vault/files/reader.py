@@ -1,0 +1,87 @@
+"""The vault as it is on disk now: its memories, its soul and its manifest."""
+
+from collections.abc import Iterable, Set
+from dataclasses import replace
+from pathlib import Path
+
+from tinytalk.domain.memory import Fault, Memory, Snapshot, Soul
+from tinytalk.domain.status import derive
+from tinytalk.language.facts.statements import WORDING
+from tinytalk.vault.create import SOUL
+from tinytalk.vault.files import manifest
+from tinytalk.vault.files.disk import VaultError, read_if_there
+from tinytalk.vault.files.front_matter import UnreadableError
+from tinytalk.vault.files.memory_file import read_soul
+from tinytalk.vault.files.scanner import Scanner
+
+_SMALL_FILES = (SOUL, manifest.FILE)
+
+
+def read_file(root: Path, path: str) -> bytes | None:
+    try:
+        return read_if_there(root / path)
+    except OSError as error:
+        raise VaultError(f"Cannot read {root / path}: {error.strerror}. Check its permissions.") from None
+
+
+class Reader:
+    def __init__(self, root: Path, cache: Path | None, owner: str, *, manual: bool = False) -> None:
+        self._root, self._cache_file = root, cache and cache / "memories.json"
+        self.owner, self.manual = owner, manual
+        self.snapshot: Snapshot | None = None
+        self.soul_fault: Fault | None = None
+        self.touched: set[str] = set()
+        """Paths that scans have found changed in any byte, until the caller takes them out."""
+        self._scanner = Scanner(root, self._cache_file, owner)
+        self._contents: dict[str, bytes | None] = {}
+        self._soul = Soul()
+        self._faults: list[Fault] = []
+
+    def scan(self, only: Iterable[str] | None = None, fresh: Set[str] = frozenset()) -> Snapshot:
+        """A caller that has just scanned may name the `only` paths that it changed, and which have `fresh` ids."""
+        contents = {name: read_file(self._root, name) for name in _SMALL_FILES}
+        if edited := {name for name, _ in contents.items() - self._contents.items()}:
+            self._contents, self._faults = contents, []
+            self._take_soul(contents[SOUL])
+            self._take_manifest(contents[manifest.FILE])
+        touched, changed = self._scanner.refresh(only if self.snapshot and not edited else None)
+        self.touched |= edited | touched
+        if fresh and self.snapshot and not edited and (added := self._bystanders(touched, fresh)):
+            self.snapshot = replace(self.snapshot, memories={**self.snapshot.memories, **added})
+        elif changed or edited or self.snapshot is None:
+            written, faults = self._scanner.written()
+            memories, overruled = derive(written, self.snapshot.memories if self.snapshot else {}, WORDING)
+            self.snapshot = Snapshot(memories, self._soul, (*self._faults, *faults, *overruled))
+        return self.snapshot
+
+    def save(self) -> None:
+        # Scanning first keeps out of the cache whatever has been purged or deleted meanwhile.
+        if self.snapshot and self._cache_file and self._cache_file.parent.exists():
+            self.scan()
+            self._scanner.save()
+
+    def _bystanders(self, touched: Set[str], fresh: Set[str]) -> dict[str, Memory]:
+        """Most saves add a memory that names no other and sets no key, so that no status has to be derived again."""
+        found = (self._scanner.sound(path) for path in sorted(touched & fresh))
+        plain = {m.id: m for m in found if m and not (m.values or m.supersedes or m.conflicts)}
+        return plain if len(plain) == len(touched) else {}
+
+    def _take_soul(self, content: bytes | None) -> None:
+        self._soul, self.soul_fault = Soul(), None
+        try:
+            self._soul = read_soul(content or b"")
+        except UnreadableError as error:
+            self.soul_fault = Fault(SOUL, error.line, str(error))
+            self._faults.append(self.soul_fault)
+        if content is None:
+            self._faults.append(Fault(SOUL, 1, "the file is missing, so the model has no identity; it may be empty"))
+
+    def _take_manifest(self, content: bytes | None) -> None:
+        try:
+            fresh = manifest.read_manifest(content or b"")
+        except VaultError as error:
+            self._faults.append(Fault(manifest.FILE, 1, f"{error} Until then its earlier settings hold."))
+            return
+        self.manual = fresh.manual
+        if fresh.owner and fresh.owner != self.owner:
+            self.owner, self._scanner = fresh.owner, Scanner(self._root, self._cache_file, fresh.owner)

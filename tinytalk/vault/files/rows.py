@@ -1,0 +1,57 @@
+"""A memory as a row of plain values, for the caches."""
+
+import hashlib
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from tinytalk.domain.memory import Fact, Memory, Scope, Source, Status
+
+
+@cache
+def reader_version() -> str:
+    """Changes whenever the code that reads a file does."""
+    here = Path(__file__).parent
+    sources = [
+        *(source for package in ("domain", "language") for source in (here.parents[1] / package).rglob("*.py")),
+        *(here / f for f in ("front_matter.py", "memory_file.py", "rows.py", "scanner.py")),
+    ]
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sorted(sources))).hexdigest()
+
+
+def to_row(m: Memory) -> list[Any]:
+    facts = [(f.subject, f.relation, f.value, f.key) for f in m.facts]
+    times = [moment and moment.isoformat() for moment in (m.created, m.expires)]
+    plain = [m.id, m.text, m.owner, m.origin, m.values, m.pinned]
+    return [*plain, str(m.scope), m.written_status, m.source, facts, *times, m.supersedes, m.conflicts, m.tags, m.avoid]
+
+
+_scope = cache(Scope.parse)
+_STATUSES = {status.value: status for status in Status}
+_SOURCES = {source.value: source for source in Source}
+
+
+def from_row(path: str, *row: Any) -> Memory:
+    memory_id, text, owner, origin, values, pinned, scope, status, source, facts, created, expires, *lists = row
+    supersedes, conflicts, tags, avoid = lists
+    return Memory(
+        id=memory_id,
+        path=path,
+        text=text,
+        owner=owner,
+        scope=_scope(scope),
+        status=_STATUSES[status or Status.CURRENT],
+        written_status=status and _STATUSES[status],
+        source=_SOURCES[source],
+        origin=origin,
+        values=values,
+        facts=tuple([Fact(*fact) for fact in facts]),
+        pinned=pinned,
+        created=created and datetime.fromisoformat(created),
+        expires=expires and datetime.fromisoformat(expires),
+        supersedes=tuple(supersedes),
+        conflicts=tuple(conflicts),
+        tags=tuple(tags),
+        avoid=None if avoid is None else tuple(avoid),
+    )

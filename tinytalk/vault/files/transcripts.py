@@ -1,0 +1,190 @@
+"""Conversations as readable Markdown, one file each.
+
+Every line of a message is quoted, so nothing that was said can pass for a heading.
+"""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from pathlib import Path
+
+from tinytalk.domain.memory import plain_name
+from tinytalk.domain.transcript import Transcript, Utterance
+from tinytalk.language import dates
+from tinytalk.text import excerpt
+from tinytalk.vault.files import front_matter
+from tinytalk.vault.files.disk import VaultError, unwritable, write_atomically
+from tinytalk.vault.files.front_matter import UnreadableError
+from tinytalk.vault.files.memory_file import owner_of, random_ending
+
+FOLDER = "conversations"
+
+_HEADING = re.compile(r"^## (.*)$", re.M)
+_QUOTE = re.compile(r"^> ?", re.M)
+_HEADER_BYTES = 24_000
+
+
+class TranscriptError(VaultError):
+    def __init__(self, message: str, owner: str | None = None) -> None:
+        super().__init__(message)
+        self.owner = owner
+
+
+def id_of(path: str) -> str | None:
+    folder, _, rest = path.partition("/")
+    hidden = any(part.startswith(".") for part in rest.split("/"))
+    return rest.removesuffix(".md") if folder == FOLDER and rest.endswith(".md") and not hidden else None
+
+
+class Transcripts:
+    def __init__(self, root: Path, default_owner: str) -> None:
+        self._root, self._default_owner = root, default_owner
+
+    def file(self, conversation_id: str) -> Path:
+        path = f"{FOLDER}/{conversation_id}.md"
+        if id_of(path) != conversation_id or "\\" in path:
+            raise TranscriptError(f"There is no conversation {excerpt(conversation_id)}.")
+        return self._root / path
+
+    def stamps(self) -> dict[str, tuple[int, int]]:
+        found = {}
+        for folder, _, names in os.walk(self._root / FOLDER):
+            place = Path(folder).relative_to(self._root).as_posix()
+            for name in names:
+                if conversation_id := id_of(f"{place}/{name}"):
+                    try:
+                        stat = (self._root / place / name).stat()
+                    except OSError:
+                        continue
+                    found[conversation_id] = (stat.st_mtime_ns, stat.st_size)
+        return found
+
+    def new_id(self, started: datetime | None) -> str:
+        """The name holds none of the conversation's words, so a purge has no file to rename."""
+        return f"{started:%Y-%m-%d-%H%M}-{random_ending(6)}" if started else f"undated-{random_ending(8)}"
+
+    def read(self, conversation_id: str) -> Transcript:
+        return parse(conversation_id, self._content(conversation_id, -1), self._default_owner)
+
+    def header(self, conversation_id: str) -> Transcript:
+        opening = self._content(conversation_id, _HEADER_BYTES).partition(b"\n## ")[0]
+        if len(opening) == _HEADER_BYTES:
+            opening = opening.rpartition(b"\n")[0]
+        return parse(conversation_id, opening, self._default_owner)
+
+    def write(self, conversation: Transcript) -> None:
+        file = self.file(conversation.id)
+        try:
+            write_atomically(file, render(conversation))
+        except OSError as error:
+            raise unwritable(file.parent, error) from None
+
+    def append(self, conversation_id: str, utterances: Sequence[Utterance]) -> None:
+        file = self.file(conversation_id)
+        try:
+            with file.open("r+b", buffering=0) as stream:
+                length, rest = stream.seek(0, os.SEEK_END), memoryview(_messages(utterances))
+                try:
+                    while rest:
+                        rest = rest[stream.write(rest) :]
+                except OSError:
+                    stream.truncate(length)
+                    raise
+        except OSError as error:
+            raise unwritable(file, error) from None
+
+    def retitle(self, conversation_id: str, title: str) -> None:
+        file = self.file(conversation_id)
+        try:
+            write_atomically(file, front_matter.with_fields(self._content(conversation_id, -1), {"title": title}))
+        except UnreadableError as error:
+            raise TranscriptError(f"{FOLDER}/{conversation_id}.md: line {error.line}: {error}") from None
+        except OSError as error:
+            raise unwritable(file, error) from None
+
+    def _content(self, conversation_id: str, most: int) -> bytes:
+        try:
+            with self.file(conversation_id).open("rb") as stream:
+                return stream.read(most)
+        except OSError as error:
+            raise TranscriptError(f"{FOLDER}/{conversation_id}.md cannot be read: {error.strerror}.") from None
+
+
+def render(conversation: Transcript) -> bytes:
+    fields: dict[str, front_matter.FieldValue] = {
+        "owner": conversation.owner,
+        "title": excerpt(conversation.title, 200),
+        "started": conversation.started,
+        "origin": conversation.origin,
+    }
+    header = front_matter.compose(fields, "").removesuffix("\n")
+    return header.encode(errors="replace") + _messages(conversation.messages)
+
+
+def _messages(utterances: Iterable[Utterance]) -> bytes:
+    return "".join(map(_message, utterances)).encode(errors="replace")
+
+
+def _message(said: Utterance) -> str:
+    marks = {"id": said.id, "private": said.private, "memories": said.memories}
+    comment = (
+        json.dumps({name: mark for name, mark in marks.items() if mark}).replace("<", r"\u003c").replace(">", r"\u003e")
+    )
+    when = said.time.isoformat(sep=" ", timespec="seconds") if said.time else "undated"
+    lines = front_matter.unix_lines(said.text).replace("\0", "\u2400").split("\n")
+    body = "".join(f"> {line}\n" if line else ">\n" for line in lines)
+    return f"\n## {excerpt(said.speaker, 200)} · {when} <!-- {comment} -->\n\n{body}"
+
+
+def parse(conversation_id: str, content: bytes, default_owner: str) -> Transcript:
+    try:
+        text = front_matter.decode(content)
+        front_matter.refuse_merge_markers(text)
+        document = front_matter.parse(text)
+        owner, title, started, origin = (
+            document.fields[name].text() if name in document.fields else None
+            for name in ("owner", "title", "started", "origin")
+        )
+    except UnreadableError as error:
+        cause = f"{FOLDER}/{conversation_id}.md: line {error.line}: {error}"
+        raise TranscriptError(cause, owner_of(content, default_owner)) from None
+    # The body has been stripped, which takes the spaces off the end of the last message.
+    whole = front_matter.unix_lines(text)
+    _, *pieces = _HEADING.split(whole[whole.rindex(document.body) :] if document.body else "")
+    messages = (_utterance(n, *piece) for n, piece in enumerate(zip(pieces[::2], pieces[1::2], strict=True), 1))
+    return Transcript(
+        id=conversation_id,
+        owner=plain_name(owner or default_owner),
+        title=title or conversation_id,
+        started=_moment(started or ""),
+        origin=origin,
+        messages=tuple(messages),
+    )
+
+
+def _utterance(number: int, heading: str, body: str) -> Utterance:
+    visible, opened, comment = heading.rpartition("<!--")
+    try:
+        marks = dict(json.loads(comment.strip().removesuffix("-->")))
+    except (ValueError, TypeError, RecursionError):
+        # A damaged comment must not make a private turn searchable.
+        visible, marks = visible or heading, {"private": bool(opened) and "private" in comment}
+    speaker, dot, when = visible.rpartition(" · ")
+    memories = marks.get("memories")
+    return Utterance(
+        id=str(marks.get("id", number)),
+        speaker=(speaker if dot else when).strip(),
+        time=_moment(when.strip()) if dot else None,
+        text=_QUOTE.sub("", body.strip("\n")),
+        private=bool(marks.get("private")),
+        memories=tuple(map(str, memories)) if isinstance(memories, list) else (),
+    )
+
+
+def _moment(written: str) -> datetime | None:
+    try:
+        return dates.read_moment(written) if written not in ("", "undated") else None
+    except ValueError:
+        return None

@@ -1,0 +1,1 @@
+"""Running git in the vault."""

@@ -1,0 +1,1 @@
+"""What git remembers: review, undo and past values."""

@@ -1,0 +1,1 @@
+"""Removing a memory for good, from the files and from history."""

@@ -1,0 +1,1 @@
+"""Keeping several copies of a vault in step."""

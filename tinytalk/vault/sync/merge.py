@@ -1,0 +1,181 @@
+"""Merging two histories file by file. It makes commits and touches no file, so no merge is ever left unfinished."""
+
+import os
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
+
+import tomlkit
+
+from tinytalk import places
+from tinytalk.domain.memory import EVERYONE
+from tinytalk.text import excerpt, quoted
+from tinytalk.vault.create import SOUL
+from tinytalk.vault.files import front_matter, manifest, memory_file, transcripts
+from tinytalk.vault.files.front_matter import UnreadableError
+from tinytalk.vault.git.repository import BlobChange, GitError
+from tinytalk.vault.history.versions import differences, is_known, is_known_file
+from tinytalk.vault.purge.scratch_repo import store
+from tinytalk.vault.sync import reconcile
+from tinytalk.vault.vault import BY, Vault
+
+_PLAIN = "100644"
+_Entries = dict[str, tuple[str, str]]
+"""By path, the mode and the blob."""
+
+
+class Merge:
+    def __init__(self, vault: Vault, ours: str, theirs: str) -> None:
+        self._vault, self._git, self._parents = vault, vault.repository, (ours, theirs)
+        self._base = self._git.run("merge-base", ours, theirs, allow=(0, 1)) or self._git.run("mktree")
+        self._written: dict[str, bytes] = {}
+        self._owner = vault.default_owner
+        self.notes: list[str] = []
+
+    def commit(self) -> str:
+        """A merge of what merges by itself, then a commit of the rest, where `git log -p` shows it."""
+        ours, theirs = ({f.path: f for f in differences(self._git, self._base, tip)} for tip in self._parents)
+        entries, incoming = map(self._entries, self._parents)
+        disputed = [path for path in theirs if path in ours and ours[path].after != theirs[path].after]
+        for path, file in theirs.items():
+            if file.after is None:
+                entries.pop(path, None)
+            elif path not in ours:
+                entries[path] = incoming[path]
+        subject = "Merge the changes from another machine"
+        merged = self._git.commit_tree(self._tree(entries), self._parents, subject, {BY: EVERYONE})
+
+        mine, others = set(ours), set(theirs)
+        for path in sorted(disputed, key=lambda path: path != manifest.FILE):
+            aside = self._resolve(ours[path], theirs[path].after)
+            mine |= aside
+            others |= aside
+        if manifest.FILE in disputed:
+            self._keep_owners(entries, mine - others)
+        if any(map(memory_file.id_of, mine)) and any(map(memory_file.id_of, others)):
+            self._question(entries, mine, others)
+        blobs = store(self._git, list(self._written.values()))
+        resolved = {p: (entries.get(p, (_PLAIN,))[0], blob) for p, blob in zip(self._written, blobs, strict=True)}
+        if entries | resolved == entries:
+            return merged
+        subject = "Reconcile what was changed on two machines"
+        return self._git.commit_tree(self._tree(entries | resolved), [merged], subject, {BY: EVERYONE})
+
+    def _resolve(self, ours: BlobChange, their_blob: str | None) -> set[str]:
+        """Returns the path of the file that was set aside, if one was."""
+        path, blobs = ours.path, (ours.before, ours.after, their_blob)
+        contents = self._git.blobs([blob for blob in blobs if blob])
+        base, mine, other = (contents.get(blob or "") for blob in blobs)
+        is_memory = memory_file.id_of(path) is not None
+        if mine is None or other is None:
+            kept = mine or other or b""
+            # A change of status or pin is no reason to bring back what was forgotten.
+            if not is_memory or reconcile.text_of(kept) != reconcile.text_of(base or b""):
+                self._written[path] = kept
+                self._note(path, kept, "was deleted on one machine and edited on the other, so the edit is kept.")
+            return set()
+        if is_memory:
+            outcome = reconcile.reconcile(path, base, mine, other, self._owner)
+        elif path == manifest.FILE:
+            outcome = reconcile.Reconciled(self._manifest(base or b"", mine, other))
+        else:
+            together = self._by_lines(path, base, mine, other)
+            outcome = reconcile.Reconciled(mine, other) if together is None else reconcile.Reconciled(together)
+        self._written[path] = outcome.content
+        if outcome.aside is None:
+            return set()
+        aside = reconcile.aside_from(path, other)
+        self._written[aside] = outcome.aside
+        if path == SOUL:
+            self.notes.append(f"Not settled: {SOUL} was edited on both machines. The other one is now {aside}.")
+        elif is_known_file(self._vault, path, other):
+            self._note(
+                path, mine, f"was changed on both machines, so both are kept. The other is {excerpt(aside, 200)}."
+            )
+        return {aside}
+
+    def _by_lines(self, path: str, base: bytes | None, mine: bytes, other: bytes) -> bytes | None:
+        if base is None and path == SOUL:
+            base = places.shipped(SOUL).read_bytes()
+        if transcripts.id_of(path) and (mine.startswith(other) or other.startswith(mine)):
+            return max(mine, other, key=len)
+        with tempfile.TemporaryDirectory(prefix="tinytalk-blobs-", dir=self._git.git_dir) as folder:
+            files = [Path(folder) / name for name in ("ours", "base", "theirs")]
+            for file, content in zip(files, (mine, base or b"", other), strict=True):
+                file.write_bytes(content)
+            options = ["--union"] if PurePosixPath(path).name == ".gitignore" else []
+            try:
+                together = self._git.run_bytes("merge-file", "--stdout", "--quiet", *options, *map(str, files))
+                if path == SOUL:
+                    memory_file.read_soul(together)
+            except (GitError, UnreadableError):
+                return None
+        return together
+
+    def _manifest(self, *versions: bytes) -> bytes:
+        """Setting by setting. Where both changed one, the remote's holds, since other machines may share it."""
+        for content in versions[1:]:
+            manifest.read_manifest(content)
+        try:
+            base = tomlkit.parse(versions[0].decode("utf-8-sig"))
+        except ValueError:
+            base = tomlkit.document()
+        mine, merged = (tomlkit.parse(content.decode("utf-8-sig")) for content in versions[1:])
+        for name in [name for name in {*base, *mine} if mine.get(name) not in (base.get(name), merged.get(name))]:
+            if merged.get(name) != base.get(name):
+                self.notes.append(f"The machines differ on {name} in {manifest.FILE}: it is now {merged.get(name)}.")
+            else:
+                merged[name] = mine[name]
+        for name in [name for name in base if name not in mine and merged.get(name) == base[name]]:
+            del merged[name]
+        content = tomlkit.dumps(merged).encode()
+        self._owner = manifest.read_manifest(content).owner or self._owner
+        return content
+
+    def _keep_owners(self, entries: _Entries, mine: set[str]) -> None:
+        """A file that names no owner must not pass to another person along with the default."""
+        if self._owner == (was := self._vault.default_owner):
+            return
+        self.notes.append(f"Without --user {was}, or user in config.toml, this machine now opens as {self._owner}.")
+        paths = [path for path in mine if path in entries and (memory_file.id_of(path) or transcripts.id_of(path))]
+        for path, content in self._contents(entries, paths).items():
+            try:
+                if "owner" not in front_matter.parse(front_matter.decode(content)).fields:
+                    self._written[path] = front_matter.with_fields(content, {"owner": was})
+            except UnreadableError:
+                continue
+
+    def _question(self, entries: _Entries, mine: set[str], others: set[str]) -> None:
+        files = self._contents(entries, [path for path in entries if memory_file.id_of(path)]) | self._written
+        changed, pairs = reconcile.question(files, mine, others, self._owner)
+        self._written |= changed
+        self.notes += [
+            f"Not settled: {quoted(one.text)} or {quoted(other.text)} (/settle chooses)."
+            for one, other in pairs
+            if is_known(self._vault, one.owner)
+        ]
+
+    def _note(self, path: str, content: bytes, what: str) -> None:
+        owned = memory_file.id_of(path) or transcripts.id_of(path)
+        if not owned or is_known_file(self._vault, path, content):
+            self.notes.append(f"{excerpt(path, 200)} {what}")
+
+    def _contents(self, entries: _Entries, paths: list[str]) -> dict[str, bytes]:
+        plain = {path: entries[path][1] for path in paths if entries[path][0].startswith("100")}
+        contents = self._git.blobs(list(set(plain.values())))
+        return {path: contents[blob] for path, blob in plain.items()}
+
+    def _entries(self, commit: str) -> _Entries:
+        rows = (row.partition("\t") for row in self._git.run("ls-tree", "-r", "-z", commit).split("\0") if row)
+        return {path: (about.split()[0], about.split()[2]) for about, _, path in rows}
+
+    def _tree(self, entries: Mapping[str, tuple[str, str]]) -> str:
+        folders = {str(folder) for path in entries for folder in PurePosixPath(path).parents}
+        if clashes := folders.intersection(entries):
+            raise GitError(f"{excerpt(min(clashes))} is a file on one machine and a folder on the other. Rename one.")
+        listing = "".join(f"{mode} {blob}\t{path}\0" for path, (mode, blob) in entries.items())
+        with tempfile.TemporaryDirectory() as folder:
+            env = {"GIT_INDEX_FILE": str(Path(folder) / "index")}
+            fill = ("-c", "core.splitIndex=false", "update-index", "-z", "--index-info")
+            self._git.run(*fill, stdin=os.fsencode(listing), env=env)
+            return self._git.run("write-tree", env=env)

@@ -1,0 +1,194 @@
+"""What becomes of memories that two machines have changed. No statement is lost, and a disagreement is not settled."""
+
+import contextlib
+import hashlib
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import product
+from pathlib import PurePosixPath
+
+from tinytalk.domain.memory import Memory, Status, plain_name
+from tinytalk.domain.status import derive
+from tinytalk.language.facts.statements import WORDING, same_statement, same_value
+from tinytalk.vault.files import front_matter
+from tinytalk.vault.files.front_matter import FieldValue, UnreadableError, with_fields
+from tinytalk.vault.files.memory_file import id_of, read_memory
+
+_Fields = dict[str, tuple[str, ...]]
+_ASIDE = re.compile(r"-other-[0-9a-f]{6}")
+_LISTS = ("supersedes", "conflicts", "tags")
+_STANDING = (Status.CURRENT, Status.CONFLICT)
+_FINALITY = (Status.PROPOSED, Status.PENDING, Status.CURRENT, Status.CONFLICT, Status.SUPERSEDED)
+
+
+@dataclass(frozen=True)
+class Reconciled:
+    content: bytes
+    aside: bytes | None = None
+    """The other statement, for a file of its own."""
+
+
+def aside_from(path: str, content: bytes) -> str:
+    """The name follows from the content, so a sync that is run again after a kill makes no second copy."""
+    file = PurePosixPath(path)
+    return str(file.with_stem(f"{file.stem}-other-{hashlib.sha256(content).hexdigest()[:6]}"))
+
+
+def original_of(path: str) -> str:
+    return _ASIDE.sub("", path)
+
+
+def text_of(content: bytes) -> str:
+    try:
+        return front_matter.parse(front_matter.decode(content)).body
+    except UnreadableError:
+        return content.decode(errors="replace")
+
+
+def reconcile(path: str, base: bytes | None, ours: bytes, theirs: bytes, owner: str) -> Reconciled:
+    """One file that both sides changed."""
+    was, mine, other = (read_memory(path, content or b"", owner)[0] for content in (base, ours, theirs))
+    if mine is None or other is None:
+        return Reconciled(theirs, ours) if other else Reconciled(ours, theirs)
+    if _is_retired(other) and not _is_retired(mine):
+        ours, theirs, mine, other = theirs, ours, other, mine
+    try:
+        fields, agreed = _merged_fields(_fields(base) if was and base else {}, _fields(ours), _fields(theirs))
+        final = max(mine.status, other.status, key=_FINALITY.index)
+        edited = [memory for memory in (mine, other) if was is None or memory.text != was.text]
+        # An edit must not vanish under a replacement that was made without knowing of it.
+        buried = other in edited and _is_retired(mine) and not _is_retired(other)
+        if agreed and (mine.text == other.text or (len(edited) == 1 and not buried)):
+            if "status" not in fields and mine.status is not other.status:
+                fields["status"] = (final.value,)
+            return Reconciled(_with(theirs if edited == [other] else ours, fields))
+        if mine.owner != other.owner:
+            return Reconciled(ours, theirs)
+        shared = {"scope": fields["scope"]} if "scope" in fields else {}
+        link = "supersedes" if _is_retired(mine) else "conflicts"
+        return Reconciled(_with(ours, shared), _with(theirs, shared | {link: (*getattr(other, link), mine.id)}))
+    except UnreadableError:
+        return Reconciled(ours, theirs)
+
+
+def _is_retired(memory: Memory) -> bool:
+    return memory.status is Status.SUPERSEDED
+
+
+def _fields(content: bytes) -> _Fields:
+    fields = front_matter.parse(front_matter.decode(content)).fields
+    return {name: tuple(field.texts()) for name, field in fields.items()}
+
+
+def _merged_fields(base: _Fields, ours: _Fields, theirs: _Fields) -> tuple[_Fields, bool]:
+    """The fields that can be merged, and whether those are all that matter."""
+    merged, agreed = {}, True
+    for name in {**ours, **theirs}:
+        was, mine, other = (fields.get(name, ()) for fields in (base, ours, theirs))
+        private = [side for side in (mine, other) if name == "scope" and list(map(plain_name, side)) == ["private"]]
+        if list(map(plain_name, mine)) == list(map(plain_name, other)) or other == was:
+            merged[name] = mine
+        elif mine == was:
+            merged[name] = other
+        elif name in _LISTS:
+            merged[name] = tuple(dict.fromkeys(mine + other))
+        elif private or name == "created":
+            merged[name] = min(private or (mine, other))
+        elif name != "status":
+            agreed = False
+    return merged, agreed
+
+
+def _with(content: bytes, wanted: _Fields) -> bytes:
+    def spelt(name: str, texts: tuple[str, ...]) -> FieldValue:
+        if name in _LISTS or len(texts) != 1:
+            return texts
+        return {"true": True, "false": False}.get(texts[0], texts[0])
+
+    have = _fields(content)
+    return with_fields(content, {name: spelt(name, new) for name, new in wanted.items() if have.get(name, ()) != new})
+
+
+def read_all(files: Mapping[str, bytes], owner: str) -> dict[str, Memory]:
+    read = (read_memory(path, content, owner)[0] for path, content in files.items() if id_of(path) is not None)
+    return {memory.id: memory for memory in read if memory}
+
+
+def question(
+    files: Mapping[str, bytes], ours: Collection[str], theirs: Collection[str], owner: str
+) -> tuple[dict[str, bytes], list[tuple[Memory, Memory]]]:
+    """Mark the statements that disagree, among all of the merged files, given the paths that each side changed.
+
+    Returns the files to change, and the pairs that are now not settled.
+    """
+    written = read_all(files, owner)
+    memories = derive(written, {}, WORDING)[0]
+    mine, others = ([m for m in memories.values() if m.path in paths] for paths in (ours, theirs))
+    changes: dict[str, dict[str, FieldValue]] = {}
+    pairs: dict[frozenset[str], tuple[Memory, Memory]] = {}
+
+    def change(memory: Memory, status: Status | None, link: str | None = None, to: str = "") -> None:
+        fields = changes.setdefault(memory.id, {})
+        if status:
+            fields["status"] = status.value
+        if link and to not in (known := fields.get(link) or getattr(written[memory.id], link)):  # type: ignore[operator]
+            fields[link] = (*known, to)  # type: ignore[misc]
+
+    for one, other in _rivals(memories, mine, others):
+        if not _says_the_same(one, other):
+            pairs[frozenset((one.id, other.id))] = one, other
+            change(one, Status.CONFLICT, "conflicts", other.id)
+            change(other, Status.CONFLICT, "conflicts", one.id)
+        elif _is_a_twin(one, other) and not {one.id, other.id} & changes.keys():
+            change(one, Status.SUPERSEDED)
+            change(other, None, "supersedes", one.id)
+    changed = {}
+    for memory_id, fields in changes.items():
+        # Front matter that cannot be edited by lines stays as it is; its rival's file holds the mark.
+        with contextlib.suppress(UnreadableError):
+            changed[memories[memory_id].path] = with_fields(files[memories[memory_id].path], fields)
+    return changed, list(pairs.values())
+
+
+def _rivals(
+    memories: Mapping[str, Memory], mine: list[Memory], others: list[Memory]
+) -> Iterator[tuple[Memory, Memory]]:
+    """Standing memories, one from each side, that set one key, replace one memory or say one thing."""
+    sides: dict[object, tuple[list[Memory], list[Memory]]] = {}
+    for side, changed in enumerate((mine, others)):
+        for memory in (m for m in changed if m.status in _STANDING):
+            for tie in (memory.id, *memory.conflicts, *_ancestors(memories, memory), (memory.owner, _gist(memory))):
+                sides.setdefault(tie, ([], []))[side].append(memory)
+    pairs = {(a.id, b.id) for both in sides.values() for a, b in product(*both) if a is not b}
+    for one, other in ((memories[a], memories[b]) for a, b in sorted(pairs)):
+        related = _ancestors(memories, one) & _ancestors(memories, other)
+        about_other_things = one.values and other.values and one.values.keys().isdisjoint(other.values)
+        if other.id in one.conflicts or (related and not about_other_things) or _says_the_same(one, other):
+            yield one, other
+
+
+def _ancestors(memories: Mapping[str, Memory], memory: Memory) -> set[str]:
+    found, ahead = set[str](), list(memory.supersedes)
+    while ahead:
+        if (old := ahead.pop()) not in found:
+            found.add(old)
+            ahead += memories[old].supersedes
+    return found
+
+
+def _gist(memory: Memory) -> str:
+    return plain_name(memory.text).rstrip(".!")
+
+
+def _says_the_same(one: Memory, other: Memory) -> bool:
+    if other.id in one.conflicts:
+        return False
+    keys = one.values.keys()
+    by_key = keys and keys == other.values.keys() and all(same_value(one.values[k], other.values[k]) for k in keys)
+    return bool(by_key) or same_statement(one.text, other.text)
+
+
+def _is_a_twin(one: Memory, other: Memory) -> bool:
+    settings = {(m.owner, m.scope, m.status, m.source, m.pinned, m.expires) for m in (one, other)}
+    return len(settings) == 1 and one.status is Status.CURRENT and same_statement(one.text, other.text)
