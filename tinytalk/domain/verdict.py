@@ -54,6 +54,8 @@ class Verdict:
     """The particulars of the reason: what overrode it, or which project it belongs to."""
     listed: bool = False
     """Shown to the person by a lookup or a command, and not handed to the model."""
+    later_than: str | None = None
+    """The id of an earlier memory that this one may be news about. That one comes first, and never goes without it."""
 
     @property
     def sent(self) -> bool:
