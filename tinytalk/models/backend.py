@@ -62,6 +62,8 @@ class ModelInfo:
     """Which default this model stands in for, and why."""
     remote_host: str | None = None
     """Set when prompts leave this machine."""
+    continues: bool = False
+    """Whether `generate` takes `opening` and `forbidden`."""
 
 
 def check_fit(prompt_tokens: int, max_tokens: int, info: ModelInfo) -> None:
@@ -73,6 +75,13 @@ def check_fit(prompt_tokens: int, max_tokens: int, info: ModelInfo) -> None:
             f"A prompt of {prompt_tokens:,} tokens and a reply of {max_tokens:,} do not fit the window of "
             f"{info.window:,} that {info.name} has. Raise --window, or lower --max-reply."
         )
+
+
+def check_continuation(info: ModelInfo, *, with_schema: bool) -> None:
+    if not info.continues:
+        raise ModelError(f"{info.name} cannot go on from the middle of a reply.")
+    if with_schema:
+        raise ModelError("A reply that is held to a JSON schema cannot go on from the middle.")
 
 
 @dataclass(frozen=True)
@@ -131,8 +140,15 @@ class ChatModel(Protocol):
         stop: Event | None = None,
         schema: Mapping[str, Any] | None = None,
         temperature: float | None = None,
+        opening: str = "",
+        forbidden: Sequence[str] = (),
     ) -> Iterator[Reading | Thought | Words | Finished]:
-        """Stream a reply that ends with `Finished`, or raise `ModelError`. `schema` holds it to a JSON schema."""
+        """Stream a reply that ends with `Finished`, or raise `ModelError`. `schema` holds it to a JSON schema.
+
+        Where `info.continues`, the reply goes on from `opening`, which is not yielded again and not counted in
+        `max_tokens`, and what comes next starts with none of `forbidden`, ignoring case and leading space.
+        Closing the iterator stops the model.
+        """
 
     def read_ahead(self, messages: Sequence[Message]) -> None:
         """Start reading what the next prompt will open with. Returns at once, and gives way to any other call."""

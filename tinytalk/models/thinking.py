@@ -9,6 +9,11 @@ OPEN, CLOSE = "<think>", "</think>"
 ONLY_THOUGHT = "The model used the whole reply on thinking, and never began its answer. Raise --max-reply."
 
 
+def way_to_reply(prompt: str) -> str:
+    """What must follow the prompt for the next words to be the reply, and not thinking."""
+    return f"\n{CLOSE}\n\n" if prompt[-20:].rstrip().endswith(OPEN) else ""
+
+
 class _Place(Enum):
     START = auto()
     THINKING = auto()
@@ -20,7 +25,16 @@ class Thinking:
     def __init__(self, prompt: str = "") -> None:
         """Some templates open the block themselves, at the end of the prompt."""
         self._place = _Place.THINKING if prompt[-20:].rstrip().endswith(OPEN) else _Place.START
-        self._held = ""
+        self._held = self._fed = ""
+        self.preamble: str | None = None
+        """All that came before the reply's first word, once that has come."""
+
+    @classmethod
+    def over(cls) -> "Thinking":
+        """For a reply that has already begun."""
+        thinking = cls()
+        thinking._place = _Place.REPLY
+        return thinking
 
     @property
     def unfinished(self) -> bool:
@@ -28,6 +42,8 @@ class Thinking:
 
     def feed(self, piece: str) -> Iterator[Thought | Words]:
         text, self._held = self._held + piece, ""
+        if self.preamble is None:
+            self._fed += piece
         if self._place is _Place.START:
             if text.lstrip().startswith(OPEN):
                 self._place, text = _Place.THINKING, text.lstrip().removeprefix(OPEN)
@@ -47,6 +63,8 @@ class Thinking:
         if self._place is _Place.AFTER and (text := text.lstrip()):
             self._place = _Place.REPLY
         if text:
+            if self.preamble is None:
+                self.preamble = self._fed.removesuffix(text)
             yield Words(text)
 
     def flush(self) -> Iterator[Thought | Words]:

@@ -19,11 +19,13 @@ from tinytalk.models.backend import (
     Role,
     Thought,
     Words,
+    check_continuation,
     check_fit,
+    well_formed,
 )
 from tinytalk.models.llama.worker_client import Line, Load, WorkerClient, checked
 from tinytalk.models.template import CHATML, Template
-from tinytalk.models.thinking import ONLY_THOUGHT, Thinking
+from tinytalk.models.thinking import ONLY_THOUGHT, Thinking, way_to_reply
 from tinytalk.progress import Notice, Report, ignore
 
 # Halves of surrogate pairs: they pass through a template, and a guarded message never holds one.
@@ -68,7 +70,10 @@ class Embedded:
             counting="the model's tokenizer",
             slots=facts["slots"],
             substitution=substitution,
+            continues=True,
         )
+        self._preamble = "", ""
+        """The latest prompt, and the thinking that came before its reply, which a continuation goes on from."""
 
     @property
     def pid(self) -> int:
@@ -111,11 +116,19 @@ class Embedded:
         stop: Event | None = None,
         schema: Mapping[str, Any] | None = None,
         temperature: float | None = None,
+        opening: str = "",
+        forbidden: Sequence[str] = (),
     ) -> Iterator[Reading | Thought | Words | Finished]:
         tokens = self.tokens(prompt.messages)
         check_fit(len(tokens), max_tokens, self.info)
         order = {"do": "reply", "tokens": tokens, "room": max_tokens, "schema": schema, "temperature": temperature}
         thinking = Thinking("" if schema else prompt.text)
+        if continued := bool(opening or forbidden):
+            check_continuation(self.info, with_schema=schema is not None)
+            asked, preamble = self._preamble
+            preamble = preamble if asked == prompt.text else way_to_reply(prompt.text)
+            order |= {"opening": preamble + well_formed(opening), "forbidden": list(forbidden)}
+            thinking = Thinking.over() if opening or preamble else thinking
         ending, evaluated, written = None, 0, 0
         with self._link.process().conversation(order | self._reuse(prompt.messages[:-1])) as answers:
             while not ending:
@@ -131,7 +144,10 @@ class Embedded:
                     yield Reading(evaluated, line["of"])
                 else:
                     ending, written = line["ending"] and Ending(line["ending"]), line["written"]
-                    yield from thinking.feed(line["text"])
+                    pieces = list(thinking.feed(line["text"]))
+                    if thinking.preamble is not None and not continued:
+                        self._preamble = prompt.text, thinking.preamble
+                    yield from pieces
         yield from thinking.flush()
         warnings = self._link.take_warnings()
         if ending is Ending.CUT and thinking.unfinished:
@@ -145,6 +161,7 @@ class Embedded:
                 self._link.tell_if_alive({"do": "read_ahead", "tokens": tokens} | self._reuse(messages))
 
     def forget(self) -> None:
+        self._preamble = "", ""
         self._link.forget_tokens()
         self._link.tell_if_alive({"do": "forget"})
 

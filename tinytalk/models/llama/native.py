@@ -5,10 +5,11 @@ import json
 import os
 import secrets
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import llama_cpp
+import numpy as np
 from llama_cpp.llama_grammar import json_schema_to_gbnf
 
 from tinytalk.models import thinking
@@ -18,6 +19,7 @@ from tinytalk.models.llama.reuse import Run
 # The binding's annotations do not describe what ctypes accepts.
 _c: Any = llama_cpp
 LARGEST_BATCH = 512
+_LIKELY_TOKENS, _UNLIKELY_GAP = 40, 12.0
 _errors: list[str] = []
 
 
@@ -90,9 +92,22 @@ class Weights:
         }
 
     def tokenize(self, text: str) -> list[int]:
-        data = text.encode()
+        return self._tokenize(text.encode(), markers=True)
+
+    def tokens_spelling(self, text: bytes) -> list[int]:
+        """For the middle of a reply, where the space that some vocabularies put before a text would be wrong."""
+        for lead in (b"", b"\n", b"\0"):
+            tokens = self._tokenize(lead + text, markers=False)
+            spelled = b"".join(map(self.piece, tokens))
+            while len(spelled) > len(text):
+                spelled = spelled[len(self.piece(tokens.pop(0))) :]
+            if spelled == text:
+                return tokens
+        return self._tokenize(text, markers=False)
+
+    def _tokenize(self, data: bytes, *, markers: bool) -> list[int]:
         tokens = (_c.llama_token * (3 * len(data) + 8))()
-        return list(tokens[: _c.llama_tokenize(self.vocabulary, data, len(data), tokens, len(tokens), False, True)])
+        return list(tokens[: _c.llama_tokenize(self.vocabulary, data, len(data), tokens, len(tokens), False, markers)])
 
     def piece(self, token: int) -> bytes:
         length = _c.llama_token_to_piece(self.vocabulary, token, self._piece, len(self._piece), 0, False)
@@ -127,6 +142,8 @@ class Context:
             raise ModelError("It is not a model that writes text. Pick one from `tinytalk models list`.")
         self._batch = _c.llama_batch_init(LARGEST_BATCH, 0, 1)
         keeps_state = _c.llama_model_is_recurrent(weights.handle) or _c.llama_model_is_hybrid(weights.handle)
+        self.window, self._vocabulary_size = window, weights.size
+        self.can_go_back = not keeps_state
         self.can_shift = bool(_c.llama_memory_can_shift(self._memory)) and not keeps_state
         self.held: list[list[int]] = [[] for _ in range(slots)]
 
@@ -165,6 +182,20 @@ class Context:
             raise RuntimeError(f"llama.cpp could not read the prompt (status {status}): {_cause()}")
         return rows
 
+    def restrict(self, row: int, allows: Callable[[int], bool]) -> None:
+        """Leave a prediction only tokens that pass the test, which is put to the likeliest first."""
+        logits = np.ctypeslib.as_array(_c.llama_get_logits_ith(self.handle, row), (self._vocabulary_size,))
+        kept: list[int] = []
+        for token in map(int, np.argsort(-logits)):
+            if kept and (len(kept) == _LIKELY_TOKENS or logits[token] < logits[kept[0]] - _UNLIKELY_GAP):
+                break
+            if allows(token):
+                kept.append(token)
+        if kept:
+            odds = logits[kept]
+            logits[:] = -np.inf
+            logits[kept] = odds
+
 
 class Sampler:
     def __init__(self, weights: Weights, temperature: float | None, schema: Mapping[str, Any] | None) -> None:
@@ -179,6 +210,11 @@ class Sampler:
                 raise ModelError("llama.cpp rejected the grammar for this JSON schema.")
             self._constrained = _chain(self._grammar, *_steps(weights, temperature, penalise=False))
         self._free = _chain(*_steps(weights, temperature, penalise=schema is None and temperature is None))
+
+    def follow(self, tokens: Sequence[int]) -> None:
+        """Take these as the reply so far, which the penalty on repeats looks back on."""
+        for token in tokens:
+            _c.llama_sampler_accept(self._free, token)
 
     def sample(self, context: Context, row: int) -> int:
         token: int = _c.llama_sampler_sample(self._free, context.handle, row)

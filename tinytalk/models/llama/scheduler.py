@@ -9,8 +9,10 @@ from queue import SimpleQueue
 from typing import Any
 
 from tinytalk.models.backend import Ending, ModelError
+from tinytalk.models.continuing import Start
 from tinytalk.models.llama.native import LARGEST_BATCH, Context, Sampler, Weights
-from tinytalk.models.llama.reuse import runs_to_keep, shared_length
+from tinytalk.models.llama.reuse import Run, runs_to_keep, shared_length
+from tinytalk.models.llama.seam import Seam, spell
 
 Line = dict[str, Any]
 
@@ -29,6 +31,8 @@ class _Job:
     room: int
     sampler: Sampler | None
     """None when reading ahead."""
+    seam: Seam | None = None
+    writing: bool = False
     written: int = 0
     unsent: str = ""
     sent_at: float = 0.0
@@ -86,7 +90,16 @@ class Scheduler:
 
     def _prepare(self, slot: int, order: Line) -> _Job:
         sampler = Sampler(self._weights, order["temperature"], order["schema"]) if order["do"] == "reply" else None
-        tokens = order["tokens"]
+        tokens, held, seam = order["tokens"], self._context.held[slot], None
+        if sampler and "opening" in order:
+            cached = held[len(tokens) :] if held[: len(tokens)] == tokens else []
+            given, left_over = spell(self._weights, order["opening"], cached)
+            tokens = tokens + given
+            if len(tokens) >= self._context.window:
+                sampler.close()
+                raise ModelError("The reply so far fills the window, so it cannot go on. Raise --window.")
+            sampler.follow(given)
+            seam = Seam(self._weights, left_over, order["forbidden"], can_go_back=self._context.can_go_back)
         may_shift = self._context.can_shift and self._systems[slot] == order["system"]
         # The last token is always read: that gives the first prediction, and carries out a shift now and not later.
         movable = range(*order["movable"]) if may_shift else range(0)
@@ -95,7 +108,8 @@ class Scheduler:
         unread = tokens[len(self._context.held[slot]) :]
         if sampler:
             self._send({"id": order["id"], "read": 0, "of": len(unread)})
-        return _Job(order["id"], unread, len(unread), order.get("room", 0), sampler)
+        room = min(order.get("room", 0), self._context.window - len(tokens))
+        return _Job(order["id"], unread, len(unread), room, sampler, seam)
 
     def _pass_size(self) -> int:
         if self._batch:
@@ -107,10 +121,10 @@ class Scheduler:
     def _pass(self) -> None:
         room, work = self._pass_size(), []
         for slot, job in sorted(self._running.items()):
-            if count := 1 if job.written else min(room, len(job.unread)):
+            if count := min(1 if job.writing else room, len(job.unread)):
                 tokens, job.unread = job.unread[:count], job.unread[count:]
                 work.append((slot, tokens, job.sampler is not None and not job.unread))
-                room -= 0 if job.written else count
+                room -= 0 if job.writing else count
         start = time.perf_counter()
         rows = self._context.read(work)
         if (size := rows[-1] + 1) >= _SMALLEST_AHEAD_PASS:
@@ -118,29 +132,45 @@ class Scheduler:
 
         for (slot, _, _), row in zip(work, rows, strict=True):
             job = self._running[slot]
-            if job.sampler and not job.written:
+            if job.sampler and not job.writing:
                 self._send({"id": job.id, "read": job.to_read - len(job.unread), "of": job.to_read})
             if job.unread:
                 continue
             if job.sampler:
+                if job.seam and job.seam.restricts:
+                    self._context.restrict(row, job.seam.allows)
                 self._write(slot, job, job.sampler.sample(self._context, row))
             else:
                 self._end(slot)
 
     def _write(self, slot: int, job: _Job, token: int) -> None:
-        ending = None
+        ending, piece, job.writing = None, b"", True
         if self._weights.ends_reply(token):
             ending = Ending.COMPLETE
         else:
-            job.unread, job.written = [token], job.written + 1
-            job.unsent += job.decoder.decode(self._weights.piece(token))
+            job.unread, job.written, piece = [token], job.written + 1, self._weights.piece(token)
             if job.written >= job.room:
                 ending = Ending.CUT
+        if job.seam:
+            start = Start.CLEAR if ending is Ending.COMPLETE else job.seam.add(token)
+            if start is Start.FORBIDDEN:
+                self._go_back(slot, job, job.seam.go_back())
+                return
+            if start is Start.UNDECIDED and not ending:
+                return
+            piece, job.seam = job.seam.written, None
+        job.unsent += job.decoder.decode(piece)
         if ending or (job.unsent and time.monotonic() - job.sent_at >= _SECONDS_BETWEEN_PIECES):
             self._send({"id": job.id, "text": job.unsent, "written": job.written, "ending": ending})
             job.unsent, job.sent_at = "", time.monotonic()
         if ending:
             self._end(slot)
+
+    def _go_back(self, slot: int, job: _Job, count: int) -> None:
+        """Take back the last `count` tokens written. The one before them is read again, for its prediction."""
+        tokens = [*self._context.held[slot], *job.unread][:-count]
+        self._context.keep(slot, [Run(0, len(tokens) - 1)])
+        job.unread, job.written = tokens[len(self._context.held[slot]) :], job.written - count
 
     def _end(self, slot: int) -> None:
         if sampler := self._running.pop(slot).sampler:

@@ -19,6 +19,7 @@ from tinytalk.models.backend import (
     Role,
     Thought,
     Words,
+    check_continuation,
     check_fit,
     well_formed,
 )
@@ -93,8 +94,12 @@ class Served(ABC):
         stop: Event | None = None,
         schema: Mapping[str, Any] | None = None,
         temperature: float | None = None,
+        opening: str = "",
+        forbidden: Sequence[str] = (),
     ) -> Iterator[Reading | Thought | Words | Finished]:
         check_fit(prompt.tokens, max_tokens, self.info)
+        if opening or forbidden:
+            check_continuation(self.info, with_schema=schema is not None)
         stop, temperature = stop or Event(), USUAL_TEMPERATURE if temperature is None else temperature
         tally, thinking, pieces, last = Tally(), Thinking(), 0, None
         with self._understood(), self._admitted(prompt.tokens + max_tokens):
