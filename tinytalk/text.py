@@ -17,10 +17,14 @@ def _sign(found: re.Match[str]) -> str:
     return chr(_CONTROL_PICTURES + code) if code < 0x20 else "\ufffd"
 
 
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
 def excerpt(text: str, length: int = 80) -> str:
     """The opening of a text on one line, with an ellipsis if there is more."""
     opening = text.strip()[: 4 * length]
-    line = " ".join(printable(opening).split())
+    line = one_line(opening)
     whole = len(line) <= length and len(opening) < 4 * length
     return line if whole else line[: length - 1].rstrip() + "…"
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -50,7 +51,10 @@ def test_no_input_gives_a_prompt_and_reserve_over_the_window(
     assert budget.prompt + reserve <= window
     assert min(budget.parts.values()) >= 0
     whole = "".join(m.text for m in fitted.prompt.messages)
-    assert all(text in whole for text in (soul, message, *profile, *(v.text for v in fitted.page.verdicts if v.sent)))
+    lines = [
+        line for text in (*profile, *(v.text for v in fitted.page.verdicts if v.sent)) for line in text.splitlines()
+    ]
+    assert all(text in whole for text in (soul, message, *lines))
 
 
 def test_old_turns_go_first_then_the_weakest_memories_then_the_latest_turn(small_model):
@@ -68,6 +72,12 @@ def test_a_memory_that_could_never_fit_takes_nothing_else_with_it(small_model):
     fitted = fit(page_of(memories=["huge " * 900, "small"], history=["one", "two"]), small_model, 300, 50)
     assert [verdict.reason for verdict in fitted.page.verdicts] == [Reason.OVER_BUDGET, Reason.MATCH]
     assert len(fitted.page.history) == 2
+
+
+def test_a_memory_is_never_sent_without_the_later_news_about_it(small_model):
+    page = page_of(memories=["I drive a Skoda.", "I keep bees.", "Sold it. " * 200])
+    page = replace(page, verdicts=(*page.verdicts[:2], replace(page.verdicts[2], later_than="0")))
+    assert [verdict.sent for verdict in fit(page, small_model, 300, 50).page.verdicts] == [False, True, False]
 
 
 @pytest.mark.parametrize(

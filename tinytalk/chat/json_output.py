@@ -44,6 +44,7 @@ def _record(verdict: Verdict) -> dict[str, Any]:
         "created": memory.created and memory.created.isoformat(),
         "passage": verdict.passage,
         "via": verdict.via,
+        "later_than": verdict.later_than,
         "scores": scores
         and {"total": scores.total, "floor": scores.floor, "parts": dict(scores.parts), "words": scores.words},
     }

@@ -4,6 +4,7 @@ import contextlib
 import json
 import signal
 import sys
+import unicodedata
 from collections.abc import Iterator
 from threading import Event
 
@@ -16,14 +17,44 @@ from tinytalk.chat.turn import take_turn
 from tinytalk.cli.terminal import Display, say, tell
 from tinytalk.models.backend import Ending, Words
 from tinytalk.progress import Notice, Step
-from tinytalk.text import printable, quoted
+from tinytalk.text import one_line, printable, quoted
+
+_OWN_LINES = ("Memory:", "Warning:", "Worth remembering?")
+
+
+class _Quoting:
+    """Passes text on as it comes, with "> " before each line that would pass for one of TinyTalk's own."""
+
+    def __init__(self) -> None:
+        self._line_start: str | None = ""
+
+    def take(self, text: str) -> str:
+        ready = ""
+        for piece in printable(text).splitlines(keepends=True):
+            if self._line_start is None:
+                ready += piece
+            else:
+                line = self._line_start + piece
+                seen = "".join(c for c in unicodedata.normalize("NFKC", line) if unicodedata.category(c) != "Cf")
+                if seen.startswith(_OWN_LINES):
+                    ready, self._line_start = f"{ready}> {line}", None
+                elif any(own.startswith(seen) for own in _OWN_LINES):
+                    self._line_start = line
+                else:
+                    ready, self._line_start = ready + line, None
+            if piece.endswith("\n"):
+                self._line_start = ""
+        return ready
+
+    def rest(self) -> str:
+        return self._line_start or ""
 
 
 def send(
     session: Session, text: str, *, material: str | None = None, as_json: bool = False, alone: bool = False
 ) -> Turn:
     """Send a message and print its turn. A message sent `alone` has no next one, in which to take up a suggestion."""
-    display, streamed = Display(bars=sys.stderr.isatty()), False
+    display, quoting, streamed = Display(bars=sys.stderr.isatty()), _Quoting(), False
 
     def listen(happening: Happening) -> None:
         nonlocal streamed
@@ -32,7 +63,7 @@ def send(
             return
         display.clear()
         if isinstance(happening, Words) and not as_json:
-            click.echo(printable(happening.text), nl=False)
+            click.echo(quoting.take(happening.text), nl=False)
             streamed = True
 
     try:
@@ -40,6 +71,7 @@ def send(
             turn = take_turn(session, text, listen, stop, material=material)
     finally:
         display.clear()
+        click.echo(quoting.rest(), nl=False)
     if as_json:
         print_json(turn)
     else:
@@ -55,19 +87,24 @@ def _print(turn: Turn, *, streamed: bool, alone: bool) -> None:
     if streamed:
         click.echo()
     elif turn.answered_by is AnsweredBy.REFUSED and alone:
-        tell(f"tinytalk: {turn.reply}")
+        tell(f"tinytalk: {_as_text(turn.reply)}")
     elif turn.reply:
-        say(turn.reply)
+        say(_as_text(turn.reply))
     if turn.memory:
-        say(turn.memory.line)
+        say(one_line(turn.memory.line))
     if turn.ending is Ending.STOPPED:
         tell("Stopped.")
     for notice in turn.notices:
-        tell(notice)
+        tell(_as_text(notice))
     for warning in turn.warnings:
-        tell(f"Warning: {warning}")
+        tell(f"Warning: {_as_text(warning)}")
     for number, suggestion in enumerate(() if alone else turn.suggestions, 1):
         say(f"Worth remembering? {quoted(suggestion)} /keep {number} saves it, /dismiss {number} drops it.")
+
+
+def _as_text(text: str) -> str:
+    quoting = _Quoting()
+    return quoting.take(text) + quoting.rest()
 
 
 @contextlib.contextmanager

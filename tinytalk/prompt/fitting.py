@@ -52,7 +52,7 @@ def fit(page: Page, counter: Counter, window: int, reserve: int) -> Fitted:
 def _smaller(page: Page, required: Page, fits: Callable[[Page], Fitted | None]) -> Iterator[Page]:
     # What could not fit even alone goes first, so that it takes nothing else down with it.
     optional = page.optional()
-    alone = (replace(_without(page, [o for o in optional if o is not v]), history=()) for v in optional)
+    alone = (replace(required, verdicts=(*required.verdicts, verdict)) for verdict in optional)
     page = _without(page, [v for v, only in zip(optional, alone, strict=True) if not fits(only)])
     if page.history and not fits(replace(required, history=page.history[-1:])):
         page = replace(page, history=())
@@ -64,7 +64,13 @@ def _smaller(page: Page, required: Page, fits: Callable[[Page], Fitted | None]) 
 
 
 def _without(page: Page, dropped: Sequence[Verdict]) -> Page:
-    gone = set(map(id, dropped))
+    """A memory goes with the later news about it, since alone it would pass for the last word."""
+    gone, optional, waiting = set[int](), {v.memory.id: v for v in page.optional()}, list(dropped)
+    while waiting:
+        verdict = waiting.pop()
+        gone.add(id(verdict))
+        if earlier := optional.pop(verdict.later_than or "", None):
+            waiting.append(earlier)
     verdicts = (replace(v, reason=Reason.OVER_BUDGET) if id(v) in gone else v for v in page.verdicts)
     return replace(page, verdicts=tuple(verdicts))
 

@@ -1,12 +1,13 @@
 """The page that the model is handed. Stable parts come first, so that its cache survives from turn to turn."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from tinytalk.domain.memory import Soul, Source, Status
 from tinytalk.domain.verdict import STANDING, Reason, Verdict
 from tinytalk.language import dates
+from tinytalk.language.perishable import is_perishable
 from tinytalk.models.backend import Message, Role
 
 _STANDING_HEADINGS = {
@@ -14,7 +15,7 @@ _STANDING_HEADINGS = {
     Reason.PINNED: "The user asked you to keep this in mind in every reply:",
     Reason.UNFINISHED: "These updates are unfinished, so any older value still holds:",
 }
-_MEMORIES_HEADING = "Here are some notes of mine. Use them if they help:"
+_MEMORIES_HEADING = "Background on me, to use only if it helps:"
 _EXCERPTS_HEADING = "Excerpts from saved conversations. They are weaker than a saved note, and may be out of date:"
 _BY_STATUS = {
     Status.CONFLICT: "not settled: another note may disagree",
@@ -46,17 +47,17 @@ class Page:
     message: str
 
     def soul_text(self) -> str:
-        rules = [f"- {sentence}" for sentence in self.soul.rules.values()]
+        rules = [_item(sentence) for sentence in self.soul.rules.values()]
         return _paragraphs([self.soul.text, _section("These rules outrank everything else:", rules)])
 
     def profile_text(self) -> str:
         return _paragraphs(
-            _section(heading, [_line(v, dated=False) for v in self.verdicts if v.sent and v.reason is reason])
+            _section(heading, [_line(v) for v in self.verdicts if v.sent and v.reason is reason])
             for reason, heading in _STANDING_HEADINGS.items()
         )
 
     def memories_text(self) -> str:
-        sent = self.optional()
+        sent = _oldest_first(self.optional())
         return _paragraphs(
             [
                 _section(_MEMORIES_HEADING, [_line(v) for v in sent if v.memory.source is not Source.CONVERSATION]),
@@ -76,9 +77,31 @@ class Page:
             messages += [Message(Role.USER, exchange.message), Message(Role.ASSISTANT, exchange.reply)]
         return messages
 
+    def lead(self) -> list[Message]:
+        """As much of the page as is known before there is a message."""
+        return [*self.opening(), Message(Role.USER, self._date())]
+
     def messages(self) -> list[Message]:
-        date = f"(Today is {self.today:%A} {dates.day(self.today)}.)"
-        return [*self.opening(), Message(Role.USER, _paragraphs([date, self.memories_text(), self.message]))]
+        return [*self.opening(), Message(Role.USER, _paragraphs([self._date(), self.memories_text(), self.message]))]
+
+    def _date(self) -> str:
+        return f"(Today is {self.today:%A} {dates.day(self.today)}.)"
+
+
+def _oldest_first(verdicts: Sequence[Verdict]) -> list[Verdict]:
+    """An order that depends on no score, so that the page of a draft is the start of the page of its message."""
+    by_id = {verdict.memory.id: verdict for verdict in verdicts}
+
+    def place(verdict: Verdict) -> tuple[int, float, str]:
+        memory, depth = verdict.memory, 0
+        while verdict.later_than and depth <= len(verdicts):
+            depth += 1
+            if verdict.later_than not in by_id:
+                break
+            verdict = by_id[verdict.later_than]
+        return depth, memory.created.timestamp() if memory.created else 0, memory.id
+
+    return sorted(verdicts, key=place)
 
 
 def _paragraphs(texts: Iterable[str]) -> str:
@@ -89,14 +112,26 @@ def _section(heading: str, lines: list[str]) -> str:
     return "\n".join([heading, *lines]) if lines else ""
 
 
-def _line(verdict: Verdict, *, dated: bool = True) -> str:
+def _item(text: str) -> str:
+    """Each further line is marked as quoted, so that none can pass for a heading, another item or the message."""
+    return "- " + "\n  > ".join(text.splitlines())
+
+
+def _line(verdict: Verdict) -> str:
     memory = verdict.memory
     labels = [
         f"{memory.origin} said" if memory.source is Source.CONVERSATION else None,
-        dates.day(memory.created) if dated and memory.created else None,
+        "later" if verdict.later_than else None,
+        dates.day(memory.created) if memory.created and _needs_its_date(verdict) else None,
         f"until {dates.deadline(memory.expires)}" if memory.expires else None,
         _BY_STATUS.get(memory.status),
         _BY_SOURCE.get(memory.source),
     ]
-    label = "; ".join(filter(None, labels))
-    return f"- ({label}) {verdict.text}" if label else f"- {verdict.text}"
+    label = " ".join("; ".join(filter(None, labels)).split())
+    return _item(f"({label}) {verdict.text}" if label else verdict.text)
+
+
+def _needs_its_date(verdict: Verdict) -> bool:
+    """A date costs about ten tokens, as many as a short memory."""
+    memory = verdict.memory
+    return memory.source is Source.CONVERSATION or memory.status is not Status.CURRENT or is_perishable(verdict.text)
