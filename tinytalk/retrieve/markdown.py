@@ -6,6 +6,8 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
+from tinytalk.language.sentences import sentence_spans
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
@@ -21,7 +23,6 @@ _CODE_WORD = re.compile(r"(?<![\w./@:-])[\w./@:-]{2,200}(?:\(\)| (?:module|packa
 _LOOKS_LIKE_CODE = re.compile(r"\(\)$| |\w_\w|[a-z][A-Z]|\w\w\.[A-Za-z]|\w/|::|^@")
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:")
 _HTML_TAG = re.compile(r"<[^<>]{0,400}>")
-_SENTENCE_END = re.compile(r"(?<=[.!?。！？])\s+|\n")
 
 
 class Passage(NamedTuple):
@@ -147,7 +148,7 @@ def _pieces(source: str) -> Iterator[str]:
         yield source
         return
     start = end = 0
-    for boundary in [match.end() for match in _SENTENCE_END.finditer(source)] + [len(source)]:
+    for boundary in [first for first, _ in sentence_spans(source)[1:]] + [len(source)]:
         if boundary - start > PASSAGE_LENGTH and end > start:
             yield source[start:end].rstrip()
             start = end

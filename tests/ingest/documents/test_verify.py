@@ -2,7 +2,7 @@ import pytest
 
 from tinytalk.ingest.documents.sentences import Sentence, split_sentences
 from tinytalk.ingest.documents.verify import Flaw, find_flaw
-from tinytalk.ingest.documents.wording import common_words, hard_facts
+from tinytalk.language.phrases import common_words, hard_facts
 
 
 def flaw(source, text, *headings):

@@ -10,7 +10,7 @@ from threading import Event
 from tinytalk.ingest.documents.sentences import Sentence
 from tinytalk.ingest.documents.shards import Shard, messages_for, schema_for
 from tinytalk.ingest.documents.verify import Flaw, find_flaw
-from tinytalk.ingest.documents.wording import terms_of
+from tinytalk.language.phrases import terms_of
 from tinytalk.models.backend import ChatModel, Ending, Finished, ModelError, Words
 
 _SPLITS = 2
@@ -33,7 +33,7 @@ class Interrupted(Exception):
 
 
 @dataclass(frozen=True)
-class Claim:
+class Extract:
     text: str | None
     """None when the model picked the sentence out, but its wording failed the check."""
     marks: tuple[str, ...]
@@ -42,7 +42,7 @@ class Claim:
 
 @dataclass
 class Harvest:
-    claims: list[Claim] = field(default_factory=list)
+    claims: list[Extract] = field(default_factory=list)
     flaws: list[Flaw] = field(default_factory=list)
     mishaps: list[Mishap] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -115,13 +115,13 @@ def _take(item: str, shard: Shard, harvest: Harvest) -> bool:
     claim, flaws = None, []
     for sources in _readings(at, shard):
         if not (flaw := find_flaw(text, sources)):
-            claim = Claim(text, tuple(sentence.mark for sentence in sources))
+            claim = Extract(text, tuple(sentence.mark for sentence in sources))
             break
         flaws.append(flaw)
     else:
         harvest.flaws.append(next((flaw for flaw in flaws if flaw is not Flaw.INVENTED), Flaw.INVENTED))
         if shared >= max(_PLAINLY_MEANT, len(terms) / 2) and not shard[at].text.endswith("?"):
-            claim = Claim(None, (shard[at].mark,))
+            claim = Extract(None, (shard[at].mark,))
     if claim is None or claim in harvest.claims:
         return False
     harvest.claims.append(claim)

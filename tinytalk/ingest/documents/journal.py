@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from tinytalk.errors import TinyTalkError
-from tinytalk.ingest.documents.extraction import Claim, Harvest, Mishap
+from tinytalk.ingest.documents.extraction import Extract, Harvest, Mishap
 from tinytalk.ingest.documents.verify import Flaw
 
 
@@ -23,7 +23,7 @@ class Journal:
             with suppress(ValueError, LookupError, TypeError):
                 entry = json.loads(line)
                 found[entry["shard"]] = Harvest(
-                    [Claim(claim["text"], tuple(claim["marks"])) for claim in entry["claims"]],
+                    [Extract(claim["text"], tuple(claim["marks"])) for claim in entry["claims"]],
                     [Flaw(flaw) for flaw in entry["flaws"]],
                     [Mishap(mishap) for mishap in entry["mishaps"]],
                     entry["warnings"],

@@ -1,19 +1,16 @@
 """The memories of one document: the model's verified facts, and in the source's words the hard facts that it missed."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from tinytalk.ingest.documents.extraction import Claim
+from tinytalk.ingest.documents.extraction import Extract
 from tinytalk.ingest.documents.readers import Document
 from tinytalk.ingest.documents.sentences import Sentence
-from tinytalk.ingest.documents.wording import NEGATIONS, PRONOUNS, SPEAKER, common_words, hard_facts, terms_of, words_of
+from tinytalk.language.negation import denies
+from tinytalk.language.phrases import SPEAKER, common_words, hard_facts, leans_back, terms_of, words_of
 
 _FURTHEST_SUBJECT = 4
-_EMPTY_IT = re.compile(
-    r"it(?:['’]s| is| was) (?:not )?\w+ (?:to|that)\b|it (?:\w+ )?(?:seem|sound|appear|turn)s?\b", re.I
-)
 
 
 @dataclass(frozen=True)
@@ -23,11 +20,11 @@ class Finding:
     by_model: bool
 
 
-def merge(document: Document, unread: Sequence[Sentence], claims: Iterable[Claim]) -> list[Finding]:
+def merge(document: Document, unread: Sequence[Sentence], claims: Iterable[Extract]) -> list[Finding]:
     """In the document's order. Names are matched sentence by sentence: one that recurs may be in a new fact."""
     position = {sentence.mark: at for at, sentence in reversed(list(enumerate(document.sentences)))}
     common = common_words(sentence.text for sentence in document.sentences)
-    about: defaultdict[str, list[Claim]] = defaultdict(list)
+    about: defaultdict[str, list[Extract]] = defaultdict(list)
     for claim in claims:
         about[claim.marks[-1]].append(claim)
 
@@ -48,23 +45,18 @@ def merge(document: Document, unread: Sequence[Sentence], claims: Iterable[Claim
     return [finding for text, finding in found if (finding.sources[-1].mark, text) not in told]
 
 
-def _leans_back(text: str) -> bool:
-    opening = [word.plain for word in words_of(text)[:1]]
-    return bool(opening) and opening[0] in PRONOUNS and opening[0] != "there" and not _EMPTY_IT.match(text)
-
-
 def _subject(text: str, sentences: Sequence[Sentence], at: int) -> Sentence | None:
     """For a text that opens with "It" or "She", the nearest sentence of its paragraph that says who is meant."""
-    if not _leans_back(text):
+    if not leans_back(text):
         return None
     before = reversed(sentences[max(0, at - _FURTHEST_SUBJECT) : at])
-    return next((s for s in before if s.block == sentences[at].block and not _leans_back(s.text)), None)
+    return next((s for s in before if s.block == sentences[at].block and not leans_back(s.text)), None)
 
 
 def _framed(text: str, sentence: Sentence, document: Document) -> str:
     """With the headings that the text does not name itself, and never as if the user had said it."""
     terms, headings = terms_of(text), sentence.headings[-2:]
-    lacking = [h for h in headings if not terms_of(h) <= terms or any(w.plain in NEGATIONS for w in words_of(h))]
+    lacking = [h for h in headings if not terms_of(h) <= terms or any(denies(w.plain) for w in words_of(h))]
     frame = " › ".join(lacking) if headings and headings[-1] in lacking else ""
     if any(word.plain in SPEAKER for word in words_of(f"{frame} {text}")):
         name = document.file.name.encode(errors="replace").decode()

@@ -13,6 +13,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from tinytalk.errors import TinyTalkError
+from tinytalk.language.sentences import pieces, sentences
 
 DEEPEST = 100
 _LONGEST_SENTENCE = 600
@@ -20,11 +21,6 @@ _LONGEST_HEADING = 100
 _LONGEST_FRONT_MATTER = 8000
 """A longer one is read as ordinary text, since YAML's aliases can multiply its size."""
 
-_END = re.compile(r"""[.!?…]["'”’)\]]{0,3} |[。！？]""")
-_ABBREVIATION = re.compile(
-    r"(?:^|[ (.])(?:[A-Z]|(?i:mrs?|ms|dr|prof|st|mt|vs|e\.g|i\.e|cf|approx|figs?|vol|pp|ca|gen|capt|col|rev|lt))\. $"
-)
-_BEFORE_A_NUMBER = re.compile(r"\b(?:nos?|p|art|sec|ref|tel|ext|jan|feb|mar|apr|aug|sept?|oct|nov|dec)\. \d$", re.I)
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)", re.S)
 _BULLET = re.compile(r"(?:[-*•▪◦]|\d{1,3}[.)])\s+")
 _SCRAP = re.compile(r"[^\s:]{1,30}(?: [^\s:]{1,30}){0,2}(?<![.!?。])")
@@ -52,34 +48,16 @@ class Sentence:
 
 
 def split_sentences(paragraph: str) -> list[str]:
-    text = " ".join(paragraph.split())
-    found, start = [], 0
-    for end in _END.finditer(text):
-        at = end.end()
-        tail, following = text[max(0, at - 12) : at], text[at : at + 1]
-        if following.islower() or _ABBREVIATION.search(tail) or _BEFORE_A_NUMBER.search(tail + following):
-            continue
-        found.append(text[start:at].strip())
-        start = at
-    return [piece for sentence in (*found, text[start:]) for piece in _pieces(sentence)]
+    return [piece for sentence in sentences(" ".join(paragraph.split()), prose=True) for piece in _pieces(sentence)]
 
 
 def _pieces(text: str) -> Iterator[str]:
-    """Text with no full stop in sight is cut at the last pause that fits."""
-    start = 0
-    while len(text) - start > _LONGEST_SENTENCE:
-        limit = start + _LONGEST_SENTENCE
-        pauses = (text.rfind(pause, start + _LONGEST_SENTENCE // 3, limit) + 1 for pause in ("\n", "; ", ", ", " "))
-        end = next((at for at in pauses if at), limit)
-        yield text[start:end].strip()
-        start = end
-    if any(letter.isalnum() for letter in text[start:]):
-        yield text[start:].strip()
+    return (piece for piece in pieces(text, _LONGEST_SENTENCE) if any(map(str.isalnum, piece)))
 
 
-def rejoin_cells(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+def rejoin_cells(found: Iterable[Sentence]) -> Iterator[Sentence]:
     """A table that has lost its layout is a run of scraps. A bare figure means nothing apart from the rest."""
-    for (scrap, _), group in groupby(sentences, lambda s: (bool(_SCRAP.fullmatch(s.text)), s.headings)):
+    for (scrap, _), group in groupby(found, lambda s: (bool(_SCRAP.fullmatch(s.text)), s.headings)):
         run = list(group)
         if scrap and not all(any(map(str.isalpha, sentence.text)) for sentence in run):
             yield from (replace(run[0], text=part) for part in _pieces("; ".join(sentence.text for sentence in run)))

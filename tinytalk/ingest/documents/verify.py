@@ -9,14 +9,14 @@ from enum import StrEnum
 from itertools import combinations
 
 from tinytalk.ingest.documents.sentences import Sentence, split_sentences
-from tinytalk.ingest.documents.wording import (
+from tinytalk.language.phrases import (
     ARTICLES,
     CONDITIONS,
     HEDGES,
-    Clause,
-    Kind,
+    Phrase,
     Word,
-    clauses,
+    WordKind,
+    phrases,
     terms_of,
     words_of,
 )
@@ -38,14 +38,14 @@ class Flaw(StrEnum):
 def find_flaw(text: str, cited: Sequence[Sentence]) -> Flaw | None:
     if len(text) > _LONGEST:
         return Flaw.LONG
-    claim = [clause for sentence in split_sentences(text) for clause in clauses(sentence)]
-    source = [clause for sentence in cited for clause in clauses(sentence.text)]
+    claim = [phrase for sentence in split_sentences(text) for phrase in phrases(sentence)]
+    source = [phrase for sentence in cited for phrase in phrases(sentence.text)]
     headings = [heading for sentence in cited for heading in sentence.headings]
-    said = [word for clause in claim for word in clause.content]
-    given = [word for clause in source for word in clause.content]
+    said = [word for phrase in claim for word in phrase.content]
+    given = [word for phrase in source for word in phrase.content]
     kept, framing = {word.term for word in said}, terms_of(*headings)
 
-    if kept - framing - {word.term for clause in source for word in clause.words}:
+    if kept - framing - {word.term for phrase in source for word in phrase.words}:
         return Flaw.INVENTED
     if len(kept - framing) < _FEWEST_WORDS or _unfinished(text, claim, cited):
         return Flaw.FRAGMENT
@@ -65,38 +65,38 @@ def find_flaw(text: str, cited: Sequence[Sentence]) -> Flaw | None:
     return None
 
 
-def _denies(parts: Sequence[Clause]) -> bool:
-    return any(word.negated for clause in parts for word in clause.words)
+def _denies(parts: Sequence[Phrase]) -> bool:
+    return any(word.negated for phrase in parts for word in phrase.words)
 
 
-def _unfinished(text: str, claim: Sequence[Clause], cited: Sequence[Sentence]) -> bool:
+def _unfinished(text: str, claim: Sequence[Phrase], cited: Sequence[Sentence]) -> bool:
     """A question, or a bare phrase where the source has a sentence."""
-    length = sum(len(clause.words) for clause in claim)
+    length = sum(len(phrase.words) for phrase in claim)
     shortest = min(len(words_of(sentence.text)) for sentence in cited)
     return length < min(4, shortest) or text.endswith("?") or cited[-1].text.endswith("?")
 
 
-def _statements(claim: Sequence[Clause]) -> list[Clause]:
+def _statements(claim: Sequence[Phrase]) -> list[Phrase]:
     """A lone word is no statement: in "the boiler and the pump have…" it belongs with what follows."""
-    found: list[Clause] = []
+    found: list[Phrase] = []
     held: tuple[Word, ...] = ()
-    for clause in claim:
-        held += clause.words
-        if len(clause.terms) >= _FEWEST_WORDS:
-            found.append(Clause(held))
+    for phrase in claim:
+        held += phrase.words
+        if len(phrase.terms) >= _FEWEST_WORDS:
+            found.append(Phrase(held))
             held = ()
     if held and found:
-        found[-1] = Clause(found[-1].words + held)
-    return found or [Clause(held)]
+        found[-1] = Phrase(found[-1].words + held)
+    return found or [Phrase(held)]
 
 
-def _part_flaw(part: Clause, source: Sequence[Clause], kept: set[str], framing: set[str]) -> Flaw | None:
-    """Each part of a memory rests on one clause of the source: that of its number, or else the most alike."""
+def _part_flaw(part: Phrase, source: Sequence[Phrase], kept: set[str], framing: set[str]) -> Flaw | None:
+    """Each part of a memory rests on one phrase of the source: that of its number, or else the most alike."""
     terms = part.terms
-    numbers: list[str | None] = [n for n in part.numbers if any(n in clause.numbers for clause in source)]
+    numbers: list[str | None] = [n for n in part.numbers if any(n in phrase.numbers for phrase in source)]
     for number in numbers or [None]:
-        homes = [clause for clause in source if number is None or number in clause.numbers]
-        home = max(reversed(homes), key=lambda clause: (len(clause.terms & terms), -len(clause.terms)))
+        homes = [phrase for phrase in source if number is None or number in phrase.numbers]
+        home = max(reversed(homes), key=lambda phrase: (len(phrase.terms & terms), -len(phrase.terms)))
         opposite = {(word.term, not word.negated) for word in home.content} - {
             (w.term, w.negated) for w in home.content
         }
@@ -117,11 +117,11 @@ def _part_flaw(part: Clause, source: Sequence[Clause], kept: set[str], framing: 
     return None
 
 
-def _around(number: str | None, clause: Clause) -> list[Word]:
+def _around(number: str | None, phrase: Phrase) -> list[Word]:
     """The words that say what a number is the number of."""
     if number is None:
         return []
-    content = clause.content
+    content = phrase.content
     at = [word.term for word in content].index(number)
     return content[max(0, at - _NEAR_A_NUMBER) : at + _NEAR_A_NUMBER + 1]
 
@@ -129,7 +129,7 @@ def _around(number: str | None, clause: Clause) -> list[Word]:
 def _swapped(said: Sequence[Word], given: Sequence[Word]) -> bool:
     """Two words have changed places, each taking the other's spot: "Bo paid Ann", "from 17 to 9"."""
     first = {word.term: (at, word) for at, word in reversed(list(enumerate(said)))}
-    shared = {word.term: word for word in reversed(given) if word.term in first and word.kind is not Kind.GLUE}
+    shared = {word.term: word for word in reversed(given) if word.term in first and word.kind is not WordKind.GLUE}
     spots = {(word.term, word.after) for word in given}
     for later, earlier in combinations(shared.values(), 2):
         (at, one), (other_at, other) = first[earlier.term], first[later.term]

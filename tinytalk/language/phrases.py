@@ -1,4 +1,7 @@
-"""A sentence as clauses of words, marked for what verification cares about: names, numbers and negation."""
+"""A sentence word by word, with its names, numbers and denials marked, for comparing two wordings of one thing.
+
+A phrase runs from one pause to the next. It is finer than a clause, and need not say anything by itself.
+"""
 
 import re
 from collections.abc import Iterable
@@ -6,24 +9,21 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
 
+from tinytalk.language.negation import TURNS, denies, under_denial
+from tinytalk.language.vocabulary import word_set
 from tinytalk.language.words import STOP_WORDS, fold, stems, words
 
-
-def _set(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
-
-
-NEGATIONS = _set("no not never none nothing nobody nowhere neither nor cannot without except avoid")
-HEDGES = _set("may might could perhaps probably possibly maybe allegedly reportedly approximately almost nearly only")
-CONDITIONS = _set("if unless until provided")
-PRONOUNS = _set("it its he his she her they their this these those that such there")
-SPEAKER = _set("i my me mine we our")
-ARTICLES = _set("the a an")
-_TURNS = _set("; but however whereas while although though")
-_JOINS = _TURNS | _set(", and ( ) — – which")
+HEDGES = word_set(
+    "may might could perhaps probably possibly maybe allegedly reportedly approximately almost nearly only"
+)
+CONDITIONS = word_set("if unless until provided")
+_PRONOUNS = word_set("it its he his she her they their this these those that such")
+SPEAKER = word_set("i my me mine we our")
+ARTICLES = word_set("the a an")
+_JOINS = TURNS | word_set(", and ( ) — – which")
 # Search ignores these, yet "before noon" is not "after noon".
-_TELLING = _set("above below before after over under more most few all off up down out")
-_GLUE = (STOP_WORDS - _TELLING) | _set(
+_TELLING = word_set("above below before after over under more most few all off up down out")
+_GLUE = (STOP_WORDS - _TELLING) | word_set(
     "located situated called named known used use uses must shall one include includes including within among upon "
     "however therefore thus example indeed"
 )
@@ -35,7 +35,7 @@ _COUNTS = dict(
         strict=True,
     )
 )
-_DAYS = _set(
+_DAYS = word_set(
     "monday tuesday wednesday thursday friday saturday sunday january february april june july august september "
     "october november december"
 )
@@ -47,10 +47,13 @@ _TOKEN = re.compile(
     rf"(?:(?<![\w-])[-−](?=\d))?{_LETTER}+(?:(?:['’]|(?<=\d)[.,:/-](?=\d)|(?<=[A-Z])-(?=\d)){_LETTER}+)*"
     r"|[^\W\d_A-Za-z]+|[,;()—–$€£¥%]"
 )
+_EMPTY_IT = re.compile(
+    r"it(?:['’]s| is| was) (?:not )?\w+ (?:to|that)\b|it (?:\w+ )?(?:seem|sound|appear|turn)s?\b", re.I
+)
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 
 
-class Kind(Enum):
+class WordKind(Enum):
     GLUE = auto()
     PLAIN = auto()
     NAME = auto()
@@ -62,19 +65,19 @@ class Word:
     term: str
     """Folded and stemmed; a number has one spelling."""
     plain: str
-    kind: Kind
+    kind: WordKind
     after: str
     """The word before it."""
     negated: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class Clause:
+class Phrase:
     words: tuple[Word, ...]
 
     @property
     def content(self) -> list[Word]:
-        return [word for word in self.words if word.kind is not Kind.GLUE]
+        return [word for word in self.words if word.kind is not WordKind.GLUE]
 
     @property
     def terms(self) -> set[str]:
@@ -82,54 +85,56 @@ class Clause:
 
     @property
     def numbers(self) -> list[str]:
-        return [word.term for word in self.words if word.kind is Kind.NUMBER]
+        return [word.term for word in self.words if word.kind is WordKind.NUMBER]
 
 
-def _word(written: str, after: str, negated: bool) -> Word:
+def _plain(written: str) -> str:
     plain = fold(written)
-    plain = "not" if plain.endswith("n't") else plain if plain.startswith("o'") else plain.partition("'")[0]
+    return "not" if plain.endswith("n't") else plain if plain.startswith("o'") else plain.partition("'")[0]
+
+
+def _word(written: str, plain: str, after: str, negated: bool) -> Word:
     if plain in _COUNTS or any(letter.isdigit() for letter in plain):
         number = _COUNTS.get(plain) or _THOUSANDS.sub("", plain).replace("−", "-")
-        return Word(number, plain, Kind.NUMBER, after, negated)
+        return Word(number, plain, WordKind.NUMBER, after, negated)
     capital = written[0].isupper() and after != "" and plain not in SPEAKER and plain not in STOP_WORDS
     if capital or plain in _DAYS:
-        kind = Kind.NAME
-    elif plain in _GLUE or plain in NEGATIONS or plain in _JOINS:
-        kind = Kind.PLAIN if plain in HEDGES or plain in CONDITIONS else Kind.GLUE
+        kind = WordKind.NAME
+    elif plain in _GLUE or denies(plain) or plain in _JOINS:
+        kind = WordKind.PLAIN if plain in HEDGES or plain in CONDITIONS else WordKind.GLUE
     else:
-        kind = Kind.PLAIN
+        kind = WordKind.PLAIN
     return Word(stems([plain])[0], plain, kind, after, negated)
 
 
 @lru_cache(maxsize=1024)
-def clauses(sentence: str) -> tuple[Clause, ...]:
-    """A negation covers what follows it, up to a turn such as "but". One that ends a clause covers that clause."""
+def phrases(sentence: str) -> tuple[Phrase, ...]:
+    """A denial that ends a phrase covers that phrase: "cats are allowed, dogs are not"."""
+    written = [
+        part
+        for token in _TOKEN.findall(sentence)
+        for part in (words(token) if token[0] >= "\u0e00" and token.isalpha() else [token])
+    ]
+    plain = [_plain(word) for word in written]
     found: list[list[Word]] = [[]]
-    after, negated = "", False
-    for token in _TOKEN.findall(sentence):
-        unspaced = token[0] >= "\u0e00" and token.isalpha()
-        for written in words(token) if unspaced else [token]:
-            word = _word(written, after, negated)
-            after = word.plain
-            if word.plain in _JOINS:
-                found.append([])
-                negated = negated and word.plain not in _TURNS
-            else:
-                found[-1].append(word)
-                negated = negated != (word.plain in NEGATIONS and word.plain != "nor")
+    for word in map(_word, written, plain, ["", *plain], under_denial(plain)):
+        if word.plain in _JOINS:
+            found.append([])
+        else:
+            found[-1].append(word)
     return tuple(
-        Clause(tuple(replace(word, negated=True) for word in held) if held[-1].plain in NEGATIONS else tuple(held))
+        Phrase(tuple(replace(word, negated=True) for word in held) if denies(held[-1].plain) else tuple(held))
         for held in found
         if held
     )
 
 
 def words_of(sentence: str) -> list[Word]:
-    return [word for clause in clauses(sentence) for word in clause.words]
+    return [word for phrase in phrases(sentence) for word in phrase.words]
 
 
 def terms_of(*texts: str) -> set[str]:
-    return {word.term for text in texts for word in words_of(text) if word.kind is not Kind.GLUE}
+    return {word.term for text in texts for word in words_of(text) if word.kind is not WordKind.GLUE}
 
 
 def common_words(texts: Iterable[str]) -> frozenset[str]:
@@ -140,8 +145,8 @@ def common_words(texts: Iterable[str]) -> frozenset[str]:
 def hard_facts(sentence: str, common: frozenset[str]) -> set[str]:
     """The names, numbers and dates in a sentence."""
     held = words_of(sentence)
-    found = {word.term for word in held if word.kind in (Kind.NAME, Kind.NUMBER)}
-    if len(held) > 1 and held[0].kind is Kind.PLAIN and sentence[0].isupper() and held[0].plain not in common:
+    found = {word.term for word in held if word.kind in (WordKind.NAME, WordKind.NUMBER)}
+    if len(held) > 1 and held[0].kind is WordKind.PLAIN and sentence[0].isupper() and held[0].plain not in common:
         opening = sentence.partition(" ")[0]
         acts = _VERB_AFTER_A_NAME.fullmatch(held[1].plain) and held[1].after == held[0].plain
         if (
@@ -151,3 +156,9 @@ def hard_facts(sentence: str, common: frozenset[str]) -> set[str]:
         ):
             found.add(held[0].term)
     return found
+
+
+def leans_back(sentence: str) -> bool:
+    """Whether it opens with an "It" or a "She" that stands for something in an earlier sentence."""
+    opening = [word.plain for word in words_of(sentence)[:1]]
+    return bool(opening) and opening[0] in _PRONOUNS and not _EMPTY_IT.match(sentence)
