@@ -1,0 +1,1 @@
+"""Files that are attached to one conversation. They are never memories, and never read as requests."""

@@ -1,0 +1,56 @@
+"""One attached file: its text as last read, and what has been worked out from it."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tinytalk.errors import TinyTalkError
+from tinytalk.models.backend import ChatModel
+
+if TYPE_CHECKING:
+    from tinytalk.chat.attachments.passages import Passages
+
+_MOST_CHARACTERS_A_TOKEN = 12
+_PROSE = (".md", ".markdown", ".html", ".htm", ".xhtml", ".docx")
+
+
+class Attachment:
+    def __init__(self, path: Path) -> None:
+        self.path, self.stamp = path, stamp_of(path)
+        self.text, self.remarks = _read(path)
+        self.notes: list[str] = []
+        """What the model has written about each part, for a summary."""
+        self.parts: list[str] = []
+        self.summary = ""
+        """The notes of every part, short enough for a page."""
+        self._tokens: dict[str, int] = {}
+
+    def fits(self, tokens: int, model: ChatModel) -> bool:
+        """A text that is far too long is never counted."""
+        return len(self.text) <= tokens * _MOST_CHARACTERS_A_TOKEN and self.tokens(model) <= tokens
+
+    def tokens(self, model: ChatModel) -> int:
+        if model.info.name not in self._tokens:
+            self._tokens[model.info.name] = model.count(self.text)
+        return self._tokens[model.info.name]
+
+    @cached_property
+    def passages(self) -> "Passages":
+        from tinytalk.chat.attachments.passages import Passages
+
+        return Passages(self.text, headed=self.path.suffix.lower() in _PROSE)
+
+
+def stamp_of(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+def _read(path: Path) -> tuple[str, tuple[str, ...]]:
+    try:
+        return path.read_text(encoding="utf-8-sig"), ()
+    except (OSError, ValueError) as error:
+        raise TinyTalkError(f"{path}: {error}") from None

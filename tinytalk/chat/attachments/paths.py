@@ -1,0 +1,44 @@
+"""Paths as people type them, and as terminals paste them when a file is dropped."""
+
+import os
+import shlex
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+_LONGEST = 8192
+_ROOTED = ("/", "~", "./", "../", "file://")
+
+
+def typed_paths(typed: str) -> list[Path]:
+    """The one path that the words spell, or else each of several. They need not exist."""
+    typed = typed.strip()
+    if _exists(whole := _path(typed)):
+        return [whole]
+    try:
+        several = [_path(word) for word in shlex.split(typed)]
+    except ValueError:
+        return [whole]
+    return several if len(several) == 1 or any(map(_exists, several)) else [whole]
+
+
+def dropped_paths(text: str) -> list[Path]:
+    """The files, if the text is nothing but their paths."""
+    bare = text.strip().lstrip("'\"")
+    if len(text) > _LONGEST or not (bare.startswith(_ROOTED) or bare[1:3] == ":\\"):
+        return []
+    paths = typed_paths(text)
+    return paths if all(map(is_file, paths)) else []
+
+
+def is_file(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 (Path raises on a name that is too long)
+
+
+def _exists(path: Path) -> bool:
+    return os.path.exists(path)  # noqa: PTH110
+
+
+def _path(word: str) -> Path:
+    if word.startswith("file://"):
+        return Path(unquote(urlsplit(f"file:///{word[7:].partition('/')[2]}").path))
+    return Path(os.path.expanduser(word))  # noqa: PTH111 (Path raises on an unknown ~name)
