@@ -5,6 +5,7 @@ import pytest
 
 from tests.household import Saying, record
 from tinytalk.chat.commands import COMMANDS
+from tinytalk.chat.turn import take_turn
 
 
 @pytest.mark.parametrize(
@@ -83,7 +84,7 @@ def test_the_list_as_of_a_date_shows_what_was_believed_then(home):
 
 def test_saved_conversations_are_searched_on_request_only(home, small_model):
     model = Saying(small_model, "OK")
-    home.restart(model).send("The quince jam needs four hours.")
+    take_turn(home.restart(model), "The quince jam needs four hours.")
     home.remember("my dentist is Dr. Okafor.")
     home.remember("my dentist is Dr. Lindqvist.")
     home.restart(model)

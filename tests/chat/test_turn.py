@@ -16,7 +16,7 @@ def test_a_preference_saved_in_one_conversation_reaches_the_model_in_the_next(ho
         == "Memory: saved “never suggest recipes with cilantro.”"
     )
     heard = []
-    turn = home.restart().send("Suggest a recipe for salsa.", heard.append)
+    turn = take_turn(home.restart(), "Suggest a recipe for salsa.", heard.append)
 
     assert turn.answered_by == "model"
     assert record(turn, "cilantro").sent
@@ -135,12 +135,14 @@ def test_a_suggestion_is_saved_only_when_asked_and_a_dismissed_one_does_not_retu
     home.restart(Saying(small_model, "I'll remember that."))
     assert home.say("My son has a pet rabbit.").suggestions == ("My son has a pet rabbit.",)
     home.say("/dismiss 1")
-    assert home.restart(Saying(small_model, "I'll remember that.")).send("my son has a pet rabbit").suggestions == ()
+    assert (
+        take_turn(home.restart(Saying(small_model, "I'll remember that.")), "my son has a pet rabbit").suggestions == ()
+    )
     assert home.statuses() == {}
 
 
 def test_auto_save_keeps_suggestions_as_inferred(home):
-    turn = home.restart(auto_save=True).send("My son has a pet rabbit.")
+    turn = take_turn(home.restart(auto_save=True), "My son has a pet rabbit.")
     assert turn.memory.line == "Memory: saved “My son has a pet rabbit.” (inferred)."
     assert [memory.source for memory in home.session.memory.scan()] == ["inferred"]
 
@@ -153,7 +155,7 @@ def test_lookups_answer_from_keyed_facts_only(home):
     assert home.say("Who is my plumber?").answered_by == "model"
     everything = home.say("What do you remember about me?")
     assert (everything.answered_by, len(everything.records), everything.prompt) == ("lookup", 2, None)
-    assert "Samira" in home.restart().send("/preview Why is the sky blue?").prompt
+    assert "Samira" in take_turn(home.restart(), "/preview Why is the sky blue?").prompt
 
 
 def test_old_values_come_only_when_asked_for_and_an_edit_in_place_counts(home):

@@ -2,6 +2,7 @@ import pytest
 
 from tests.household import Saying
 from tinytalk.chat import why
+from tinytalk.chat.turn import take_turn
 
 ASK = "How should I indent this code?"
 
@@ -50,6 +51,6 @@ def test_the_checks_come_from_the_trace_and_not_from_todays_vault(home):
 
 def test_a_banned_word_in_the_reply_is_a_warning(home, small_model):
     home.write("memories/m.md", "never suggest recipes with cilantro")
-    turn = home.restart(Saying(small_model, "Chop tomatoes and cilantro.")).send("Suggest a recipe for salsa.")
+    turn = take_turn(home.restart(Saying(small_model, "Chop tomatoes and cilantro.")), "Suggest a recipe for salsa.")
     assert failed(home, turn) == [why.FOLLOWED]
     assert "may not follow" in turn.warnings[0]

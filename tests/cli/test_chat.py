@@ -130,7 +130,9 @@ def test_a_chat_opens_no_network_connection_and_leaves_no_child(home, small_mode
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(
-        home.command("chat", "--json"), env=os.environ | {"PYTHONPATH": str(tmp_path)}, **pipes
+        home.command("chat", "--json"),
+        env=os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])},
+        **pipes,
     ) as chat:
         chat.stdin.write(lines("Remember this: I keep bees.", "Tell me about my bees."))
         chat.stdin.flush()

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from tinytalk.chat.session import Session
+from tinytalk.chat.turn import take_turn
 from tinytalk.domain.memory import Status
 from tinytalk.settings import load_settings
 from tinytalk.vault.files.reader import Reader
@@ -42,7 +43,7 @@ class Household(RuleBasedStateMachine):
         shutil.rmtree(self.root)
 
     def say(self, user, text):
-        turn = self.sessions[user].send(text)
+        turn = take_turn(self.sessions[user], text)
         shown = repr((turn.reply, turn.memory, turn.warnings, turn.notices, [v.memory.text for v in turn.records]))
         other = "bo" if user == "sam" else "sam"
         assert f"{other.upper()}{FIRST_DIGITS[other] // 100}".casefold() not in shown.casefold()
@@ -52,7 +53,7 @@ class Household(RuleBasedStateMachine):
         return f"{user.upper()}{FIRST_DIGITS[user] + next(self.counter)}"
 
     def current(self, user, thing):
-        found = self.sessions[user].memories()
+        found = self.sessions[user].memory.scan()
         return [m for m in found if thing in m.text and m.status in (Status.CURRENT, Status.CONFLICT)]
 
     @rule(user=USERS, thing=THINGS)

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.household import record
+from tinytalk.chat.turn import take_turn
 
 
 @pytest.mark.parametrize(
@@ -171,12 +172,12 @@ def test_undo_takes_back_a_hand_edit_and_passes_over_other_owners(home):
     home.say("/memory")
     home.write("memories/gym.md", "My locker number is 271.")
     gift = home.write("memories/gift.md", "The present is a telescope.", owner="bo")
-    home.restart(user="bo").send("Remember this: I keep bees.")
-    turn = home.restart().send("/undo")
+    take_turn(home.restart(user="bo"), "Remember this: I keep bees.")
+    turn = take_turn(home.restart(), "/undo")
     assert home.statuses() == {"My locker number is 114.": "current"}
     assert gift.exists()
     assert "telescope" not in repr(turn)
-    assert len(home.restart(user="bo").memories()) == 2
+    assert len(home.restart(user="bo").memory.scan()) == 2
 
 
 def test_forgetting_says_that_git_still_has_it_and_brings_no_old_value_back(home):

@@ -4,7 +4,7 @@ import pytest
 from textual.events import Paste
 
 from tests.tui.driving import Scripted, on_screen, say, shows, write_memory
-from tinytalk.chat.session import Session
+from tinytalk.memory.service import MemoryService
 
 NASTY = "[/tmp/x] [bold]b \x1b[2J\x1b]0;title\x07 漢字 שלום \u202eevil"
 STEERING = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e]")
@@ -60,7 +60,7 @@ async def test_a_vault_that_cannot_be_opened_is_a_notice_and_the_message_is_kept
 
 
 async def test_a_failed_background_job_is_a_notice(running, monkeypatch):
-    monkeypatch.setattr(Session, "index", lambda *_: 1 / 0)
+    monkeypatch.setattr(MemoryService, "index", lambda *_: 1 / 0)
     async with running() as pilot:
         assert "A background job failed" in on_screen(pilot)
         assert (await say(pilot, "Remember this: I like tea")).memory.outcome == "saved"
