@@ -2,10 +2,13 @@
 
 import os
 import shlex
+from itertools import islice
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 _LONGEST = 8192
+_MOST_LOOKED_AT = 20_000
+_MOST_OFFERED = 40
 _ROOTED = ("/", "~", "./", "../", "file://")
 
 
@@ -42,3 +45,19 @@ def _path(word: str) -> Path:
     if word.startswith("file://"):
         return Path(unquote(urlsplit(f"file:///{word[7:].partition('/')[2]}").path))
     return Path(os.path.expanduser(word))  # noqa: PTH111 (Path raises on an unknown ~name)
+
+
+def completions(typed: str) -> list[str]:
+    """The paths that the words may be the start of, folders first, spelt as they were begun."""
+    typed = typed.lstrip("'\"").replace("\\ ", " ")
+    folder, slash, start = typed.rpartition("/")
+    try:
+        with os.scandir(_path(folder + slash)) as listing:
+            found = [
+                (not entry.is_dir(), entry.name)
+                for entry in islice(listing, _MOST_LOOKED_AT)
+                if entry.name.casefold().startswith(start.casefold()) and (start or not entry.name.startswith("."))
+            ]
+    except (OSError, ValueError):
+        return []
+    return [f"{folder}{slash}{name}{'' if file else '/'}" for file, name in sorted(found)[:_MOST_OFFERED]]
