@@ -1,6 +1,7 @@
 """The chat model, loaded once, when first needed or ahead of need."""
 
 import threading
+from collections.abc import Callable
 
 from tinytalk.errors import TinyTalkError
 from tinytalk.models.backend import ChatModel, ModelError, ModelInfo
@@ -9,8 +10,8 @@ from tinytalk.settings import Settings
 
 
 class ModelLoader:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings, on_load: Callable[[ChatModel], None] = ignore) -> None:
+        self._settings, self._on_load = settings, on_load
         self.loaded: ChatModel | None = None
         self._closed = False
         self._loading_model = threading.RLock()
@@ -40,6 +41,7 @@ class ModelLoader:
                 raise ModelError("TinyTalk was closed while the model was loading.")
             if host := spec.info.remote_host:
                 report(Notice(remote_warning(host)))
+            self._on_load(spec)
             old, self.loaded = self.loaded, spec
         if old and old is not spec:
             old.close()

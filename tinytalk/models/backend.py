@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from tinytalk.errors import TinyTalkError
 
@@ -157,6 +158,26 @@ class ChatModel(Protocol):
         """Drop everything cached, because some of it may no longer be shown to the model."""
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class OwnsCache(Protocol):
+    """A model whose cache is in this application's hands. What reads ahead gives way to any other call."""
+
+    def read_start(self, messages: Sequence[Message]) -> None:
+        """As `read_ahead`, where the last of the messages is the start of the next one."""
+
+    def read_draft(self, prompt: Prompt, opening: str = "") -> None:
+        """Start reading a prompt that may be sent. Only what the real one starts with, token for token, is used."""
+
+    def start_from(self, file: Path) -> None:
+        """From now on, take from this saved cache whatever a prompt starts with, for as long as the file is there."""
+
+    def save_cache(self, file: Path, stamp: str, messages: Sequence[Message]) -> None:
+        """Save what the cache holds of these messages and nothing else, in a file that only this account can read.
+
+        Nothing is saved unless the model has replied since it last forgot.
+        """
 
 
 class Embedder(Protocol):

@@ -1,6 +1,6 @@
 """A GGUF run by llama.cpp in a child process."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -46,8 +46,8 @@ def _check_header(path: Path) -> None:
 class Embedded:
     def __init__(self, name: str, load: Load, *, substitution: str | None = None, report: Report = ignore) -> None:
         _check_header(Path(load.path))
-        self._link = WorkerClient(name, load)
-        facts = self._link.facts
+        self._worker = WorkerClient(name, load)
+        facts = self._worker.facts
         try:
             self._template = _template(name, facts, report)
         except ModelError:
@@ -72,35 +72,37 @@ class Embedded:
             substitution=substitution,
             continues=True,
         )
+        self._replied = False
         self._preamble = "", ""
         """The latest prompt, and the thinking that came before its reply, which a continuation goes on from."""
 
     @property
     def pid(self) -> int:
-        return self._link.pid
+        return self._worker.pid
 
     def count(self, text: str) -> int:
-        return len(self._link.tokenize(self._link.markers.guard(text, _WEDGE), _WEDGE))
+        return len(self._worker.tokenize(self._worker.markers.guard(text, _WEDGE), _WEDGE))
 
     def render(self, messages: Sequence[Message]) -> Prompt:
         page = self._template.render(self._guarded(messages))
-        return Prompt(tuple(messages), page.replace(_WEDGE, ""), len(self._link.tokenize(page, _WEDGE)))
+        return Prompt(tuple(messages), page.replace(_WEDGE, ""), len(self._worker.tokenize(page, _WEDGE)))
 
     def tokens(self, messages: Sequence[Message]) -> list[int]:
         """What the model is handed for these messages."""
-        return self._link.tokenize(self._template.render(self._guarded(messages)), _WEDGE)
+        return self._worker.tokenize(self._template.render(self._guarded(messages)), _WEDGE)
 
     def held(self) -> list[list[int]]:
         """The tokens in each slot's cache, once the work in hand is done."""
-        return list(self._link.process().ask({"do": "held"})["held"])
+        return list(self._worker.process().ask({"do": "held"})["held"])
 
     def _guarded(self, messages: Sequence[Message]) -> list[Message]:
-        return [replace(m, text=self._link.markers.guard(m.text, _WEDGE)) for m in messages]
+        return [replace(m, text=self._worker.markers.guard(m.text, _WEDGE)) for m in messages]
 
-    def _opening(self, messages: Sequence[Message]) -> list[int]:
-        """The tokens before the text of a next user message."""
-        page = self._template.render([*self._guarded(messages), Message(Role.USER, _NEXT_MESSAGE)])
-        return self._link.tokenize(page.partition(_NEXT_MESSAGE)[0], _WEDGE)
+    def _opening(self, messages: Sequence[Message], start: str = "") -> list[int]:
+        """The tokens before a next user message, and those of its `start`."""
+        *earlier, last = self._guarded([*messages, Message(Role.USER, start)])
+        page = self._template.render([*earlier, replace(last, text=last.text + _NEXT_MESSAGE)])
+        return self._worker.tokenize(page.partition(_NEXT_MESSAGE)[0], _WEDGE)
 
     def _reuse(self, earlier: Sequence[Message]) -> Line:
         """Only the turns between the system message and the new message may be kept by shifting."""
@@ -129,8 +131,8 @@ class Embedded:
             preamble = preamble if asked == prompt.text else way_to_reply(prompt.text)
             order |= {"opening": preamble + well_formed(opening), "forbidden": list(forbidden)}
             thinking = Thinking.over() if opening or preamble else thinking
-        ending, evaluated, written = None, 0, 0
-        with self._link.process().conversation(order | self._reuse(prompt.messages[:-1])) as answers:
+        ending, evaluated, written, self._replied = None, 0, 0, True
+        with self._worker.process().conversation(order | self._reuse(prompt.messages[:-1])) as answers:
             while not ending:
                 if stop and stop.is_set():
                     ending = Ending.STOPPED
@@ -149,24 +151,43 @@ class Embedded:
                         self._preamble = prompt.text, thinking.preamble
                     yield from pieces
         yield from thinking.flush()
-        warnings = self._link.take_warnings()
+        warnings = self._worker.take_warnings()
         if ending is Ending.CUT and thinking.unfinished:
             warnings.append(ONLY_THOUGHT)
         yield Finished(ending, evaluated, written, tuple(warnings))
 
     def read_ahead(self, messages: Sequence[Message]) -> None:
+        self.read_start([*messages, Message(Role.USER, "")])
+
+    def read_start(self, messages: Sequence[Message]) -> None:
+        *earlier, start = messages
+        self._read(lambda: {"tokens": self._opening(earlier, start.text)} | self._reuse(earlier))
+
+    def read_draft(self, prompt: Prompt, opening: str = "") -> None:
+        given = {"opening": way_to_reply(prompt.text) + well_formed(opening)} if opening else {}
+        self._read(lambda: {"tokens": self.tokens(prompt.messages)} | given | self._reuse(prompt.messages[:-1]))
+
+    def _read(self, make_order: Callable[[], Line]) -> None:
         # Whatever is wrong is reported by the real call, to which this is only a head start.
         with suppress(ModelError):
-            if self._link.alive and 0 < len(tokens := self._opening(messages)) < self.info.window:
-                self._link.tell_if_alive({"do": "read_ahead", "tokens": tokens} | self._reuse(messages))
+            if self._worker.alive and 0 < len((order := make_order())["tokens"]) < self.info.window:
+                self._worker.tell_if_alive({"do": "read_ahead"} | order)
+
+    def start_from(self, file: Path) -> None:
+        self._worker.tell_if_alive({"do": "start_from", "file": str(file)})
+
+    def save_cache(self, file: Path, stamp: str, messages: Sequence[Message]) -> None:
+        if self._replied and self._worker.alive and 0 < len(tokens := self._opening(messages)) < self.info.window:
+            order = {"do": "save", "file": str(file), "stamp": stamp, "tokens": tokens}
+            self._worker.process().ask(order | self._reuse(messages))
 
     def forget(self) -> None:
-        self._preamble = "", ""
-        self._link.forget_tokens()
-        self._link.tell_if_alive({"do": "forget"})
+        self._preamble, self._replied = ("", ""), False
+        self._worker.forget_tokens()
+        self._worker.tell_if_alive({"do": "forget"})
 
     def close(self) -> None:
-        self._link.close()
+        self._worker.close()
 
 
 def _template(name: str, facts: Line, report: Report) -> Template:

@@ -1,58 +1,81 @@
 """The worker's loop: replies first, reading ahead when there are none, and a look at the inbox between passes."""
 
-import codecs
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from queue import SimpleQueue
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from threading import Event
 from typing import Any
 
-from tinytalk.models.backend import Ending, ModelError
-from tinytalk.models.continuing import Start
-from tinytalk.models.llama.native import LARGEST_BATCH, Context, Sampler, Weights
+from tinytalk.models.backend import ModelError
+from tinytalk.models.llama import warm
+from tinytalk.models.llama.context import LARGEST_BATCH, Context, Portion
+from tinytalk.models.llama.machine import FreeCores
 from tinytalk.models.llama.reuse import Run, runs_to_keep, shared_length
+from tinytalk.models.llama.sampler import Sampler
 from tinytalk.models.llama.seam import Seam, spell
+from tinytalk.models.llama.weights import Weights
+from tinytalk.models.llama.writer import Writer
 
 Line = dict[str, Any]
 
-# A pass cannot be interrupted, so its length bounds how long a stop or a real message waits.
+# The length of a pass bounds how long a stop waits, and how much reading ahead is lost when it is abandoned.
 _PASS_SECONDS, _SMALLEST_PASS = 1.0, 64
 _AHEAD_PASS_SECONDS, _SMALLEST_AHEAD_PASS = 0.15, 16
-# Waking the parent for each token of a fast model takes a core from it.
-_SECONDS_BETWEEN_PIECES = 0.04
+_SECONDS_BETWEEN_LOOKS_AT_LOAD = 1.0
 
 
 @dataclass
 class _Job:
-    id: int
-    unread: list[int]
-    to_read: int
-    room: int
-    sampler: Sampler | None
-    """None when reading ahead."""
-    seam: Seam | None = None
-    writing: bool = False
-    written: int = 0
-    unsent: str = ""
-    sent_at: float = 0.0
-    decoder: codecs.IncrementalDecoder = field(default_factory=lambda: codecs.getincrementaldecoder("utf-8")("replace"))
+    order: Line
+    tokens: list[int]
+    """What the slot is to hold. A reply adds to them."""
+    cached: int
+    writer: Writer | None
 
 
 class Scheduler:
-    def __init__(self, weights: Weights, context: Context, send: Callable[[Line], None], batch: int | None) -> None:
-        self._weights, self._context, self._send, self._batch = weights, context, send, batch
+    def __init__(
+        self,
+        weights: Weights,
+        context: Context,
+        send: Callable[[Line], None],
+        cores: FreeCores,
+        *,
+        batch: int | None,
+        guess: bool,
+    ) -> None:
+        self._weights, self._context, self._send, self._cores, self._batch = weights, context, send, cores, batch
+        self._guess = guess and context.can_go_back
+        self._inbox: SimpleQueue[Line] = SimpleQueue()
         self._waiting: deque[Line] = deque()
         self._running: dict[int, _Job] = {}
         self._systems: list[str | None] = [None] * len(context.held)
         self._tokens_per_second = 0.0
+        self._saved: Path | None = None
+        self._pass_ahead: tuple[list[int], range, Event] | None = None
 
-    def run(self, inbox: SimpleQueue[Line]) -> None:
+    def submit(self, order: Line) -> None:
+        """Called from another thread, so it can cut short a pass that reads ahead what is no longer wanted."""
+        self._inbox.put(order)
+        if (ahead := self._pass_ahead) and (order["do"] == "forget" or "tokens" in order):
+            tokens, places, abandon = ahead
+            useful = shared_length(tokens[: places.stop], order.get("tokens", ())) - places.start
+            # Were each key of a draft to abandon a pass that is partly right, a fast typist would have nothing read.
+            if useful < (len(places) / 2 if order["do"] == "reply" else 1):
+                abandon.set()
+
+    def run(self) -> None:
         while True:
-            if not self._running and not self._waiting:
-                self._take(inbox.get())
-            while not inbox.empty():
-                self._take(inbox.get())
+            while not self._running and not self._waiting:
+                with suppress(Empty):
+                    self._take(self._inbox.get(timeout=_SECONDS_BETWEEN_LOOKS_AT_LOAD))
+                self._cores.count()
+            while not self._inbox.empty():
+                self._take(self._inbox.get())
             while self._waiting and self._start(self._waiting[0]):
                 self._waiting.popleft()
             if self._running:
@@ -60,16 +83,18 @@ class Scheduler:
 
     def _take(self, order: Line) -> None:
         if order["do"] == "stop":
-            self._drop(lambda id, _: id == order["id"])
-            return
-        if order["do"] != "held":
-            self._drop(lambda _, ahead: ahead)
-        self._waiting.append(order)
+            self._drop(lambda other: other["id"] == order["id"])
+        elif order["do"] == "start_from":
+            self._saved = Path(order["file"])
+        else:
+            if order["do"] != "held":
+                self._drop(lambda other: other["do"] == "read_ahead")
+            self._waiting.append(order)
 
-    def _drop(self, unwanted: Callable[[int, bool], bool]) -> None:
-        self._waiting = deque(o for o in self._waiting if not unwanted(o["id"], o["do"] == "read_ahead"))
+    def _drop(self, unwanted: Callable[[Line], bool]) -> None:
+        self._waiting = deque(order for order in self._waiting if not unwanted(order))
         for slot, job in list(self._running.items()):
-            if unwanted(job.id, job.sampler is None):
+            if unwanted(job.order):
                 self._end(slot)
 
     def _start(self, order: Line) -> bool:
@@ -89,89 +114,93 @@ class Scheduler:
         return True
 
     def _prepare(self, slot: int, order: Line) -> _Job:
-        sampler = Sampler(self._weights, order["temperature"], order["schema"]) if order["do"] == "reply" else None
-        tokens, held, seam = order["tokens"], self._context.held[slot], None
-        if sampler and "opening" in order:
-            cached = held[len(tokens) :] if held[: len(tokens)] == tokens else []
-            given, left_over = spell(self._weights, order["opening"], cached)
+        context, tokens, given, left_over = self._context, order["tokens"], list[int](), b""
+        if "opening" in order:
+            held = context.held[slot]
+            after = held[len(tokens) :] if held[: len(tokens)] == tokens else []
+            given, left_over = spell(self._weights, order["opening"], after)
             tokens = tokens + given
-            if len(tokens) >= self._context.window:
-                sampler.close()
+            if len(tokens) >= context.window:
                 raise ModelError("The reply so far fills the window, so it cannot go on. Raise --window.")
+        writer = self._writer(order, tokens, given, left_over) if order["do"] == "reply" else None
+
+        may_shift = context.can_shift and self._systems[slot] == order["system"]
+        movable = range(*order["movable"]) if may_shift else range(0)
+        # The last token is always read: that gives the first prediction, and carries out a shift now and not later.
+        context.keep(slot, runs_to_keep(context.held[slot], tokens[:-1], movable))
+        self._systems[slot] = order["system"]
+        if self._saved:
+            warm.restore(context, slot, self._saved, tokens[:-1])
+        cached = len(context.held[slot])
+        if order["do"] == "save":
+            tokens = tokens[: cached + _SMALLEST_AHEAD_PASS]
+        if writer:
+            self._send({"id": order["id"], "read": 0, "of": len(tokens) - cached})
+        return _Job(order, writer.tokens if writer else tokens, cached, writer)
+
+    def _writer(self, order: Line, tokens: list[int], given: list[int], left_over: bytes) -> Writer:
+        sampler, seam = Sampler(self._weights, order["temperature"], order["schema"]), None
+        if "opening" in order:
             sampler.follow(given)
             seam = Seam(self._weights, left_over, order["forbidden"], can_go_back=self._context.can_go_back)
-        may_shift = self._context.can_shift and self._systems[slot] == order["system"]
-        # The last token is always read: that gives the first prediction, and carries out a shift now and not later.
-        movable = range(*order["movable"]) if may_shift else range(0)
-        self._context.keep(slot, runs_to_keep(self._context.held[slot], tokens[:-1], movable))
-        self._systems[slot] = order["system"]
-        unread = tokens[len(self._context.held[slot]) :]
-        if sampler:
-            self._send({"id": order["id"], "read": 0, "of": len(unread)})
-        room = min(order.get("room", 0), self._context.window - len(tokens))
-        return _Job(order["id"], unread, len(unread), room, sampler, seam)
+        room = min(order["room"], self._context.window - len(tokens))
+        return Writer(self._weights, sampler, seam, tokens, room, lambda line: self._send({"id": order["id"], **line}))
 
     def _pass_size(self) -> int:
         if self._batch:
             return min(self._batch, LARGEST_BATCH - len(self._running))
-        ahead = all(job.sampler is None for job in self._running.values())
+        ahead = all(job.writer is None for job in self._running.values())
         seconds, least = (_AHEAD_PASS_SECONDS, _SMALLEST_AHEAD_PASS) if ahead else (_PASS_SECONDS, _SMALLEST_PASS)
         return min(max(least, int(self._tokens_per_second * seconds) // 16 * 16), LARGEST_BATCH - 16)
 
-    def _pass(self) -> None:
+    def _plan(self) -> list[Portion]:
         room, work = self._pass_size(), []
         for slot, job in sorted(self._running.items()):
-            if count := min(1 if job.writing else room, len(job.unread)):
-                tokens, job.unread = job.unread[:count], job.unread[count:]
-                work.append((slot, tokens, job.sampler is not None and not job.unread))
-                room -= 0 if job.writing else count
-        start = time.perf_counter()
-        rows = self._context.read(work)
-        if (size := rows[-1] + 1) >= _SMALLEST_AHEAD_PASS:
-            self._tokens_per_second = size / (time.perf_counter() - start)
+            unread = job.tokens[len(self._context.held[slot]) :]
+            if job.writer and job.writer.begun and len(unread) == 1:
+                guessed = job.writer.guess() if self._guess and len(self._running) == 1 else []
+                work.append(Portion(slot, unread + guessed, 1 + len(guessed)))
+            elif tokens := unread[:room]:
+                work.append(Portion(slot, tokens, int(job.writer is not None and len(unread) <= room)))
+                room -= len(tokens)
+        return work
 
-        for (slot, _, _), row in zip(work, rows, strict=True):
-            job = self._running[slot]
-            if job.sampler and not job.writing:
-                self._send({"id": job.id, "read": job.to_read - len(job.unread), "of": job.to_read})
-            if job.unread:
+    def _pass(self) -> None:
+        work = self._plan()
+        for portion, rows in zip(work, self._read(work) or (), strict=False):
+            job, held = self._running[portion.slot], self._context.held[portion.slot]
+            if job.writer is None:
+                if len(held) == len(job.tokens):
+                    self._finish_reading(portion.slot, job.order)
                 continue
-            if job.sampler:
-                if job.seam and job.seam.restricts:
-                    self._context.restrict(row, job.seam.allows)
-                self._write(slot, job, job.sampler.sample(self._context, row))
-            else:
-                self._end(slot)
+            if not job.writer.begun:
+                self._send({"id": job.order["id"], "read": len(held) - job.cached, "of": len(job.tokens) - job.cached})
+            if rows:
+                job.writer.write(self._context, rows, portion.tokens[len(portion.tokens) + 1 - len(rows) :])
+                if len(held) >= len(job.tokens) + (job.writer.ending is not None):
+                    # Wrong guesses, or a forbidden start, were read.
+                    self._context.keep(portion.slot, [Run(0, len(job.tokens) - 1)])
+                if job.writer.ending:
+                    self._end(portion.slot)
 
-    def _write(self, slot: int, job: _Job, token: int) -> None:
-        ending, piece, job.writing = None, b"", True
-        if self._weights.ends_reply(token):
-            ending = Ending.COMPLETE
-        else:
-            job.unread, job.written, piece = [token], job.written + 1, self._weights.piece(token)
-            if job.written >= job.room:
-                ending = Ending.CUT
-        if job.seam:
-            start = Start.CLEAR if ending is Ending.COMPLETE else job.seam.add(token)
-            if start is Start.FORBIDDEN:
-                self._go_back(slot, job, job.seam.go_back())
-                return
-            if start is Start.UNDECIDED and not ending:
-                return
-            piece, job.seam = job.seam.written, None
-        job.unsent += job.decoder.decode(piece)
-        if ending or (job.unsent and time.monotonic() - job.sent_at >= _SECONDS_BETWEEN_PIECES):
-            self._send({"id": job.id, "text": job.unsent, "written": job.written, "ending": ending})
-            job.unsent, job.sent_at = "", time.monotonic()
-        if ending:
-            self._end(slot)
+    def _read(self, work: list[Portion]) -> list[range] | None:
+        self._context.use_threads(self._cores.count())
+        job, first, abandon = self._running[work[0].slot], len(self._context.held[work[0].slot]), None
+        if job.order["do"] == "read_ahead":
+            self._pass_ahead = job.tokens, range(first, first + len(work[0].tokens)), (abandon := Event())
+        start = time.perf_counter()
+        rows = self._context.read(work, abandon)
+        self._pass_ahead = None
+        if rows and (size := rows[-1].stop) >= _SMALLEST_AHEAD_PASS:
+            self._tokens_per_second = size / (time.perf_counter() - start)
+        return rows
 
-    def _go_back(self, slot: int, job: _Job, count: int) -> None:
-        """Take back the last `count` tokens written. The one before them is read again, for its prediction."""
-        tokens = [*self._context.held[slot], *job.unread][:-count]
-        self._context.keep(slot, [Run(0, len(tokens) - 1)])
-        job.unread, job.written = tokens[len(self._context.held[slot]) :], job.written - count
+    def _finish_reading(self, slot: int, order: Line) -> None:
+        if order["do"] == "save":
+            warm.save(self._context, slot, Path(order["file"]), order["stamp"])
+            self._send({"id": order["id"]})
+        self._end(slot)
 
     def _end(self, slot: int) -> None:
-        if sampler := self._running.pop(slot).sampler:
-            sampler.close()
+        if writer := self._running.pop(slot).writer:
+            writer.close()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tinytalk.models.continuing import Start, judge_start
-from tinytalk.models.llama.native import Weights
+from tinytalk.models.llama.weights import Weights
 
 _TRIES_BEFORE_STRICT = 8
 

@@ -12,7 +12,8 @@ from tinytalk.models.child import end_with_parent
 from tinytalk.models.llama import machine
 
 if TYPE_CHECKING:
-    from tinytalk.models.llama.native import Weights
+    from tinytalk.models.llama.scheduler import Scheduler
+    from tinytalk.models.llama.weights import Weights
 
 
 class _Worker:
@@ -21,6 +22,7 @@ class _Worker:
         os.dup2(2, 1)
         self._inbox: SimpleQueue[dict[str, Any]] = SimpleQueue()
         self._weights: Weights
+        self._scheduler: Scheduler | None = None
 
     def send(self, line: dict[str, Any]) -> None:
         with self._sending:
@@ -32,6 +34,8 @@ class _Worker:
         order = json.loads(line)
         if order["do"] == "tokenize":
             self.send({"id": order["id"], "tokens": [self._weights.tokenize(text) for text in order["texts"]]})
+        elif self._scheduler:
+            self._scheduler.submit(order)
         else:
             self._inbox.put(order)
 
@@ -46,8 +50,9 @@ class _Worker:
     def _serve(self, order: dict[str, Any]) -> None:
         path = Path(order["path"])
         try:
-            from tinytalk.models.llama.native import Context, Weights
+            from tinytalk.models.llama.context import Context
             from tinytalk.models.llama.scheduler import Scheduler
+            from tinytalk.models.llama.weights import Weights
         except (ImportError, OSError, RuntimeError) as error:
             raise ModelError(f"llama-cpp-python did not load: {error}. Install it again.") from None
         try:
@@ -67,9 +72,11 @@ class _Worker:
         )
         flash = weights.on_gpu if order["flash_attention"] is None else order["flash_attention"]
         context = Context(weights, window=window, slots=slots, threads=order["threads"], flash_attention=flash)
+        cores = machine.FreeCores(order["threads"])
+        self._scheduler = Scheduler(weights, context, self.send, cores, batch=order["batch"], guess=order["guess"])
         sizes = {"window": window, "slots": slots, "trained": weights.trained_window}
         self.send({"id": order["id"], **weights.describe(), **sizes, "gpu_refused": weights.gpu_refused})
-        Scheduler(weights, context, self.send, order["batch"]).run(self._inbox)
+        self._scheduler.run()
 
 
 if __name__ == "__main__":

@@ -34,6 +34,8 @@ class Load:
     threads: int = 1
     batch: int | None = None
     flash_attention: bool | None = None
+    guess: bool = True
+    """Whether to guess a reply's next tokens where it repeats the prompt."""
 
 
 class _Process:
