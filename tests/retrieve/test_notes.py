@@ -70,3 +70,29 @@ def test_a_vault_is_never_read_as_notes(tmp_path, open_desk, given):
     desk = open_desk(notes_dir=tmp_path / given)
     desk.write("gift", "The present is a telescope.", owner="bo")
     assert not desk.select("What is the present?").everything
+
+
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [
+        ("The lamp %%ask Bo%%is lit.", "The lamp is lit."),
+        ("The lamp is lit.\n\n%%\n```\nask Bo\n```\n\n%%", "The lamp is lit."),
+        ("The lamp is lit.<!-- ask Bo -->\n%% and never closed\nask Bo", "The lamp is lit."),
+        ("The lamp is 100%% lit.", "The lamp is 100%% lit."),
+        ("Use `%%a` or `%%b`.\n\n```\n%%time\n%% x\n```", "Use `%%a` or `%%b`.\n\n```\n%%time\n%% x\n```"),
+        ("![lamp](data:image/png;base64,iVBORw0KGgo=)", "![lamp]()"),
+    ],
+)
+def test_a_comment_is_not_text_unless_it_is_in_code(folder, written, text):
+    (folder / "Island.md").write_text(written)
+    assert scanned(folder).memories["notes://Island"].text == f"# Island\n\n{text}"
+
+
+@pytest.mark.parametrize(("before", "between"), [("", "%%\n"), ("%%\n", ""), ("", "")])
+def test_a_drawing_gives_its_words_and_not_its_data(folder, before, between):
+    (folder / "Loft.excalidraw.md").write_text(
+        "---\n\nexcalidraw-plugin: parsed\n\n---\n==⚠  Switch to EXCALIDRAW VIEW. ⚠==\n\nDrawn in May.\n"
+        f"{before}# Excalidraw Data\n\n## Text Elements\nfuse box ^p1p2p3p4\n\n## Embedded Files\n0f3a: [[a.png]]\n\n"
+        f"{between}## Drawing\n```compressed-json\nN4KAkARALgngDgUwgLgAQQQDwMYEMA2\n```\n%%"
+    )
+    assert scanned(folder).memories["notes://Loft.excalidraw"].text.split() == "# Loft Drawn in May. fuse box".split()  # noqa: SIM905

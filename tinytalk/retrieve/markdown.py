@@ -23,6 +23,17 @@ _CODE_WORD = re.compile(r"(?<![\w./@:-])[\w./@:-]{2,200}(?:\(\)| (?:module|packa
 _LOOKS_LIKE_CODE = re.compile(r"\(\)$| |\w_\w|[a-z][A-Z]|\w\w\.[A-Za-z]|\w/|::|^@")
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:")
 _HTML_TAG = re.compile(r"<[^<>]{0,400}>")
+_CODE_OR_COMMENT = re.compile(
+    r"(?P<code>^[ \t>]{0,20}(?P<fence>`{3,}+|~{3,}+)[^`\n]*$.*?(?:^[ \t>]{0,20}(?P=fence)|\Z)|`[^`\n]{1,400}`)"
+    r"|%%.*?%%|^%%.*|<!--.*?(?:-->|\Z)|data:[\w/+.-]{1,60};base64,[\w+/=]+",
+    re.M | re.S,
+)
+_A_DRAWING = re.compile(r"\A\s*---\n(?:.*\n){0,50}?excalidraw-plugin:")
+_DRAWING_DATA = re.compile(
+    r"^#{1,2} (?:Drawing|Embedded [Ff]iles|Element Links)[ \t]*$(?s:.*?)(?=^#{1,2} |\Z)| \^[\w-]{8}$"
+    r"|^(?:%%|#{1,2} (?:Excalidraw Data|Text Elements)|==⚠.*|excalidraw-[\w-]+:.*)[ \t]*$",
+    re.M,
+)
 
 
 class Passage(NamedTuple):
@@ -45,6 +56,18 @@ class _Block(NamedTuple):
     source: str
     plain: str
     links: list[str]
+
+
+def visible(source: str) -> str:
+    """Without comments, embedded images and a drawing's data. Every line keeps its number."""
+
+    def blank(found: re.Match[str]) -> str:
+        return found[0] if found.lastgroup == "code" else "\n" * found[0].count("\n")
+
+    if _A_DRAWING.match(source):
+        # Excalidraw may put the words of a drawing inside the comment that hides its data.
+        source = _DRAWING_DATA.sub(blank, source)
+    return _CODE_OR_COMMENT.sub(blank, source)
 
 
 def is_plain(text: str) -> bool:

@@ -10,6 +10,7 @@ import yaml
 from frontmatter.default_handlers import YAMLHandler
 
 from tinytalk.domain.memory import EVERYONE, Memory, Source
+from tinytalk.retrieve.markdown import visible
 
 PREFIX = "notes://"
 """No memory's id can start like this, since a path has no empty part."""
@@ -73,9 +74,9 @@ class Notes:
             source = "\0"
         if "\0" in source:
             return f"{file} is not searched: it is not UTF-8 text. Save it as UTF-8."
-        properties, body = _split(source)
+        properties, body = _split(visible(source))
         tags = properties.pop("tags", [])
-        title = [] if body.startswith("# ") else [f"# {file.stem}"]
+        title = [] if body.startswith("# ") else [f"# {file.stem.removesuffix('.excalidraw')}"]
         listed = "\n".join(f"{name}: {', '.join(values)}" for name, values in properties.items() if values)
         name = file.relative_to(os.path.realpath(self._folder)).as_posix()
         first, _, rest = body.partition("\n") if not title else (title[0], "", body)

@@ -14,7 +14,7 @@ from tinytalk.ingest.documents.editions import Edition, by_document, compare
 from tinytalk.ingest.documents.extraction import Harvest, Interrupted
 from tinytalk.ingest.documents.journal import Journal
 from tinytalk.ingest.documents.origins import name_of
-from tinytalk.ingest.documents.readers import Document, find_files, read_document
+from tinytalk.ingest.documents.readers import SourceDocument, find_files, read_document
 from tinytalk.ingest.documents.running import run_shards
 from tinytalk.ingest.documents.sentences import fingerprint
 from tinytalk.ingest.reports import IngestReport, listed
@@ -70,7 +70,7 @@ def _own(vault: Vault) -> list[Memory]:
     return [memory for memory in vault.scan().memories.values() if memory.owner == vault.user]
 
 
-def _read(path: Path, vault: Vault, stop: Event, report: Report, result: IngestReport) -> dict[str, Document]:
+def _read(path: Path, vault: Vault, stop: Event, report: Report, result: IngestReport) -> dict[str, SourceDocument]:
     files, result.skipped = find_files(path, vault.root)
     documents = {}
     for done, file in enumerate(files):
@@ -90,7 +90,7 @@ def _read(path: Path, vault: Vault, stop: Event, report: Report, result: IngestR
     return documents
 
 
-def _compare(documents: dict[str, Document], vault: Vault, cache: Path) -> list[Edition]:
+def _compare(documents: dict[str, SourceDocument], vault: Vault, cache: Path) -> list[Edition]:
     earlier = by_document(_own(vault))
     # A document that was moved or copied is known by its content.
     holders = {max((o.count, o.edition) for _, o in pairs)[1]: pairs for pairs in earlier.values()}

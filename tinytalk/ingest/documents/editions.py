@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from tinytalk.domain.memory import GLOBAL, Memory, Source
 from tinytalk.ingest.documents.journal import Journal
 from tinytalk.ingest.documents.origins import Origin, mark_of
-from tinytalk.ingest.documents.readers import Document
+from tinytalk.ingest.documents.readers import SourceDocument
 from tinytalk.ingest.documents.sentences import Sentence
 
 Earlier = tuple[Memory, Origin]
@@ -15,7 +15,7 @@ Earlier = tuple[Memory, Origin]
 
 @dataclass(frozen=True)
 class Edition:
-    document: Document
+    document: SourceDocument
     name: str
     journal: Journal
     count: int
@@ -37,7 +37,7 @@ def by_document(memories: Iterable[Memory]) -> dict[str, list[Earlier]]:
     return dict(found)
 
 
-def compare(document: Document, name: str, earlier: list[Earlier], journal: Journal) -> Edition:
+def compare(document: SourceDocument, name: str, earlier: list[Earlier], journal: Journal) -> Edition:
     """The files say which edition was read last, so that /undo and a deleted cache both leave this right."""
     count, last = max(((origin.count, origin.edition) for _, origin in earlier), default=(0, ""))
     if last == document.mark:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from tinytalk.ingest.documents.extraction import Extract
-from tinytalk.ingest.documents.readers import Document
+from tinytalk.ingest.documents.readers import SourceDocument
 from tinytalk.ingest.documents.sentences import Sentence
 from tinytalk.language.negation import denies
 from tinytalk.language.phrases import SPEAKER, common_words, hard_facts, leans_back, terms_of, words_of
@@ -20,7 +20,7 @@ class Finding:
     by_model: bool
 
 
-def merge(document: Document, unread: Sequence[Sentence], claims: Iterable[Extract]) -> list[Finding]:
+def merge(document: SourceDocument, unread: Sequence[Sentence], claims: Iterable[Extract]) -> list[Finding]:
     """In the document's order. Names are matched sentence by sentence: one that recurs may be in a new fact."""
     position = {sentence.mark: at for at, sentence in reversed(list(enumerate(document.sentences)))}
     common = common_words(sentence.text for sentence in document.sentences)
@@ -53,7 +53,7 @@ def _subject(text: str, sentences: Sequence[Sentence], at: int) -> Sentence | No
     return next((s for s in before if s.block == sentences[at].block and not leans_back(s.text)), None)
 
 
-def _framed(text: str, sentence: Sentence, document: Document) -> str:
+def _framed(text: str, sentence: Sentence, document: SourceDocument) -> str:
     """With the headings that the text does not name itself, and never as if the user had said it."""
     terms, headings = terms_of(text), sentence.headings[-2:]
     lacking = [h for h in headings if not terms_of(h) <= terms or any(denies(w.plain) for w in words_of(h))]

@@ -1,17 +1,22 @@
-"""Files and folders of documents, read into sentences or refused with a cause."""
+"""Files and folders of documents, read into text and sentences, or refused with a cause."""
 
 import logging
 import os
 import re
-import warnings
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from tinytalk.errors import TinyTalkError
-from tinytalk.ingest.documents.sentences import DEEPEST, Sentence, fingerprint, from_markdown, from_plain, rejoin_cells
+from tinytalk.ingest.documents.formats.blocks import DEEPEST, Contents
+from tinytalk.ingest.documents.formats.delimited import read_plain, read_table
+from tinytalk.ingest.documents.formats.html import read_html
+from tinytalk.ingest.documents.formats.markdown import read_markdown
+from tinytalk.ingest.documents.formats.pdf import read_pages
+from tinytalk.ingest.documents.sentences import Sentence, fingerprint, sentences_of
 
 _MB = 1_000_000
 _LARGEST_TEXT = 20 * _MB
@@ -23,7 +28,7 @@ _COLOUR = re.compile(r"\x1b\[[\d;]{0,40}m")
 
 
 @dataclass(frozen=True)
-class Document:
+class SourceDocument:
     file: Path
     sentences: tuple[Sentence, ...]
     notes: tuple[str, ...] = ()
@@ -56,37 +61,66 @@ def find_files(path: Path, vault_root: Path) -> tuple[list[Path], list[str]]:
         folders[:] = sorted(f for f in folders if not f.startswith(".") and (here / f).resolve() != vault)
         passed += [f"{here / f}: a link to a folder is not followed." for f in folders if (here / f).is_symlink()]
         for file in (here / n for n in sorted(names) if not n.startswith((".", "~$"))):
-            if file.suffix.lower() in _READERS:
+            if is_document(file):
                 files.append(file)
             else:
                 passed.append(f"{file}: {_UNKNOWN_KIND}")
         if len(files) > _MOST_FILES:
             raise TinyTalkError(f"{path}: it holds more than {_MOST_FILES:,} documents. Ingest it folder by folder.")
     if not files:
-        raise TinyTalkError(f"{path}: the folder holds no Markdown, text, PDF, DOCX or HTML file. Check the path.")
+        raise TinyTalkError(f"{path}: the folder holds no Markdown, text, CSV, PDF, DOCX or HTML file. Check the path.")
     return files, [*(f"{error.filename}: it cannot be read ({error.strerror})." for error in closed), *passed]
 
 
-def read_document(file: Path) -> Document:
-    try:
+def is_document(file: Path) -> bool:
+    return file.suffix.lower() in _READERS
+
+
+def read_document(file: Path) -> SourceDocument:
+    contents = read_text(file)
+    if not (found := sentences_of(contents.blocks, file.stem)):
+        raise TinyTalkError(f"{file}: it holds no text, or only headings.")
+    return SourceDocument(file, found, contents.notes)
+
+
+def read_text(file: Path) -> Contents:
+    """A document's whole text, with its headings, lists and rows."""
+    with _naming(file):
         if not (reader := _READERS.get(file.suffix.lower() or ".txt")):
             raise TinyTalkError(_UNKNOWN_KIND)
-        if not file.is_file():
-            raise TinyTalkError("it is not an ordinary file. Save its text in one.")
-        size, most = file.stat().st_size, _LARGEST_PACKED if reader in (_pdf, _docx) else _LARGEST_TEXT
-        if not size:
-            raise TinyTalkError("the file is empty.")
-        _within(size, most, "it is")
-        document = reader(file)
-        if not document.sentences:
-            raise TinyTalkError("it holds no text, or only headings.")
+        _check_size(file, _LARGEST_PACKED if reader in (_pdf, _docx) else _LARGEST_TEXT)
+        contents = reader(file)
+        if not contents.text.strip():
+            raise TinyTalkError("it holds no text.")
+    return replace(contents, notes=tuple(f"{file}: {note}" for note in contents.notes))
+
+
+def read_source(file: Path) -> str:
+    """Any text file, as it is."""
+    with _naming(file):
+        _check_size(file, _LARGEST_TEXT)
+        return _source(file)
+
+
+@contextmanager
+def _naming(file: Path) -> Iterator[None]:
+    try:
+        yield
     except TinyTalkError as cause:
         raise TinyTalkError(f"{file}: {cause}") from None
     except RecursionError:
         raise TinyTalkError(f"{file}: it is nested too deeply to read. Save it as plain text.") from None
     except OSError as error:
         raise TinyTalkError(f"{file}: it cannot be read ({error.strerror or error}).") from None
-    return replace(document, sentences=tuple(rejoin_cells(document.sentences)))
+
+
+def _check_size(file: Path, most: int) -> None:
+    size = file.stat().st_size
+    if not file.is_file():
+        raise TinyTalkError("it is not an ordinary file. Save its text in one.")
+    if not size:
+        raise TinyTalkError("the file is empty.")
+    _within(size, most, "it is")
 
 
 def _within(size: int, most: int, what: str) -> None:
@@ -104,33 +138,23 @@ def _source(file: Path) -> str:
     return _COLOUR.sub("", text)
 
 
-def _text(file: Path) -> Document:
-    return Document(file, tuple(from_plain([_source(file)])))
+def _text(file: Path) -> Contents:
+    return read_plain(_source(file))
 
 
-def _markdown(file: Path) -> Document:
-    return Document(file, tuple(from_markdown(_source(file), title=file.stem)))
+def _table(file: Path) -> Contents:
+    return read_table(_source(file))
 
 
-def _html(file: Path) -> Document:
-    return _converted(file, _source(file))
+def _markdown(file: Path) -> Contents:
+    return read_markdown(_source(file))
 
 
-def _converted(file: Path, html: str) -> Document:
-    from bs4 import BeautifulSoup
-    from markdownify import MarkdownConverter
-
-    with warnings.catch_warnings(action="ignore"):
-        page = BeautifulSoup(html, "html.parser")
-    for unseen in page(["title", "nav", "template", "noscript", "svg"]):
-        unseen.extract()
-    converter = MarkdownConverter(
-        heading_style="atx", strip=["a", "img"], escape_misc=True, table_infer_header=True, wrap=True, wrap_width=None
-    )
-    return Document(file, tuple(from_markdown(converter.convert_soup(page), numbered=False)))
+def _html(file: Path) -> Contents:
+    return read_html(_source(file))
 
 
-def _docx(file: Path) -> Document:
+def _docx(file: Path) -> Contents:
     import mammoth
 
     with file.open("rb") as stream:
@@ -146,10 +170,10 @@ def _docx(file: Path) -> Document:
             raise
         except Exception as error:  # A damaged file fails anywhere in the zip, XML or Word layers.
             raise TinyTalkError(f"it is damaged, or not a DOCX file ({error}). Save it again from Word.") from None
-    return _converted(file, html)
+    return read_html(f"<body>{html}</body>")
 
 
-def _pdf(file: Path) -> Document:
+def _pdf(file: Path) -> Contents:
     import pypdf
 
     # Without a handler, each flaw that pypdf works around would be printed over the interface.
@@ -173,18 +197,17 @@ def _pdf(file: Path) -> Document:
     except Exception as error:  # pypdf lets built-in errors through for a damaged file.
         raise TinyTalkError(f"it is damaged, or not a PDF file ({error}). Get a fresh copy.") from None
 
-    blank = [str(number) for number, text in enumerate(pages, 1) if not text.strip()]
-    if len(blank) == len(pages):
+    if not any(text.strip() for text in pages):
         raise TinyTalkError("it holds no text, so it is probably scanned. Run it through OCR first.")
-    notes = (f"{file}: no text on page {', '.join(blank)} (blank, or scanned).",) if blank else ()
-    return Document(file, tuple(from_plain(pages, paged=True)), notes)
+    return read_pages(pages)
 
 
-_UNKNOWN_KIND = "it is not a Markdown, text, PDF, DOCX or HTML file. Save it as one of those."
-_READERS: dict[str, Callable[[Path], Document]] = {
+_UNKNOWN_KIND = "it is not a Markdown, text, CSV, PDF, DOCX or HTML file. Save it as one of those."
+_READERS: dict[str, Callable[[Path], Contents]] = {
     **dict.fromkeys((".md", ".markdown"), _markdown),
     **dict.fromkeys((".txt", ".text", ".rst"), _text),
     **dict.fromkeys((".html", ".htm", ".xhtml"), _html),
+    **dict.fromkeys((".csv", ".tsv"), _table),
     ".docx": _docx,
     ".pdf": _pdf,
 }

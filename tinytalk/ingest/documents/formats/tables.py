@@ -1,0 +1,102 @@
+"""Rows of cells, each cell with its column's name, so that a row can be read alone."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from tinytalk.ingest.documents.formats.blocks import Block, BlockKind
+
+_MOST_TITLE_ROWS = 20
+_LONGEST_NAME = 120
+_FIGURE = re.compile(r"\W{0,3}\d[\d\W]*")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_DATE = re.compile(r"\d{4}[-/]\d\d?(?:[-/]\d\d?)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}")
+
+
+class Record(NamedTuple):
+    line: int
+    cells: list[str]
+    """Stripped, and without the empty ones at the end."""
+
+
+def record(line: int, cells: Sequence[str]) -> Record:
+    stripped = [cell.strip() for cell in cells]
+    while stripped and not stripped[-1]:
+        stripped.pop()
+    return Record(line, stripped)
+
+
+def row_block(columns: Sequence[str], cells: Sequence[str], line: int = 0, level: int = 0) -> Block:
+    pairs = zip_longest(columns[: len(cells)], cells, fillvalue="")
+    named = (f"{name.rstrip(': ')}: {cell}" if name else cell for name, cell in pairs if cell.strip())
+    return Block(BlockKind.ROW, "\n".join(" ".join(cell.split()) for cell in named), level, line)
+
+
+def usual_width(records: Sequence[Record]) -> int:
+    widths = Counter(len(row.cells) for row in records if len(row.cells) > 1)
+    return max(widths, key=lambda width: (widths[width], width), default=1)
+
+
+def table_blocks(records: Sequence[Record], overlong: list[int]) -> Iterator[Block]:
+    """A row with more cells than there are columns may have slipped, so it gets no names, and goes in `overlong`."""
+    for rows in _tables(records):
+        width = usual_width(rows)
+        start = next((at for at, row in enumerate(rows[:_MOST_TITLE_ROWS]) if _is_full(row, width)), 0)
+        yield from (Block(BlockKind.PARAGRAPH, " ".join(filter(None, row.cells)), 0, row.line) for row in rows[:start])
+        header, *body = rows[start:]
+        if not body or not _names_columns(header, body):
+            yield from (_unnamed(row) for row in (header, *body))
+            continue
+        for row in body:
+            if len(row.cells) > max(width, len(header.cells)):
+                overlong.append(row.line)
+                yield row_block((), row.cells, row.line)
+            elif len(row.cells) == 1 < width:
+                yield Block(BlockKind.PARAGRAPH, row.cells[0], 0, row.line)
+            elif row.cells != header.cells:
+                yield row_block(header.cells, row.cells, row.line)
+
+
+def _unnamed(row: Record) -> Block:
+    pair = len(row.cells) == 2
+    return row_block(row.cells[:1], row.cells[1:], row.line) if pair else row_block((), row.cells, row.line)
+
+
+def _tables(records: Sequence[Record]) -> list[list[Record]]:
+    """After an empty row, names above figures start another table."""
+    runs: list[list[Record]] = [[]]
+    for row in records:
+        if row.cells:
+            runs[-1].append(row)
+        elif runs[-1]:
+            runs.append([])
+    tables: list[list[Record]] = []
+    for run in filter(None, runs):
+        wide = [row for row in run[:_MOST_TITLE_ROWS] if len(row.cells) > 1]
+        columns = zip(wide[0].cells, wide[1].cells, strict=False) if len(wide) > 1 else ()
+        above_figures = [name for name, cell in columns if _FIGURE.fullmatch(cell)]
+        fresh = above_figures and all(len(name) > 1 and name.lower() != "n/a" for name in above_figures)
+        if not tables or (fresh and not any(map(_FIGURE.fullmatch, wide[0].cells))):
+            tables.append([])
+        tables[-1] += run
+    return tables
+
+
+def _is_full(row: Record, width: int) -> bool:
+    """A title fills a cell or two. A header may leave its corner empty, or the name of one column."""
+    return len(row.cells) >= width and sum(map(bool, row.cells)) >= width - 1 and not row.cells[0].startswith("# ")
+
+
+def _names_columns(first: Record, body: Sequence[Record]) -> bool:
+    """A figure names a column only if it is a year or a date, and what stands under it is not."""
+    for at, cell in enumerate(first.cells):
+        below = [row.cells[at] for row in body[:_MOST_TITLE_ROWS] if at < len(row.cells) and row.cells[at]]
+        if len(cell) > _LONGEST_NAME:
+            return False
+        if _FIGURE.fullmatch(cell):
+            shape = next((shape for shape in (_YEAR, _DATE) if shape.fullmatch(cell)), None)
+            if shape is None or all(map(shape.fullmatch, below)):
+                return False
+    return not (len(first.cells) == 2 and all(row.cells[0].endswith(":") for row in (first, *body)))
