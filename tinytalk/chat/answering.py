@@ -2,10 +2,12 @@
 
 import time
 from collections import ChainMap
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from threading import Event
 from typing import Any
 
+from tinytalk.chat.attachments.attachments import Attachments
 from tinytalk.chat.loader import ModelLoader
 from tinytalk.chat.result import AnsweredBy, Listener, Prepared, Timing, Turn
 from tinytalk.domain.memory import Source, Status
@@ -16,6 +18,7 @@ from tinytalk.language.instructions.kinds import check_obeyed
 from tinytalk.language.intents.questions import Question
 from tinytalk.memory.service import MemoryService
 from tinytalk.models.backend import ChatModel, Ending, Finished, ModelError, Prompt, Thought, Words
+from tinytalk.prompt import attached as files
 from tinytalk.prompt.budget import reserve_for
 from tinytalk.prompt.fitting import budget_of, fit
 from tinytalk.prompt.page import Exchange, Page
@@ -30,6 +33,11 @@ class Scene:
     history: tuple[Exchange, ...]
     max_reply: int | None
     enforce: bool = True
+    attachments: Attachments | None = None
+    instructions: str = ""
+    """A client's own system message."""
+    temperature: float | None = None
+    schema: Mapping[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -40,6 +48,7 @@ class Ready:
     prompt: Prompt
     model: ChatModel
     reserve: int
+    scene: Scene
 
     def having(self, **fields: Any) -> "Ready":
         return replace(self, turn=replace(self.turn, **fields))
@@ -88,6 +97,9 @@ def prepare(
     page = Page(soul=snapshot.soul, verdicts=verdicts, history=history, today=audience.now, message=text)
     window = model.info.window
     reserve = reserve_for(window, scene.max_reply)
+    page = replace(page, instructions=scene.instructions)
+    if scene.attachments:
+        page = replace(page, attached=scene.attachments.placed(page, model, reserve, memory.retriever.static))
     fitted = fit(page, model, window, reserve)
 
     records = fitted.page.verdicts
@@ -96,7 +108,8 @@ def prepare(
         answered_by=AnsweredBy.MODEL,
         records=records,
         warnings=(*selection.warnings, *(excerpts.warnings if excerpts else ()), *_over_budget(records)),
-        notices=_dropped_turns(len(history) - len(fitted.page.history)),
+        notices=(*_dropped_turns(len(history) - len(fitted.page.history)), *files.notices(page.attached)),
+        attached=tuple(file.seen for file in page.attached),
         prompt=fitted.prompt.text,
         budget=budget_of(fitted, model, window, reserve),
         timing=Timing(retrieval_ms=round(retrieval_ms, 2)),
@@ -107,7 +120,7 @@ def prepare(
         private=any(verdict.sent and verdict.memory.private for verdict in records),
         everything=ChainMap(decided, selection.everything),  # type: ignore[arg-type]
     )
-    return Ready(turn, fitted.prompt, model, reserve)
+    return Ready(turn, fitted.prompt, model, reserve, scene)
 
 
 def speak(ready: Ready, models: ModelLoader, listen: Listener, stop: Event | None) -> Turn:
@@ -126,7 +139,9 @@ def _generate(ready: Ready, listen: Listener, stop: Event | None) -> Turn:
     finished = Finished(Ending.FAILED, 0, 0)
     listen(Prepared(turn))
     try:
-        for happening in ready.model.generate(ready.prompt, ready.reserve, stop=stop):
+        for happening in ready.model.generate(
+            ready.prompt, ready.reserve, stop=stop, schema=ready.scene.schema, temperature=ready.scene.temperature
+        ):
             if isinstance(happening, Finished):
                 finished = happening
                 continue

@@ -14,6 +14,7 @@ def as_json(turn: Turn) -> dict[str, Any]:
         "answered_by": turn.answered_by,
         "memory": memory and {"outcome": memory.outcome, "ids": memory.ids, "line": memory.line},
         "records": [_record(verdict) for verdict in turn.records],
+        "attached": [asdict(seen) for seen in turn.attached],
         "suggestions": turn.suggestions,
         "warnings": turn.warnings,
         "notices": turn.notices,

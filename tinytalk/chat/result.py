@@ -7,8 +7,10 @@ from enum import StrEnum
 
 from tinytalk.domain.receipt import Receipt
 from tinytalk.domain.verdict import Verdict
+from tinytalk.errors import TinyTalkError
 from tinytalk.models.backend import Ending, Reading, Thought, Words
 from tinytalk.progress import Notice, Step
+from tinytalk.prompt.attached import Seen
 from tinytalk.prompt.budget import Budget
 
 
@@ -38,6 +40,7 @@ class Turn:
     ending: Ending = Ending.COMPLETE
     memory: Receipt | None = None
     records: tuple[Verdict, ...] = ()
+    attached: tuple[Seen, ...] = ()
     suggestions: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
@@ -53,6 +56,8 @@ class Turn:
     private: bool = False
     quit: bool = False
     """The person asked to leave."""
+    error: TinyTalkError | None = field(default=None, repr=False, compare=False)
+    """Why it was refused."""
     everything: Mapping[str, Verdict] = field(default_factory=dict, repr=False, compare=False)
     """A verdict for every memory, for /why. Only recent turns keep it."""
 

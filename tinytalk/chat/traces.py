@@ -13,6 +13,7 @@ from tinytalk.domain.memory import Status
 from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.domain.verdict import Reason, Scores, Verdict
 from tinytalk.models.backend import Ending
+from tinytalk.prompt.attached import Seen
 from tinytalk.prompt.budget import Budget, Part
 from tinytalk.vault.files.rows import from_row, to_row
 
@@ -30,7 +31,7 @@ class Traces:
 
     def add(self, conversation_id: str, message_id: str, turn: Turn) -> None:
         if file := self.file(conversation_id):
-            line = json.dumps(replace(turn, everything={}), default=_plain)
+            line = json.dumps(replace(turn, everything={}, error=None), default=_plain)
             with contextlib.suppress(OSError):
                 file.parent.mkdir(parents=True, exist_ok=True)
                 with file.open("a", encoding="ascii") as stream:
@@ -79,6 +80,7 @@ def decode(trace: bytes) -> Turn | None:
             "memory": memory
             and Receipt(Outcome(memory["outcome"]), tuple(memory["ids"]), memory["line"], memory["private"]),
             "records": tuple(map(_verdict, plain["records"])),
+            "attached": tuple(map(Seen.from_json, plain.get("attached", ()))),
             "budget": budget and Budget(**budget | {"parts": {Part(p): n for p, n in budget["parts"].items()}}),
             "timing": Timing(**plain["timing"]),
         }

@@ -10,6 +10,7 @@ _LONGEST_USUAL_REPLY = 2048
 class Part(StrEnum):
     SOUL = "soul"
     PROFILE = "profile"
+    ATTACHED = "files"
     HISTORY = "history"
     MEMORIES = "memories"
     MESSAGE = "message"
@@ -21,7 +22,7 @@ class Budget:
     prompt: int
     reserved: int
     parts: Mapping[Part, int] = field(default_factory=dict)
-    """They add up to `prompt`."""
+    """They add up to `prompt`. Attached files are listed only when there are some."""
 
     @property
     def free(self) -> int:

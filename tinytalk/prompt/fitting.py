@@ -7,12 +7,14 @@ from typing import Protocol
 from tinytalk.domain.verdict import Reason, Verdict
 from tinytalk.errors import TinyTalkError
 from tinytalk.models.backend import Message, Prompt
+from tinytalk.prompt import attached as files
 from tinytalk.prompt.budget import Budget, Part
 from tinytalk.prompt.page import Page
 
 _REMEDIES = {
     Part.SOUL: "Shorten soul.md",
     Part.PROFILE: "Unpin or forget some memories (/memory lists them)",
+    Part.ATTACHED: "/detach a file",
     Part.MESSAGE: "Shorten the message (/ingest takes a whole document)",
 }
 
@@ -81,6 +83,7 @@ def budget_of(fitted: Fitted, counter: Counter, window: int, reserve: int) -> Bu
     texts = {
         Part.SOUL: page.soul_text(),
         Part.PROFILE: page.profile_text(),
+        **({Part.ATTACHED: files.all_text(page.attached)} if page.attached else {}),
         Part.HISTORY: "\n".join(text for turn in page.history for text in (turn.message, turn.reply)),
         Part.MEMORIES: page.memories_text(),
         Part.MESSAGE: page.message,
@@ -98,7 +101,7 @@ def budget_of(fitted: Fitted, counter: Counter, window: int, reserve: int) -> Bu
 
 def _refusal(required: Page, counter: Counter, window: int, reserve: int) -> str:
     budget = budget_of(Fitted(required, counter.render(required.messages())), counter, window, reserve)
-    sizes = {part: budget.parts[part] for part in _REMEDIES if budget.parts[part]}
+    sizes = {part: budget.parts[part] for part in _REMEDIES if budget.parts.get(part)}
     largest = max(sizes, key=sizes.__getitem__)
     remedy = "Lower --max-reply" if reserve > sizes[largest] and reserve > window // 4 else _REMEDIES[largest]
     listed = ", ".join(f"the {part} {size:,}" for part, size in sorted(sizes.items(), key=lambda item: -item[1]))

@@ -9,14 +9,17 @@ from tinytalk.domain.verdict import STANDING, Reason, Verdict
 from tinytalk.language import dates
 from tinytalk.language.perishable import is_perishable
 from tinytalk.models.backend import Message, Role
+from tinytalk.prompt import attached as files
 
 _STANDING_HEADINGS = {
     Reason.PROFILE: "About the user, in their own words:",
     Reason.PINNED: "The user asked you to keep this in mind in every reply:",
     Reason.UNFINISHED: "These updates are unfinished, so any older value still holds:",
 }
+_RULES_HEADING = "These rules outrank everything else:"
 _MEMORIES_HEADING = "Background on me, to use only if it helps:"
 _EXCERPTS_HEADING = "Excerpts from saved conversations. They are weaker than a saved note, and may be out of date:"
+HEADINGS = frozenset({*_STANDING_HEADINGS.values(), _RULES_HEADING, _MEMORIES_HEADING, _EXCERPTS_HEADING})
 _BY_STATUS = {
     Status.CONFLICT: "not settled: another note may disagree",
     Status.SUPERSEDED: "old, no longer true",
@@ -45,10 +48,13 @@ class Page:
     history: tuple[Exchange, ...]
     today: datetime
     message: str
+    attached: tuple[files.Attached, ...] = ()
+    instructions: str = ""
+    """A client's own system message."""
 
     def soul_text(self) -> str:
         rules = [_item(sentence) for sentence in self.soul.rules.values()]
-        return _paragraphs([self.soul.text, _section("These rules outrank everything else:", rules)])
+        return _paragraphs([self.soul.text, self.instructions, _section(_RULES_HEADING, rules)])
 
     def profile_text(self) -> str:
         return _paragraphs(
@@ -72,7 +78,7 @@ class Page:
         """Everything before the new message."""
         system = _paragraphs([self.soul_text(), self.profile_text()])
         # Given no system message, some templates put in an identity of their own.
-        messages = [Message(Role.SYSTEM, system)]
+        messages = [Message(Role.SYSTEM, system), *files.opening(self.attached)]
         for exchange in self.history:
             messages += [Message(Role.USER, exchange.message), Message(Role.ASSISTANT, exchange.reply)]
         return messages
@@ -82,7 +88,8 @@ class Page:
         return [*self.opening(), Message(Role.USER, self._date())]
 
     def messages(self) -> list[Message]:
-        return [*self.opening(), Message(Role.USER, _paragraphs([self._date(), self.memories_text(), self.message]))]
+        parts = [self._date(), self.memories_text(), files.beside(self.attached), self.message]
+        return [*self.opening(), Message(Role.USER, _paragraphs(parts))]
 
     def _date(self) -> str:
         return f"(Today is {self.today:%A} {dates.day(self.today)}.)"
