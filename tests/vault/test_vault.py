@@ -3,6 +3,7 @@ import os
 import stat
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -156,7 +157,7 @@ def test_recovery_marks_the_old_file_but_never_overrules_a_later_hand_edit(home,
 
 def test_two_processes_can_found_and_fill_one_vault(home):
     script = (
-        "import sys, pathlib; from tinytalk.vault.vault import Vault; from tinytalk.facts.memory import Draft\n"
+        "import sys, pathlib; from tinytalk.vault.vault import Vault; from tinytalk.domain.memory import Draft\n"
         "vault = Vault.open(pathlib.Path(sys.argv[1]), 'sam')\n"
         "for n in range(5):\n"
         "    assert not vault.apply('x', add=[Draft(text=sys.argv[2] * (n + 1), owner='sam')]).uncommitted"
@@ -187,3 +188,65 @@ def test_hundreds_of_memories_are_written_whole_in_one_commit(home, vault):
     vault.apply("Ingest", add=[Draft(text=text, owner="sam") for text in wanted])
     assert texts(Vault.open(home.root)) == wanted
     assert (home.git("rev-list", "--count", "reviewed.."), home.git("status", "--short")) == ("1\n", "")
+
+
+def cut_short(vault, monkeypatch, renames, **change):
+    replace, left = Path.replace, iter(range(renames))
+
+    def dying(self, target):
+        if "memories" in Path(target).parts and next(left, None) is None:
+            raise KeyboardInterrupt
+        return replace(self, target)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Path, "replace", dying)
+        vault.apply("Ingest crates", **change)
+
+
+@pytest.mark.parametrize("renames", [0, 1, 29, 30])
+def test_an_interrupted_change_of_many_files_is_all_or_nothing(home, vault, monkeypatch, renames):
+    home.write("memories/edited.md", "Edited.")
+    home.write("memories/gone.md", "Gone.")
+    crates = [Draft(text=f"Crate {n}.", owner="sam") for n in range(30)]
+    cut_short(vault, monkeypatch, renames, add=crates, edit={"edited": {"pinned": True}}, delete=["gone"])
+    vault = Vault.open(home.root)
+    assert texts(vault) == (sorted([*(d.text for d in crates), "Edited."]) if renames else ["Edited.", "Gone."])
+    assert vault.snapshot.memories["edited"].pinned == bool(renames)
+    assert ("Finished a change" in str(vault.commit_hand_edits())) == bool(renames)
+    assert (home.git("log", "-1", "--format=%s") == "Ingest crates\n") == bool(renames)
+    assert home.git("status", "--short", "--ignored") == "!! .tinytalk/\n"
+
+
+def test_finishing_a_change_spares_a_file_that_was_edited_since(home, vault, monkeypatch):
+    file = home.write("memories/a.md", "Old.")
+    cut_short(vault, monkeypatch, 1, add=[BEES, Draft(text="I row.", owner="sam")], delete=["a"])
+    file.write_text("Mine now.")
+    assert "memories/a.md has been edited since" in Vault.open(home.root).commit_hand_edits()[1]
+    assert texts(vault) == ["I keep bees.", "I row.", "Mine now."]
+
+
+def test_a_large_change_flushes_its_own_files_and_not_the_machine(vault, monkeypatch):
+    flushed = []
+    monkeypatch.setattr(os, "sync", None)
+    monkeypatch.setattr(os, "fsync", lambda file: flushed.append(os.fstat(file).st_ino))
+    vault.apply("Ingest", add=[Draft(text=f"Crate {n}.", owner="sam") for n in range(250)])
+    assert {file.stat().st_ino for file in vault.root.glob("memories/*")} <= set(flushed)
+
+
+def test_a_save_that_follows_another_runs_four_gits(vault, monkeypatch):
+    vault.apply("Remember", add=[BEES])
+    ran, run = [], vault.repository.run_bytes
+    monkeypatch.setattr(vault.repository, "run_bytes", lambda *words, **how: ran.append(words[0]) or run(*words, **how))
+    vault.apply("Remember", add=[Draft(text="I row.", owner="sam")])
+    assert ran == ["add", "write-tree", "commit-tree", "update-ref"]
+
+
+@pytest.mark.parametrize("meanwhile", [["add", "draft.txt"], ["reset", "--soft", "HEAD~"], ["switch", "-c", "side"]])
+def test_what_plain_git_does_between_two_saves_is_respected(home, vault, meanwhile):
+    vault.apply("First", add=[BEES])
+    home.write("draft.txt", "an essay")
+    home.git(*meanwhile)
+    head, status = home.git("rev-parse", "HEAD"), home.git("status", "--short")
+    [new] = vault.apply("Second", add=[Draft(text="I row.", owner="sam")]).ids
+    assert (home.git("rev-parse", "HEAD~"), home.git("status", "--short")) == (head, status)
+    assert home.git("diff", "--name-only", "HEAD~", "HEAD") == f"memories/{new}.md\n"

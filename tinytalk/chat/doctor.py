@@ -15,7 +15,7 @@ from tinytalk.prompt.fitting import fit
 from tinytalk.prompt.page import Exchange, Page
 from tinytalk.retrieve.memories.retriever import Retriever
 from tinytalk.text import counted, quoted
-from tinytalk.vault.git.repository import REVIEWED
+from tinytalk.vault.health import check_repository
 
 _PARAPHRASE = "Which physician should I see?"
 _NEIGHBOURS = (
@@ -51,18 +51,7 @@ def examine(session: Session, report: Report) -> Iterator[Stage]:
 
 
 def _repository(session: Session, _: Report) -> str:
-    vault = session.vault
-    vault.repository.run("fsck", "--no-dangling", "--no-progress")
-    if vault.cache is None:
-        raise TinyTalkError(f"{vault.root} cannot be written, so nothing can be saved.")
-    if what := vault.repository.unfinished():
-        raise TinyTalkError(f"A git {what} is unfinished, so saves cannot be committed.")
-    if (lock := vault.repository.git_dir / "index.lock").exists():
-        raise TinyTalkError(f"{lock} blocks commits. If no git is running, delete it.")
-    if problems := [warning for warning in vault.commit_hand_edits() if "not yet committed" in warning]:
-        raise TinyTalkError(problems[0])
-    tagged = "the tag reviewed is there" if vault.repository.resolve(REVIEWED) else "nothing is committed yet"
-    return f"git fsck passes in {vault.root}, and {tagged}"
+    return check_repository(session.vault)
 
 
 def _files(session: Session, _: Report) -> str:

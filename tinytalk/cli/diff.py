@@ -21,14 +21,15 @@ _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 def command(settings: Settings, accept: bool) -> None:
     """Show how your memories have changed since the last review."""
     with closing(Vault.open(settings.vault, settings.user)) as vault:
-        for line in (*vault.take_notices(), *vault.commit_hand_edits()):
-            tell(line)
         review = Review(vault)
-        changes = review.changes()
-        for line in printable("".join(change.diff for change in changes)).split("\n")[:-1]:
-            click.secho(line, fg=None if os.environ.get("NO_COLOR") else _COLOURS.get(line[:1]))
-        kept = review.keep([change.path for change in changes]) if accept else 0
-        if kept:
-            say(f"Marked {counted(kept, 'file')} as reviewed.")
-        elif not changes:
-            tell("Nothing has changed since the last review.")
+        with vault.transaction(only_reads=True) as transaction:
+            changes = review.changes()
+            kept = review.keep([change.path for change in changes]) if accept else 0
+        for line in (*vault.take_notices(), *transaction.warnings):
+            tell(line)
+    for line in printable("".join(change.diff for change in changes)).split("\n")[:-1]:
+        click.secho(line, fg=None if os.environ.get("NO_COLOR") else _COLOURS.get(line[:1]))
+    if kept:
+        say(f"Marked {counted(kept, 'file')} as reviewed.")
+    elif not changes:
+        tell("Nothing has changed since the last review.")

@@ -16,8 +16,8 @@ from tinytalk.vault.vault import Vault
 @with_settings
 def command(settings: Settings, limit: int) -> None:
     """List the changes to your memories and the soul, newest first."""
-    with closing(Vault.open(settings.vault, settings.user)) as vault:
-        notes = [*vault.take_notices(), *vault.commit_hand_edits()]
+    with closing(Vault.open(settings.vault, settings.user)) as vault, vault.transaction(only_reads=True) as taken_up:
+        notes = [*vault.take_notices(), *taken_up.warnings]
         entries = Review(vault).log(limit + 1)
     for entry in entries[:limit]:
         say(str(entry))

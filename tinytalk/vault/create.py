@@ -1,41 +1,50 @@
 """Turning a missing, empty or hand-made folder into a vault. Each step is safe to repeat after an interruption."""
 
 import contextlib
+import os
+import stat
 from pathlib import Path
 
 from tinytalk import places
 from tinytalk.vault.files import manifest
 from tinytalk.vault.files.disk import read_if_there, write_atomically
-from tinytalk.vault.files.memory_file import FOLDER, id_of
+from tinytalk.vault.files.layout import CACHE, SOUL, is_kept
+from tinytalk.vault.files.memory_file import FOLDER
 from tinytalk.vault.git.repository import REVIEWED, GitError, Repository
 
-SOUL = "soul.md"
-CACHE = ".tinytalk"
 FOUNDING = "Founds"
 """The trailer on a vault's first commit, which /undo stops at."""
 
 _IGNORED = f"{CACHE}/\n*.tinytalk-tmp\n*.swp\n*~\n.DS_Store\n"
 
 
-def is_kept(path: str) -> bool:
-    """Whether hand edits to this file are committed as history."""
-    return path in (SOUL, manifest.FILE) or id_of(path) is not None
+def keep_others_out(repository: Repository) -> bool:
+    """Close a vault that is new to this place, such as a clone, to other accounts; whether it was open.
 
-
-def make_folder(root: Path) -> None:
-    if not root.exists() or not any(root.iterdir()):
-        root.mkdir(mode=0o700, parents=True, exist_ok=True)
+    It is done once, so that the person may open it up again. A folder that is set to pass on its group is meant to be
+    shared.
+    """
+    root, mark = repository.root, repository.git_dir / "tinytalk-closed"
+    found = root.stat()
+    place = str(found.st_ino).encode()
+    if os.name != "posix" or found.st_uid != os.geteuid() or read_if_there(mark) == place:
+        return False
+    closed = False
+    if found.st_mode & 0o077 and not found.st_mode & stat.S_ISGID:
         with contextlib.suppress(PermissionError):
-            root.chmod(0o700)
-    if not (root / ".git").exists():
-        (root / ".git").mkdir(mode=0o700, exist_ok=True)
+            root.chmod(stat.S_IMODE(found.st_mode) & 0o700)
+            closed = not root.stat().st_mode & 0o077
+    mark.write_bytes(place)
+    return closed
 
 
 def make_cache(root: Path) -> Path:
     cache = root / CACHE
     if not (cache / ".gitignore").exists():
         cache.mkdir(mode=0o700, exist_ok=True)
-        (cache / ".gitignore").write_text("*\n")
+        with contextlib.suppress(PermissionError):
+            cache.chmod(0o700)
+        write_atomically(cache / ".gitignore", b"*\n")
     return cache
 
 

@@ -4,9 +4,9 @@ import contextlib
 from pathlib import Path
 
 from tinytalk.domain.memory import Fault, Status, knows_of
-from tinytalk.vault.create import SOUL
 from tinytalk.vault.files import manifest
 from tinytalk.vault.files.disk import VaultError
+from tinytalk.vault.files.layout import SOUL
 from tinytalk.vault.files.reader import Reader, read_file
 from tinytalk.vault.files.transcripts import TranscriptError, Transcripts
 from tinytalk.vault.vault import checked_user, login
@@ -20,7 +20,7 @@ def lint(root: Path, user: str | None) -> tuple[int, list[str]]:
     with contextlib.suppress(VaultError):
         owner = manifest.read_manifest(read_file(root, manifest.FILE) or b"").owner
     user = checked_user(user or owner or login())
-    snapshot = Reader(root, None, owner or user).scan()
+    snapshot = Reader(root, None, owner or user, user).scan()
     # A folder that is not yet a vault gets its soul on first use.
     faults = [fault for fault in snapshot.faults if (root / fault.path).exists() or fault.path != SOUL]
     memories, named = snapshot.memories, {fault.path for fault in faults}
@@ -30,7 +30,7 @@ def lint(root: Path, user: str | None) -> tuple[int, list[str]]:
             faults.append(Fault(memory.path, 1, f"it is not settled with {rivals}; /settle answers that", memory.owner))
     found = [str(fault) for fault in sorted(faults, key=lambda f: (f.path, f.line)) if knows_of(user, fault.owner)]
 
-    transcripts = Transcripts(root, owner or user)
+    transcripts = Transcripts(root, owner or user, user)
     for conversation_id in sorted(transcripts.stamps()):
         try:
             transcripts.read(conversation_id)

@@ -2,32 +2,26 @@
 
 import contextlib
 import getpass
-import secrets
-import threading
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 
-import filelock
-
-from tinytalk.domain.memory import EVERYONE, Draft, Fault, Snapshot, knows_of, plain_name
-from tinytalk.text import counted, excerpt
+from tinytalk.domain.memory import EVERYONE, Draft, Fault, Snapshot, plain_name
+from tinytalk.text import excerpt
 from tinytalk.vault import create
-from tinytalk.vault.create import SOUL
-from tinytalk.vault.files import manifest, transcripts
-from tinytalk.vault.files.disk import TEMPORARY, VaultError, read_if_there, unwritable
+from tinytalk.vault.files import manifest
+from tinytalk.vault.files.disk import LinkTo, VaultError, unwritable
 from tinytalk.vault.files.edits import Edits
 from tinytalk.vault.files.front_matter import FieldValue
-from tinytalk.vault.files.memory_file import FOLDER, id_of
+from tinytalk.vault.files.layout import CACHE
+from tinytalk.vault.files.memory_file import FOLDER, id_of, read_memory
 from tinytalk.vault.files.reader import Reader, read_file
-from tinytalk.vault.files.rewrite import Rewrite, carry_out
+from tinytalk.vault.files.rewrite import Rewrite
 from tinytalk.vault.files.transcripts import Transcripts
 from tinytalk.vault.git.repository import GitError, Repository
+from tinytalk.vault.lock import VaultLock
+from tinytalk.vault.writer import Uncommitted, Writer
 
-BY = "By"
-"""The trailer that says for whom TinyTalk made a commit."""
-
-_LOCK_PATIENCE_S = 60
 _LONGEST_NAME = 80
 
 
@@ -38,19 +32,16 @@ class Applied:
     uncommitted: str | None = None
     """Why git has not got the change yet. The files stand either way."""
     warnings: tuple[str, ...] = ()
+    in_git: bool = True
+    """Git has the last text of every memory that was deleted."""
+    undo_lasts: bool = True
+    """The change is a commit, so /undo can still reverse it after this run."""
 
 
 @dataclass(frozen=True)
 class Transaction:
     warnings: tuple[str, ...]
-    """What taking up edits by hand had to say."""
-
-
-@dataclass(frozen=True)
-class Uncommitted:
-    subject: str
-    user: str
-    rewrites: tuple[Rewrite, ...]
+    """What finishing an interrupted change and taking up edits by hand had to say."""
 
 
 def checked_user(name: str) -> str:
@@ -66,27 +57,44 @@ class Vault:
     def __init__(self, root: Path, user: str | None = None) -> None:
         self.root = root = root.expanduser().absolute()
         self.cache: Path | None = None
-        self.uncommitted: list[Uncommitted] = []
-        self._notices: list[str] = []
-        self._threads = threading.RLock()
         if root.exists() and not root.is_dir():
             raise VaultError(f"{root} is a file, and a vault is a folder. Choose another with --vault.")
-        self.user = checked_user(user or self._manifest().owner or login())
-        self.repository = Repository(root, self.user)
-        self._lock = filelock.FileLock(self.repository.git_dir / "tinytalk-lock", _LOCK_PATIENCE_S, thread_local=False)
+        settings = manifest.read_manifest(read_file(root, manifest.FILE) or b"")
+        user = checked_user(user or settings.owner or login())
+        self.repository = Repository(root, user)
+        self._lock = VaultLock(root, self.repository.git_dir)
+        self._reader = Reader(root, root / CACHE, settings.owner or user, user, manual=settings.manual)
+        self._writer = Writer(self.repository, self._reader)
         self._transaction: Transaction | None = None
-        self._swept = False
-        self._signature = secrets.token_bytes(16)
-        self.contended = True
-        """Under the lock: whether another TinyTalk has held it since this one last did."""
-        self._found()
-        settings = self._manifest()
-        self._reader = Reader(root, self.cache, settings.owner or self.user, manual=settings.manual)
+        self._notices: list[str] = []
+        self._untold: list[str] = []
+        """Warnings for the next transaction."""
+        try:
+            with self.locked():
+                pass
+        except VaultError as error:
+            if not (root / FOLDER).is_dir():
+                raise
+            self.cache = None
+            self._notices.append(f"Memories can be read, but nothing can be saved. {error}")
 
     @classmethod
     def open(cls, root: Path, user: str | None = None) -> "Vault":
         """Open a vault, or make one of a missing, empty or hand-made folder."""
         return cls(root, user)
+
+    @property
+    def user(self) -> str:
+        return self._reader.user
+
+    @user.setter
+    def user(self, name: str) -> None:
+        self._reader.user = name
+
+    @property
+    def uncommitted(self) -> list[Uncommitted]:
+        """This run's changes that git has not got, oldest first."""
+        return self._writer.uncommitted
 
     @property
     def default_owner(self) -> str:
@@ -102,7 +110,7 @@ class Vault:
 
     @property
     def transcripts(self) -> Transcripts:
-        return Transcripts(self.root, self.default_owner)
+        return Transcripts(self.root, self.default_owner, self.user)
 
     def take_notices(self) -> list[str]:
         notices, self._notices = self._notices, []
@@ -110,33 +118,29 @@ class Vault:
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
-        """Keep out other threads and other copies of TinyTalk."""
-        with self._threads:
-            try:
-                self._lock.acquire()
-            except filelock.Timeout:
-                raise VaultError(f"Another TinyTalk has been busy in {self.root} for a minute. Try again.") from None
-            except OSError as error:
-                raise unwritable(self.root, error) from None
-            try:
-                if self._lock.lock_counter == 1:
-                    self._sign_in()
-                    self.repository.recover()
-                yield
-            finally:
-                self._lock.release()
+        """Keep out other threads and other copies of TinyTalk. Whatever a killed one left half done is finished."""
+        with self._lock.held() as outermost:
+            if outermost:
+                self.repository.recover()
+                self._complete()
+                self._untold += self._writer.finish_interrupted()
+            yield
 
     @contextlib.contextmanager
-    def transaction(self, *, scanned: bool = False) -> Iterator[Transaction]:
+    def transaction(self, *, scanned: bool = False, only_reads: bool = False) -> Iterator[Transaction]:
         """Every write is in one. It takes the lock and commits edits by hand; one inside another joins it.
 
-        A caller that has just `scanned` is spared another scan, unless another TinyTalk has written since.
+        A caller that has just `scanned` is spared another scan, unless another TinyTalk has written since. One that
+        `only_reads` goes ahead in a read-only vault too.
         """
+        if only_reads and self.cache is None:
+            yield Transaction(())
+            return
         with self.locked():
             outer = self._transaction
-            self._transaction = outer or Transaction(
-                tuple(self.commit_hand_edits(rescan=self.contended or not scanned))
-            )
+            if outer is None and (self._lock.contended or not scanned or self._reader.snapshot is None):
+                self.scan()
+            self._transaction = outer or self._begin()
             try:
                 yield self._transaction
             finally:
@@ -144,7 +148,7 @@ class Vault:
 
     def scan(self) -> Snapshot:
         """The vault as it is on disk now."""
-        with self._threads:
+        with self._lock.threads:
             return self._reader.scan()
 
     @property
@@ -166,9 +170,10 @@ class Vault:
             added = list(edits.additions(add))
             edited = [edits.edit(memory_id, fields) for memory_id, fields in (edit or {}).items()]
             ids = tuple(id_of(rewrite.path) or "" for rewrite in added)
-            rewrites = [*added, *edited, *map(edits.deletion, delete)]
-            uncommitted = self.rewrite(subject, rewrites, fresh={rewrite.path for rewrite in added})
-            return Applied(ids, uncommitted, transaction.warnings)
+            deleted = [edits.deletion(memory_id) for memory_id in delete]
+            in_git, links = self._git_has(deleted), tuple(self._left_behind_links(deleted))
+            uncommitted = self.rewrite(subject, [*added, *edited, *deleted], fresh={rewrite.path for rewrite in added})
+            return Applied(ids, uncommitted, (*transaction.warnings, *links), in_git, not (uncommitted or self.manual))
 
     def rewrite(
         self,
@@ -178,40 +183,19 @@ class Vault:
         *,
         fresh: Set[str] = frozenset(),
     ) -> str | None:
-        """Change files in the order given, and commit them. Returns why that commit has to wait, if it has."""
+        """Change files in the order given, all or none, and commit them. Returns why the commit has to wait, if so."""
         with self.locked():
-            carry_out(self.root, rewrites)
-            paths = [rewrite.path for rewrite in rewrites]
-            problem = self._record(paths, subject, {BY: self.user, **(trailers or {})})
-            if problem or self.manual:
-                self.uncommitted.append(Uncommitted(subject, self.user, tuple(rewrites)))
-            self._reader.scan(paths, fresh)
-            if not problem:
-                self._reader.touched.difference_update(paths)
-            return problem
+            return self._writer.write(subject, rewrites, trailers or {}, fresh)
 
     def commit_hand_edits(self, *, rescan: bool = True) -> list[str]:
-        """Commit what was changed outside TinyTalk or could not be committed before. Returns warnings."""
+        """An empty transaction, for the start of a turn: it takes no lock unless there is something to commit."""
         if rescan or self._reader.snapshot is None:
             self.scan()
-        if not self._reader.touched or self.cache is None:
+        if not (self._reader.touched or self._untold):
             return []
         try:
-            with self.locked():
-                if what := self.repository.unfinished():
-                    return [f"Changes are not yet committed: a git {what} is unfinished in the vault."]
-                warnings = self._finish_replacements()
-                create.start_history(self.repository, manual=self.manual)
-                # What the user has staged is theirs to commit.
-                changed = self.repository.changed(FOLDER, SOUL, manifest.FILE)
-                paths = [path for path, status in changed.items() if status[0] in " ?" and create.is_kept(path)]
-                if self.manual:
-                    self._show_in_diff([path for path in paths if changed[path] == "??"])
-                elif paths:
-                    self.repository.commit(paths, self._subject_for(paths), {})
-                    self.uncommitted.clear()
-                self._reader.touched.clear()
-                return warnings
+            with self.transaction(scanned=True, only_reads=True) as transaction:
+                return list(transaction.warnings)
         except VaultError as error:
             return [f"Changes are not yet committed: {error}"]
 
@@ -221,90 +205,64 @@ class Vault:
             return None
         try:
             with self.locked():
-                changed = self.repository.changed(transcripts.FOLDER)
-                paths = [p for p, status in changed.items() if status[0] in " ?" and transcripts.id_of(p)]
-                return self._record(paths, subject, {})
+                return self._writer.commit_conversations(subject)
         except VaultError as error:
             return str(error)
 
     def tidy(self) -> None:
-        """Let git pack its objects if it is due to, which plumbing commits never prompt it to."""
-        if self.cache and not self.manual:
-            with contextlib.suppress(VaultError), self.locked(), self.repository.working():
-                self.repository.run("-c", "gc.autoDetach=false", "gc", "--auto", "--quiet")
+        """For an idle moment: check every file in case the watcher missed one, and let git pack if it is due to."""
+        with contextlib.suppress(VaultError):
+            with self._lock.threads:
+                self._reader.scan(thorough=True)
+            if self.cache and not self.manual:
+                with self.locked(), self.repository.working():
+                    self.repository.run("-c", "gc.autoDetach=false", "gc", "--auto", "--quiet")
 
     def close(self) -> None:
-        with self._threads, contextlib.suppress(VaultError):
-            self._reader.save()
+        with self._lock.threads, contextlib.suppress(VaultError):
+            self._reader.close()
 
-    def _sign_in(self) -> None:
-        file = self.repository.git_dir / "tinytalk-holder"
+    def _begin(self) -> Transaction:
+        untold, self._untold = self._untold, []
+        return Transaction((*untold, *self._writer.take_up_hand_edits()))
+
+    def _complete(self) -> None:
+        """Add what the vault lacks: at the start, and if its repository or its cache is deleted later."""
+        git = self.repository
         try:
-            self.contended = read_if_there(file) != self._signature
-            if self.contended:
-                file.write_bytes(self._signature)
-        except OSError:
-            self.contended = True
+            if self.cache is None or not (git.git_dir / "HEAD").exists():
+                started = create.complete(git, self.user)
+                closed = create.keep_others_out(git)
+                if started:
+                    self._notices.append(f"Started a vault in {self.root}.")
+                elif closed:
+                    self._notices.append(f"Other accounts could read {self.root}, and now cannot. chmod undoes that.")
+                # If git cannot commit now, the first message tries again and says why.
+                with contextlib.suppress(GitError):
+                    create.start_history(git, manual=self.manual)
+            self.cache = create.make_cache(self.root)
+        except OSError as error:
+            raise unwritable(self.root, error) from None
 
-    def _manifest(self) -> manifest.Manifest:
-        return manifest.read_manifest(read_file(self.root, manifest.FILE) or b"")
+    def _git_has(self, deleted: Sequence[Rewrite]) -> bool:
+        def text(path: str, content: bytes | None) -> str | None:
+            memory = read_memory(path, content or b"", self.default_owner)[0]
+            return memory.text if memory else None
 
-    def _found(self) -> None:
+        if any(rewrite.of_a_link or "\n" in rewrite.path for rewrite in deleted):
+            return False
         try:
-            try:
-                create.make_folder(self.root)
-                with self.locked():
-                    if create.complete(self.repository, self.user):
-                        self._notices.append(f"Started a vault in {self.root}.")
-                    self.cache = create.make_cache(self.root)
-                    # If git cannot commit now, the first message tries again and says why.
-                    with contextlib.suppress(GitError):
-                        create.start_history(self.repository, manual=self._manifest().manual)
-            except OSError as error:
-                raise unwritable(self.root, error) from None
-        except VaultError as error:
-            if not (self.root / FOLDER).is_dir():
-                raise
-            self._notices.append(f"Memories can be read, but nothing can be saved. {error}")
+            kept = self.repository.blobs([f"HEAD:{rewrite.path}" for rewrite in deleted]) if deleted else {}
+        except GitError:
+            return False
+        copies = ((r, kept.get(f"HEAD:{r.path}")) for r in deleted)
+        return all(copy == r.before or text(r.path, copy) == text(r.path, r.before) for r, copy in copies)
 
-    def _record(self, paths: Sequence[str], subject: str, trailers: Mapping[str, str]) -> str | None:
-        try:
-            ignored = self.repository.ignored(paths) if paths else set()
-            wanted = [path for path in paths if path not in ignored]
-            if self.manual:
-                self._show_in_diff([path for path in wanted if (self.root / path).exists()])
-            elif wanted:
-                self.repository.commit(wanted, subject, trailers)
-        except GitError as error:
-            return str(error)
-        return f"git is set to ignore {min(ignored)}" if ignored else None
-
-    def _show_in_diff(self, paths: Sequence[str]) -> None:
-        if paths:
-            self.repository.show_in_diff(paths)
-
-    def _subject_for(self, paths: Sequence[str]) -> str:
-        if len(self.uncommitted) == 1 and {r.path for r in self.uncommitted[0].rewrites} == set(paths):
-            return self.uncommitted[0].subject
-        what = paths[0] if len(paths) == 1 else counted(len(paths), "file")
-        return f"Save waiting changes to {what}" if self.uncommitted else f"Take up edits to {what}"
-
-    def _finish_replacements(self) -> list[str]:
-        """Clear up after a crash, and do step 3 of each replacement that lacks it."""
-        if not self._swept:
-            self._swept = True
-            for leftover in self.root.glob(f"{FOLDER}/**/.*{TEMPORARY}"):
-                with contextlib.suppress(OSError):
-                    leftover.unlink()
-        unfinished = list(Edits(self.root, self.default_owner, self.scan()).unfinished_replacements())
-        if unfinished:
-            carry_out(self.root, [mark for _, _, mark in unfinished])
-            self.scan()
-        return [
-            f"{old.path}: now marked superseded, since {new.id} supersedes it."
-            for old, new, _ in unfinished
-            if knows_of(self.user, old.owner)
-        ]
+    def _left_behind_links(self, deleted: Sequence[Rewrite]) -> Iterator[str]:
+        for rewrite in deleted:
+            if isinstance(rewrite.before, LinkTo):
+                target = excerpt(str((self.root / rewrite.path).resolve()), 300)
+                yield f"{rewrite.path} was a link. The file that it led to is still there: {target}"
 
 
 def login() -> str:

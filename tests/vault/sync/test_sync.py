@@ -7,8 +7,8 @@ from tests.vault.clones import clone, git, go_manual, meet, said, save, talk, te
 from tinytalk.domain.memory import PRIVATE, Status
 from tinytalk.domain.transcript import Utterance
 from tinytalk.errors import TinyTalkError
-from tinytalk.vault.git import checkout
 from tinytalk.vault.history.undo import undo
+from tinytalk.vault.sync import checkout
 from tinytalk.vault.sync.remote import Remote
 from tinytalk.vault.sync.sync import NeedsConsent, sync
 from tinytalk.vault.vault import Vault

@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from tinytalk.domain.memory import Draft, Memory, Snapshot, Status
-from tinytalk.vault.files.disk import VaultError
+from tinytalk.vault.files.disk import VaultError, read_unfollowed
 from tinytalk.vault.files.front_matter import FieldValue, UnreadableError, with_fields
 from tinytalk.vault.files.memory_file import FOLDER, new_id, read_memory, render
 from tinytalk.vault.files.reader import read_file
@@ -41,7 +41,8 @@ class Edits:
             raise VaultError(f"{path}: line {error.line}: {error}.") from None
 
     def deletion(self, memory_id: str) -> Rewrite:
-        return Rewrite(*self._file(memory_id), None)
+        path, content = self._file(memory_id)
+        return Rewrite(path, read_unfollowed(self.root / path) if (self.root / path).is_symlink() else content, None)
 
     def unfinished_replacements(self) -> Iterator[tuple[Memory, Memory, Rewrite]]:
         """Each old memory that lacks its mark, with its successor and the mark.

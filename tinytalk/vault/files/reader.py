@@ -7,11 +7,12 @@ from pathlib import Path
 from tinytalk.domain.memory import Fault, Memory, Snapshot, Soul
 from tinytalk.domain.status import derive
 from tinytalk.language.facts.statements import WORDING
-from tinytalk.vault.create import SOUL
 from tinytalk.vault.files import manifest
 from tinytalk.vault.files.disk import VaultError, read_if_there
 from tinytalk.vault.files.front_matter import UnreadableError
+from tinytalk.vault.files.layout import SOUL
 from tinytalk.vault.files.memory_file import read_soul
+from tinytalk.vault.files.owners import may_be
 from tinytalk.vault.files.scanner import Scanner
 
 _SMALL_FILES = (SOUL, manifest.FILE)
@@ -25,9 +26,12 @@ def read_file(root: Path, path: str) -> bytes | None:
 
 
 class Reader:
-    def __init__(self, root: Path, cache: Path | None, owner: str, *, manual: bool = False) -> None:
+    def __init__(
+        self, root: Path, cache: Path | None, owner: str, user: str | None = None, *, manual: bool = False
+    ) -> None:
         self._root, self._cache_file = root, cache and cache / "memories.json"
-        self.owner, self.manual = owner, manual
+        self.owner, self.user, self.manual = owner, user or owner, manual
+        self._read_for = self.user
         self.snapshot: Snapshot | None = None
         self.soul_fault: Fault | None = None
         self.touched: set[str] = set()
@@ -37,28 +41,33 @@ class Reader:
         self._soul = Soul()
         self._faults: list[Fault] = []
 
-    def scan(self, only: Iterable[str] | None = None, fresh: Set[str] = frozenset()) -> Snapshot:
+    def scan(
+        self, only: Iterable[str] | None = None, fresh: Set[str] = frozenset(), *, thorough: bool = False
+    ) -> Snapshot:
         """A caller that has just scanned may name the `only` paths that it changed, and which have `fresh` ids."""
         contents = {name: read_file(self._root, name) for name in _SMALL_FILES}
         if edited := {name for name, _ in contents.items() - self._contents.items()}:
             self._contents, self._faults = contents, []
             self._take_soul(contents[SOUL])
             self._take_manifest(contents[manifest.FILE])
-        touched, changed = self._scanner.refresh(only if self.snapshot and not edited else None)
+        touched, changed = self._scanner.refresh(only if self.snapshot and not edited else None, thorough=thorough)
         self.touched |= edited | touched
         if fresh and self.snapshot and not edited and (added := self._bystanders(touched, fresh)):
             self.snapshot = replace(self.snapshot, memories={**self.snapshot.memories, **added})
-        elif changed or edited or self.snapshot is None:
+        elif changed or edited or self.snapshot is None or self._read_for != self.user:
             written, faults = self._scanner.written()
+            faults = [replace(fault, owner=self.user) if may_be(self.user, fault.owner) else fault for fault in faults]
+            self._read_for = self.user
             memories, overruled = derive(written, self.snapshot.memories if self.snapshot else {}, WORDING)
             self.snapshot = Snapshot(memories, self._soul, (*self._faults, *faults, *overruled))
         return self.snapshot
 
-    def save(self) -> None:
+    def close(self) -> None:
         # Scanning first keeps out of the cache whatever has been purged or deleted meanwhile.
         if self.snapshot and self._cache_file and self._cache_file.parent.exists():
             self.scan()
             self._scanner.save()
+        self._scanner.close()
 
     def _bystanders(self, touched: Set[str], fresh: Set[str]) -> dict[str, Memory]:
         """Most saves add a memory that names no other and sets no key, so that no status has to be derived again."""
@@ -84,4 +93,5 @@ class Reader:
             return
         self.manual = fresh.manual
         if fresh.owner and fresh.owner != self.owner:
+            self._scanner.close()
             self.owner, self._scanner = fresh.owner, Scanner(self._root, self._cache_file, fresh.owner)

@@ -1,14 +1,23 @@
 """Changing several files so that a crash at any point leaves a vault that means something."""
 
 import contextlib
-import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tinytalk.vault.files.disk import VaultError, read_if_there, stage, unwritable, write_atomically
+from tinytalk.vault.files.disk import (
+    LinkTo,
+    VaultError,
+    flush_together,
+    read_if_there,
+    read_unfollowed,
+    stage,
+    stage_link,
+    unwritable,
+    write_atomically,
+)
 
-_QUICKER_FLUSHED_TOGETHER = 200
+_QUICKER_FLUSHED_TOGETHER = 20
 
 
 @dataclass(frozen=True)
@@ -21,37 +30,52 @@ class Rewrite:
     meanwhile: bytes | None = None
     """The pending form of a replacement, which is on disk until `after` is renamed over it."""
 
+    @property
+    def of_a_link(self) -> bool:
+        """It makes or removes a link. Any other rewrite goes through one, to the file behind it."""
+        return isinstance(self.before, LinkTo) or isinstance(self.after, LinkTo)
 
-def carry_out(root: Path, rewrites: Sequence[Rewrite]) -> None:
+    def found_in(self, root: Path) -> bytes | None:
+        return (read_unfollowed if self.of_a_link else read_if_there)(root / self.path)
+
+
+def carry_out(root: Path, rewrites: Sequence[Rewrite], when_staged: Callable[[], None] = lambda: None) -> None:
     """All of them, in order, or none.
 
     Every new content is on disk before the first is renamed into place, so a full disk stops the change before it has
     happened.
     """
-    staged: dict[str, Path] = {}
+    staged: dict[str, tuple[Path, Path]] = {}
     touched: list[Rewrite] = []
-    in_bulk = len(rewrites) >= _QUICKER_FLUSHED_TOGETHER and hasattr(os, "sync")
+    in_bulk = len(rewrites) >= _QUICKER_FLUSHED_TOGETHER
     try:
         for rewrite in rewrites:
             if rewrite.meanwhile is not None:
                 write_atomically(root / rewrite.path, rewrite.meanwhile)
                 touched.append(rewrite)
             if rewrite.after is not None:
-                staged[rewrite.path] = stage((root / rewrite.path).resolve(), rewrite.after, not in_bulk)
+                staged[rewrite.path] = _stage(root, rewrite, rewrite.after, flush=not in_bulk)
         if in_bulk:
-            os.sync()
+            flush_together([ready for ready, _ in staged.values() if not ready.is_symlink()])
+        when_staged()
         for rewrite in rewrites:
-            file = root / rewrite.path
-            if read_if_there(file) != (rewrite.meanwhile or rewrite.before):
+            if rewrite.found_in(root) != (rewrite.meanwhile or rewrite.before):
                 raise VaultError(f"{rewrite.path} was edited just now, so nothing was changed. Try again.")
             if rewrite.after is None:
-                file.unlink(missing_ok=True)
+                (root / rewrite.path).unlink(missing_ok=True)
             else:
-                staged[rewrite.path].replace(file.resolve())
+                Path.replace(*staged[rewrite.path])
             touched.append(rewrite)
     except (OSError, VaultError) as error:
-        _take_back(root, touched, list(staged.values()))
+        _take_back(root, touched, [ready for ready, _ in staged.values()])
         raise (unwritable(root, error) if isinstance(error, OSError) else error) from None
+
+
+def _stage(root: Path, rewrite: Rewrite, content: bytes, *, flush: bool) -> tuple[Path, Path]:
+    """The staged file, and the place that it is to be renamed to."""
+    file = root / rewrite.path
+    place = file.resolve() if file.is_symlink() and not rewrite.of_a_link else file
+    return stage_link(place, content) if isinstance(content, LinkTo) else stage(place, content, flush), place
 
 
 def _take_back(root: Path, touched: Sequence[Rewrite], staged: Sequence[Path]) -> None:
@@ -63,4 +87,4 @@ def _take_back(root: Path, touched: Sequence[Rewrite], staged: Sequence[Path]) -
             if rewrite.before is None:
                 (root / rewrite.path).unlink()
             else:
-                write_atomically(root / rewrite.path, rewrite.before)
+                Path.replace(*_stage(root, rewrite, rewrite.before, flush=True))

@@ -10,11 +10,12 @@ from pathlib import Path
 
 from tinytalk.domain.memory import Fault, Memory
 from tinytalk.text import printable
+from tinytalk.vault.files.copies import CopyName, as_copy, is_conflict_copy
 from tinytalk.vault.files.disk import write_atomically
-from tinytalk.vault.files.memory_file import FOLDER, LARGEST_FILE, id_of, read_memory
+from tinytalk.vault.files.listing import Listing
+from tinytalk.vault.files.memory_file import LARGEST_FILE, id_of, read_memory
 from tinytalk.vault.files.rows import from_row, reader_version, to_row
 
-Stamp = tuple[int, int, int]
 _CLOCK_TICK_NS, _COARSE_CLOCK_TICK_NS = 20_000_000, 2_000_000_000
 _NOT_READ = (".txt", ".rtf", ".docx")
 
@@ -24,37 +25,45 @@ class _Entry:
     memory: Memory | None
     faults: tuple[Fault, ...] = ()
 
+    @property
+    def may_be_cached(self) -> bool:
+        """A private memory is read from its own file at each start, so that its words lie nowhere else."""
+        return self.memory is not None and not self.memory.private and not self.faults
+
 
 class Scanner:
     def __init__(self, root: Path, cache_file: Path | None, default_owner: str) -> None:
         self._root, self._cache_file, self._owner = root, cache_file, default_owner
-        self._stamps: dict[str, Stamp] = {}
+        self._listing = Listing(root)
         self._entries: dict[str, _Entry] = {}
         self._unsure: set[str] = set()
         self._unsaved = False
         self._load()
 
-    def refresh(self, only: Iterable[str] | None = None) -> tuple[set[str], bool]:
+    def refresh(self, only: Iterable[str] | None = None, *, thorough: bool = False) -> tuple[set[str], bool]:
         """Take up added, edited and deleted files: their paths, and whether any of them now reads otherwise."""
-        started, known = time.time_ns(), self._stamps
-        stamps = self._list() if only is None else self._relist(only)
-        if stamps == known and not self._unsure:
+        started = time.time_ns()
+        touched, gone = self._listing.update(None if only is None else filter(id_of, only), thorough=thorough)
+        if not (touched or gone or self._unsure):
             return set(), False
-        touched = {path for path, stamp in stamps.items() if known.get(path) != stamp}
-        gone = known.keys() - stamps.keys()
         changed, doubted, self._unsure = bool(gone), self._unsure - gone, set()
         for path in gone:
             del self._entries[path]
         for path in touched | doubted:
-            if (fresh := self._read(path)) != self._entries.get(path):
+            if (fresh := self._read(path)) != (was := self._entries.get(path)):
                 self._entries[path], changed = fresh, True
                 touched.add(path)
+                if was and was.may_be_cached and not fresh.may_be_cached:
+                    self._drop_cache()
             # A second edit within one tick of the file system's clock would leave the stamp as it is.
-            modified = stamps[path][0]
+            modified = self._listing.stamps[path][0]
             if abs(started - modified) < (_CLOCK_TICK_NS if modified % 10_000_000 else _COARSE_CLOCK_TICK_NS):
                 self._unsure.add(path)
-        self._stamps, self._unsaved = stamps, True
+        self._unsaved = True
         return touched | gone, changed
+
+    def close(self) -> None:
+        self._listing.close()
 
     def sound(self, path: str) -> Memory | None:
         """The memory at a path, unless its file has a fault."""
@@ -69,36 +78,25 @@ class Scanner:
         for path, entry in self._entries.items():
             if entry.faults:
                 faults += entry.faults
-            if (memory := entry.memory) and (first := memories.setdefault(memory.id, memory)) is not memory:
+            if (memory := entry.memory) is None:
+                continue
+            if (name := as_copy(path)) and (fault := self._conflict_copy(memory, name)):
+                faults.append(fault)
+            elif (first := memories.setdefault(memory.id, memory)) is not memory:
                 cause = f"has the same id as {first.path}: rename one. It is kept out of every prompt."
                 faults.append(Fault(path, 1, cause, memory.owner))
         return memories, faults
 
-    def _list(self) -> dict[str, Stamp]:
-        stamps: dict[str, Stamp] = {}
-        folders, seen = [FOLDER], set()
-        while folders:
-            folder = folders.pop()
-            if (real := os.path.realpath(self._root / folder)) in seen:
-                continue
-            seen.add(real)
-            try:
-                folders += _stamp_files(real, f"{folder}/", stamps)
-            except FileNotFoundError:
-                continue
-            except OSError:
-                stamps[f"{folder}/"] = (1, 1, 1)
-        return stamps
-
-    def _relist(self, paths: Iterable[str]) -> dict[str, Stamp]:
-        stamps = dict(self._stamps)
-        for path in filter(id_of, paths):
-            try:
-                found = (self._root / path).stat()
-                stamps[path] = (found.st_mtime_ns, found.st_size, found.st_ctime_ns)
-            except OSError:
-                stamps.pop(path, None)
-        return stamps
+    def _conflict_copy(self, memory: Memory, name: CopyName) -> Fault | None:
+        original = self._entries.get(name.original)
+        if not is_conflict_copy(memory, original.memory if original else None, self._entries):
+            return None
+        cause = (
+            f"{'is' if name.certain else 'looks like'} a sync tool's conflict copy of {printable(name.original)}: "
+            "move what you want from it there and delete it, or give it a name of its own. "
+            "It is kept out of every prompt."
+        )
+        return Fault(memory.path, 1, cause, memory.owner)
 
     def _read(self, path: str) -> _Entry:
         def faulty(cause: str) -> _Entry:
@@ -131,38 +129,23 @@ class Scanner:
             if stored["made_by"] == self._made_by():
                 stamps = {row[0]: tuple(row[1]) for row in stored["rows"]}
                 self._entries = {row[0]: _Entry(from_row(row[0], *row[2:])) for row in stored["rows"]}
-                self._stamps = stamps
+                self._listing.stamps = stamps
+                return
+        self._drop_cache()
+
+    def _drop_cache(self) -> None:
+        if self._cache_file:
+            with contextlib.suppress(OSError):
+                self._cache_file.unlink()
 
     def save(self) -> None:
         if self._cache_file is None or not self._unsaved:
             return
         rows = [
-            [path, self._stamps[path], *to_row(entry.memory)]
+            [path, self._listing.stamps[path], *to_row(entry.memory)]
             for path, entry in self._entries.items()
-            if entry.memory and not entry.faults and path not in self._unsure
+            if entry.memory and entry.may_be_cached and path not in self._unsure
         ]
         with contextlib.suppress(OSError):
             write_atomically(self._cache_file, json.dumps({"made_by": self._made_by(), "rows": rows}).encode())
             self._unsaved = False
-
-
-def _stamp_files(folder: str, prefix: str, stamps: dict[str, Stamp]) -> list[str]:
-    """Stamp a folder's files, and return its subfolders. This loop is most of a turn's cost in a large vault."""
-    subfolders = []
-    with contextlib.ExitStack() as stack:
-        # From an open folder, the system does not walk the whole path again for each file.
-        source: int | str = folder
-        if os.scandir in os.supports_fd:
-            stack.callback(os.close, source := os.open(folder, os.O_RDONLY))
-        for entry in stack.enter_context(os.scandir(source)):
-            if (name := entry.name)[0] == ".":
-                continue
-            try:
-                if entry.is_file():
-                    found = entry.stat()
-                    stamps[prefix + name] = (found.st_mtime_ns, found.st_size, found.st_ctime_ns)
-                elif entry.is_dir():
-                    subfolders.append(prefix + name)
-            except OSError:
-                continue
-    return subfolders

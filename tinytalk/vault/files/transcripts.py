@@ -15,9 +15,10 @@ from tinytalk.domain.transcript import Transcript, Utterance
 from tinytalk.language import dates
 from tinytalk.text import excerpt
 from tinytalk.vault.files import front_matter
-from tinytalk.vault.files.disk import VaultError, unwritable, write_atomically
+from tinytalk.vault.files.disk import VaultError, make_private_folder, unwritable, write_atomically
 from tinytalk.vault.files.front_matter import UnreadableError
 from tinytalk.vault.files.memory_file import owner_of, random_ending
+from tinytalk.vault.files.owners import may_be
 
 FOLDER = "conversations"
 
@@ -39,8 +40,8 @@ def id_of(path: str) -> str | None:
 
 
 class Transcripts:
-    def __init__(self, root: Path, default_owner: str) -> None:
-        self._root, self._default_owner = root, default_owner
+    def __init__(self, root: Path, default_owner: str, user: str | None = None) -> None:
+        self._root, self._default_owner, self._user = root, default_owner, user or default_owner
 
     def file(self, conversation_id: str) -> Path:
         path = f"{FOLDER}/{conversation_id}.md"
@@ -66,32 +67,38 @@ class Transcripts:
         return f"{started:%Y-%m-%d-%H%M}-{random_ending(6)}" if started else f"undated-{random_ending(8)}"
 
     def read(self, conversation_id: str) -> Transcript:
-        return parse(conversation_id, self._content(conversation_id, -1), self._default_owner)
+        return self._parse(conversation_id, self._content(conversation_id, -1))
 
     def header(self, conversation_id: str) -> Transcript:
         opening = self._content(conversation_id, _HEADER_BYTES).partition(b"\n## ")[0]
         if len(opening) == _HEADER_BYTES:
             opening = opening.rpartition(b"\n")[0]
-        return parse(conversation_id, opening, self._default_owner)
+        return self._parse(conversation_id, opening)
+
+    def continues(self, conversation_id: str, last_written: str | None) -> bool:
+        """Whether the file is there and still has the message that was last put in it.
+
+        `git stash` and `git checkout` take a file back or away. Writing to it then would block its return.
+        """
+        try:
+            content = self._content(conversation_id, -1 if last_written else 0)
+        except TranscriptError:
+            return self.file(conversation_id).exists()
+        return not last_written or json.dumps(last_written).encode() in content
 
     def write(self, conversation: Transcript) -> None:
         file = self.file(conversation.id)
         try:
+            make_private_folder(self._root)
             write_atomically(file, render(conversation))
         except OSError as error:
             raise unwritable(file.parent, error) from None
 
     def append(self, conversation_id: str, utterances: Sequence[Utterance]) -> None:
+        """The file is replaced whole, because a write to its end can be cut off in the middle of a message."""
         file = self.file(conversation_id)
         try:
-            with file.open("r+b", buffering=0) as stream:
-                length, rest = stream.seek(0, os.SEEK_END), memoryview(_messages(utterances))
-                try:
-                    while rest:
-                        rest = rest[stream.write(rest) :]
-                except OSError:
-                    stream.truncate(length)
-                    raise
+            write_atomically(file, file.read_bytes() + _messages(utterances))
         except OSError as error:
             raise unwritable(file, error) from None
 
@@ -103,6 +110,13 @@ class Transcripts:
             raise TranscriptError(f"{FOLDER}/{conversation_id}.md: line {error.line}: {error}") from None
         except OSError as error:
             raise unwritable(file, error) from None
+
+    def _parse(self, conversation_id: str, content: bytes) -> Transcript:
+        try:
+            return parse(conversation_id, content, self._default_owner)
+        except TranscriptError as error:
+            error.owner = self._user if may_be(self._user, error.owner) else error.owner
+            raise
 
     def _content(self, conversation_id: str, most: int) -> bytes:
         try:

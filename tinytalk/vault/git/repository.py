@@ -9,15 +9,17 @@ import json
 import os
 import tempfile
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from tinytalk.text import excerpt
-from tinytalk.vault.files.disk import VaultError
+from tinytalk.vault.files.disk import LinkTo, VaultError
 
 REVIEWED = "refs/tags/reviewed"
+BY = "By"
+"""The trailer that says for whom TinyTalk made a commit."""
 
 _SETTINGS = (f"core.hooksPath={os.devnull}", "core.safecrlf=false", "core.quotePath=false", "log.showSignature=false")
 _UNFINISHED = {
@@ -29,6 +31,12 @@ _UNFINISHED = {
 }
 _ORPHAN_PATIENCE_S = 5
 _WORTH_PACKING = 500
+_FEW_PATHS = 20
+_BLOBS_AT_ONCE = 500
+_LINK_MODE = "120000"
+_LOCKS = ("*.lock", "packed-refs.new", "refs/**/*.lock", "logs/**/*.lock", "reftable/*.lock", "objects/*.lock")
+_FROM_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
+ON_NO_BRANCH = "the vault is on no branch, because an old commit is checked out; go back with git switch"
 
 
 class GitError(VaultError):
@@ -42,6 +50,15 @@ class BlobChange:
     path: str
     before: str | None
     after: str | None
+    was_link: bool = False
+    is_link: bool = False
+
+    def sides(self, contents: Mapping[str, bytes]) -> tuple[bytes | None, bytes | None]:
+        """What it held before and after, out of `contents` by blob."""
+        before, after = contents.get(self.before or ""), contents.get(self.after or "")
+        return LinkTo(before) if before and self.was_link else before, LinkTo(
+            after
+        ) if after and self.is_link else after
 
 
 @dataclass(frozen=True)
@@ -53,6 +70,15 @@ class Commit:
     files: tuple[BlobChange, ...]
 
 
+@dataclass(frozen=True)
+class _Level:
+    """How a commit left things: on a branch, with nothing staged. It holds while git's files keep this stamp."""
+
+    commit: str
+    tree: str
+    stamp: object
+
+
 class Repository:
     def __init__(self, root: Path, author: str) -> None:
         try:
@@ -62,7 +88,7 @@ class Repository:
                 "git is not installed, and TinyTalk keeps memories in it. Install it (apt install git, "
                 "brew install git, or from git-scm.com), then start again."
             ) from None
-        self.root, self._author, self._git = root, author, git.Git(root)
+        self.root, self.author, self._git = root, author, git.Git(root)
         self.git_dir = root / ".git"
         # Started from another repository's hook or alias, these would point git away from the vault.
         ours = {"GIT_DIR": self.git_dir, "GIT_WORK_TREE": root, "GIT_INDEX_FILE": self.git_dir / "index"}
@@ -71,6 +97,7 @@ class Repository:
         if self.git_dir.is_file():
             self.git_dir = Path(self.run("rev-parse", "--absolute-git-dir"))
         self._busy_file = self.git_dir / "tinytalk-busy"
+        self._level: _Level | None = None
 
     def run_bytes(
         self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, allow: Sequence[int] = (0,)
@@ -110,6 +137,31 @@ class Repository:
         """The merge or the like that the user is in the middle of."""
         return next((what for name, what in _UNFINISHED.items() if (self.git_dir / name).exists()), None)
 
+    def detached(self) -> bool:
+        """Whether a commit made now would be on no branch."""
+        with contextlib.suppress(OSError):
+            # With reftable this file is only a placeholder.
+            if b".invalid" not in (head := (self.git_dir / "HEAD").read_bytes()):
+                return not head.startswith(b"ref:")
+        return not self._still_level() and not self.run("symbolic-ref", "--quiet", "HEAD", allow=(0, 1))
+
+    def obstacle(self) -> str | None:
+        """Why nothing can be committed for now."""
+        if what := self.unfinished():
+            return f"a git {what} is unfinished in the vault"
+        return ON_NO_BRANCH if self.detached() else None
+
+    def is_ancestor(self, older: str, newer: str) -> bool:
+        # A purge takes the older commit away altogether.
+        with contextlib.suppress(GitError):
+            self.run("merge-base", "--is-ancestor", older, newer)
+            return True
+        return False
+
+    def differences(self, old: str, new: str, *places: str) -> list[BlobChange]:
+        """The files that differ between two trees or commits."""
+        return _changes(self.run("diff-tree", "-r", "-z", "--no-renames", old, new, "--", *places).split("\0"))
+
     def changed(self, *places: str) -> dict[str, str]:
         """Paths that differ from the last commit, with git's two status letters: staged, then not staged."""
         listing = self.run("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--", *places)
@@ -123,7 +175,7 @@ class Repository:
     def show_in_diff(self, paths: Sequence[str]) -> None:
         """Make plain `git diff` show new files, without staging them."""
         with self.working(paths):
-            self.run("add", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul", stdin=_listed(paths))
+            self.run("add", "--intent-to-add", *_FROM_STDIN, stdin=_listed(paths))
 
     def tree_with(self, base: str | None, paths: Sequence[str]) -> str:
         """The tree of a commit, with these paths as they now are on disk."""
@@ -139,28 +191,19 @@ class Repository:
         stdin = (message.strip() + "\n").encode()
         return self.run("commit-tree", "--no-gpg-sign", *lineage, tree, stdin=stdin, env=self.identity)
 
-    def commit(self, paths: Sequence[str], subject: str, trailers: Mapping[str, str]) -> None:
-        """Commit these paths as they are on disk. The caller holds the vault's lock."""
-        if what := self.unfinished():
-            raise GitError(f"a git {what} is unfinished in the vault")
+    def commit(
+        self, paths: Sequence[str], subject: str, trailers: Mapping[str, str], *, unless_ignored: bool = False
+    ) -> set[str]:
+        """Commit these paths as they are on disk. Returns those left out as ignored. The caller holds the lock."""
+        if why := self.obstacle():
+            raise GitError(why)
         with self.working(paths):
-            # The real index goes first: if another git has it locked, nothing has happened yet.
-            self._take(paths, {})
-            try:
-                lineage = self.run("rev-parse", "--revs-only", "HEAD", "HEAD^{tree}").split()
-                head = lineage[0] if lineage else None
-                tree = (head and self._staged_tree(head, paths)) or self.tree_with(head, paths)
-                if [tree] != lineage[1:]:
-                    made = self.commit_tree(tree, lineage[:1], subject, trailers)
-                    self.run("update-ref", "-m", "tinytalk", "HEAD", made, *lineage[:1], env=self.identity)
-            except GitError:
-                with contextlib.suppress(GitError):
-                    self._unstage(paths)
-                raise
-            # Left loose, so many objects would set off a slow clean-up at the user's own next git command.
-            if len(paths) >= _WORTH_PACKING:
-                with contextlib.suppress(GitError):
-                    self.run("repack", "-d", "--quiet", "--window=0")
+            if self._commit_on_the_last(paths, subject, trailers):
+                return set()
+            ignored = self.ignored(paths) if unless_ignored else set()
+            if wanted := [path for path in paths if path not in ignored]:
+                self._commit_with_care(wanted, subject, trailers)
+            return ignored
 
     @contextlib.contextmanager
     def working(self, paths: Sequence[str] = ()) -> Iterator[None]:
@@ -182,12 +225,19 @@ class Repository:
             return
         with contextlib.suppress(OSError, GitError, ValueError):
             since = self._busy_file.stat().st_mtime_ns
-            for lock in (*self.git_dir.glob("*.lock"), *self.git_dir.glob("refs/**/*.lock")):
+            for lock in [lock for pattern in _LOCKS for lock in self.git_dir.glob(pattern)]:
                 if lock.stat().st_mtime_ns >= since:
                     lock.unlink()
             self._unstage(json.loads(self._busy_file.read_text()))
         with contextlib.suppress(OSError):
             self._busy_file.unlink()
+
+    def forget_dangling_heads(self) -> None:
+        """A clone's `origin/HEAD` names a branch of the remote, and git complains of it once that is gone."""
+        for remote in self.run("remote").split():
+            name = f"refs/remotes/{remote}/HEAD"
+            if self.run("symbolic-ref", "--quiet", name, allow=(0, 1)) and not self.resolve(name):
+                self.run("symbolic-ref", "--delete", name)
 
     def log(self, *arguments: str) -> list[Commit]:
         """`git log`, newest first, with the blobs that each commit changed."""
@@ -210,17 +260,85 @@ class Repository:
                 found[name], at = output[at : at + int(size)], at + int(size) + 1
         return found
 
+    def in_batches(self, blobs: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        """Contents by name, without holding all of them at once."""
+        names = sorted(blobs)
+        for at in range(0, len(names), _BLOBS_AT_ONCE):
+            yield from self.blobs(names[at : at + _BLOBS_AT_ONCE]).items()
+
+    def store(self, contents: Sequence[bytes]) -> list[str]:
+        """Write blobs, byte for byte."""
+        with tempfile.TemporaryDirectory(prefix="tinytalk-blobs-", dir=self.git_dir) as folder:
+            files = [Path(folder) / str(number) for number in range(len(contents))]
+            for file, content in zip(files, contents, strict=True):
+                file.write_bytes(content)
+            listing = b"".join(os.fsencode(file) + b"\n" for file in files)
+            return self.run("hash-object", "-w", "--no-filters", "--stdin-paths", stdin=listing).split()
+
+    @cached_property
+    def object_format(self) -> str:
+        return self.run("rev-parse", "--show-object-format")
+
     @cached_property
     def identity(self) -> dict[str, str]:
         """What git needs to be told about the author, on a machine where it has been told nothing."""
         known = self.run("config", "--get-regexp", r"^user\.(name|email)$", ".", allow=(0, 1))
-        name = "".join(c for c in self._author if c.isalnum() or c == " ").strip() or "TinyTalk"
+        name = "".join(c for c in self.author if c.isalnum() or c == " ").strip() or "TinyTalk"
         return {
             f"GIT_{role}_{part.upper()}": value
             for part, value in (("name", name), ("email", "tinytalk@localhost"))
             for role in ("AUTHOR", "COMMITTER")
             if f"user.{part} " not in known and not os.environ.get(f"GIT_{role}_{part.upper()}")
         }
+
+    def _commit_with_care(self, paths: Sequence[str], subject: str, trailers: Mapping[str, str]) -> None:
+        # The real index goes first: if another git has it locked, nothing has happened yet.
+        self._take(paths, {})
+        try:
+            lineage = self.run("rev-parse", "--revs-only", "HEAD", "HEAD^{tree}").split()
+            head = lineage[0] if lineage else None
+            staged = head and self._staged_tree(head, paths)
+            tree = staged or self.tree_with(head, paths)
+            if [tree] != lineage[1:]:
+                head = self._advance(tree, lineage[:1], subject, trailers)
+        except GitError:
+            with contextlib.suppress(GitError):
+                self._unstage(paths)
+            raise
+        self._level = _Level(head, tree, self._stamp()) if head and staged else None
+        # Left loose, so many objects would set off a slow clean-up at the user's own next git command.
+        if len(paths) >= _WORTH_PACKING:
+            with contextlib.suppress(GitError):
+                self.run("repack", "-d", "--quiet", "--window=0")
+
+    def _commit_on_the_last(self, paths: Sequence[str], subject: str, trailers: Mapping[str, str]) -> bool:
+        """While no other git has been here, there is nothing to ask. At any surprise this gives up, and says so."""
+        level, self._level = self._still_level(), None
+        if level is None or len(paths) > _FEW_PATHS:
+            return False
+        with contextlib.suppress(GitError):
+            # Unlike the plumbing, `add` refuses a path that is ignored.
+            self.run("add", *_FROM_STDIN, stdin=_listed(paths))
+            if (tree := self.run("write-tree", "--missing-ok")) != level.tree:
+                self._level = _Level(self._advance(tree, [level.commit], subject, trailers), tree, self._stamp())
+        return self._level is not None
+
+    def _advance(self, tree: str, parents: Sequence[str], subject: str, trailers: Mapping[str, str]) -> str:
+        """Git refuses if the branch is no longer at the parent."""
+        made = self.commit_tree(tree, parents, subject, trailers)
+        self.run("update-ref", "-m", "tinytalk", "HEAD", made, *parents, env=self.identity)
+        return made
+
+    def _still_level(self) -> _Level | None:
+        return self._level if self._level and self._level.stamp == self._stamp() else None
+
+    def _stamp(self) -> object:
+        stamps = []
+        for name in ("index", "HEAD", "reftable/tables.list"):
+            with contextlib.suppress(OSError):
+                found = (self.git_dir / name).stat()
+                stamps.append((name, found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns))
+        return stamps
 
     def _staged_tree(self, head: str, paths: Sequence[str]) -> str | None:
         """The real index as a tree, unless the user has staged something too. It saves building a second index."""
@@ -235,7 +353,7 @@ class Repository:
 
     def _unstage(self, paths: Sequence[str]) -> None:
         if paths:
-            self.run("reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul", stdin=_listed(paths))
+            self.run("reset", "--quiet", *_FROM_STDIN, stdin=_listed(paths))
 
     def _git_has_left(self) -> bool:
         import psutil
@@ -262,11 +380,16 @@ def _cause(errors: str) -> str:
     return excerpt(" ".join(line for line in lines if not line.startswith(("hint:", "warning:"))), 400)
 
 
-def _commit(record: str) -> Commit:
-    sha, when, subject, trailers, *raw = record.split("\0")
+def _changes(raw: Sequence[str]) -> list[BlobChange]:
     files = []
     for entry, path in zip(raw[::2], raw[1::2], strict=False):
-        before, after = (blob if blob.strip("0") else None for blob in entry.split()[2:4])
-        files.append(BlobChange(path, before, after))
+        old_mode, new_mode, *blobs, _ = entry.split()
+        before, after = (blob if blob.strip("0") else None for blob in blobs)
+        files.append(BlobChange(path, before, after, old_mode.endswith(_LINK_MODE), new_mode == _LINK_MODE))
+    return files
+
+
+def _commit(record: str) -> Commit:
+    sha, when, subject, trailers, *raw = record.split("\0")
     named = dict(line.partition(": ")[::2] for line in trailers.strip().splitlines())
-    return Commit(sha, int(when), subject[1:], named, tuple(files))
+    return Commit(sha, int(when), subject[1:], named, tuple(_changes(raw)))

@@ -12,12 +12,13 @@ from tinytalk.language.facts.statements import describe_key
 from tinytalk.text import counted, excerpt, quoted
 from tinytalk.vault import create
 from tinytalk.vault.files import manifest
-from tinytalk.vault.files.disk import VaultError, read_if_there
+from tinytalk.vault.files.disk import VaultError, read_if_there, read_unfollowed
 from tinytalk.vault.files.front_matter import UnreadableError, with_fields
+from tinytalk.vault.files.layout import SOUL
 from tinytalk.vault.files.memory_file import FOLDER, id_of, read_memory
 from tinytalk.vault.files.rewrite import Rewrite
 from tinytalk.vault.git.repository import REVIEWED, BlobChange, Commit
-from tinytalk.vault.history.versions import differences, is_known_file
+from tinytalk.vault.history.versions import is_known_file
 from tinytalk.vault.vault import Vault
 
 _HEADER = b"\ndiff --git "
@@ -52,6 +53,8 @@ class LogEntry:
 class Review:
     def __init__(self, vault: Vault) -> None:
         self._vault, self._git = vault, vault.repository
+        self.warnings: tuple[str, ...] = ()
+        """What the last `keep` had to say of edits by hand."""
 
     def changes(self) -> list[FileChange]:
         """What `git diff reviewed -- memories` shows, less other people's files. It takes no lock."""
@@ -77,8 +80,8 @@ class Review:
 
     def keep(self, paths: Sequence[str] | None = None) -> int:
         """Mark these changes, or all of the user's, as looked over. Returns how many files that was."""
-        with self._vault.locked():
-            self._vault.commit_hand_edits()
+        with self._vault.transaction() as transaction:
+            self.warnings = transaction.warnings
             waiting = [change.path for change in self.changes()]
             kept = waiting if paths is None else sorted(set(paths).intersection(waiting))
             tag, head = self._git.resolve(REVIEWED), self._git.resolve("HEAD")
@@ -97,17 +100,18 @@ class Review:
     def revert(self, path: str) -> str:
         """Put one file back as it was last reviewed, in a change that /undo reverses. Returns what came of it."""
         vault = self._vault
-        with vault.locked():
-            vault.commit_hand_edits()
+        with vault.transaction() as transaction:
             if path not in {change.path for change in self.changes()}:
                 raise VaultError(f"{excerpt(path)} has not changed since the last review.")
             before, now = vault.scan(), self._read(path)
-            blob = next(file.before for file in self._git_diff(self._reviewed(), self._on_disk()) if file.path == path)
-            wanted = self._git.blobs([blob])[blob] if blob else None
+            file = next(file for file in self._git_diff(self._reviewed(), self._on_disk()) if file.path == path)
+            wanted = file.sides(self._contents([file]))[0]
             if any(content is not None and self._if_known(path, content) is None for content in (now, wanted)):
                 raise VaultError(f"{path} has changed owner, so it cannot be reverted here. Edit it, or use git.")
             memory, freed = before.memories.get(id_of(path) or ""), []
-            if memory:
+            if file.was_link or file.is_link:
+                now = read_unfollowed(vault.root / path)
+            elif memory:
                 wanted = wanted and _still_superseded(memory, before, now, wanted)
                 freed = list(self._freed(memory, before, wanted))
             # Old values come back before the new one goes, so that a crash in between never leaves a key with none.
@@ -115,7 +119,8 @@ class Review:
             problem = vault.rewrite(f"Revert {path}", rewrites)
             lines = [f"Reverted {path}.", *(f"{quoted(old.text)} is current again." for old in freed)]
             lines += _left_open(path, memory, vault.scan())
-            return " ".join([*lines, f"Not yet committed: {problem}."] if problem else lines)
+            lines += [f"Not yet committed: {problem}."] if problem else []
+            return " ".join([*lines, *transaction.warnings])
 
     def log(self, limit: int = 50) -> list[LogEntry]:
         """Changes to the user's memories, the soul and vault.toml, newest first."""
@@ -123,7 +128,7 @@ class Review:
 
     def _entries(self) -> Iterator[LogEntry]:
         skipped, page = 0, _COMMITS_A_PAGE
-        places = ("--no-merges", "--full-history", "--date-order", "--", FOLDER, create.SOUL, manifest.FILE)
+        places = ("--no-merges", "--full-history", "--date-order", "--", FOLDER, SOUL, manifest.FILE)
         while commits := self._git.log(f"--skip={skipped}", f"--max-count={page}", *places):
             contents = self._contents([file for commit in commits for file in commit.files])
             for commit in commits:
@@ -155,7 +160,7 @@ class Review:
         return head if head and not paths else self._git.tree_with(head, paths)
 
     def _git_diff(self, old: str, new: str) -> list[BlobChange]:
-        return differences(self._git, old, new, FOLDER)
+        return self._git.differences(old, new, FOLDER)
 
     def _contents(self, files: Sequence[BlobChange]) -> dict[str, bytes]:
         return self._git.blobs(list({blob for file in files for blob in (file.before, file.after) if blob}))

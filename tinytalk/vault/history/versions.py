@@ -1,18 +1,16 @@
 """Every version that git has of each memory file."""
 
-import contextlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from weakref import WeakKeyDictionary
 
 from tinytalk.domain.memory import EVERYONE, Memory
 from tinytalk.vault.files.memory_file import FOLDER, id_of, owner_of, read_memory
-from tinytalk.vault.git.repository import BlobChange, Commit, GitError, Repository
+from tinytalk.vault.files.owners import may_be
+from tinytalk.vault.git.repository import Commit, Repository
 from tinytalk.vault.vault import Vault
-
-_BLOBS_AT_ONCE = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +22,7 @@ class Version:
     time: datetime
     renamed: bool = False
     """The file was deleted here only because it went on under another name."""
+    link: bool = False
 
 
 Histories = Mapping[str, Sequence[Version]]
@@ -39,37 +38,13 @@ def histories(repository: Repository) -> Histories:
         return {}
     reached, known = _walked.get(repository, ("", {}))
     if reached != head:
-        continues = reached and is_ancestor(repository, reached, head)
+        continues = reached and repository.is_ancestor(reached, head)
         commits = repository.log(
             "--date-order", "--full-history", f"{reached}..{head}" if continues else head, "--", FOLDER
         )
         known = extended(known if continues else {}, reversed(commits))
         _walked[repository] = head, known
     return known
-
-
-def is_ancestor(repository: Repository, older: str, newer: str) -> bool:
-    # A purge takes the older commit away altogether.
-    with contextlib.suppress(GitError):
-        repository.run("merge-base", "--is-ancestor", older, newer)
-        return True
-    return False
-
-
-def differences(repository: Repository, old: str, new: str, *places: str) -> list[BlobChange]:
-    """The files that differ between two trees or commits."""
-    raw = repository.run("diff-tree", "-r", "-z", "--no-renames", old, new, "--", *places).split("\0")
-    return [
-        BlobChange(path, *(blob if blob.strip("0") else None for blob in entry.split()[2:4]))
-        for entry, path in zip(raw[::2], raw[1::2], strict=False)
-    ]
-
-
-def in_batches(repository: Repository, blobs: Iterable[str]) -> Iterator[tuple[str, bytes]]:
-    """Contents by name, without holding all of them at once."""
-    names = sorted(blobs)
-    for at in range(0, len(names), _BLOBS_AT_ONCE):
-        yield from repository.blobs(names[at : at + _BLOBS_AT_ONCE]).items()
 
 
 def extended(known: Histories, commits: Iterable[Commit]) -> Histories:
@@ -83,20 +58,20 @@ def extended(known: Histories, commits: Iterable[Commit]) -> Histories:
             if file.before is None and file.after in deleted and not found[file.path]:
                 found[file.path] = found[deleted[file.after]]
             renamed = file.after is None and file.before in added
-            found[file.path] += (Version(file.path, file.after, commit.sha, time, renamed),)
+            found[file.path] += (Version(file.path, file.after, commit.sha, time, renamed, file.is_link),)
     return dict(found)
 
 
 def read_versions(vault: Vault, versions: Iterable[Version]) -> dict[Version, Memory]:
     """Those that can be understood, and that the user may know of."""
-    kept = [(version, version.blob) for version in versions if version.blob]
+    kept = [(version, version.blob) for version in versions if version.blob and not version.link]
     contents = vault.repository.blobs([blob for _, blob in kept]) if kept else {}
     read = ((v, read_memory(v.path, contents.get(blob, b""), vault.default_owner)[0]) for v, blob in kept)
     return {version: memory for version, memory in read if memory and is_known(vault, memory.owner)}
 
 
 def is_known(vault: Vault, owner: str) -> bool:
-    return owner in (vault.user, EVERYONE)
+    return owner == EVERYONE or may_be(vault.user, owner)
 
 
 def is_known_file(vault: Vault, path: str, content: bytes) -> bool:

@@ -9,16 +9,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from tinytalk.domain.memory import EVERYONE
-from tinytalk.vault.create import CACHE
-from tinytalk.vault.files.disk import VaultError, read_if_there, write_atomically
+from tinytalk.vault.files.disk import VaultError, read_if_there, remove_empty_folders, remove_tree, write_atomically
+from tinytalk.vault.files.layout import CACHE
 from tinytalk.vault.files.memory_file import id_of
-from tinytalk.vault.git.repository import Repository
+from tinytalk.vault.git.repository import BY
+from tinytalk.vault.git.scratch_repo import ScratchRepo
 from tinytalk.vault.purge import tombstones
 from tinytalk.vault.purge.find import Survey
 from tinytalk.vault.purge.redact import Copy, Scrubber
-from tinytalk.vault.purge.scratch_repo import Redactions, ScratchRepo, remove_empty_folders, remove_tree, store
+from tinytalk.vault.purge.rewrite_history import Redactions, rewrite_history
 from tinytalk.vault.purge.tombstones import Tombstone
-from tinytalk.vault.vault import BY, Vault
+from tinytalk.vault.vault import Vault
 
 _STAMP, _UNDER_WAY = "tinytalk-purged", "tinytalk-purging"
 _STASH_LOG = "logs/refs/stash"
@@ -42,18 +43,18 @@ def is_under_way(vault: Vault) -> bool:
 class Erasure:
     """The vault as it stands. The caller holds its lock, and makes a new one of these after `erase`."""
 
-    def __init__(self, vault: Vault, workshop: ScratchRepo) -> None:
-        self._vault, self._workshop, self._git = vault, workshop, vault.repository
+    def __init__(self, vault: Vault, scratch: ScratchRepo) -> None:
+        self._vault, self._scratch, self._git = vault, scratch, vault.repository
         self._stashes = (read_if_there(self._git.git_dir / _STASH_LOG) or b"").splitlines()
         self._tips = self._all_tips()
-        self.survey = Survey(workshop, self._tips, vault.default_owner)
+        self.survey = Survey(scratch, self._tips, vault.default_owner)
         listing = self._git.run("ls-files", "--stage", "-z").split("\0")
         self._index = [(*entry.partition("\t")[0].split(), entry.partition("\t")[2]) for entry in listing if entry]
 
     def loose(self) -> list[Copy]:
         """The memories' files as they are staged, and then as they are on disk."""
         staged = [(path, blob) for _, blob, _, path in self._index if id_of(path) is not None]
-        contents = dict(self._workshop.contents({blob for _, blob in staged}))
+        contents = dict(self._scratch.git.in_batches({blob for _, blob in staged}))
         files = [(path, contents[blob]) for path, blob in staged if contents.get(blob)]
         files += self.files(memories_only=True)
         return [Copy(path, content, self._vault.default_owner) for path, content in files]
@@ -83,8 +84,8 @@ class Erasure:
             raise VaultError("The vault has another git worktree, which would keep a copy. Remove it, then try again.")
         scrubber, known = Scrubber(copies), self.knows_of(tombstone)
         edits = self.survey.edits(scrubber, self.survey.before(tombstone))
-        tips = self._workshop.rewrite(edits)
-        self._workshop.admit(list(tips.values()))
+        tips = rewrite_history(self._scratch, edits).tips
+        self._scratch.admit(list(tips.values()))
         # What has been written since the purge was committed is new, even if it says the same.
         staged = [e for e in self._index if not known or (e[3], e[1]) in edits.files]
         with self._git.working():
@@ -122,13 +123,13 @@ class Erasure:
         for entry in entries:
             by_blob.setdefault(entry[1], []).append(entry)
         orders = []
-        for blob, content in self._workshop.contents(by_blob):
+        for blob, content in self._scratch.git.in_batches(by_blob):
             for mode, _, stage, path in by_blob[blob]:
                 cleaned = scrubber.clean(path, content)
                 if cleaned is None:
                     orders.append(f"0 {blob} {stage}\t{path}\0")
                 elif cleaned != content:
-                    orders.append(f"{mode} {store(self._git, [cleaned])[0]} {stage}\t{path}\0")
+                    orders.append(f"{mode} {self._git.store([cleaned])[0]} {stage}\t{path}\0")
         self._git.run("update-index", "-z", "--index-info", stdin=os.fsencode("".join(orders)))
 
     def _move_refs(self, tips: Mapping[str, str], edits: Redactions) -> None:
@@ -139,7 +140,7 @@ class Erasure:
                 remote = name.startswith("refs/remotes/")
                 orders.append(f"delete {name} {old}\n" if remote else f"update {name} {tips[name]} {old}\n")
         self._git.run("update-ref", "--no-deref", "--stdin", stdin=os.fsencode("".join(orders)), env=self._git.identity)
-        forget_dangling_heads(self._git)
+        self._git.forget_dangling_heads()
         lines, previous = [], b""
         for number, line in enumerate(self._stashes):
             _, stashed, rest = line.split(b" ", 2)
@@ -149,14 +150,6 @@ class Erasure:
             previous = new
         if lines:
             write_atomically(self._git.git_dir / _STASH_LOG, b"".join(lines))
-
-
-def forget_dangling_heads(repository: Repository) -> None:
-    """A clone's `origin/HEAD` names a branch of the remote, and git complains of it once that is gone."""
-    for file in repository.git_dir.glob("refs/remotes/*/HEAD"):
-        name = file.relative_to(repository.git_dir).as_posix()
-        if not repository.resolve(name):
-            repository.run("symbolic-ref", "--delete", name)
 
 
 def commit_tombstones(vault: Vault) -> None:

@@ -8,9 +8,10 @@ from functools import cached_property
 from tinytalk.vault.create import FOUNDING
 from tinytalk.vault.files.memory_file import id_of
 from tinytalk.vault.git.repository import Commit
+from tinytalk.vault.git.scratch_repo import ScratchRepo
 from tinytalk.vault.history.versions import extended
 from tinytalk.vault.purge.redact import Copy, Scrubber
-from tinytalk.vault.purge.scratch_repo import Redactions, ScratchRepo
+from tinytalk.vault.purge.rewrite_history import Redactions
 from tinytalk.vault.purge.tombstones import Tombstone, fingerprint
 
 _COMMIT_NAMED = re.compile(r"\b([0-9a-f]{7})[0-9a-f]{0,57}\b")
@@ -20,9 +21,9 @@ Lives = Mapping[str, Sequence[Copy]]
 
 
 class Survey:
-    def __init__(self, workshop: ScratchRepo, tips: Mapping[str, str], default_owner: str) -> None:
-        self._workshop, self._default_owner = workshop, default_owner
-        self.commits = workshop.look_at(tips)
+    def __init__(self, scratch: ScratchRepo, tips: Mapping[str, str], default_owner: str) -> None:
+        self._scratch, self._default_owner = scratch, default_owner
+        self.commits = scratch.look_at(tips)
 
     @cached_property
     def lives(self) -> Lives:
@@ -30,7 +31,7 @@ class Survey:
 
     def before(self, tombstone: Tombstone) -> list[Commit]:
         """The commits made without knowing of a purge. What was said after it is new, and stays."""
-        knowing = self._workshop.git.blobs(list({f"{commit.sha}:{tombstone.path}" for commit in self.commits}))
+        knowing = self._scratch.git.blobs(list({f"{commit.sha}:{tombstone.path}" for commit in self.commits}))
         return [commit for commit in self.commits if f"{commit.sha}:{tombstone.path}" not in knowing]
 
     def buried(self, tombstone: Tombstone, loose: Sequence[Copy] = ()) -> list[Copy]:
@@ -50,7 +51,7 @@ class Survey:
             paths[file.after or ""].add(file.path)
         files = {
             (path, blob): cleaned
-            for blob, content in self._workshop.contents(paths)
+            for blob, content in self._scratch.git.in_batches(paths)
             for path in paths[blob]
             if (cleaned := scrubber.clean(path, content)) != content
         }
@@ -67,7 +68,7 @@ class Survey:
                     (about_it if edited else about_others).add(commit.sha)
         spared = {commit.sha for commit in self.commits} - {commit.sha for commit in commits}
         telling: dict[str, str] = {}
-        for sha, message in self._workshop.messages().items():
+        for sha, message in self._scratch.messages().items():
             # Another memory's subject may well share a word with this one.
             told = scrubber.names(message) or (scrubber.quotes if sha in about_others else scrubber.echoes)(message)
             # A stash and a revert repeat the subject of the commit that they name.
@@ -79,7 +80,7 @@ class Survey:
     @cached_property
     def _contents(self) -> dict[str, bytes]:
         blobs = {f.after for commit in self.commits for f in commit.files if f.after and id_of(f.path) is not None}
-        return dict(self._workshop.contents(blobs))
+        return dict(self._scratch.git.in_batches(blobs))
 
     @cached_property
     def _fingerprints(self) -> set[bytes]:

@@ -9,16 +9,16 @@ from tinytalk.language.facts.statements import plain_statement
 from tinytalk.language.words import terms
 from tinytalk.text import counted, excerpt, quoted
 from tinytalk.vault.files import transcripts
+from tinytalk.vault.files.copies import original_of
 from tinytalk.vault.files.disk import VaultError
 from tinytalk.vault.files.memory_file import id_of, owner_of
+from tinytalk.vault.git.scratch_repo import ScratchRepo, open_scratch
 from tinytalk.vault.history.versions import is_known
 from tinytalk.vault.purge import apply, tombstones
 from tinytalk.vault.purge.apply import Erasure, stamp
 from tinytalk.vault.purge.find import Lives, with_loose
 from tinytalk.vault.purge.redact import PURGED, Copy, Scrubber
-from tinytalk.vault.purge.scratch_repo import ScratchRepo, open_workshop
 from tinytalk.vault.purge.tombstones import Tombstone
-from tinytalk.vault.sync.reconcile import original_of
 from tinytalk.vault.vault import Vault
 
 __all__ = ["BEYOND_REACH", "PurgePlan", "finish_interrupted", "plan", "purge", "purge_buried", "stamp"]
@@ -44,26 +44,26 @@ class PurgePlan:
 
 def plan(vault: Vault, asked: Sequence[str], *, every: bool = False) -> PurgePlan:
     """What a purge of these ids, or of the memory with these words, would do. Nothing is changed."""
-    with open_workshop(vault) as workshop, vault.locked():
-        here = Erasure(vault, workshop)
+    with open_scratch(vault.repository) as scratch, vault.locked():
+        here = Erasure(vault, scratch)
         lives = _known_lives(vault, here)
         paths = _choose(lives, asked, every)
         return PurgePlan(paths, "\n".join(_describe(vault, here, lives, paths)))
 
 
 def purge(vault: Vault, agreed: PurgePlan) -> None:
-    with open_workshop(vault) as workshop, vault.locked():
-        here = Erasure(vault, workshop)
+    with open_scratch(vault.repository) as scratch, vault.locked():
+        here = Erasure(vault, scratch)
         lives = _known_lives(vault, here)
         if copies := [copy for path in agreed.paths for copy in lives.get(path, ())]:
             here.erase(Tombstone.of(copies), copies)
 
 
-def purge_buried(vault: Vault, workshop: ScratchRepo, arriving: Sequence[Tombstone] = ()) -> list[Copy]:
+def purge_buried(vault: Vault, scratch: ScratchRepo, arriving: Sequence[Tombstone] = ()) -> list[Copy]:
     """Purge whatever a tombstone stands for, and return it. The caller holds the vault's lock."""
     purged, here = list[Copy](), None
     for tombstone in dict.fromkeys([*tombstones.on_disk(vault.root), *arriving]):
-        here = here or Erasure(vault, workshop)
+        here = here or Erasure(vault, scratch)
         if copies := here.survey.buried(tombstone, () if here.knows_of(tombstone) else here.loose()):
             here.erase(tombstone, copies)
             purged, here = purged + copies, None
@@ -76,8 +76,8 @@ def finish_interrupted(vault: Vault) -> bool:
     """Finish a purge that was cut short; whether there was one."""
     if not apply.is_under_way(vault):
         return False
-    with open_workshop(vault) as workshop, vault.locked():
-        purge_buried(vault, workshop)
+    with open_scratch(vault.repository) as scratch, vault.locked():
+        purge_buried(vault, scratch)
     return True
 
 

@@ -1,47 +1,60 @@
-"""The child process that runs git-filter-repo in a workshop. Its orders come as JSON on standard input.
-
-No commit is pruned, so every clone that makes the same edits arrives at the same commits, and they can still be merged.
-"""
+"""Where a purge rewrites history: git-filter-repo, run over a scratch repository."""
 
 import json
 import os
+import shutil
+import subprocess
 import sys
-from typing import Any
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
 
-_SUBJECT = b"(subject purged)\n"
-_TRAILERS_KEPT = (b"By: ", b"Undoes: ", b"Founds: ")
-_OPTIONS = ("--force", "--quiet", "--partial", "--prune-empty=never", "--prune-degenerate=never")
+from tinytalk.text import excerpt
+from tinytalk.vault.git.repository import GitError
+from tinytalk.vault.git.scratch_repo import ScratchRepo
 
-
-def _main() -> None:
-    import git_filter_repo as filtering  # type: ignore[import-untyped]
-
-    orders = json.load(sys.stdin)
-    files = {(os.fsencode(path), blob.encode()): new for path, blob, new in orders["files"]}
-    messages = {sha.encode() for sha in orders["messages"]}
-
-    def reword(made: Any, _: object) -> None:
-        if made.original_id in messages:
-            trailers = b"".join(
-                line + b"\n" for line in made.message.splitlines()[1:] if line.startswith(_TRAILERS_KEPT)
-            )
-            made.message = _SUBJECT + (b"\n" + trailers if trailers else b"")
-
-    def edited(change: Any) -> Any:
-        file = (change.filename, change.blob_id)
-        if file not in files:
-            return change
-        if files[file] is None:
-            return filtering.FileChange(b"D", change.filename)
-        return filtering.FileChange(b"M", change.filename, files[file].encode(), change.mode)
-
-    def edit(commit: Any, _: object) -> None:
-        reword(commit, _)
-        commit.file_changes = [edited(change) for change in commit.file_changes]
-
-    options = filtering.FilteringOptions.parse_args(list(_OPTIONS))
-    filtering.RepoFilter(options, commit_callback=edit, tag_callback=reword).run()
+_POINTS_ELSEWHERE = ("GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR")
 
 
-if __name__ == "__main__":
-    _main()
+@dataclass(frozen=True)
+class Redactions:
+    """What is to change throughout a history."""
+
+    files: Mapping[tuple[str, str], bytes | None]
+    """By path and blob: the new content, or None to remove the file."""
+    messages: Collection[str]
+    """The commits and annotated tags that lose their message."""
+
+
+@dataclass(frozen=True)
+class Rewritten:
+    tips: Mapping[str, str]
+    """By the names that the scratch repository was told to look at."""
+    commits: Mapping[str, str]
+    """Each commit's new id, by its old one."""
+
+
+def rewrite_history(scratch: ScratchRepo, edits: Redactions) -> Rewritten:
+    """Rewrite the history that is being looked at. The vault's own refs stay where they are."""
+    if not scratch.tips():
+        return Rewritten({}, {})
+    kept = {file: content for file, content in edits.files.items() if content is not None}
+    stored = dict(zip(kept, scratch.git.store(list(kept.values())), strict=True))
+    orders = {"files": [[*file, stored.get(file)] for file in edits.files], "messages": list(edits.messages)}
+    env = {name: value for name, value in os.environ.items() if name not in _POINTS_ELSEWHERE}
+    # git-filter-repo keeps state in globals, prints, and exits, so it gets a process of its own.
+    child = subprocess.run(
+        [sys.executable, "-P", str(Path(__file__).with_name("filter_repo_child.py"))],
+        input=json.dumps(orders).encode(),
+        cwd=scratch.git.git_dir,
+        env=env | {"GIT_DIR": "."},
+        capture_output=True,
+        check=False,
+    )
+    if child.returncode:
+        cause = excerpt(child.stderr.decode(errors="replace")[-300:], 300)
+        raise GitError(f"git-filter-repo could not rewrite the history: {cause}")
+    records = scratch.git.git_dir / "filter-repo"
+    commits = dict(line.partition(" ")[::2] for line in (records / "commit-map").read_text().splitlines()[1:])
+    shutil.rmtree(records, ignore_errors=True)
+    return Rewritten(scratch.tips(), commits)

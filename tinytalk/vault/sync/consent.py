@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from tinytalk.errors import TinyTalkError
 from tinytalk.vault.files import memory_file, transcripts
-from tinytalk.vault.history.versions import in_batches, is_known
+from tinytalk.vault.history.versions import is_known
 from tinytalk.vault.purge.redact import Copy
 from tinytalk.vault.sync.remote import Remote
 from tinytalk.vault.vault import Vault
@@ -39,11 +39,11 @@ def seek_consent(vault: Vault, remote: Remote, head: str, theirs: str | None, *,
     commits = git.log("--no-merges", head, *([f"^{theirs}"] if theirs else []))
     owned = (f for commit in commits for f in commit.files if memory_file.id_of(f.path) or transcripts.id_of(f.path))
     sent = {file.after: file.path for file in owned if file.after}
-    kinds = {(sent[blob], _kind(vault, sent[blob], content)) for blob, content in in_batches(git, sent)}
+    kinds = {(sent[blob], _kind(vault, sent[blob], content)) for blob, content in git.in_batches(sent)}
     delicate = {(path, kind) for path, kind in kinds if kind and kind not in agreed}
     # A change to a file that is on the remote already is no first push of it.
     there = {f"{theirs}:{path}": path for path, _ in delicate if theirs and "\n" not in path}
-    delicate -= {(there[name], _kind(vault, there[name], content)) for name, content in in_batches(git, there)}
+    delicate -= {(there[name], _kind(vault, there[name], content)) for name, content in git.in_batches(there)}
     unasked = [kind for kind in _Delicate if any(found is kind for _, found in delicate)]
     if not unasked:
         return None

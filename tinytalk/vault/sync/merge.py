@@ -10,14 +10,14 @@ import tomlkit
 from tinytalk import places
 from tinytalk.domain.memory import EVERYONE
 from tinytalk.text import excerpt, quoted
-from tinytalk.vault.create import SOUL
 from tinytalk.vault.files import front_matter, manifest, memory_file, transcripts
+from tinytalk.vault.files.copies import aside_from
 from tinytalk.vault.files.front_matter import UnreadableError
-from tinytalk.vault.git.repository import BlobChange, GitError
-from tinytalk.vault.history.versions import differences, is_known, is_known_file
-from tinytalk.vault.purge.scratch_repo import store
+from tinytalk.vault.files.layout import SOUL
+from tinytalk.vault.git.repository import BY, BlobChange, GitError
+from tinytalk.vault.history.versions import is_known, is_known_file
 from tinytalk.vault.sync import reconcile
-from tinytalk.vault.vault import BY, Vault
+from tinytalk.vault.vault import Vault
 
 _PLAIN = "100644"
 _Entries = dict[str, tuple[str, str]]
@@ -34,7 +34,7 @@ class Merge:
 
     def commit(self) -> str:
         """A merge of what merges by itself, then a commit of the rest, where `git log -p` shows it."""
-        ours, theirs = ({f.path: f for f in differences(self._git, self._base, tip)} for tip in self._parents)
+        ours, theirs = ({f.path: f for f in self._git.differences(self._base, tip)} for tip in self._parents)
         entries, incoming = map(self._entries, self._parents)
         disputed = [path for path in theirs if path in ours and ours[path].after != theirs[path].after]
         for path, file in theirs.items():
@@ -54,7 +54,7 @@ class Merge:
             self._keep_owners(entries, mine - others)
         if any(map(memory_file.id_of, mine)) and any(map(memory_file.id_of, others)):
             self._question(entries, mine, others)
-        blobs = store(self._git, list(self._written.values()))
+        blobs = self._git.store(list(self._written.values()))
         resolved = {p: (entries.get(p, (_PLAIN,))[0], blob) for p, blob in zip(self._written, blobs, strict=True)}
         if entries | resolved == entries:
             return merged
@@ -84,7 +84,7 @@ class Merge:
         self._written[path] = outcome.content
         if outcome.aside is None:
             return set()
-        aside = reconcile.aside_from(path, other)
+        aside = aside_from(path, other)
         self._written[aside] = outcome.aside
         if path == SOUL:
             self.notes.append(f"Not settled: {SOUL} was edited on both machines. The other one is now {aside}.")

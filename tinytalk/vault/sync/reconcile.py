@@ -1,12 +1,9 @@
 """What becomes of memories that two machines have changed. No statement is lost, and a disagreement is not settled."""
 
 import contextlib
-import hashlib
-import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
-from pathlib import PurePosixPath
 
 from tinytalk.domain.memory import Memory, Status, plain_name
 from tinytalk.domain.status import derive
@@ -16,7 +13,6 @@ from tinytalk.vault.files.front_matter import FieldValue, UnreadableError, with_
 from tinytalk.vault.files.memory_file import id_of, read_memory
 
 _Fields = dict[str, tuple[str, ...]]
-_ASIDE = re.compile(r"-other-[0-9a-f]{6}")
 _LISTS = ("supersedes", "conflicts", "tags")
 _STANDING = (Status.CURRENT, Status.CONFLICT)
 _FINALITY = (Status.PROPOSED, Status.PENDING, Status.CURRENT, Status.CONFLICT, Status.SUPERSEDED)
@@ -27,16 +23,6 @@ class Reconciled:
     content: bytes
     aside: bytes | None = None
     """The other statement, for a file of its own."""
-
-
-def aside_from(path: str, content: bytes) -> str:
-    """The name follows from the content, so a sync that is run again after a kill makes no second copy."""
-    file = PurePosixPath(path)
-    return str(file.with_stem(f"{file.stem}-other-{hashlib.sha256(content).hexdigest()[:6]}"))
-
-
-def original_of(path: str) -> str:
-    return _ASIDE.sub("", path)
 
 
 def text_of(content: bytes) -> str:

@@ -10,8 +10,7 @@ from pathlib import Path
 from tinytalk.text import excerpt, quoted
 from tinytalk.vault.files.disk import VaultError
 from tinytalk.vault.git.repository import GitError, Repository
-from tinytalk.vault.purge.apply import forget_dangling_heads
-from tinytalk.vault.purge.scratch_repo import ScratchRepo
+from tinytalk.vault.git.scratch_repo import ScratchRepo
 
 _CHOSEN, _AGREED = "tinytalk.remote", "tinytalk.agreed"
 _HEADS = "refs/heads/"
@@ -61,14 +60,14 @@ class Remote:
     def __str__(self) -> str:
         return excerpt(_PASSWORD.sub("", self._url), 200)
 
-    def fetch(self, workshop: ScratchRepo) -> Tip:
-        """Bring the remote's branch into the workshop. The vault's own repository takes in nothing."""
-        tip = self.look(workshop)
-        if tip.commit and not workshop.git.resolve(tip.commit):
-            self._ask("fetch", *_FETCH, "--", self._url, _HEADS + tip.branch, workshop=workshop)
+    def fetch(self, scratch: ScratchRepo) -> Tip:
+        """Bring the remote's branch into the scratch repository. The vault's own repository takes in nothing."""
+        tip = self.look(scratch)
+        if tip.commit and not scratch.git.resolve(tip.commit):
+            self._ask("fetch", *_FETCH, "--", self._url, _HEADS + tip.branch, scratch=scratch)
         return tip
 
-    def look(self, workshop: ScratchRepo) -> Tip:
+    def look(self, scratch: ScratchRepo) -> Tip:
         listing = self._ask("ls-remote", "--symref", "--", self._url, "HEAD", f"{_HEADS}*")
         rows = [line.partition("\t")[::2] for line in listing.split("\n")]
         heads = {ref.removeprefix(_HEADS): sha for sha, ref in rows if ref.startswith(_HEADS) and " " not in sha}
@@ -76,11 +75,11 @@ class Remote:
         tracked = self._setting(f"branch.{self._local}.remote") == self._name
         upstream = [self._setting(f"branch.{self._local}.merge").removeprefix(_HEADS)] if tracked else []
         choices = [*upstream, *default, self._local, *(heads if len(heads) == 1 else ())]
-        branch = next((name for name in choices if name in heads), None) or self._awaited_branch(workshop)
+        branch = next((name for name in choices if name in heads), None) or self._awaited_branch(scratch)
         return Tip(branch, heads.get(branch))
 
-    def push(self, workshop: ScratchRepo, commit: str, branch: str) -> None:
-        self._ask("push", *_PUSH, "--", self._push_url, f"{commit}:{_HEADS}{branch}", workshop=workshop)
+    def push(self, scratch: ScratchRepo, commit: str, branch: str) -> None:
+        self._ask("push", *_PUSH, "--", self._push_url, f"{commit}:{_HEADS}{branch}", scratch=scratch)
 
     def remember(self) -> None:
         if self._name is None:
@@ -95,7 +94,7 @@ class Remote:
         ref = f"refs/remotes/{self._name}/{tip.branch}"
         if not (tip.commit and self._git.resolve(tip.commit)):
             self._git.run("update-ref", "-d", ref)
-            forget_dangling_heads(self._git)
+            self._git.forget_dangling_heads()
             return
         self._git.run("update-ref", ref, tip.commit, env=self._git.identity)
         if not self._setting(f"branch.{self._local}.remote"):
@@ -118,12 +117,12 @@ class Remote:
                 return name
         raise VaultError("There is no remote to sync with yet. Give its name, URL or path once: tinytalk sync REMOTE.")
 
-    def _awaited_branch(self, workshop: ScratchRepo) -> str:
+    def _awaited_branch(self, scratch: ScratchRepo) -> str:
         """The branch that an empty remote's HEAD names, which is the one that a clone will check out.
 
         Only a clone is told of it.
         """
-        probe = workshop.folder / "probe"
+        probe = scratch.folder / "probe"
         with contextlib.suppress(VaultError):
             options = ("--quiet", "--bare", "--template=", "--no-local", "--single-branch")
             clone = ("-c", f"init.defaultBranch={self._local}", "clone", *options, "--", self._url, str(probe))
@@ -148,8 +147,8 @@ class Remote:
             env["GIT_SSH_COMMAND"] = f"{ssh} {_SSH_NO_PROMPTS}"
         return env | _NO_PROMPTS
 
-    def _ask(self, action: str, *arguments: str, workshop: ScratchRepo | None = None) -> str:
-        env = self._environment() | ({"GIT_OBJECT_DIRECTORY": str(workshop.objects)} if workshop else {})
+    def _ask(self, action: str, *arguments: str, scratch: ScratchRepo | None = None) -> str:
+        env = self._environment() | ({"GIT_OBJECT_DIRECTORY": str(scratch.objects)} if scratch else {})
         try:
             return self._git.run("-c", "fetch.writeCommitGraph=false", action, *arguments, env=env)
         except GitError as error:

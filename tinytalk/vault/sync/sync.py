@@ -2,7 +2,7 @@
 
 After a purge the remote still has the old history, and a push must descend from it. So such a push is a bridge: a
 commit with the vault's own tree, whose parents are the vault's commit and the remote's. The bridge and the old history
-stay in the workshop, and a later fetch steps over the bridge to its first parent.
+stay in the scratch repository, and a later fetch steps over the bridge to its first parent.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,17 +12,18 @@ from tinytalk.domain.memory import EVERYONE
 from tinytalk.text import counted, excerpt, quoted
 from tinytalk.vault.files import manifest, memory_file, transcripts
 from tinytalk.vault.files.disk import VaultError
-from tinytalk.vault.git import checkout
-from tinytalk.vault.git.repository import BlobChange, GitError
-from tinytalk.vault.history.versions import is_ancestor, is_known, is_known_file
+from tinytalk.vault.git.repository import BY, BlobChange, GitError
+from tinytalk.vault.git.scratch_repo import ScratchRepo, open_scratch
+from tinytalk.vault.history.versions import is_known, is_known_file
 from tinytalk.vault.purge import apply, purge, tombstones
 from tinytalk.vault.purge.find import Survey
 from tinytalk.vault.purge.redact import Scrubber
-from tinytalk.vault.purge.scratch_repo import ScratchRepo, open_workshop
+from tinytalk.vault.purge.rewrite_history import rewrite_history
+from tinytalk.vault.sync import checkout
 from tinytalk.vault.sync.consent import NeedsConsent, seek_consent
 from tinytalk.vault.sync.merge import Merge
 from tinytalk.vault.sync.remote import Remote, RemoteError, Tip
-from tinytalk.vault.vault import BY, Vault
+from tinytalk.vault.vault import Vault
 
 __all__ = ["NeedsConsent", "SyncReport", "sync"]
 
@@ -54,8 +55,8 @@ def sync(vault: Vault, remote: str | None, *, yes: bool = False, interactive: bo
     run = _Sync(vault, Remote(vault.repository, remote, interactive=interactive), yes)
     try:
         for _ in range(_ATTEMPTS):
-            with open_workshop(vault) as workshop:
-                if run.attempt(workshop):
+            with open_scratch(vault.repository) as scratch:
+                if run.attempt(scratch):
                     return replace(run.report, notes=(*run.report.notes, *_left_behind(vault)))
         raise RemoteError(f"{run.report.remote} kept changing during {_ATTEMPTS} attempts. Sync again in a moment.")
     except NeedsConsent as error:
@@ -71,36 +72,37 @@ class _Sync:
         self._vault, self._git, self._remote, self._yes = vault, vault.repository, remote, yes
         self.report = SyncReport(str(remote))
 
-    def attempt(self, workshop: ScratchRepo) -> bool:
+    def attempt(self, scratch: ScratchRepo) -> bool:
         """Whether it came to the end. The vault is not locked while the network is waited for."""
         vault, remote = self._vault, self._remote
-        tip = remote.fetch(workshop)
-        if tip.commit and not workshop.git.resolve(tip.commit):
+        tip = remote.fetch(scratch)
+        if tip.commit and not scratch.git.resolve(tip.commit):
             return False
-        theirs = tip.commit and self._past_the_bridge(workshop, tip.commit)
-        with vault.locked():
+        theirs = tip.commit and self._past_the_bridge(scratch, tip.commit)
+        with vault.transaction() as transaction:
+            self._note(*transaction.warnings)
             with self._git.working():
                 remote.remember()
-            # A purge takes away objects that the workshop has borrowed, so the fetch is made again.
-            if self._purge_here(workshop, theirs):
+            # A purge takes away objects that the scratch repository has borrowed, so the fetch is made again.
+            if self._purge_here(scratch, theirs):
                 return False
             head = self._commit()
-            theirs = theirs and self._without_the_purged(workshop, theirs)
+            theirs = theirs and self._without_the_purged(scratch, theirs)
             if theirs:
-                workshop.admit([theirs])
+                scratch.admit([theirs])
             if agreed_to := seek_consent(vault, remote, head, theirs, yes=self._yes):
                 self._note(agreed_to)
             if theirs:
                 head = self._take_in(head, theirs)
         if head not in (theirs, tip.commit):
             pushed = head
-            if tip.commit and not is_ancestor(workshop.git, tip.commit, head):
+            if tip.commit and not scratch.git.is_ancestor(tip.commit, head):
                 subject, trailers = "Carry on from a purged history", {BY: EVERYONE, _BRIDGES: "purge"}
-                pushed = workshop.git.commit_tree(f"{head}^{{tree}}", [head, tip.commit], subject, trailers)
+                pushed = scratch.git.commit_tree(f"{head}^{{tree}}", [head, tip.commit], subject, trailers)
             try:
-                remote.push(workshop, pushed, tip.branch)
+                remote.push(scratch, pushed, tip.branch)
             except RemoteError:
-                if remote.look(workshop) != tip:
+                if remote.look(scratch) != tip:
                     return False
                 raise
             tip, self.report = Tip(tip.branch, pushed), replace(self.report, sent=True)
@@ -111,31 +113,31 @@ class _Sync:
     def _commit(self) -> str:
         vault = self._vault
         if not vault.manual:
-            self._note(*vault.commit_hand_edits(), *filter(None, [vault.commit_conversations()]))
+            self._note(*filter(None, [vault.commit_conversations()]))
         apply.commit_tombstones(vault)
         if head := self._git.resolve("HEAD"):
             return head
         raise VaultError("The vault has no commit yet. Commit its files with git, then sync again.")
 
-    def _past_the_bridge(self, workshop: ScratchRepo, commit: str) -> str:
-        names = workshop.git.run("ls-tree", "-z", "--name-only", commit).split("\0")
+    def _past_the_bridge(self, scratch: ScratchRepo, commit: str) -> str:
+        names = scratch.git.run("ls-tree", "-z", "--name-only", commit).split("\0")
         if manifest.FILE in names:
             try:
-                manifest.read_manifest(workshop.git.run_bytes("cat-file", "blob", f"{commit}:{manifest.FILE}"))
+                manifest.read_manifest(scratch.git.run_bytes("cat-file", "blob", f"{commit}:{manifest.FILE}"))
             except VaultError as error:
                 raise VaultError(f"On {self._remote}, {error}") from None
         elif memory_file.FOLDER not in names and not all(n.lower().startswith(_STARTER_FILES) for n in names if n):
             raise VaultError(f"{self._remote} holds something other than a vault. Give the vault a remote of its own.")
-        if workshop.git.run("ls-tree", "--name-only", commit, ".tinytalk"):
+        if scratch.git.run("ls-tree", "--name-only", commit, ".tinytalk"):
             raise VaultError(f"{self._remote} holds a .tinytalk folder. Remove it there with git rm -r --cached.")
-        bridges = workshop.git.run("show", "--no-patch", f"--format=%(trailers:key={_BRIDGES})", commit).strip()
-        trees = workshop.git.run("rev-parse", "--revs-only", f"{commit}^{{tree}}", f"{commit}^1^{{tree}}").split()
-        return workshop.git.run("rev-parse", f"{commit}^1") if bridges and trees[:1] == trees[1:] else commit
+        bridges = scratch.git.run("show", "--no-patch", f"--format=%(trailers:key={_BRIDGES})", commit).strip()
+        trees = scratch.git.run("rev-parse", "--revs-only", f"{commit}^{{tree}}", f"{commit}^1^{{tree}}").split()
+        return scratch.git.run("rev-parse", f"{commit}^1") if bridges and trees[:1] == trees[1:] else commit
 
-    def _purge_here(self, workshop: ScratchRepo, theirs: str | None) -> bool:
+    def _purge_here(self, scratch: ScratchRepo, theirs: str | None) -> bool:
         vault, stamp = self._vault, purge.stamp(self._vault)
         present = {memory.path for memory in vault.scan().memories.values()}
-        copies = purge.purge_buried(vault, workshop, tombstones.in_commit(workshop.git, theirs) if theirs else ())
+        copies = purge.purge_buried(vault, scratch, tombstones.in_commit(scratch.git, theirs) if theirs else ())
         latest = {copy.path: copy for copy in copies if is_known(vault, copy.memory.owner)}
         for path, copy in latest.items():
             if path in present:
@@ -145,24 +147,24 @@ class _Sync:
         self.report = replace(self.report, purged=self.report.purged or purge.stamp(vault) != stamp)
         return purge.stamp(vault) != stamp
 
-    def _without_the_purged(self, workshop: ScratchRepo, theirs: str) -> str:
+    def _without_the_purged(self, scratch: ScratchRepo, theirs: str) -> str:
         survey, held_back = None, False
         for tombstone in dict.fromkeys(
-            [*tombstones.on_disk(self._vault.root), *tombstones.in_commit(workshop.git, theirs)]
+            [*tombstones.on_disk(self._vault.root), *tombstones.in_commit(scratch.git, theirs)]
         ):
-            survey = survey or Survey(workshop, {"theirs": theirs}, self._vault.default_owner)
+            survey = survey or Survey(scratch, {"theirs": theirs}, self._vault.default_owner)
             if copies := survey.buried(tombstone):
                 edits = survey.edits(Scrubber(copies), survey.before(tombstone))
-                theirs, survey, held_back = workshop.rewrite(edits)["theirs"], None, True
+                theirs, survey, held_back = rewrite_history(scratch, edits).tips["theirs"], None, True
         if held_back:
             self._note(f"A purged memory was kept from coming back. It stays in the history on {self._remote}.")
         return theirs
 
     def _take_in(self, head: str, theirs: str) -> str:
-        if is_ancestor(self._git, theirs, head):
+        if self._git.is_ancestor(theirs, head):
             return head
         target, notes = theirs, list[str]()
-        if not is_ancestor(self._git, head, theirs):
+        if not self._git.is_ancestor(head, theirs):
             merge = Merge(self._vault, head, theirs)
             target, notes = merge.commit(), merge.notes
         files = checkout.move_to(self._vault, head, target)

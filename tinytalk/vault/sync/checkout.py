@@ -9,17 +9,15 @@ from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
 from tinytalk.text import excerpt
-from tinytalk.vault.create import CACHE
-from tinytalk.vault.files.disk import VaultError
+from tinytalk.vault.files.disk import VaultError, remove_empty_folders, remove_tree
+from tinytalk.vault.files.layout import CACHE
 from tinytalk.vault.git.repository import BlobChange
-from tinytalk.vault.history.versions import differences
-from tinytalk.vault.purge.scratch_repo import remove_empty_folders, remove_tree
 from tinytalk.vault.vault import Vault
 
 
 def move_to(vault: Vault, head: str, target: str) -> list[BlobChange]:
     """Returns the files that changed. The caller holds the vault's lock."""
-    git, files = vault.repository, differences(vault.repository, head, target)
+    git, files = vault.repository, vault.repository.differences(head, target)
     _refuse_to_overwrite(vault, head, files)
     paths, folder = [file.path for file in files], vault.root / CACHE / "incoming"
     remove_tree(folder)
@@ -53,7 +51,7 @@ def _refuse_to_overwrite(vault: Vault, head: str, files: Sequence[BlobChange]) -
             raise VaultError(f"The remote has {excerpt(path)}, whose folder is a link or a file here. Rename that.")
     staged = [path for path, status in git.changed().items() if path in wanted and status[0] not in " ?"]
     on_disk = git.tree_with(head, [path for path in wanted if not (vault.root / path).is_dir()])
-    edited = [f.path for f in differences(git, head, on_disk) if f.path in wanted and f.after != wanted[f.path].after]
+    edited = [f.path for f in git.differences(head, on_disk) if f.path in wanted and f.after != wanted[f.path].after]
     if in_the_way := sorted({*staged, *edited}):
         more = f" and {len(in_the_way) - 1:,} more" if len(in_the_way) > 1 else ""
         raise VaultError(

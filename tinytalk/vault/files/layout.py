@@ -1,0 +1,13 @@
+"""What lies where in a vault."""
+
+from tinytalk.vault.files import manifest
+from tinytalk.vault.files.memory_file import id_of
+
+SOUL = "soul.md"
+CACHE = ".tinytalk"
+INBOX = "inbox"
+
+
+def is_kept(path: str) -> bool:
+    """Whether hand edits to this file are committed as history."""
+    return path in (SOUL, manifest.FILE) or id_of(path) is not None

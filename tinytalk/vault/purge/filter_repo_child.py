@@ -1,0 +1,47 @@
+"""The child process that runs git-filter-repo in a scratch repository. Its orders come as JSON on standard input.
+
+No commit is pruned, so every clone that makes the same edits arrives at the same commits, and they can still be merged.
+"""
+
+import json
+import os
+import sys
+from typing import Any
+
+_SUBJECT = b"(subject purged)\n"
+_TRAILERS_KEPT = (b"By: ", b"Undoes: ", b"Founds: ")
+_OPTIONS = ("--force", "--quiet", "--partial", "--prune-empty=never", "--prune-degenerate=never")
+
+
+def _main() -> None:
+    import git_filter_repo as filtering  # type: ignore[import-untyped]
+
+    orders = json.load(sys.stdin)
+    files = {(os.fsencode(path), blob.encode()): new for path, blob, new in orders["files"]}
+    messages = {sha.encode() for sha in orders["messages"]}
+
+    def reword(made: Any, _: object) -> None:
+        if made.original_id in messages:
+            trailers = b"".join(
+                line + b"\n" for line in made.message.splitlines()[1:] if line.startswith(_TRAILERS_KEPT)
+            )
+            made.message = _SUBJECT + (b"\n" + trailers if trailers else b"")
+
+    def edited(change: Any) -> Any:
+        file = (change.filename, change.blob_id)
+        if file not in files:
+            return change
+        if files[file] is None:
+            return filtering.FileChange(b"D", change.filename)
+        return filtering.FileChange(b"M", change.filename, files[file].encode(), change.mode)
+
+    def edit(commit: Any, _: object) -> None:
+        reword(commit, _)
+        commit.file_changes = [edited(change) for change in commit.file_changes]
+
+    options = filtering.FilteringOptions.parse_args(list(_OPTIONS))
+    filtering.RepoFilter(options, commit_callback=edit, tag_callback=reword).run()
+
+
+if __name__ == "__main__":
+    _main()
