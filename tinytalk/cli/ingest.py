@@ -17,6 +17,7 @@ from tinytalk.settings import Settings
 @click.argument("path", type=click.Path(path_type=Path))
 @click.option("--accept", is_flag=True, help="Make the memories current at once, instead of proposing them.")
 @click.option("--verbatim", is_flag=True, help="Use no model: keep each sentence that has a name, number or date.")
+@click.option("--left-out", is_flag=True, help="List each sentence that gave no memory, with its place.")
 @click.option(
     "--slots",
     type=click.IntRange(1, 16),
@@ -24,8 +25,8 @@ from tinytalk.settings import Settings
     help="How many parts the built-in model works on at once. Each takes the memory of one window.",
 )
 @with_settings
-def command(settings: Settings, path: Path, accept: bool, verbatim: bool, slots: int) -> None:
-    """Turn a document, or a folder of them, into memories: Markdown, text, PDF, DOCX or HTML."""
+def command(settings: Settings, path: Path, accept: bool, verbatim: bool, left_out: bool, slots: int) -> None:
+    """Turn a document, or a folder of them, into memories: Markdown, text, CSV, PDF, DOCX or HTML."""
     from tinytalk.ingest.documents.documents import ingest
     from tinytalk.vault.vault import Vault
 
@@ -44,7 +45,13 @@ def command(settings: Settings, path: Path, accept: bool, verbatim: bool, slots:
 
         try:
             result = ingest(
-                path, vault, None if verbatim else model, max_reply=settings.max_reply, accept=accept, report=report
+                path,
+                vault,
+                None if verbatim else model,
+                max_reply=settings.max_reply,
+                accept=accept,
+                list_left_out=left_out,
+                report=report,
             )
         except KeyboardInterrupt:
             raise TinyTalkError("Stopped. Run the same command again to go on from here.") from None

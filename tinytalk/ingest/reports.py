@@ -30,6 +30,8 @@ class IngestReport:
     known: int = 0
     left_out: int = 0
     """Sentences that gave no memory."""
+    unkept: list[str] | None = None
+    """Every sentence that no memory rests on, with its place, if that was asked for."""
     removed: int = 0
     promoted: int = 0
     calls: int = 0
@@ -47,18 +49,20 @@ class IngestReport:
         lines = [self._headline()]
         if self.ids and not self.accepted:
             lines.append("They reach no prompt until you accept them: /accept ID, /accept all, or the review screen.")
+        hint = " --left-out lists them." if self.unkept is None else ""
         counts = [
             (self.unchanged, "file", "files", "Unchanged since the last ingest: {}."),
             (self.promoted, "memory", "memories", "Accepted {} proposed earlier."),
             (self.removed, "memory", "memories", "Removed {} that the document no longer bears out."),
             (self.known, "statement", "statements", "Already in the vault: {}."),
-            (self.left_out, "sentence", "sentences", "Not kept: {} with no name, number or date."),
+            (self.left_out, "sentence", "sentences", "Not kept: {} with no name, number or date." + hint),
         ]
         lines += [form.format(counted(number, one, many)) for number, one, many, form in counts if number]
         sections = [
             (f"Dropped after checking against the source ({counted(self.calls, 'model call')}):", _tally(self.dropped)),
             ("Parts that the model did not finish, whose names, numbers and dates were kept:", _tally(self.mishaps)),
             ("Kept because you edited them, though their source has changed:", listed(self.spared, len(self.spared))),
+            ("Left out, or rejected:", [f"  {line}" for line in self.unkept or ()]),
             ("Skipped:", listed(self.skipped, 10 * _MOST_LISTED)),
         ]
         lines += [line for title, items in sections if items for line in (title, *items)]

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import threading
 from contextlib import closing
+from unittest.mock import Mock
 
 import pytest
 
@@ -235,3 +236,98 @@ def test_a_folder_goes_on_past_a_bad_file(vault, tmp_path):
     (folder / "b.md").write_text(BOAT)
     result = ingest(folder, vault, None)
     assert len(result.ids) == 2 and "a.pdf: it is damaged" in str(result)
+
+
+SHARED, OWN = "The Heron draws 2 metres.", "Pier 4 opened in 1998."
+
+
+def write(folder, **documents):
+    folder.mkdir(exist_ok=True)
+    for name, sentences in documents.items():
+        (folder / f"{name}.txt").write_text("\n\n".join(sentences))
+    return folder
+
+
+@pytest.mark.parametrize("other", [[SHARED], [SHARED, OWN], [SHARED, "Pier 5 is shut."]], ids=["only", "copy", "more"])
+def test_a_sentence_stays_until_the_last_document_that_holds_it_lets_go(vault, tmp_path, other):
+    folder = write(tmp_path / "papers", a=[SHARED, OWN], b=other)
+    for name in ("a.txt", "b.txt"):
+        ingest(folder / name, vault, None, accept=True)
+    shared = holding(vault, "Heron")
+    shutil.rmtree(vault.cache)
+    ingest(write(folder, a=[OWN]) / "a.txt", vault, None)
+    assert (holding(vault, "Heron").id, holding(vault, "Heron").status) == (shared.id, Status.CURRENT)
+    assert ingest(folder, vault, None).unchanged == 2
+    ingest(write(folder, b=[OWN]) / "b.txt", vault, None)
+    assert texts(vault) == [OWN]
+
+
+@pytest.mark.parametrize(("source", "target"), ["ab", "ba"])
+def test_a_sentence_that_moves_to_another_document_keeps_its_memory(vault, tmp_path, source, target):
+    folder = write(tmp_path / "papers", **{source: [SHARED, OWN], target: ["Pier 5 is shut."]})
+    ingest(folder, vault, None, accept=True)
+    shared = holding(vault, "Heron")
+    ingest(write(folder, **{source: [OWN], target: ["Pier 5 is shut.", SHARED]}), vault, None)
+    assert holding(vault, "Heron").id == shared.id and f"{target}.txt" in holding(vault, "Heron").origin
+
+
+def test_a_sentence_stays_when_its_memory_names_only_one_of_the_documents_that_hold_it(vault, tmp_path):
+    folder = write(tmp_path / "papers", a=[SHARED, OWN], b=[SHARED, "Pier 5 is shut."])
+    ingest(folder, vault, None)
+    shared = holding(vault, "Heron")
+    vault.apply("As an earlier release wrote it", edit={shared.id: {"origin": shared.origin.partition("; ")[0]}})
+    ingest(write(folder, a=[OWN]) / "a.txt", vault, None)
+    assert "b.txt" in holding(vault, "Heron").origin
+
+
+def test_a_sentence_in_more_documents_than_its_file_can_list_stays(vault, tmp_path):
+    names = [f"{n:03}" for n in range(200)]
+    folder = write(tmp_path / "papers", **dict.fromkeys(names, (SHARED,)))
+    ingest(folder, vault, None)
+    assert ingest(write(folder, **dict.fromkeys(names[:-1], (OWN,))), vault, None).removed == 0
+    assert texts(vault) == [OWN, SHARED]
+
+
+@pytest.mark.parametrize("read_between", [True, False])
+@pytest.mark.parametrize("cache_kept", [True, False])
+def test_a_document_that_was_renamed_and_edited_keeps_only_the_new_value(vault, document, read_between, cache_kept):
+    ingest(document, vault, None)
+    renamed = document.rename(document.with_name("yawl.md"))
+    if read_between:
+        ingest(renamed, vault, None)
+    if not cache_kept:
+        shutil.rmtree(vault.cache)
+    renamed.write_text(BOAT.replace("P2", "P3"))
+    result = ingest(renamed, vault, None)
+    assert texts(vault) == ["Yawl: The belt has code B7.", "Yawl: The pump has code P3."]
+    assert "yawl.md" in holding(vault, "belt").origin and ("renamed and edited" in str(result)) != read_between
+
+
+@pytest.mark.parametrize("still_there", [True, False])
+def test_another_document_is_not_taken_for_a_renamed_one(vault, tmp_path, still_there):
+    folder = write(tmp_path / "papers", a=[SHARED, OWN, "Pier 5 is shut."])
+    ingest(folder, vault, None)
+    if not still_there:
+        (folder / "a.txt").unlink()
+    write(folder, b=[SHARED, OWN if still_there else "Pier 6 is new.", "Pier 7 is long."])
+    assert ingest(folder / "b.txt", vault, None).removed == 0 and holding(vault, "Pier 5")
+
+
+def test_a_save_that_failed_is_done_by_the_next_run(vault, document, monkeypatch):
+    ingest(document, vault, None)
+    document.write_text(f"{BOAT}\nThe mast has code M1.")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(vault, "apply", Mock(side_effect=KeyboardInterrupt))
+        ingest(document, vault, None)
+    assert len(ingest(document, vault, None).ids) == 1 and holding(vault, "M1")
+
+
+def test_every_row_of_a_table_is_kept_whole_and_needs_no_model(vault, tmp_path):
+    (file := tmp_path / "pay.csv").write_text("name,paid\nAnna,12\nbo,no\nAnna,12\n")
+    result = ingest(file, vault, lambda: pytest.fail("A model was loaded."))
+    assert texts(vault) == ["name: Anna; paid: 12", "name: bo; paid: no"] and "1 row repeats another" in str(result)
+
+
+def test_what_was_left_out_is_listed_on_request_even_afterwards(vault, document):
+    assert "--left-out lists them" in str(ingest(document, vault, None))
+    assert ingest(document, vault, None, list_left_out=True).unkept == ["boat.md, line 3: Sailing is a joy."]

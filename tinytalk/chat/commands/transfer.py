@@ -20,6 +20,7 @@ def ingest(call: Call) -> Turn:
         model,
         max_reply=session.settings.max_reply,
         accept="accept" in call.options,
+        list_left_out="left-out" in call.options,
         stop=call.stop,
         report=call.listen,
     )

@@ -8,9 +8,9 @@ from pathlib import Path
 from tinytalk.domain.memory import plain_name
 from tinytalk.domain.transcript import Transcript, Utterance
 from tinytalk.errors import TinyTalkError
-from tinytalk.ingest.change import imported
 from tinytalk.ingest.chats.exports import read_export
 from tinytalk.ingest.chats.threads import Thread
+from tinytalk.ingest.documents.update import imported
 from tinytalk.ingest.reports import ImportReport
 from tinytalk.language.dates import day
 from tinytalk.language.facts.statements import plain_statement

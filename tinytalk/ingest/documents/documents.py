@@ -9,14 +9,12 @@ from typing import TYPE_CHECKING
 
 from tinytalk.domain.memory import Memory
 from tinytalk.errors import TinyTalkError
-from tinytalk.ingest.change import Change
-from tinytalk.ingest.documents.editions import Edition, by_document, compare
+from tinytalk.ingest.documents.editions import PastIngests
 from tinytalk.ingest.documents.extraction import Harvest, Interrupted
-from tinytalk.ingest.documents.journal import Journal
 from tinytalk.ingest.documents.origins import name_of
 from tinytalk.ingest.documents.readers import SourceDocument, find_files, read_document
 from tinytalk.ingest.documents.running import run_shards
-from tinytalk.ingest.documents.sentences import fingerprint
+from tinytalk.ingest.documents.update import VaultUpdate
 from tinytalk.ingest.reports import IngestReport, listed
 from tinytalk.models.backend import ChatModel
 from tinytalk.progress import Report, Step, ignore
@@ -33,6 +31,7 @@ def ingest(
     *,
     max_reply: int | None = None,
     accept: bool = False,
+    list_left_out: bool = False,
     stop: Event | None = None,
     report: Report = ignore,
 ) -> IngestReport:
@@ -42,27 +41,34 @@ def ingest(
     result, stop = IngestReport(accepted=accept), stop or Event()
     try:
         documents = _read(Path(path).expanduser(), vault, stop, report, result)
-        editions = _compare(documents, vault, cache)
+        # Taking the lock finishes any save that was cut short.
+        with vault.locked():
+            editions = PastIngests(_own(vault), cache, vault.user).compare(documents)
         harvests: dict[str, list[Harvest]] = {}
-        if model is not None and any(edition.unread for edition in editions):
+        if model is not None and any(edition.for_the_model for edition in editions):
             harvests = run_shards(editions, model() if callable(model) else model, max_reply, stop, report)
     except Interrupted:
         return IngestReport(interrupted=True)
 
     report(Step("Saving"))
-    with vault.locked():
+    with vault.transaction() as transaction:
         # The model may have taken hours, in which memories were edited or another ingest finished.
-        editions = _compare(documents, vault, cache)
-        change = Change(vault.user, _own(vault), result)
+        memories = _own(vault)
+        past, update = PastIngests(memories, cache, vault.user), VaultUpdate(vault.user, memories, result)
+        editions = past.compare(documents)
+        update.take(editions, harvests, past)
         for edition in editions:
-            change.take(edition, harvests.get(edition.name, []))
-        if change.add or change.edit or change.delete:
+            # This is believed only once the memories' own files name the edition.
+            edition.journal.record(edition.document.mark, (sentence.mark for sentence in edition.document.sentences))
+        result.warnings += transaction.warnings
+        if update.add or update.edit or update.delete:
             named = Path(editions[0].name).name if len(editions) == 1 else counted(len(editions), "document")
-            applied = vault.apply(f"Ingest {named}", add=change.add, edit=change.edit, delete=change.delete)
+            applied = vault.apply(f"Ingest {named}", add=update.add, edit=update.edit, delete=update.delete)
             result.ids = applied.ids
             result.warnings += [f"Saved, but not yet committed: {applied.uncommitted}"] if applied.uncommitted else []
     for edition in editions:
         edition.journal.forget_shards()
+    result.unkept = update.left_out(editions) if list_left_out else None
     return result
 
 
@@ -88,18 +94,3 @@ def _read(path: Path, vault: Vault, stop: Event, report: Report, result: IngestR
         raise TinyTalkError("\n".join([f"{path}: none of its files could be read.", *listed(result.skipped)]))
     result.files = len(documents)
     return documents
-
-
-def _compare(documents: dict[str, SourceDocument], vault: Vault, cache: Path) -> list[Edition]:
-    earlier = by_document(_own(vault))
-    # A document that was moved or copied is known by its content.
-    holders = {max((o.count, o.edition) for _, o in pairs)[1]: pairs for pairs in earlier.values()}
-    return [
-        compare(
-            document,
-            name,
-            earlier.get(name) or holders.get(document.mark, []),
-            Journal(cache, fingerprint(vault.user, name)),
-        )
-        for name, document in documents.items()
-    ]

@@ -33,12 +33,12 @@ def merge(document: SourceDocument, unread: Sequence[Sentence], claims: Iterable
     for sentence in unread:
         kept = [(claim.text, claim.marks, True) for claim in about[sentence.mark] if claim.text]
         covered = terms_of(*(text for text, _, _ in kept), *(sentence.headings if kept else ()))
-        if hard_facts(sentence.text, common) - covered or (about[sentence.mark] and not kept):
+        if sentence.row or hard_facts(sentence.text, common) - covered or (about[sentence.mark] and not kept):
             # The whole sentence says all that its parts did.
             kept = [entry for entry in kept if len(entry[1]) > 1] + [(sentence.text, (sentence.mark,), False)]
         for text, marks, by_model in kept:
             sources = [document.sentences[position[mark]] for mark in marks]
-            if subject := _subject(text, document.sentences, position[sentence.mark]):
+            if not sentence.row and (subject := _subject(text, document.sentences, position[sentence.mark])):
                 text, sources = f"{subject.text} {text}", [subject, *(s for s in sources if s != subject)]
                 told.add((subject.mark, subject.text))
             found.append((text, Finding(_framed(text, sentence, document), tuple(sources), by_model)))

@@ -17,6 +17,7 @@ from tinytalk.ingest.documents.formats.html import read_html
 from tinytalk.ingest.documents.formats.markdown import read_markdown
 from tinytalk.ingest.documents.formats.pdf import read_pages
 from tinytalk.ingest.documents.sentences import Sentence, fingerprint, sentences_of
+from tinytalk.text import counted
 
 _MB = 1_000_000
 _LARGEST_TEXT = 20 * _MB
@@ -80,7 +81,12 @@ def read_document(file: Path) -> SourceDocument:
     contents = read_text(file)
     if not (found := sentences_of(contents.blocks, file.stem)):
         raise TinyTalkError(f"{file}: it holds no text, or only headings.")
-    return SourceDocument(file, found, contents.notes)
+    rows = [sentence.mark for sentence in found if sentence.row]
+    repeats = len(rows) - len(set(rows))
+    notes = (
+        [f"{file}: {counted(repeats, 'row repeats', 'rows repeat')} another, and gave no memory."] if repeats else []
+    )
+    return SourceDocument(file, found, (*contents.notes, *notes))
 
 
 def read_text(file: Path) -> Contents:

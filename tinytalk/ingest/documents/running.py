@@ -45,8 +45,8 @@ def run_shards(
     jobs = [
         (edition, fingerprint(model.info.name, *(sentence.mark for sentence in shard)), shard)
         for edition in editions
-        if edition.unread
-        for shard in split_into_shards(edition.unread, model, reserve)
+        if edition.for_the_model
+        for shard in split_into_shards(edition.for_the_model, model, reserve)
     ]
     finished = {edition.name: edition.journal.finished() for edition in editions}
     waiting = [(edition, key, shard) for edition, key, shard in jobs if key not in finished[edition.name]]
