@@ -18,14 +18,16 @@ from typing import TYPE_CHECKING
 
 from tinytalk import places
 from tinytalk.models.backend import ModelError
-from tinytalk.progress import Report, Step
+from tinytalk.progress import Notice, Report, Step
 
 if TYPE_CHECKING:
     import httpx
 
 _PAUSES = (0.5, 2.0, 5.0)
+_LONGEST_WAIT_S = 90
 _REFUSALS = (401, 403, 404)
 _SEGMENT = re.compile(r"[\w+=,@-][\w.+=,@ -]*")
+_stale_tokens: set[str] = set()
 
 
 class Refused(ModelError):
@@ -33,13 +35,18 @@ class Refused(ModelError):
 
     def __init__(self, repo: str, file: str, status: int) -> None:
         super().__init__(
-            f"The hub refused {repo}/{file} (HTTP {status}). Check the name; a gated model also needs HF_TOKEN."
+            f"The hub refused {repo}/{file} (HTTP {status}). Check the name; "
+            "a gated model also needs a valid token, in HF_TOKEN or from `hf auth login`."
         )
         self.status = status
 
 
 class _Passing(Exception):
     """A failure that another try may not meet."""
+
+    def __init__(self, cause: str, wait: int = 0) -> None:
+        super().__init__(cause)
+        self.wait = wait
 
 
 def place_of(repo: str, file: str) -> Path:
@@ -85,38 +92,74 @@ def download(repo: str, file: str, report: Report) -> Path:
     if not target.is_file():
         with making(target, report):
             if not target.is_file():
-                _download_with_retries(repo, file, target, report)
+                _download_as_anyone(repo, file, target, report)
     return target
 
 
-def _download_with_retries(repo: str, file: str, target: Path, report: Report) -> None:
+def _download_as_anyone(repo: str, file: str, target: Path, report: Report) -> None:
+    """The hub refuses a stale token even for a public file, which must not pass for a refusal of the file."""
+    if _is_set("HF_HUB_OFFLINE"):
+        raise ModelError(f"{repo}/{file} is not on this machine, and HF_HUB_OFFLINE is set. Unset it for one run.")
+    where, token = _token()
+    if token and token not in _stale_tokens and token.isascii() and token.isprintable():
+        try:
+            return _download_with_retries(repo, file, target, token, report)
+        except Refused as refusal:
+            if refusal.status == 404:
+                raise
+    _download_with_retries(repo, file, target, None, report)
+    if token and token not in _stale_tokens:
+        _stale_tokens.add(token)
+        report(Notice(f"The hub does not accept the token in {where}, so public files are fetched without it."))
+    return None
+
+
+def _token() -> tuple[str, str]:
+    """Where it is kept, and what it is: as the hub's own client finds it."""
+    if token := os.environ.get("HF_TOKEN", "").strip():
+        return "HF_TOKEN", token
+    home = os.environ.get("HF_HOME") or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "huggingface")
+    try:
+        file = Path(os.environ.get("HF_TOKEN_PATH") or Path(home, "token")).expanduser()
+        return str(file), "" if _is_set("HF_HUB_DISABLE_IMPLICIT_TOKEN") else file.read_text("utf-8-sig").strip()
+    except (OSError, ValueError, RuntimeError):
+        return "", ""
+
+
+def _is_set(variable: str) -> bool:
+    return os.environ.get(variable, "").lower() in ("1", "true", "yes", "on")
+
+
+def _download_with_retries(repo: str, file: str, target: Path, token: str | None, report: Report) -> None:
     import httpx
 
+    from tinytalk.models.download.proxies import ProxyRouting
+
     hub = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
-    if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "true", "yes", "on"):
-        raise ModelError(f"{repo}/{file} is not on this machine, and HF_HUB_OFFLINE is set. Unset it for one run.")
     headers = {"Accept-Encoding": "identity", "User-Agent": "tinytalk"}
-    if token := os.environ.get("HF_TOKEN", "").strip():
+    if token:
         headers["Authorization"] = f"Bearer {token}"
     patience = os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT", "")
     timeout = httpx.Timeout(int(patience) if patience.isdecimal() else 30, connect=10)
     pauses, furthest = iter(_PAUSES), 0
-    with httpx.Client(headers=headers, timeout=timeout, follow_redirects=True) as client:
+    with httpx.Client(headers=headers, timeout=timeout, follow_redirects=True, transport=ProxyRouting()) as client:
         while True:
             try:
                 return _transfer(client, f"{hub}/{repo}/resolve/main/{file}", repo, file, target, report)
             except (httpx.HTTPError, httpx.InvalidURL, _Passing) as error:
                 if (have := sum(part.stat().st_size for part in _parts(target))) > furthest:
                     pauses, furthest = iter(_PAUSES), have
+                asked = error.wait if isinstance(error, _Passing) else 0
                 unreachable = isinstance(error, httpx.ConnectError) and not furthest
-                if unreachable or (pause := next(pauses, None)) is None:
+                if unreachable or asked > _LONGEST_WAIT_S or (pause := next(pauses, None)) is None:
                     cause = "it timed out" if isinstance(error, httpx.TimeoutException) else str(error).rstrip(".")
+                    remedy = f"It asks you to try again in {asked:,} s" if asked else "Check the network and try again"
                     raise ModelError(
                         f"{repo}/{file} could not be fetched from {hub}: {cause}. "
-                        "Check the network and try again; the download goes on from where it stopped."
+                        f"{remedy}; the download goes on from where it stopped."
                     ) from None
-                report(Step(f"Trying {repo} again"))
-                time.sleep(pause)
+                report(Step(f"Waiting {asked} s, as the hub asks" if asked else f"Trying {repo} again"))
+                time.sleep(max(pause, asked))
 
 
 def _parts(target: Path) -> list[Path]:
@@ -165,7 +208,27 @@ def _sha256(file: Path) -> str:
 
 
 def _check_status(response: httpx.Response, repo: str, file: str) -> None:
-    if response.status_code in _REFUSALS:
-        raise Refused(repo, file, response.status_code)
+    status, asked = response.status_code, (*response.history, response)[0].url
+    if status in _REFUSALS:
+        passed_on = response.url.netloc != asked.netloc or any("x-linked-etag" in r.headers for r in response.history)
+        if passed_on:
+            raise ModelError(
+                f"The hub has {repo}/{file}, but its download host {response.url.host} answered HTTP {status}. "
+                "A firewall or a proxy may be blocking that host: allow it, then try again."
+            )
+        raise Refused(repo, file, status)
     if not response.is_success:
-        raise _Passing(f"the hub answered HTTP {response.status_code}")
+        raise _Passing(f"the hub answered HTTP {status}", _seconds(response.headers.get("retry-after", "")))
+
+
+def _seconds(retry_after: str) -> int:
+    from email.utils import parsedate_to_datetime
+
+    try:
+        return int(
+            retry_after
+            if retry_after.isdecimal()
+            else max(parsedate_to_datetime(retry_after).timestamp() - time.time(), 0)
+        )
+    except (ValueError, OverflowError):
+        return 0
