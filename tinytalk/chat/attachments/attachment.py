@@ -50,7 +50,15 @@ def stamp_of(path: Path) -> tuple[int, int] | None:
 
 
 def _read(path: Path) -> tuple[str, tuple[str, ...]]:
-    try:
-        return path.read_text(encoding="utf-8-sig"), ()
-    except (OSError, ValueError) as error:
-        raise TinyTalkError(f"{path}: {error}") from None
+    from tinytalk.ingest.documents import readers
+
+    if not stamp_of(path):
+        raise TinyTalkError(f"{path}: there is no such file. Check the path.")
+    if path.is_dir():
+        raise TinyTalkError(f"{path}: it is a folder. Name a file in it; /ingest and --notes take folders.")
+    if readers.is_document(path):
+        contents = readers.read_text(path)
+        return contents.text.strip("\n"), contents.notes
+    if not (source := readers.read_source(path)).strip():
+        raise TinyTalkError(f"{path}: it holds no text.")
+    return source.strip("\n"), ()

@@ -32,6 +32,8 @@ class Attachments:
         """Unless the files are `reachable` for whoever is speaking, no message is looked at for their names."""
         self._vault, self._reachable = vault_root, reachable
         self.files: tuple[Attachment, ...] = ()
+        self.one_message_only = False
+        """There will be no next message, in which to take up an offer."""
         self._waiting: _Waiting | None = None
         self._offered: set[Path] = set()
         self._notices: list[str] = []
@@ -96,10 +98,13 @@ class Attachments:
             return None
         self._offered.update(found)
         names, it = " and ".join(excerpt(path.name) for path in found), "it" if len(found) == 1 else "them"
-        how = f"/attach {' '.join(shlex.quote(one.name) for one in found.values())}"
+        typed = [shlex.quote(one.name) for one in found.values()]
+        how = " ".join(f"--attach {name}" for name in typed) if self.one_message_only else f"/attach {' '.join(typed)}"
         if not any(one.for_its_contents for one in found.values()):
             self._notices.append(f"The model cannot see {names}. {how} shows {it}.")
             return None
+        if self.one_message_only:
+            raise TinyTalkError(f"The model cannot see {names}, and would have to guess. Add {how}.")
         self._waiting = _Waiting(text, tuple(found))
         return (
             f"The model cannot see {names}, and would have to guess. Attach {it}? "
