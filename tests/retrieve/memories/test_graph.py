@@ -54,10 +54,10 @@ def test_the_walk_neither_reaches_nor_crosses_a_barred_memory(desk, fields):
 def test_a_link_keeps_its_place_among_many_matches(desk):
     desk.write("t", "The Bergen visit: [[p7]].")
     desk.write("p7", TARGET)
-    for n in range(10):
-        desk.write(f"b{n}", f"Bergen has a fish stall, a tram and a museum at stop {n}.")
+    for n in range(20):
+        desk.write(f"b{n}", f"The Bergen visit has a stop {n}.")
     sent = desk.sent(TRIP)
-    assert ("p7" in sent, len(sent)) == (True, 8)
+    assert ("p7" in sent, len(sent)) == (True, 12)
 
 
 def test_a_rare_tag_joins_memories_and_a_common_one_does_not(desk):

@@ -148,13 +148,14 @@ def test_selecting_works_during_a_first_index_and_says_what_it_could_not_search(
 
 
 def test_a_cache_that_cannot_be_written_is_a_notice(desk):
+    desk.write("a", "The kayak is at the marina.")
+    desk.retriever.update(desk.vault.scan())
     for file in desk.vault.cache.glob("*.sqlite"):
         file.unlink()
         file.mkdir()
-    desk.restart(load=False)
+    desk.restart()
     told = []
-    desk.retriever.load(told.append)
-    desk.write("a", "The kayak is at the marina.")
+    desk.retriever.update(desk.vault.scan(), told.append)
     assert desk.sent("Where is the kayak?")["a"].reason is Reason.MATCH
     assert any(isinstance(notice, Notice) and "cannot be kept" in notice.text for notice in told)
 

@@ -1,11 +1,13 @@
 import pytest
 
+from tinytalk.language.intents.closeness import closeness_of
+from tinytalk.language.intents.task_wordings import BUILT_IN
+from tinytalk.language.preferences import is_firm
 from tinytalk.models import embedders
 from tinytalk.retrieve.meaning import Meaning
-from tinytalk.retrieve.memories.constraints import is_firm
 from tinytalk.retrieve.memories.floor import floor_for
 from tinytalk.retrieve.memories.request import read_request
-from tinytalk.retrieve.memories.tasks import BUILT_IN, kinds_of
+from tinytalk.retrieve.memories.tasks import kinds_of
 
 
 @pytest.fixture(scope="module")
@@ -79,5 +81,5 @@ def test_constraints_are_told_from_plain_facts(text, firm):
     ],
 )
 def test_the_floor_rises_as_a_request_gets_less_personal(own, familiar, general):
-    floors = [floor_for(request, ["Noor is a potter."], 100) for request in (own, familiar, general)]
+    floors = [floor_for(closeness_of(request, ["Noor is a potter."]), 0.5, 100) for request in (own, familiar, general)]
     assert floors[0] < floors[1] < floors[2]

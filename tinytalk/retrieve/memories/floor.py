@@ -1,42 +1,36 @@
-"""The score below which nothing is sent. It depends on how much the request sounds like the speaker's own business."""
+"""The score below which nothing is sent: the floor, and above it the point at which the scores fall away."""
 
 import math
-import re
-from collections.abc import Iterable
 
-from tinytalk.language.words import fold
+import numpy as np
 
-_OWN_AFFAIRS = re.compile(
-    r"""\b(?: my | mine | we | our | let's | should | shall | (?:would|can|could)\ i | for\ (?:me|us)
-    | (?:give|find|get|book|make)\ (?:me|us) | recommend\w* | suggest\w* | advi[cs]e | ideas? | tips? | options? | best
-    | good(?!\ (?:morning|afternoon|evening|night)) | pick | choose | plan | recipes? | tonight | tomorrow | weekend
-    | is\ it\ (?:ok|okay|fine|safe|wise) | go(?:es)?\ (?:well\ )?with
-    | (?:for|to)\ (?:dinner|lunch|breakfast|eat|wear|watch|read|buy) )\b""",
-    re.VERBOSE,
-)
-_FAMILIAR = re.compile(r"\bi\b|^\W*(?:when|where|what time)(?:'s| is| are| do| does| will)\b")
-_NAME = re.compile(r"(?<=\w )[^\W\da-z]\w+")
+from tinytalk.language.intents.closeness import Closeness
+from tinytalk.retrieve.keywords import Numbers
 
-_FOR_OWN_AFFAIRS = 0.45
-_FOR_THE_FAMILIAR = 0.58
-_FOR_GENERAL_QUESTIONS = 0.85
-_USUAL_SIZE = 200
-_RISE = 0.13
+_FLOORS = {Closeness.OWN_AFFAIRS: 0.58, Closeness.FAMILIAR: 0.5, Closeness.GENERAL: 0.5}
+_FOR_THE_IMPERSONAL = {Closeness.OWN_AFFAIRS: 0.1, Closeness.FAMILIAR: 0.25, Closeness.GENERAL: 0.45}
+"""How much the floor rises for a request that is surely small talk or general knowledge."""
+_SMALL, _USUAL, _LARGE = 50, 200, 300
+_RISE = 0.3
+_SHARPNESS = 7.0
+_LEAST_SHARE = {Closeness.OWN_AFFAIRS: 0.02, Closeness.FAMILIAR: 0.014, Closeness.GENERAL: 0.014}
 
 
-def floor_for(request: str, nearest: Iterable[str], searched: int) -> float:
-    """`nearest` are the texts that rank highest, and `searched` is how many there were in all."""
-    plain = fold(request)
-    if _OWN_AFFAIRS.search(plain):
-        floor = _FOR_OWN_AFFAIRS
-    elif _FAMILIAR.search(plain) or _shares_a_name(request, nearest):
-        floor = _FOR_THE_FAMILIAR
-    else:
-        floor = _FOR_GENERAL_QUESTIONS
+def floor_for(closeness: Closeness, impersonal: float, searched: int) -> float:
     # The best chance match grows with the number of tries.
-    return floor * (1 + _RISE * math.log(min(max(searched, 10), 2 * _USUAL_SIZE) / _USUAL_SIZE))
+    chance = math.pow(min(max(searched, _SMALL), _LARGE) / _USUAL, _RISE)
+    return _FLOORS[closeness] * chance + _FOR_THE_IMPERSONAL[closeness] * math.sqrt(impersonal)
 
 
-def _shares_a_name(request: str, texts: Iterable[str]) -> bool:
-    names = {name for name in _NAME.findall(request) if name[0].isupper()}
-    return bool(names) and any(not names.isdisjoint(re.findall(r"\w+", text)) for text in texts)
+def shares(scores: Numbers) -> Numbers:
+    """About how likely each is to be the one that is needed."""
+    raised = np.exp(_SHARPNESS * (scores - scores.max()))
+    found: Numbers = raised / raised.sum()
+    return found
+
+
+def falling_away(best: Numbers, closeness: Closeness) -> float:
+    """The score that has too small a share beside these. One strong match leaves few above it, and many alike, all."""
+    if not len(best):
+        return 0.0
+    return float(best.max() + math.log(_LEAST_SHARE[closeness] / shares(best).max()) / _SHARPNESS)

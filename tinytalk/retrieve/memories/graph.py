@@ -28,6 +28,11 @@ class Link:
     via: tuple[str, ...]
     strength: float
 
+    @property
+    def written(self) -> bool:
+        """Whether somebody wrote the link, or named the memory or its tag in the request."""
+        return self.via[-2].startswith("[[") or self.via[-2] == "links to" or self.via[0].startswith("#")
+
 
 class Graph:
     """The links between the memories that one speaker knows of."""
@@ -100,7 +105,10 @@ class Graph:
         note = self._index.notes.get(memory.id)
         if note and len(note.passages) == 1:
             for node in (*(f"#{tag}" for tag in note.tags), *(f"`{word}" for word in note.code)):
-                holders = self._holders(node)
+                holders = self._holders(node) if len(self._index.pointing[node]) <= _WIDEST * _CROWD else []
+                # All that is said of one person has their name as a tag, and is not wanted whenever they come up.
+                if node[0] == "#" and len(holders) <= _CROWD and any(_names(node[1:], one) for one in holders):
+                    continue
                 for other in holders if len(holders) <= _CROWD else ():
                     yield Link(other, (*path, node.lstrip("`"), other.id), 0.5 * start.strength)
 
@@ -164,3 +172,8 @@ class Graph:
                         return memory
             rivals = [memory for memory in rivals if fold(memory.id).endswith(f"/{path}")]
         return rivals[0] if len(rivals) == 1 else None
+
+
+def _names(tag: str, memory: Memory) -> bool:
+    """Whether a tag only repeats a word of the text, and so says whom or what it is about."""
+    return f"#{tag}" not in memory.text.casefold() and set(terms(tag)) <= set(terms(memory.text))

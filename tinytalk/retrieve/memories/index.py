@@ -10,17 +10,19 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tinytalk.domain.memory import Memory, Reach, Source, Status
 from tinytalk.language.facts.statements import PROFILE_KEYS
+from tinytalk.language.foreign import is_foreign
 from tinytalk.language.instructions.kinds import task_of_instruction
+from tinytalk.language.intents.task_wordings import BUILT_IN
+from tinytalk.language.preferences import is_firm
 from tinytalk.language.words import fold, terms
 from tinytalk.progress import Report
 from tinytalk.retrieve.cache import Cache, code_version
 from tinytalk.retrieve.keywords import Keywords, Mask, Rows, pack
 from tinytalk.retrieve.markdown import Note, Passage, is_plain, read_note
-from tinytalk.retrieve.memories.constraints import is_firm
-from tinytalk.retrieve.memories.tasks import BUILT_IN
 from tinytalk.retrieve.memories.vectors import RowVectors
 
 RETIRED = 0
@@ -29,13 +31,16 @@ RETIRED = 0
 _HERE = Path(__file__).parent
 _READERS = (
     *(_HERE.parents[1] / "language").rglob("*.py"),
-    *(_HERE / name for name in ("constraints.py", "index.py", "../keywords.py", "../markdown.py", "tasks.py")),
+    *(_HERE / name for name in ("index.py", "../keywords.py", "../markdown.py")),
 )
-_HEADER = 2
+_HEADER = 3
 
 
 class Index:
     """Not safe to use from two threads at once."""
+
+    MOST_SAID_TOGETHER = 6
+    """More memories than this from one moment are a list or an import, and have nothing to do with each other."""
 
     def __init__(self, folder: Path | None) -> None:
         maker = f"TinyTalk build {code_version(_READERS)}"
@@ -55,6 +60,9 @@ class Index:
         self.keywords = Keywords()
         self.layers: dict[str, RowVectors] = {}
         self.firm: Mask = np.zeros(0, bool)
+        self.foreign: Mask = np.zeros(0, bool)
+        self.said: NDArray[np.float64] = np.zeros(0)
+        """When the person said it, in seconds. It is not a number for a document's or a note's words."""
         self.case: Rows = np.zeros(0, np.intp)
         """Memories that policy cannot tell apart share a case, so it is asked once for all of them."""
         self.examples: list[Memory] = []
@@ -62,12 +70,18 @@ class Index:
 
         self.keyed: dict[str, Memory] = {}
         self.may_stand: dict[str, Memory] = {}
+        self.successors: dict[str, dict[str, Memory]] = {}
+        """By an id, the memories that say that they replace it."""
         self.task_of: dict[str, str] = {}
         self.notes: dict[str, Note] = {}
         """Only of those that point to something."""
         self.pointing: defaultdict[str, dict[str, None]] = defaultdict(dict)
         """The ids that hold each node: `[[name`, `#tag` or a backtick and a name from code."""
         self.named: defaultdict[str, list[str]] = defaultdict(list)
+
+    @property
+    def best_layer(self) -> RowVectors | None:
+        return next((layer for layer in self.layers.values() if layer.weights), None)
 
     def aim(self, wanted: Mapping[str, Memory]) -> None:
         """Retire what is gone or changed at once. What is new waits for `take`."""
@@ -99,6 +113,8 @@ class Index:
         self.passage_at += passages
         self.keywords.add([reading[_HEADER:] for reading in readings])
         self.firm = np.concatenate([self.firm, [bool(reading[0]) for reading in readings]])
+        self.foreign = np.concatenate([self.foreign, [bool(reading[2]) for reading in readings]])
+        self.said = np.concatenate([self.said, [_said(memory) for memory in owners]])
         self.case = np.concatenate([self.case, [self._case(memory) for memory in owners]])
         for memory, note in zip(batch, notes, strict=True):
             self._enter(memory, note, row, readings[row - first][1] if len(note.passages) == 1 else 0)
@@ -157,6 +173,8 @@ class Index:
         self.named[file_name(name)].append(name)
         if memory.values:
             self.keyed[name] = memory
+        for old in memory.supersedes:
+            self.successors.setdefault(old, {})[name] = memory
         if memory.pinned or memory.status is Status.PENDING or any(key in PROFILE_KEYS for key in memory.values):
             self.may_stand[name] = memory
         if memory.scope.reach is Reach.TASK:
@@ -174,6 +192,8 @@ class Index:
         self.named[file_name(name)].remove(name)
         for table in (self.keyed, self.may_stand, self.task_of):
             table.pop(name, None)
+        for old in memory.supersedes:
+            self.successors[old].pop(name, None)
         if note := self.notes.pop(name, None):
             for node in nodes(note):
                 self.pointing[node].pop(name, None)
@@ -209,14 +229,19 @@ def nodes(note: Note) -> list[str]:
     ]
 
 
+def _said(memory: Memory) -> float:
+    told = memory.source in (Source.EXPLICIT, Source.INFERRED)
+    return memory.created.timestamp() if told and memory.created else np.nan
+
+
 def _titled(memory: Memory, passage: Passage) -> str:
     return f"{memory.id.rpartition('/')[2]} {' '.join(memory.tags)}\0{passage.plain}"
 
 
 def _read_words(titled: str) -> bytes:
-    """Two bytes that say what kind of statement it is, then its terms and any others from its file's name and tags."""
+    """Three bytes that say what kind of statement it is, then its terms and those of its file's name and tags."""
     title, _, text = titled.partition("\0")
     found = terms(text)
     found += [term for term in dict.fromkeys(terms(title)) if term.isalpha() and term not in found]
     task = task_of_instruction(text)
-    return bytes([is_firm(text), BUILT_IN.index(task) + 1 if task in BUILT_IN else 0]) + pack(found)
+    return bytes([is_firm(text), BUILT_IN.index(task) + 1 if task in BUILT_IN else 0, is_foreign(text)]) + pack(found)

@@ -24,7 +24,7 @@ class PolicyMask:
         open_cases = [policy.barred(memory, audience) is None for memory in index.examples]
         self.known = _rows(index, [policy.knows_of(audience.user, memory.owner) for memory in index.examples])
         self.open = _rows(index, open_cases)
-        self.explicit = _rows(index, [memory.source is Source.EXPLICIT for memory in index.examples])
+        self.own = _rows(index, [memory.source is Source.EXPLICIT for memory in index.examples])
         self.notes = _rows(index, [memory.source is Source.NOTES for memory in index.examples])
         self._state = (index, index.changes, soul, open_cases)
         self._yields: dict[str, str]

@@ -6,29 +6,35 @@ from functools import lru_cache
 
 import numpy as np
 
+from tinytalk.domain.memory import Status
+from tinytalk.language.foreign import FOREIGN_STOP_WORDS, is_foreign
+from tinytalk.language.intents.closeness import ASKING_WORDS, closeness_of
 from tinytalk.language.words import content_words, stems
 from tinytalk.retrieve.keywords import Mask, Matches, Numbers, Rows
 from tinytalk.retrieve.meaning import Meaning
-from tinytalk.retrieve.memories.constraints import bearing
-from tinytalk.retrieve.memories.floor import floor_for
+from tinytalk.retrieve.memories.floor import falling_away, floor_for, shares
 from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
+from tinytalk.retrieve.memories.subjects import Subject, subject_of
 
 STATIC, ENCODER = "static", "encoder"
 
-_ASKING = frozenset(
-    """please suggest suggestion suggestions recommend recommendation recommendations tell give know anything something
-    kind kinds type types sort thing things way ways mention mentioned describe say said according hello hi hey
-    thanks thank ok okay""".split()  # noqa: SIM905
-)
-"""Words that make a request, and say nothing of its subject."""
-
-_BM25 = 0.01
+_WORDS = 0.5
+_BM25 = 0.02
+_RELATED = 0.5
+_SUBJECT = 0.6
+_LIMIT_ON_THE_SUBJECT = 0.37
+_LIKE_THE_BEST = 0.2
+_SAID_TOGETHER = 0.3
+_DELICATE = 0.3
+_WEAKER_SOURCE = 0.08
+_ANY_SHARED_WORD = 0.3
+_PASSED_ON = 0.95
+_BEARS_ENOUGH = 0.5
 _SHORTLIST = 48
+_LEADERS = 8
 _USUAL_WORDS = 24
 _FEWEST_TEXTS = 20
-_WEAKER_SOURCE = 0.08
-_ANY_SHARED_WORD = 0.25
 
 
 @dataclass(frozen=True)
@@ -36,13 +42,19 @@ class Ranking:
     parts: dict[str, Numbers]
     total: Numbers
     floor: float
+    cut: float
+    """The floor or, if that is higher, the score at which the best ones fall away."""
     words: dict[str, str]
     """The request's words, by their terms."""
+    withheld: Mask
+    """Delicate matters that the request does not bear on."""
 
     def or_better(self, other: "Ranking") -> "Ranking":
-        better = other.total > self.total
-        parts = {name: np.where(better, other.parts[name], part) for name, part in self.parts.items()}
-        return replace(self, parts=parts, total=np.maximum(self.total, other.total))
+        lifted = other.total + max(self.cut - max(other.cut, self.floor), 0)
+        better = lifted > self.total
+        parts = {name: np.where(better, other.parts.get(name, 0), part) for name, part in self.parts.items()}
+        parts["a part of the message"] = better * (lifted - np.sum(list(parts.values()), axis=0))
+        return replace(self, parts=parts, total=np.maximum(self.total, lifted), withheld=self.withheld & other.withheld)
 
 
 class Ranker:
@@ -51,38 +63,55 @@ class Ranker:
         self._words_of = lru_cache(maxsize=4096)(content_words)
 
     def rank(self, index: Index, text: str, gate: PolicyMask) -> Ranking:
-        plain = [word for word in content_words(text) if word not in _ASKING]
+        foreign = is_foreign(text)
+        plain = [word for word in content_words(text) if word not in (FOREIGN_STOP_WORDS if foreign else ASKING_WORDS)]
         wanted = dict(zip(stems(plain), plain, strict=True))
         matches = index.keywords.match(list(wanted), gate.known)
         # In a handful of memories a word that all of them hold is still rare.
         rarity = np.log((max(matches.searched, _FEWEST_TEXTS) + 1) / np.maximum(matches.spread, 1), dtype=np.float32)
         worth = rarity / rarity.sum()
         shared = np.bincount(matches.rows, worth[matches.terms], matches.size).astype(np.float32)
+        # To an embedder, any two texts in a language that it does not know are alike.
+        understood = ~index.foreign & (not foreign and self.meaning.best is not None)
 
-        parts = {"words": shared + _BM25 * matches.scores()}
-        first_step, parts["meaning"], parts["constraint"] = self._by_meaning(index, text, gate, shared)
-        promise = parts["words"] + parts["meaning"] + parts["constraint"] + first_step / 2
-        if self.meaning.static:
-            # Barred memories are scored for /why, but must not crowd out those that can be sent.
-            shortlist = np.union1d(highest(promise, gate.open, _SHORTLIST), highest(promise, gate.known, 8))
-            parts["related words"] = self._related(index, shortlist, list(wanted.values()), worth, matches)
-        else:
-            parts["words"] += _ANY_SHARED_WORD * (shared > 0)
-        if not gate.explicit[gate.known].all():
-            parts["weaker source"] = -_WEAKER_SOURCE * (gate.notes.astype(np.float32) + ~gate.explicit)
+        by_words = _WORDS * shared + _BM25 * matches.scores()
+        parts = {"words": by_words + ~understood * (shared + _ANY_SHARED_WORD * (shared > 0))}
+        subject = Subject(np.zeros_like(shared), np.zeros_like(shared), 0.0)
+        withheld = np.zeros(len(shared), bool)
+        if (layer := index.best_layer) and not foreign:
+            first_step, cosines = self._by_meaning(index, text, gate, shared)
+            # A "never" in a page of notes is not the speaker's limit.
+            subject = subject_of(self.meaning.vectors((text,))[0], layer, gate.known & ~gate.notes & understood)
+            parts["meaning"] = cosines * understood
+            parts["subject"] = _SUBJECT * subject.singled_out + _LIMIT_ON_THE_SUBJECT * index.firm * subject.bearing
+            if self.meaning.static:
+                promise = _sum(parts) + first_step / np.float32(2)
+                # Barred memories are scored for /why, but must not crowd out those that can be sent.
+                shortlist = np.union1d(highest(promise, gate.open, _SHORTLIST), highest(promise, gate.known, _LEADERS))
+                related = self._related(index, shortlist, list(wanted.values()), worth, matches)
+                parts["related words"] = _RELATED * related * understood
+            parts["context"] = self._context(index, _sum(parts), gate.open & understood) * understood
+            called_for = (np.maximum(subject.bearing, cosines) + shared) / _BEARS_ENOUGH
+            unasked = layer.delicate * (1 - called_for.clip(0, 1) ** 2) * (understood & ~gate.notes)
+            parts["delicate"], withheld = -_DELICATE * unasked, unasked > _BEARS_ENOUGH / 2
+        if not gate.own[gate.known].all():
+            parts["weaker source"] = -_WEAKER_SOURCE * (gate.notes.astype(np.float32) + ~gate.own)
+        if index.successors:
+            parts["what it replaced"] = _passed_on(index, _sum(parts), gate)
 
-        total = np.sum(list(parts.values()), axis=0)
-        nearest = (index.passage_at[row].plain for row in highest(total, gate.known, 8))
-        return Ranking(parts, total, floor_for(text, nearest, matches.searched), wanted)
+        total = _sum(parts)
+        nearest = (index.passage_at[row].plain for row in highest(total, gate.known, _LEADERS))
+        closeness = closeness_of(text, nearest)
+        floor = floor_for(closeness, subject.impersonal, matches.searched)
+        cut = max(floor, falling_away(total[highest(total, gate.open, _SHORTLIST)], closeness))
+        return Ranking(parts, total, floor, cut, wanted, withheld)
 
-    def _by_meaning(
-        self, index: Index, text: str, gate: PolicyMask, shared: Numbers
-    ) -> tuple[Numbers, Numbers, Numbers]:
-        """The static model's cosines, the best cosines to be had, and the gain for constraints.
+    def _by_meaning(self, index: Index, text: str, gate: PolicyMask, shared: Numbers) -> tuple[Numbers, Numbers]:
+        """The static model's cosines, and the best cosines to be had.
 
         Where a row has no vector, the step before stands in, so that one floor serves whatever is loaded.
         """
-        first_step, best, constraint = np.zeros_like(shared), shared, np.zeros_like(shared)
+        first_step, best = np.zeros_like(shared), shared
         for name in (STATIC, ENCODER):
             if not (layer := index.layers.get(name)):
                 continue
@@ -94,17 +123,28 @@ class Ranker:
                 cosines = layer.centred_cosines(query, gate.known)
             cosines[list(layer.waiting)] = best[list(layer.waiting)]
             best = cosines
-            if is_best:
-                scaled = self.meaning.scaled
-                # A "never" in a page of notes is not the speaker's constraint.
-                own = gate.known & ~gate.notes
-                constraint = own * bearing(scaled(layer.bearings), index.firm, own, scaled(layer.landmarks @ query))
-        return first_step, best, constraint
+        return first_step, best
+
+    def _context(self, index: Index, scores: Numbers, among: Mask) -> Numbers:
+        """What a row gains from the leaders: for being like them, and for having been said in the same message."""
+        gain, layer = np.zeros_like(scores), index.best_layer
+        rows = highest(scores, among, _SHORTLIST)
+        if layer is None or not len(rows):
+            return gain
+        leaders, weights = rows[:_LEADERS], shares(scores[rows])[:_LEADERS]
+        likeness = self.meaning.scaled(layer.matrix[rows] @ layer.matrix[leaders].T).clip(min=0)
+        gain[rows] = _LIKE_THE_BEST * (likeness * (rows[:, None] != leaders)) @ weights
+        for leader, weight in zip(leaders, weights, strict=True):
+            together = np.flatnonzero(among & (index.said == index.said[leader]))
+            if len(together) <= index.MOST_SAID_TOGETHER:
+                gain[together[together != leader]] += _SAID_TOGETHER * weight
+        return gain
 
     def _related(self, index: Index, rows: Rows, wanted: list[str], worth: Numbers, matches: Matches) -> Numbers:
         """For each word of the request that a passage lacks, the likeness of the nearest word that it has."""
         related = np.zeros(matches.size, np.float32)
-        held = [self._words_of(index.passage_at[row].plain) or [""] for row in rows.tolist()]
+        tagged = (" ".join((index.passage_at[row].plain, *index.memory_at[row].tags)) for row in rows.tolist())
+        held = [self._words_of(text) or [""] for text in tagged]
         if not wanted or not held:
             return related
         vocabulary: dict[str, int] = {}
@@ -117,6 +157,25 @@ class Ranker:
         # A long passage holds some related word by chance.
         related[rows] = worth @ nearest / np.maximum(lengths / _USUAL_WORDS, 1) ** 0.5
         return related
+
+
+def _sum(parts: dict[str, Numbers]) -> Numbers:
+    total: Numbers = np.sum(list(parts.values()), axis=0, dtype=np.float32)
+    return total
+
+
+def _passed_on(index: Index, scores: Numbers, gate: PolicyMask) -> Numbers:
+    """A change is often terse ("it's 3 July now"), and the memory that it replaced says what it is about."""
+    lifted = scores.copy()
+    for row in highest(scores, gate.known, _LEADERS):
+        chain = [index.memory_at[row]]
+        for old in chain:
+            if old.status is Status.SUPERSEDED and gate.allows_as_former(old) and len(chain) < _SHORTLIST:
+                chain += [new for new in index.successors.get(old.id, {}).values() if new not in chain]
+        for new in chain[1:]:
+            first = index.rows_of[new.id].start
+            lifted[first] = max(lifted[first], _PASSED_ON * scores[row])
+    return lifted - scores
 
 
 def highest(scores: Numbers, among: Mask, most: int) -> Rows:

@@ -1,35 +1,15 @@
-"""What to search for. A follow-up such as "Another one?" keeps the subject of what came before."""
+"""What to search for: a message, with the subject that it follows up, or the two ends of a long one."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tinytalk.language.words import STOP_WORDS, fold, words
+from tinytalk.language.intents.follow_ups import own_words, with_subject
+from tinytalk.language.sentences import sentences
 
-_LEANING = re.compile(
-    r"""^\W*(?: and | but | or | also | then | so | now | ok(?:ay)?\W+\w+ | what\ about | how\ about | what\ if
-        | why(?=\W*$) | why\ not
-        | such\ as | for\ example | like\ what | how\ so | go\ on | continue | keep\ going | yes )\b
-    | \b(?: another | else | more | again | instead | others? | different | similar | same | alternatives?
-        | it | its | that | those | these | them | they | he | she | him | her | ones?
-        | (?:this|next|(?<!hello\ )(?<!hi\ )(?<!hey\ )there)(?=\W*$)
-        | (?:something|anything)\ \w+ | shorter | longer | simpler | easier | cheaper | quicker )\b""",
-    re.VERBOSE,
-)
-# A whole question needs nothing from before, though it opens with "and".
-_FRESH_QUESTION = re.compile(
-    r"^\W*(?:(?:and|but|also|so|now|ok|okay)\W+)+(?=(?:what|who|where|when)(?:'s| is| was) the )"
-)
-_EMPTY = frozenset(
-    """another one ones else something anything please give tell show make try suggest name get got like want need
-    ok okay yes thanks instead different similar next good great bit little maybe really""".split()  # noqa: SIM905
-)
-_MOST_OWN_WORDS = 2
 _FURTHEST_BACK = 6
 _LONGEST = 4000
 _ONLY_THE_ENDS = f"Memories were looked for by the first and last {_LONGEST // 2:,} characters of this message."
 _ENDING = 200
-_SENTENCE_START = re.compile(r"(?<=[.!?])\s+|\n")
 
 
 @dataclass(frozen=True)
@@ -44,32 +24,12 @@ def read_request(message: str, earlier: Sequence[str]) -> Request:
     text = shortened(message)
     warnings = (_ONLY_THE_ENDS,) if len(message) > _LONGEST else ()
     if len(text) > 2 * _ENDING:
-        return Request(text, _SENTENCE_START.split(text.rstrip()[-_ENDING:])[-1], warnings)
-    if subject := _with_subject(text, [shortened(one) for one in earlier[-_FURTHEST_BACK:]]):
-        return Request(subject, text if _own_words(text) else None)
+        return Request(text, "".join(sentences(text.rstrip()[-_ENDING:])[-1:]), warnings)
+    if subject := with_subject(text, [shortened(one) for one in earlier[-_FURTHEST_BACK:]]):
+        return Request(subject, text if own_words(text) else None)
     return Request(text)
 
 
 def shortened(text: str) -> str:
     """A very long message is a paste, with its question at one end."""
     return text if len(text) <= _LONGEST else f"{text[: _LONGEST // 2]}\n{text[-_LONGEST // 2 :]}"
-
-
-def _with_subject(text: str, earlier: Sequence[str]) -> str | None:
-    """A follow-up, after the message that set its subject. None for a request that stands by itself."""
-    if not earlier or not _leans(text):
-        return None
-    subject = next((message for message in reversed(earlier) if _own_words(message) and not _leans(message)), None)
-    since = [message for message in earlier[-1:] if message is not subject and _own_words(message)]
-    parts = [subject, *since] if subject else since
-    return " ".join([*parts, *([text] if _own_words(text) else [])]) if parts else None
-
-
-def _leans(text: str) -> bool:
-    own = _own_words(text)
-    plain = _FRESH_QUESTION.sub("", fold(text)) if own == _MOST_OWN_WORDS else fold(text)
-    return own <= _MOST_OWN_WORDS and bool(_LEANING.search(plain))
-
-
-def _own_words(text: str) -> int:
-    return sum(word not in STOP_WORDS and word not in _EMPTY for word in words(text))

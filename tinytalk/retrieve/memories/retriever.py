@@ -8,10 +8,12 @@ from threading import Lock, RLock
 
 import numpy as np
 
+from tinytalk.domain import policy
 from tinytalk.domain.memory import Memory, Snapshot
 from tinytalk.domain.policy import Audience, knows_of
 from tinytalk.domain.verdict import Selection, Verdict
 from tinytalk.errors import TinyTalkError
+from tinytalk.language.subjects.classifier import weights_for_minilm
 from tinytalk.language.words import terms
 from tinytalk.models import embedders
 from tinytalk.models.backend import Embedder
@@ -19,13 +21,14 @@ from tinytalk.progress import Notice, Report, Step, ignore
 from tinytalk.retrieve.cache import VectorCache
 from tinytalk.retrieve.code.project import Project
 from tinytalk.retrieve.meaning import Meaning
-from tinytalk.retrieve.memories.constraints import DESCRIPTIONS
 from tinytalk.retrieve.memories.graph import Graph
 from tinytalk.retrieve.memories.index import Index
+from tinytalk.retrieve.memories.later_news import LaterNews, overlap
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
 from tinytalk.retrieve.memories.ranking import ENCODER, STATIC, Ranker, best_of_each, highest
 from tinytalk.retrieve.memories.request import read_request, shortened
 from tinytalk.retrieve.memories.select import MOST_RANKED, Choice
+from tinytalk.retrieve.memories.subjects import fitted_to
 from tinytalk.retrieve.memories.tasks import kinds_of
 from tinytalk.retrieve.memories.vectors import RowVectors
 from tinytalk.retrieve.notes import Notes
@@ -87,11 +90,13 @@ class Retriever:
     def use(self, static: Embedder | None, encoder: Embedder | None, report: Report = ignore) -> None:
         """Rank with these embedders from now on."""
         ranker = Ranker(Meaning(static, encoder))
+        best_weights = weights_for_minilm() if encoder else fitted_to(static, self._cache) if static else None
         with self._lock:
             self._index.layers.clear()
             for name, embedder in ((STATIC, static), (ENCODER, encoder)):
                 if embedder:
-                    layer = RowVectors(VectorCache(self._cache, name, embedder), DESCRIPTIONS, self._keeping(report))
+                    weights = best_weights if embedder is ranker.meaning.best else None
+                    layer = RowVectors(VectorCache(self._cache, name, embedder), weights)
                     self._index.add_layer(name, layer, self._keeping(report))
             self._ranker, self._faults = ranker, ()
 
@@ -119,7 +124,8 @@ class Retriever:
             ranking = ranker.rank(index, request.text, gate)
             if request.part:
                 ranking = ranking.or_better(ranker.rank(index, request.part, gate))
-            choice = Choice(index, self._memories, gate, ranking)
+            news = LaterNews(index, ranker.meaning, gate.open, lambda memory: gate.refusal(memory) is None)
+            choice = Choice(index, self._memories, gate, ranking, news)
             verdicts = choice.make(request.text, Graph(index, gate.knows, self._project), past=past)
             return Selection(
                 verdicts, choice.everything, self._rankers(), self._warnings(audience.user) + request.warnings
@@ -141,16 +147,28 @@ class Retriever:
             layer = index.layers.get(ENCODER) or index.layers.get(STATIC)
             if layer is None or not among:
                 wanted = set(terms(text))
-                scores = np.array([_overlap(wanted, set(terms(memory.text))) for memory in among])
+                scores = np.array([overlap(wanted, set(terms(memory.text))) for memory in among])
             else:
                 query = meaning.vectors((text,))[0]
                 cosines = layer.matrix @ query
                 if layer.waiting:
                     wanted = set(terms(text))
                     for row, plain in layer.waiting.items():
-                        cosines[row] = _overlap(wanted, set(terms(plain)))
+                        cosines[row] = overlap(wanted, set(terms(plain)))
                 scores = best_of_each(cosines, [index.rows_of.get(memory.id) for memory in among])
         return [(among[at], float(scores[at])) for at in np.argsort(-scores, kind="stable")[:limit]]
+
+    def later_news(self, snapshot: Snapshot, audience: Audience, memory: Memory) -> list[Memory]:
+        """What the person said afterwards that may bear on a memory, for showing to them beside it."""
+        with self._lock:
+            self._catch_up(snapshot)
+            index = self._index
+
+            def passes(other: Memory) -> bool:
+                return policy.barred_from_owner(other, audience) is None and (memory.private or not other.private)
+
+            among = np.array([False, *map(passes, index.examples)])[index.case]
+            return LaterNews(index, self._ranker.meaning, among, passes).after(memory)
 
     def each_ranker(self, snapshot: Snapshot, audience: Audience, text: str) -> dict[str, list[str]]:
         """The ids that each ranker would put first if it worked alone, with no floor, for `tinytalk eval`."""
@@ -273,10 +291,6 @@ class Retriever:
                 f"The index is still being built: {unembedded:,} memories were not fully searched by meaning."
             )
         return tuple(warnings)
-
-
-def _overlap(one: set[str], other: set[str]) -> float:
-    return len(one & other) / (len(one) * len(other)) ** 0.5 if one and other else 0.0
 
 
 def _notices_only(report: Report) -> Report:

@@ -4,16 +4,25 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from tinytalk.domain.memory import Memory, Reach, Source, Status
-from tinytalk.domain.verdict import Reason, Scores, Verdict
+from tinytalk.domain.verdict import STANDING, Reason, Scores, Verdict
+from tinytalk.language.intents.closeness import wants_all
 from tinytalk.language.words import terms
 from tinytalk.retrieve.keywords import Mask
+from tinytalk.retrieve.memories.floor import shares
 from tinytalk.retrieve.memories.graph import Graph
 from tinytalk.retrieve.memories.index import Index
+from tinytalk.retrieve.memories.later_news import LaterNews
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
 from tinytalk.retrieve.memories.ranking import Ranking, highest
 
 MOST_RANKED = 8
 
+_MOST_WHEN_ALIKE = 12
+"""When more than `MOST_RANKED` match well and about equally."""
+_WELL_ABOVE_THE_FLOOR = 0.2
+_MOST_OF_A_SUBJECT = 32
+_ON_THE_TOPIC = 0.4
+_MOST_LATER = 8
 _CHARACTERS_A_PLACE = 400
 """A longer text takes more than one of those places, because the model has to read it all."""
 _MOST_LINKED = 4
@@ -47,7 +56,11 @@ class Verdicts(Mapping[str, Verdict]):
             return replace(verdict, reason=refusal[0], detail=refusal[1])
         if verdict.scores is None:
             return replace(verdict, detail="it was not indexed yet")
-        return replace(verdict, reason=Reason.OUTRANKED) if verdict.scores.total >= verdict.scores.floor else verdict
+        if verdict.scores.total < verdict.scores.floor:
+            return verdict
+        if self._ranking.withheld[self._rows_of[name]].all():
+            return replace(verdict, reason=Reason.OUTRANKED, detail="it is delicate, and not what was asked about")
+        return replace(verdict, reason=Reason.OUTRANKED)
 
     def __iter__(self) -> Iterator[str]:
         return (name for name, memory in self._memories.items() if self._gate.knows(memory))
@@ -74,9 +87,11 @@ class Verdicts(Mapping[str, Verdict]):
 
 
 class Choice:
-    def __init__(self, index: Index, memories: Mapping[str, Memory], gate: PolicyMask, ranking: Ranking) -> None:
+    def __init__(
+        self, index: Index, memories: Mapping[str, Memory], gate: PolicyMask, ranking: Ranking, news: LaterNews
+    ) -> None:
         self._index, self._memories, self._gate, self._total = index, memories, gate, ranking.total
-        self._floor = ranking.floor
+        self._floor, self._cut, self._withheld, self._news = ranking.floor, ranking.cut, ranking.withheld, news
         self.everything = Verdicts(index, memories, gate, ranking)
         self._decided = self.everything.decided
 
@@ -86,7 +101,10 @@ class Choice:
         self._send_for_tasks()
         room = MOST_RANKED - (self._send_past() if past else 0)
         self._send_ranked(request, graph, room)
-        return (*self._decided.values(), *self._near_misses())
+        if wants_all(request):
+            self._send_whole_subject()
+        self._send_later_news()
+        return (*_news_after_the_old(self._decided), *self._near_misses())
 
     def _passes(self, memory: Memory) -> bool:
         return self._gate.refusal(memory) is None
@@ -137,13 +155,18 @@ class Choice:
 
     def _send_ranked(self, request: str, graph: Graph, room: int) -> None:
         index = self._index
-        rows = [row for row in self._best(self._gate.open, self._floor) if self._passes(index.memory_at[row])]
+        fitting = self._best(self._gate.open & ~self._withheld, self._cut)
+        rows = [row for row in fitting if self._passes(index.memory_at[row])]
+        well = sum(self._total[row] >= self._floor + _WELL_ABOVE_THE_FLOOR for row in rows[:_MOST_WHEN_ALIKE])
+        room += max(well - MOST_RANKED, 0)
         matches = [memory for row in rows if (memory := index.memory_at[row]).id not in self._decided]
         first = matches[: room - _MOST_LINKED]
         needed = self._total[rows[0]] * _STRONG_SEED if rows else 0
         seeds = [row for row in rows[:_SEEDS] if self._total[row] >= needed]
-        walked = graph.walk(request, seeds, self._total, self._gate.open, self._passes, named=rows[:MOST_RANKED])
+        named = [row for row in self._best(self._gate.open, self._floor) if self._passes(index.memory_at[row])]
+        walked = graph.walk(request, seeds, self._total, self._gate.open, self._passes, named=named[:MOST_RANKED])
         links = [link for link in walked if link.memory not in first and link.memory.id not in self._decided]
+        links = [link for link in links if link.written or not self._is_withheld(link.memory)]
         # A weak match that is also linked shows the link, which is the better reason.
         strong = [index.memory_at[row] for row in rows[:room] if self._total[row] >= needed]
         via = {link.memory.id: link.via for link in walked if link.memory not in strong}
@@ -161,7 +184,43 @@ class Choice:
             if not chosen or (needs <= room and len(verdicts) >= min(len(group), 2)):
                 chosen |= {verdict.memory.id: verdict for verdict in verdicts}
                 room -= needs
-        self._decided |= sorted(chosen.items(), key=lambda item: item[1].memory not in matches[:MOST_RANKED])
+        self._decided |= sorted(chosen.items(), key=lambda item: item[1].memory not in matches[:_MOST_WHEN_ALIKE])
+
+    def _is_withheld(self, memory: Memory) -> bool:
+        return bool(self._withheld[self._index.rows_of[memory.id]].all())
+
+    def _send_whole_subject(self) -> None:
+        """All that is on the topic of the best matches: every medicine, and not only those with the highest scores."""
+        index, layer = self._index, self._index.best_layer
+        own = self._gate.open & ~self._gate.notes & ~index.foreign
+        if layer is None or not (leaders := list(self._best(own, self._cut)[:_SEEDS])):
+            return
+        topic = (shares(self._total[leaders]) @ layer.topics[leaders]).argmax()
+        for row in self._best(own & (layer.topics[:, topic] >= _ON_THE_TOPIC), self._floor)[:_MOST_OF_A_SUBJECT]:
+            if self._passes(memory := index.memory_at[row]):
+                for member in (memory, *self._rivals(memory)):
+                    self._send(member, Reason.MATCH, detail="the request asks about its whole subject")
+
+    def _send_later_news(self) -> None:
+        """A memory whose news finds no room is left out, as it must not go alone."""
+        decided, room = self._decided, _MOST_LATER
+        for name, verdict in sorted(decided.items(), key=lambda item: item[1].reason in STANDING):
+            if verdict.memory.status is Status.SUPERSEDED or verdict.reason in (Reason.PINNED, Reason.UNFINISHED):
+                continue
+            later = self._news.after(verdict.memory, surely=verdict.reason in STANDING)
+            new = {m.id: m for news in later for m in (news, *self._rivals(news)) if m.id not in decided}
+            needed = decided[name].later_than or verdict.memory.conflicts or verdict.reason is not Reason.MATCH
+            if len(new) > max(room, 0) and not needed:
+                del decided[name]
+                continue
+            room -= len(new)
+            for memory in new.values():
+                via = (name, "later news", memory.id)
+                found = self.everything.of(memory, Reason.LINKED, detail=f"it may be later news about {name}")
+                decided[memory.id] = replace(found, via=via)
+            for memory in later:
+                if not decided[memory.id].later_than and decided[memory.id].reason not in STANDING:
+                    decided[memory.id] = replace(decided[memory.id], later_than=name)
 
     def _ranked(self, memory: Memory, found: Memory, via: tuple[str, ...]) -> Verdict:
         detail = "" if memory is found else f"it is not settled with {found.id}"
@@ -184,3 +243,17 @@ class Choice:
         for row in highest(self._total, among & (self._total >= floor), _CONSIDERED).tolist():
             firsts.setdefault(self._index.memory_at[row].id, row)
         return list(firsts.values())
+
+
+def _news_after_the_old(decided: Mapping[str, Verdict]) -> list[Verdict]:
+    """A memory and its news stand together, oldest first, in the place of the strongest of them."""
+    stories: dict[str, list[Verdict]] = {}
+    for name, verdict in decided.items():
+        while (earlier := decided[name].later_than) and decided[earlier].reason not in STANDING:
+            name = earlier
+        stories.setdefault(name, []).append(verdict)
+    return [verdict for story in stories.values() for verdict in sorted(story, key=_moment)]
+
+
+def _moment(verdict: Verdict) -> float:
+    return verdict.memory.created.timestamp() if verdict.memory.created else 0

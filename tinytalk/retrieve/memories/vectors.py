@@ -1,9 +1,10 @@
-"""One embedder's vector for each row of the index."""
+"""One embedder's vector for each row of the index, and what the classifiers make of it."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from tinytalk.language.subjects.classifier import SubjectWeights, chances
 from tinytalk.progress import Report
 from tinytalk.retrieve.cache import VectorCache, Vectors
 from tinytalk.retrieve.keywords import Mask, Numbers
@@ -15,13 +16,16 @@ _PRIOR = 20
 class RowVectors:
     """A row that is still waiting to be embedded is zero."""
 
-    def __init__(self, cache: VectorCache, landmarks: Sequence[str], report: Report) -> None:
-        self.cache = cache
+    def __init__(self, cache: VectorCache, weights: SubjectWeights | None) -> None:
+        """Only the best embedder's rows are classified, so only it has `weights`."""
+        self.cache, self.weights = cache, weights
         self.waiting: dict[int, str] = {}
-        self.landmarks = cache.vectors(landmarks, report)
         self._size = 0
-        self._vectors: Vectors = np.zeros((0, self.landmarks.shape[1]), np.float32)
-        self._bearings: Numbers = np.zeros((0, len(landmarks)), np.float32)
+        width, traits = (
+            (len(weights.topic) - 1, weights.topic.shape[1] + 2) if weights else (cache.vectors([]).shape[1], 0)
+        )
+        self._vectors: Vectors = np.zeros((0, width), np.float32)
+        self._traits: Numbers = np.zeros((0, traits), np.float32)
         self._centre: tuple[Mask, Vectors, Numbers] | None = None
 
     @property
@@ -29,16 +33,25 @@ class RowVectors:
         return self._vectors[: self._size]
 
     @property
-    def bearings(self) -> Numbers:
-        """Each row's cosine to each landmark."""
-        return self._bearings[: self._size]
+    def topics(self) -> Numbers:
+        """Each row's chance of being on each topic."""
+        return self._traits[: self._size, :-2]
+
+    @property
+    def delicate(self) -> Numbers:
+        return self._traits[: self._size, -2]
+
+    @property
+    def news(self) -> Numbers:
+        """Each row's chance of reporting a change."""
+        return self._traits[: self._size, -1]
 
     def add(self, texts: Sequence[str], report: Report, expected: int = 0) -> None:
         start, self._size = self._size, self._size + len(texts)
         if self._size > len(self._vectors):
             # Pages that are never written take no memory, so room to spare is free.
             room = 2 * (self._size + expected) + 256
-            self._vectors, self._bearings = _grown(self._vectors[:start], room), _grown(self._bearings[:start], room)
+            self._vectors, self._traits = _grown(self._vectors[:start], room), _grown(self._traits[:start], room)
         self.waiting |= enumerate(texts, start)
         places, vectors = self.cache.stored(texts, report)
         if places:
@@ -46,7 +59,9 @@ class RowVectors:
 
     def fill(self, rows: Sequence[int], vectors: Vectors) -> None:
         self._vectors[rows] = vectors
-        self._bearings[rows] = vectors @ self.landmarks.T
+        if self.weights:
+            marks = (chances(weights, vectors)[:, 1:] for weights in (self.weights.delicate, self.weights.news))
+            self._traits[rows] = np.hstack([chances(self.weights.topic, vectors), *marks])
         self._centre = None
         for row in rows:
             self.waiting.pop(row, None)

@@ -1,0 +1,49 @@
+"""Four linear classifiers over an embedder's vectors: subject, topic, whether delicate, and whether news."""
+
+from dataclasses import dataclass, fields
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load, save
+
+from tinytalk.language.subjects.topics import FOLDER, subjects, topics
+
+Floats = NDArray[np.float32]
+
+WEIGHTS_FILE = FOLDER / "minilm.safetensors"
+
+
+@dataclass(frozen=True)
+class SubjectWeights:
+    """Each has a column for each class, and its last row is the bias."""
+
+    subject: Floats
+    topic: Floats
+    delicate: Floats
+    news: Floats
+
+    def to_bytes(self) -> bytes:
+        return save({part.name: np.ascontiguousarray(getattr(self, part.name), np.float16) for part in fields(self)})
+
+    @classmethod
+    def from_bytes(cls, stored: bytes) -> "SubjectWeights":
+        return cls(**{name: weights.astype(np.float32) for name, weights in load(stored).items()})
+
+
+@cache
+def weights_for_minilm() -> SubjectWeights:
+    return SubjectWeights.from_bytes(WEIGHTS_FILE.read_bytes())
+
+
+@cache
+def bearing_of_topics() -> Floats:
+    """How far each topic bears on each subject."""
+    return np.array([[topic.bears_on.get(subject, 0) for subject in subjects()] for topic in topics()], np.float32)
+
+
+def chances(weights: Floats, vectors: Floats) -> Floats:
+    scores = vectors @ weights[:-1] + weights[-1]
+    raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    shares: Floats = raised / raised.sum(axis=-1, keepdims=True)
+    return shares

@@ -1,0 +1,49 @@
+"""The subjects of requests and the topics of statements, each with its model-labelled examples.
+
+In `requests.txt`, `# SUBJECT` starts a list of examples. In `statements.txt` the heading is
+`# TOPIC: subjects that it bears on; subjects that it touches`, and `#!` marks a topic as delicate.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+GENERAL_KNOWLEDGE, SMALL_TALK = "general knowledge", "small talk"
+
+_TOUCHES = 0.5
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    delicate: bool
+    bears_on: dict[str, float]
+    examples: tuple[str, ...]
+
+
+@cache
+def subjects() -> dict[str, tuple[str, ...]]:
+    return {heading.lstrip("# "): examples for heading, examples in _lists("requests.txt")}
+
+
+@cache
+def topics() -> tuple[Topic, ...]:
+    found = []
+    for heading, examples in _lists("statements.txt"):
+        name, _, listed = heading.lstrip("#! ").partition(":")
+        main, _, others = listed.partition(";")
+        bears_on = dict.fromkeys(_names(others), _TOUCHES) | dict.fromkeys(_names(main), 1.0)
+        found.append(Topic(name, heading.startswith("#!"), bears_on, examples))
+    return tuple(found)
+
+
+def _names(listed: str) -> list[str]:
+    return [name.strip() for name in listed.split(",") if name.strip()]
+
+
+def _lists(file: str) -> Iterator[tuple[str, tuple[str, ...]]]:
+    for block in (FOLDER / file).read_text(encoding="utf-8").strip().split("\n\n"):
+        heading, *examples = block.splitlines()
+        yield heading, tuple(examples)

@@ -1,0 +1,65 @@
+"""Fitting the classifiers to an embedder. It takes no iterations, so a static model can be fitted as it loads."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tinytalk.language.subjects.classifier import Floats, SubjectWeights, chances
+from tinytalk.language.subjects.topics import FOLDER, subjects, topics
+from tinytalk.models.backend import Embedder
+
+_TOLD = FOLDER.parent / "reader" / "examples"
+SOURCES = (*FOLDER.glob("*.py"), *FOLDER.glob("*.txt"), *_TOLD.glob("*.txt"))
+_CLAUSE = re.compile(r"\[([FCP])(!?)<?\] ([^\[\n]+)")
+_SHRINKAGE = 0.88
+_HELD_OUT = 4
+_SHARPNESSES = np.geomspace(0.02, 2, 40)
+
+
+def train(embedder: Embedder) -> SubjectWeights:
+    requests = [(text, at) for at, examples in enumerate(subjects().values()) for text in examples]
+    statements = [(text, at) for at, topic in enumerate(topics()) for text in topic.examples]
+    told = list(_told())
+    asked, stated, said = (embedder.embed([row[0] for row in rows]) for rows in (requests, statements, told))
+    delicate = [topics()[at].delicate for _, at in statements] + [is_delicate for _, is_delicate, _ in told]
+    return SubjectWeights(
+        _fit(asked, [at for _, at in requests]),
+        _fit(stated, [at for _, at in statements]),
+        _fit(np.concatenate([stated, said]), delicate, by_frequency=True),
+        _fit(said, [is_change for _, _, is_change in told], by_frequency=True),
+    )
+
+
+def _told() -> Iterator[tuple[str, bool, bool]]:
+    """The reader's lasting clauses: the words, whether they are delicate, and whether they report a change."""
+    for file in sorted(_TOLD.glob("*.txt")):
+        for kind, mark, words in _CLAUSE.findall(file.read_text(encoding="utf-8")):
+            yield words.strip(" ,"), bool(mark), kind == "C"
+
+
+def _fit(vectors: Floats, classes: Sequence[int], *, by_frequency: bool = False) -> Floats:
+    """Embedders differ in scale, so the sharpness is the one whose chances are truest on examples held out."""
+    labels = np.array(classes, np.intp)
+    held = np.arange(len(labels)) % _HELD_OUT == 0
+    trial = _discriminant(vectors[~held], labels[~held])
+    prior = np.zeros_like(trial)
+    prior[-1] = np.log(np.bincount(labels) / len(labels)) if by_frequency else 0
+
+    def surprise(sharpness: float) -> float:
+        given = chances(sharpness * trial + prior, vectors[held])[np.arange(held.sum()), labels[held]]
+        return float(-np.log(given + 1e-6).mean())
+
+    return np.asarray(min(_SHARPNESSES, key=surprise) * _discriminant(vectors, labels) + prior, np.float32)
+
+
+def _discriminant(vectors: Floats, labels: NDArray[np.intp]) -> Floats:
+    """Linear discriminant analysis, with the covariance shrunk towards a sphere."""
+    means = np.array([vectors[labels == label].mean(axis=0) for label in range(labels.max() + 1)])
+    spread = vectors - means[labels]
+    covariance = spread.T @ spread / len(vectors)
+    sphere = np.eye(len(covariance)) * max(float(covariance.diagonal().mean()), 1e-9)
+    centre = means.mean(axis=0)
+    weights = np.linalg.solve((1 - _SHRINKAGE) * covariance + _SHRINKAGE * sphere, (means - centre).T)
+    return np.vstack([weights, -((means + centre) * weights.T).sum(axis=1) / 2]).astype(np.float32)

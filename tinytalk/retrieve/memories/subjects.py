@@ -1,0 +1,43 @@
+"""Which memories bear on a request's subject, though they may share no word with it: an allergy, and a cake."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from tinytalk.language.subjects import topics
+from tinytalk.language.subjects.classifier import SubjectWeights, bearing_of_topics, chances
+from tinytalk.language.subjects.training import SOURCES, train
+from tinytalk.models.backend import Embedder
+from tinytalk.retrieve.cache import Cache, Vectors, code_version
+from tinytalk.retrieve.keywords import Mask, Numbers
+from tinytalk.retrieve.memories.vectors import RowVectors
+
+_FEW = 5
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What one request is about."""
+
+    bearing: Numbers
+    """How far each row bears on it, from 0 to 1."""
+    singled_out: Numbers
+    """The same, but less where many rows bear on the subject."""
+    impersonal: float
+    """The chance that it is small talk or general knowledge."""
+
+
+def subject_of(query: Vectors, layer: RowVectors, among: Mask) -> Subject:
+    assert layer.weights
+    asked, by_topic = chances(layer.weights.subject, query), bearing_of_topics()
+    crowds = among.astype(np.float32) @ layer.topics @ by_topic
+    bearing, singled_out = (np.sqrt(layer.topics @ (by_topic @ some)) for some in (asked, asked / (1 + crowds / _FEW)))
+    named = dict(zip(topics.subjects(), asked.tolist(), strict=True))
+    return Subject(bearing * among, singled_out * among, named[topics.GENERAL_KNOWLEDGE] + named[topics.SMALL_TALK])
+
+
+def fitted_to(static: Embedder, folder: Path | None) -> SubjectWeights:
+    """The weights that ship are MiniLM's. A static model gets its own, fitted once."""
+    cache = Cache(folder, "subjects", f"{static.name}, build {code_version(SOURCES)}")
+    return SubjectWeights.from_bytes(cache.fetch(["weights"], lambda _: [train(static).to_bytes()])[0])
