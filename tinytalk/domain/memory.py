@@ -6,6 +6,8 @@ from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
 
+from tinytalk.domain.when import When
+
 EVERYONE = "everyone"
 
 
@@ -95,6 +97,9 @@ class Memory:
     pinned: bool = False
     created: datetime | None = None
     expires: datetime | None = None
+    when: When | None = None
+    gives_way_to: str | None = None
+    """The memory that takes its place on a later day. `expires` is then that day, and is not in the file."""
     supersedes: tuple[str, ...] = ()
     conflicts: tuple[str, ...] = ()
     """In a snapshot, the ids of every memory that this one is not settled with."""
@@ -128,6 +133,8 @@ class Draft:
     tags: tuple[str, ...] = ()
     created: datetime | None = None
     """When it was said, if that was not just now."""
+    when: str | None = None
+    """As the field is written."""
 
 
 @dataclass(frozen=True)
@@ -165,3 +172,7 @@ class Snapshot:
     @cached_property
     def expiring(self) -> tuple[Memory, ...]:
         return tuple(memory for memory in self.memories.values() if memory.expires)
+
+    @cached_property
+    def dated(self) -> tuple[Memory, ...]:
+        return tuple(memory for memory in self.memories.values() if memory.when)

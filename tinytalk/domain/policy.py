@@ -8,6 +8,7 @@ from datetime import datetime
 from tinytalk.domain.memory import EVERYONE, Memory, Reach, Soul, Source, Status
 from tinytalk.domain.memory import knows_of as knows_of
 from tinytalk.domain.verdict import Reason
+from tinytalk.domain.when import Bearing
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,20 @@ def barred_but_for_age(memory: Memory, audience: Audience) -> Reason | None:
     return barred_from_owner(replace(memory, status=status, expires=None), audience)
 
 
+def over(memory: Memory, now: datetime) -> bool:
+    """Whether it was only a plan, and its time has gone. It is then sent only when asked for, and marked as past."""
+    when = memory.when
+    if when is None or when.aside or memory.pinned:
+        return False
+    plans = [one for one in when.each() if one.bearing is not Bearing.RECORD]
+    return bool(plans) and all(one.bearing is Bearing.PLAN and one.ended(now) for one in plans)
+
+
+def not_yet(memory: Memory, now: datetime) -> bool:
+    """Whether it starts later. It may be sent, so marked, but is no part of the profile and no current value."""
+    return memory.when is not None and memory.when.bearing is Bearing.START and now < memory.when.begins()
+
+
 def authority(memory: Memory) -> tuple[int, bool]:
     """Higher wins. At one level, a value that expires overrides the lasting one until then."""
     if memory.source is not Source.EXPLICIT:
@@ -64,7 +79,7 @@ def authority(memory: Memory) -> tuple[int, bool]:
         level = 1 if memory.scope.reach is Reach.GLOBAL else 2
     else:
         level = 4 if memory.scope.reach in (Reach.PROJECT, Reach.TASK) else 3
-    return level, memory.expires is not None
+    return level, memory.expires is not None and memory.gives_way_to is None
 
 
 def overridden(allowed: Iterable[Memory], soul: Soul) -> dict[str, str]:

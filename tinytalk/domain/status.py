@@ -3,9 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from tinytalk.domain.memory import Fault, Memory, Source, Status
 from tinytalk.domain.references import References
+from tinytalk.domain.when import Bearing
 
 _Links = dict[str, tuple[str, ...]]
 _WAITING = (Status.PENDING, Status.PROPOSED)
@@ -33,6 +35,7 @@ def derive(
     effective = {new: olds for new, olds in supersedes.items() if written[new].status not in _WAITING}
     loops = _loops(effective)
     successor = {old: new for new, olds in effective.items() for old in olds if new not in loops.get(old, ())}
+    handovers = _handovers(written, successor)
 
     def stands(memory: Memory) -> bool:
         said_to = memory.status in (Status.CURRENT, Status.CONFLICT) or memory.id in loops
@@ -42,14 +45,16 @@ def derive(
     for one, other, why in (
         *((a, b, "they supersede each other") for a, members in loops.items() for b in members),
         *((a, b, "conflicts says so") for a, others in disputes.items() for b in others),
-        *_clashes((m for m in written.values() if m.values and stands(m)), wording),
+        *_clashes((m for m in written.values() if m.values and stands(m) and m.id not in handovers), wording),
     ):
         if stands(written[one]) and stands(written[other]):
             rivals[one][other] = rivals[other][one] = why
 
     memories = dict(written)
-    for memory_id in {*supersedes, *disputes, *successor, *rivals}:
+    for memory_id in {*supersedes, *disputes, *successor, *rivals, *handovers}:
         memory = written[memory_id]
+        if (heir := handovers.get(memory_id)) and (start := _start(heir)):
+            memory = replace(memory, expires=min(start, memory.expires or start), gives_way_to=heir.id)
         status, why = memory.status, ""
         if memory_id in successor:
             status, why = Status.SUPERSEDED, f"{successor[memory_id]} supersedes it"
@@ -70,6 +75,56 @@ def derive(
         )
         memories[memory_id] = previous[memory_id] if previous.get(memory_id) == derived else derived
     return memories, sorted(faults, key=str)
+
+
+def _start(memory: Memory) -> datetime | None:
+    """When it becomes true, if that was still to come when it was said."""
+    when = memory.when
+    if when is None or when.bearing is not Bearing.START or (memory.created and when.begins() <= memory.created):
+        return None
+    return when.begins()
+
+
+def _handovers(written: Mapping[str, Memory], successor: dict[str, str]) -> dict[str, Memory]:
+    """Each memory that holds until a later one starts, with that one. It is taken out of `successor`.
+
+    Such a memory is given an expiry, so that no status depends on the clock and nothing is written on the day.
+    """
+    coming = {m.id: m for m in written.values() if m.when and m.status is Status.CURRENT and _start(m)}
+    handovers: dict[str, Memory] = {}
+    for old, new in list(successor.items()):
+        start = _start(written[new])
+        if start is None or written[old].status is Status.SUPERSEDED or _is_redated(written[old], written[new]):
+            continue
+        last, seen = written[new], {new}
+        while (later := successor.get(last.id)) and later not in seen:
+            last = written[later]
+            seen.add(later)
+        if last.id in coming and (last.id == new or _is_redated(written[new], last)):
+            handovers[old] = last
+        elif (last.created and last.created >= start) or not last.values.keys().isdisjoint(written[old].values):
+            continue
+        # Otherwise the change was called off before its day.
+        del successor[old]
+
+    heirs = {(key, m.owner, m.scope): m for m in coming.values() if m.id not in successor for key in m.values}
+    for memory in written.values() if heirs else ():
+        for key in memory.values if memory.status is Status.CURRENT and memory.id not in successor else ():
+            heir = heirs.get((key, memory.owner, memory.scope))
+            if heir and heir is not memory and heir.source is Source.EXPLICIT and _holds_before(memory, heir):
+                handovers.setdefault(memory.id, heir)
+    return handovers
+
+
+def _is_redated(old: Memory, new: Memory) -> bool:
+    """Whether `old` had not itself begun when `new` was said."""
+    start = _start(old)
+    return start is not None and (new.created is None or new.created < start)
+
+
+def _holds_before(memory: Memory, heir: Memory) -> bool:
+    since, start = _start(memory) or memory.created, _start(heir)
+    return memory.expires is None and start is not None and (since is None or since < start)
 
 
 def _resolve(

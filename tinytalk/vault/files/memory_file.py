@@ -12,6 +12,7 @@ from typing import TypeVar
 import yaml
 
 from tinytalk.domain.memory import GLOBAL, Draft, Fact, Fault, Memory, Reach, Scope, Soul, Source, Status, plain_name
+from tinytalk.domain.when import Bearing, When
 from tinytalk.language import dates
 from tinytalk.language.facts.statements import normal_key, read_facts
 from tinytalk.language.instructions.kinds import is_about_every_reply
@@ -66,6 +67,7 @@ def render(draft: Draft, now: datetime) -> bytes:
         "key": draft.key,
         "pinned": draft.pinned,
         "expires": draft.expires,
+        "when": draft.when,
         "tags": draft.tags,
         "created": draft.created or now,
     }
@@ -90,7 +92,17 @@ def read_memory(path: str, content: bytes, default_owner: str) -> tuple[Memory |
 def owner_of(content: bytes, default_owner: str) -> str:
     """The likely owner of a file that may be broken, so that its faults are shown to nobody else."""
     named = _OWNER_LINE.search(content[:4000].replace(b"\0", b"").decode(errors="replace"))
-    return (plain_name(named[1]) if named else "") or default_owner
+    owner = plain_name(named[1]) if named else ""
+    if not owner.isascii() or not owner.isprintable():
+        # In an unknown encoding, only the plain letters of a name can be trusted.
+        alike = re.sub(r"[^ -~]", "", owner) == re.sub(r"[^ -~]", "", default_owner)
+        if _is_garbled(owner) and alike:
+            return default_owner
+    return owner or default_owner
+
+
+def _is_garbled(name: str) -> bool:
+    return "\ufffd" in name or not name.isprintable()
 
 
 def _understand(path: str, document: front_matter.Document, owner: str, doubts: list[tuple[int, str]]) -> Memory:
@@ -113,12 +125,18 @@ def _understand(path: str, document: front_matter.Document, owner: str, doubts: 
     if not text:
         raise UnreadableError(document.closing_line or 1, "there is no text: write the memory, or delete the file")
     doubts += _misspelt_fields(fields)
-    status = value("status", lambda written: _one_of(written, list(Status)))
+    status = value("status", _status)
     source = value("source", _source) or Source.EXPLICIT
     scope = value("scope", Scope.parse) or GLOBAL
     pinned = value("pinned", _yes_or_no)
     # A document's "I" is not the user, and its commands are only text.
-    facts = () if source is Source.IMPORTED else read_facts(text)
+    quoted = source is Source.IMPORTED
+    created = advisory("created", lambda written: dates.read_moment(written.strip("[]")))
+    if "when" in fields and fields["when"].value.value:
+        when = advisory("when", lambda written: dates.read_field(written.strip("[]"), created, text))
+    else:
+        when = None if quoted else dates.read_when(text, created)
+    facts = () if quoted else facts_of(text, when)
     if pinned is None:
         pinned = source is Source.EXPLICIT and is_about_every_reply(text)
     return Memory(
@@ -134,13 +152,20 @@ def _understand(path: str, document: front_matter.Document, owner: str, doubts: 
         values=values_set(text, facts, value("key", str)),
         facts=facts,
         pinned=pinned,
-        created=advisory("created", lambda written: dates.read_moment(written.strip("[]"))),
+        created=created,
+        when=when,
         expires=value("expires", lambda written: dates.read_expiry(written.strip("[]"))),
         supersedes=_names(fields.get("supersedes")),
         conflicts=_names(fields.get("conflicts")),
         tags=_tags(fields.get("tags")),
         avoid=_listed(fields["avoid"]) if "avoid" in fields else None,
     )
+
+
+def facts_of(text: str, when: When | None) -> tuple[Fact, ...]:
+    """What starts later has the facts that will be true then."""
+    starts = when is not None and when.bearing is Bearing.START
+    return read_facts(dates.as_begun(text) if starts else text)
 
 
 def values_set(text: str, facts: tuple[Fact, ...], written_key: str | None) -> dict[str, str]:
@@ -158,6 +183,18 @@ def _one_of(written: str, choices: list[_Choice]) -> _Choice:
         if choice == plain_name(written):
             return choice
     raise ValueError(f"{written[:60]!r} is unknown: use {', '.join(choices[:-1])} or {choices[-1]}")
+
+
+def _status(written: str) -> Status:
+    """Other notes apps have a `status` of their own. Their words are not guessed at: "draft" may mean "do not use"."""
+    try:
+        return _one_of(written, list(Status))
+    except ValueError as error:
+        near = difflib.get_close_matches(plain_name(written)[:20], list(Status), 1, 0.75)
+        if near:
+            raise ValueError(f"{error}. Did you mean `status: {near[0]}`") from None
+        fix = "To use this memory, change that line to `status: current`, or rename the field, as in `note-status:`"
+        raise ValueError(f"{error}. {fix}") from None
 
 
 def _source(written: str) -> Source:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tinytalk.domain.memory import Fact, Memory, Scope, Source, Status
+from tinytalk.domain.when import When
 
 
 @cache
@@ -24,7 +25,8 @@ def to_row(m: Memory) -> list[Any]:
     facts = [(f.subject, f.relation, f.value, f.key) for f in m.facts]
     times = [moment and moment.isoformat() for moment in (m.created, m.expires)]
     plain = [m.id, m.text, m.owner, m.origin, m.values, m.pinned]
-    return [*plain, str(m.scope), m.written_status, m.source, facts, *times, m.supersedes, m.conflicts, m.tags, m.avoid]
+    lists = [m.supersedes, m.conflicts, m.tags, m.avoid, m.when and m.when.to_row()]
+    return [*plain, str(m.scope), m.written_status, m.source, facts, *times, *lists]
 
 
 _scope = cache(Scope.parse)
@@ -34,7 +36,8 @@ _SOURCES = {source.value: source for source in Source}
 
 def from_row(path: str, *row: Any) -> Memory:
     memory_id, text, owner, origin, values, pinned, scope, status, source, facts, created, expires, *lists = row
-    supersedes, conflicts, tags, avoid = lists
+    # A conversation's traces from an earlier release have no `when`.
+    supersedes, conflicts, tags, avoid, when = [*lists, None][:5]
     return Memory(
         id=memory_id,
         path=path,
@@ -50,6 +53,7 @@ def from_row(path: str, *row: Any) -> Memory:
         pinned=pinned,
         created=created and datetime.fromisoformat(created),
         expires=expires and datetime.fromisoformat(expires),
+        when=when and When.from_row(when),
         supersedes=tuple(supersedes),
         conflicts=tuple(conflicts),
         tags=tuple(tags),

@@ -1,25 +1,17 @@
-"""Dates as people write and say them."""
+"""One moment, given as an option or a field."""
 
 import re
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, time
 from typing import Any
+from zoneinfo import ZoneInfo
+
+from tinytalk.language.dates.names import lowered
+from tinytalk.language.dates.reading import find_timing, standpoint
 
 _LONGEST = 80
 _NUMERIC = re.compile(r"(\d{1,2})[./-](\d{1,2})(?:[./-]\d{2,4})?(?!\d|[./-]\d)")
 _CLOCK = re.compile(r"\d:\d\d|\d\s*[ap]\.?m\b|\b(?:noon|midnight|hours?|minutes?|now)\b", re.I)
-_DAY_OF_MONTH = re.compile(r"(?<!\d)\d{1,2}(?!\d)")
-_MONTH = re.compile(r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)", re.I)
-_END_OF = re.compile(r"(?:the )?end of (?:the |this )?(next )?(day|week|month|year)")
-_WEEKDAY = r"(?=(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b)(?!month)"
-# Everyday wordings that dateparser does not know, and what to hand it instead.
-_REWORDINGS = (
-    (rf"^(?:next|this coming|this|coming|last|on) {_WEEKDAY}", ""),
-    (r"^(?:the )?end of ", ""),
-    (r"^(?:after )?(?:the|this) weekend$", "sunday"),
-    (r"^(?:tonight|this (?:evening|afternoon))$", "today"),
-    (r" (?:morning|afternoon|evening|night)$", ""),
-    (r"^the (?=\d)", ""),
-)
+_FILLER = re.compile(r"\b(?:on|at|in|the|after|end|of|day|morning|afternoon|evening|night)\b|[\s,]")
 
 
 def read_moment(text: str, now: datetime | None = None) -> datetime:
@@ -39,14 +31,6 @@ def read_day_end(text: str, now: datetime) -> datetime:
     return moment if timed else _end_of_day(moment)
 
 
-def day(moment: datetime) -> str:
-    return f"{moment.day} {moment:%b %Y}"
-
-
-def deadline(moment: datetime) -> str:
-    return f"{moment:%a} {day(moment)}" + ("" if moment.time() == time(23, 59, 59) else f" {moment:%H:%M}")
-
-
 def _end_of_day(moment: datetime) -> datetime:
     return moment.replace(hour=23, minute=59, second=59, microsecond=0)
 
@@ -57,8 +41,7 @@ def _read(text: str, now: datetime | None, *, future: bool) -> tuple[datetime, b
         moment: datetime | None = datetime.fromisoformat(words.upper())
         timed = len(words) > len("2000-01-01")
     except ValueError:
-        moment = _from_words(words, now, future) if len(words) <= _LONGEST else None
-        timed = bool(_CLOCK.search(words))
+        moment, timed = _from_words(words, now, future) if len(words) <= _LONGEST else (None, False)
     if moment is None:
         raise ValueError(f"{words[:_LONGEST]!r} is not a date that I can read: write it like 2026-03-14")
     if not timed:
@@ -69,33 +52,43 @@ def _read(text: str, now: datetime | None, *, future: bool) -> tuple[datetime, b
         raise ValueError(f"{words!r} is too far from today") from None
 
 
-def _from_words(words: str, now: datetime | None, future: bool) -> datetime | None:
-    import dateparser
-
+def _from_words(words: str, now: datetime | None, future: bool) -> tuple[datetime | None, bool]:
     numbers = _NUMERIC.match(words)
     if numbers and int(numbers[1]) != int(numbers[2]) and max(int(numbers[1]), int(numbers[2])) <= 12:
         raise ValueError(f"{words!r} could have the day or the month first: write it like 2026-03-14")
+    return _as_in_a_statement(lowered(words), now, future) or (_by_dateparser(words, now, future), _has_a_time(words))
+
+
+def _has_a_time(words: str) -> bool:
+    return bool(_CLOCK.search(words))
+
+
+def _as_in_a_statement(words: str, now: datetime | None, future: bool) -> tuple[datetime | None, bool] | None:
+    """So that "until Friday" and "on Friday" are the same day. None unless every word is accounted for."""
+    timing = find_timing("today" if re.fullmatch("(?:the )?end of (?:the )?day", words) else words, expected=True)
+    if len(timing.days) != 1 or len(timing.clocks) > 1 or not (now or timing.days[0].names_its_year):
+        return None
+    mention, clock = timing.days[0], next(iter(timing.clocks), None)
+    rest = timing.text
+    for start, end in sorted(((one.start, one.end) for one in (mention, clock) if one), reverse=True):
+        rest = f"{rest[:start]} {rest[end:]}"
+    if _FILLER.sub("", rest):
+        return None
+    meant = mention.meant(standpoint(now, back=not future))
+    if meant is None:
+        return None, False
+    zone = ZoneInfo(clock.zone) if clock and clock.zone else None
+    return datetime.combine(meant.last, clock.at if clock else time(), zone), clock is not None
+
+
+def _by_dateparser(words: str, now: datetime | None, future: bool) -> datetime | None:
+    """The long tail of formats. It takes a third of a second to import, so it is asked last."""
+    import dateparser
+
     settings: Any = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
     if now is not None:
-        words = words.lower()
-        if period := _END_OF.fullmatch(words):
-            last = _last_day(now.date(), period[2])
-            return datetime.combine(_last_day(last + timedelta(1), period[2]) if period[1] else last, time())
-        for wording, plain in _REWORDINGS:
-            words = re.sub(wording, plain, words)
         settings = {"RELATIVE_BASE": now.replace(tzinfo=None), "PREFER_DATES_FROM": "future" if future else "past"}
-        if _MONTH.search(words) and not _DAY_OF_MONTH.search(words):
-            settings["PREFER_DAY_OF_MONTH"] = "last"
     try:
         return dateparser.parse(words, languages=["en"], settings=settings)
     except (OverflowError, ValueError):
         return None
-
-
-def _last_day(today: date, period: str) -> date:
-    return {
-        "day": today,
-        "week": today + timedelta(6 - today.weekday()),
-        "month": (today.replace(day=28) + timedelta(4)).replace(day=1) - timedelta(1),
-        "year": today.replace(month=12, day=31),
-    }[period]

@@ -1,0 +1,33 @@
+"""Dates as people write and say them."""
+
+from tinytalk.language.dates.field import read_field
+from tinytalk.language.dates.moments import read_day_end, read_expiry, read_moment
+from tinytalk.language.dates.reading import read_when
+from tinytalk.language.dates.saving import (
+    REMINDS_ONLY_WHILE_OPEN,
+    is_reminder,
+    same_occasion,
+    starts_later,
+    understood,
+)
+from tinytalk.language.dates.starts import as_begun
+from tinytalk.language.dates.wording import day, deadline, describe, full_day, time_labels
+
+__all__ = [
+    "REMINDS_ONLY_WHILE_OPEN",
+    "as_begun",
+    "day",
+    "deadline",
+    "describe",
+    "full_day",
+    "is_reminder",
+    "read_day_end",
+    "read_expiry",
+    "read_field",
+    "read_moment",
+    "read_when",
+    "same_occasion",
+    "starts_later",
+    "time_labels",
+    "understood",
+]

@@ -1,0 +1,304 @@
+"""Finding the places where a text names days, and telling them from "May", "a second" and "the 3rd floor"."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from re import Match
+
+from tinytalk.language.dates.days import FORMS, Form, Meant, Standpoint, day_of_month
+from tinytalk.language.dates.names import (
+    FULL_WEEKDAY,
+    MONTH,
+    MONTHS,
+    PART_OF_DAY,
+    RANK,
+    THROUGH,
+    TOMORROW,
+    WEEK,
+    WEEKDAY,
+    WEEKEND,
+    ends_a_phrase,
+    follows,
+    listed,
+    number,
+    pattern,
+    word_after,
+    word_before,
+)
+
+_CUES = (
+    rf"\b(?:(?P<near>{TOMORROW}|today|2day|toni(?:ght|te)|yesterday|{PART_OF_DAY})\b|(?P<weekday>{WEEKDAY}s?)\b"
+    rf"|(?P<rank>{RANK})\b|(?P<month>\d{{0,2}}{MONTH}\d{{0,2}})\b|(?P<figure>\d+[-/.]\d)"
+    rf"|(?P<unit>(?:day|{WEEK}|{WEEKEND}|weekday|fortnight|month|year)s?|daily|(?:week|month|fortnight|year)ly)\b"
+    r"|(?P<feast>christmas|xmas|nye|halloween|easter|boxing|valentine|new year|good fri))"
+)
+_LEADS_TO_A_DAY = listed("on by until till til from for before due starting since after between and to through")
+_LEADS_TO_A_MONTH = listed("in during until till til from since by before for starting come")
+_DETERMINERS = listed("a an the my our your his her their any one some that each every")
+_NAMING = listed("called named film movie song book band album show black cyber palm ash shrove pancake")
+_COMPOUNDS = listed("league roast roasts school times papers paper best service driver addams job club")
+_COUNTED = listed(
+    """floor floors time times try attempt day days week weeks month months year years row page street st avenue ave
+    hole grade place century edition level shelf line hour hours minute minutes mins miles km kg people of cup cups tsp
+    tbsp inch inches percent anniversary birthday episode chapter lap green tee round question step visit go"""
+)
+_AFTER_THE_VERB_MAY = listed("be have not need want also well go come get take still never or")
+_SUBJECTS = listed("i we he she they you it who just was were been have had has get got")
+_A_TIME_FOLLOWS = rf",? (?:(?:at|@|from|after|before) ?\d|\d|{PART_OF_DAY}\b|[ap]m\b|at (?:noon|half))"
+
+
+@dataclass(frozen=True)
+class Mention:
+    start: int
+    end: int
+    form: Form
+    found: Match[str]
+    through: "Mention | int | None" = None
+    """The other end of a span; a number is a bare day of the month, as in "June 12-19"."""
+    since: int | None = None
+    """The bare day of the month in "12 to 19 June"."""
+
+    def part(self, name: str) -> str | None:
+        return self.found.groupdict().get(name)
+
+    @property
+    def is_span(self) -> bool:
+        return self.through is not None or self.since is not None
+
+    @property
+    def names_its_year(self) -> bool:
+        later = isinstance(self.through, Mention) and self.through.names_its_year
+        return later or (self.part("year") or "").isdigit()
+
+    @property
+    def names_its_month(self) -> bool:
+        return bool(self.part("month") or self.part("a"))
+
+    def meant(self, seen: Standpoint) -> Meant | None:
+        """None for a day that does not exist, such as 31 February."""
+        try:
+            meant = self._span(seen) if self.is_span else self.form.resolve(self.found, seen)
+        except (ValueError, OverflowError):
+            return None
+        return meant if date(1900, 1, 1) <= meant.first <= meant.last <= date(2200, 1, 1) else None
+
+    def _span(self, seen: Standpoint) -> Meant:
+        one, end = self.form.resolve(self.found, seen), self.through
+        if self.since is not None:
+            return Meant(day_of_month(self.since, Standpoint(one.first, back=True)), one.last)
+        if not isinstance(end, Mention):
+            last = day_of_month(end or 1, Standpoint(one.first))
+            if seen.back or self.names_its_year or not self.names_its_month:
+                return Meant(one.first, last)
+            # It may be under way.
+            begun = self.form.resolve(self.found, replace(seen, today=seen.today - (last - one.first)))
+            return Meant(begun.first, day_of_month(end or 1, Standpoint(begun.first)))
+        two = end.form.resolve(end.found, seen)
+        floats = not (self.part("year") or self.part("shift") or self.form.name in ("near", "period", "distance"))
+        if floats and (end.names_its_month or end.part("week")):
+            one = self.form.resolve(self.found, replace(seen, today=two.last, back=True))
+        elif two.last < one.first or (end.form.name == "weekday" and not end.part("shift")):
+            after = one.first + timedelta(end.form.name == "rank")
+            two = end.form.resolve(end.found, replace(seen, today=after, back=False))
+        return Meant(one.first, two.last)
+
+
+def cues(text: str) -> set[str | None]:
+    """The kinds of date word in a lowered text. Most texts have none, and are read no further."""
+    return {found.lastgroup for found in pattern(_CUES).finditer(text)}
+
+
+def find(text: str, *, expected: bool = False) -> list[Mention]:
+    """In a lowered text, in order. Where a date is `expected`, a doubtful word is taken for one."""
+    present = cues(text)
+    candidates = [
+        Mention(found.start(), found.end(), form, found)
+        for form in FORMS
+        if form.cue in present
+        for found in pattern(form.source).finditer(text)
+    ]
+    kept: list[Mention] = []
+    for mention in sorted(candidates, key=lambda m: (m.start, -m.end)):
+        if kept and mention.start < kept[-1].end:
+            # In "room 4 June 12", the month belongs to the figure after it.
+            if (kept[-1].form.name, mention.form.name) == ("day month", "month day") and _is_stolen(kept[-1], text):
+                kept[-1] = mention
+        elif _is_a_date(mention, text, expected) or _is_an_end(mention, kept, candidates, text):
+            kept.append(mention)
+    return list(_joined(kept, text))
+
+
+def _is_stolen(mention: Mention, text: str) -> bool:
+    return mention.found["day"].isdigit() and word_before(text, mention.start) in ("at", "room", "gate", "number")
+
+
+def _is_an_end(mention: Mention, kept: list[Mention], candidates: list[Mention], text: str) -> bool:
+    """A doubtful word is a date when it is one end of a span: "mon to weds", "12th-15th June"."""
+    if mention.form.name not in ("weekday", "rank", "month"):
+        return False
+    if kept and pattern(rf"{THROUGH}| (?:and|&) ").fullmatch(text, kept[-1].end, mention.start):
+        return mention.form.name == "weekday" or ends_a_phrase(text, mention.end)
+    link = pattern(rf"{THROUGH}| (?:and|&) ").match(text, mention.end)
+    fits = ("weekday",) if mention.form.name == "weekday" else ("day month",)
+    return bool(link) and any(link and m.start == link.end() and m.form.name in fits for m in candidates)
+
+
+def _is_a_date(mention: Mention, text: str, expected: bool) -> bool:
+    before, after = word_before(text, mention.start), word_after(text, mention.end)
+    if before in _NAMING and before not in ("book", "show", "film", "movie", "band"):
+        return False
+    if pattern(r"[/\\_@=]|\.(?=\w)").match(text, mention.end) and mention.form.name != "weekday":
+        return False
+    match mention.form.name:
+        case "figures":
+            padded = len(mention.found["a"]) == len(mention.found["b"]) == 2 and mention.found[0].startswith("0")
+            led = before in _LEADS_TO_A_DAY - {"and", "between"} or pattern(r" (?:at|@) ?\d").match(text, mention.end)
+            alone = ends_a_phrase(text, mention.end) and mention.found[0] != "24/7"
+            whole = mention.part("year") or mention.part("weekday")
+            birthday = follows(
+                r"(?:birthday|anniversary|appointment|appt|deadline|date)(?: is)?:?", text, mention.start
+            )
+            return bool(whole or (alone and (padded or led or birthday or expected)))
+        case "day month":
+            verb = mention.found["month"] in ("may", "march", "mar")
+            in_words = not mention.found["day"][0].isdigit() and " of " not in mention.found[0]
+            if verb and in_words and (before in ("a", "my", "our") or number(mention.found["day"]) < 3):
+                return before == "on"
+            return not (mention.found["month"] == "may" and after in _AFTER_THE_VERB_MAY and not mention.part("year"))
+        case "month day":
+            verb = mention.found["month"] in ("may", "march") and before in _SUBJECTS
+            counts = after in _COUNTED or (
+                not mention.found["day"][0].isdigit() and not ends_a_phrase(text, mention.end)
+            )
+            return bool(mention.part("year")) or not (verb or counts)
+        case "rank":
+            return _is_a_day_of_the_month(mention, text, expected)
+        case "weekday":
+            return _is_a_weekday(mention, text, expected)
+        case "near":
+            return (
+                before not in ("usa", "the") and not text.startswith("'s", mention.end) or expected or _is_a_plan(text)
+            )
+        case "distance":
+            return not follows(r"once|twice|times|\d", text, mention.start) and after not in ("of", "or")
+        case "period":
+            shift = mention.found["shift"].split()
+            if after == "of" or (after in ("before", "after") and not expected) or shift == ["the", "last"]:
+                return False
+            if shift in ([], ["the"]) and not (mention.part("part") or mention.part("after_next")):
+                return expected or bool(mention.part("weekend"))
+            return True
+        case "month":
+            if mention.part("year") or (mention.part("part") and mention.found["month"] != "mar"):
+                return True
+            if mention.part("shift"):
+                return mention.found["month"] not in ("may", "march") or ends_a_phrase(text, mention.end)
+            if expected and mention.found["month"] in MONTHS and mention.found["month"] not in ("may", "march"):
+                return before not in ("with", "about", "is", "does", "did", "has") or after == "already"
+            if expected and text.strip() == mention.found[0]:
+                return True
+            a_name_too = mention.found["month"] in ("jan", "april", "may", "june", "august")
+            return before in _LEADS_TO_A_MONTH and (expected or not (a_name_too and before in ("for", "by")))
+        case "feast":
+            named_day = len(mention.found["feast"].split()) > 1 or before in _LEADS_TO_A_DAY | {"at", "this", "over"}
+            return (named_day or expected) and ends_a_phrase(text, mention.end)
+    return True
+
+
+def _is_a_plan(text: str) -> bool:
+    """ "Tomorrow's meeting is at 3" is one; "today's paper" is not."""
+    return bool(pattern(r"\bat \d|\d ?[ap]m\b|\d:\d\d").search(text))
+
+
+def _is_a_day_of_the_month(mention: Mention, text: str, expected: bool) -> bool:
+    before, after = word_before(text, mention.start), word_after(text, mention.end)
+    in_figures, article = mention.found["day"][0].isdigit(), "the" in mention.found[0].split()
+    if number(mention.found["day"]) > 31 and not (article and before == "on"):
+        return False
+    if mention.part("shift") or (mention.part("weekday") and in_figures and after not in _COUNTED):
+        return True
+    if not ends_a_phrase(text, mention.end):
+        opens = in_figures and article and follows(r"(?:^|[,.;:] |remember |that )on", text, mention.start)
+        # Few things but days are counted that far.
+        high = article and number(mention.found["day"]) > 6 and before in ("on", "by", "due", "until", "till")
+        return bool(opens or high) and after not in _COUNTED
+    if not in_figures:
+        led = (
+            before in ("on", "by", "until", "till", "til", "starting")
+            or mention.part("weekday")
+            or (expected and not before)
+        )
+        return article and bool(led)
+    if follows(r"(?:came|come|comes|finished|placed|ranked)(?: in)?|(?:i|we) live on|lives on", text, mention.start):
+        return False
+    if article:
+        return not (before in ("is", "was", "am", "i'm", "in") and after in ("in", "to", "i", "we", "that", "and"))
+    timed = pattern(r",? (?:at )?\d").match(text, mention.end)
+    return before in ("on", "by", "until", "till", "til", "from", "due") or bool(timed) or (expected and not before)
+
+
+def _is_a_weekday(mention: Mention, text: str, expected: bool) -> bool:
+    before, after = word_before(text, mention.start), word_after(text, mention.end)
+    name, timed = mention.found["weekday"], pattern(_A_TIME_FOLLOWS).match(text, mention.end)
+    if mention.found[0] != name:
+        return not mention.found[0].startswith("the last") and (
+            name != "sun" or ends_a_phrase(text, mention.end) or bool(timed)
+        )
+    if text.startswith("'s", mention.end):
+        return expected or _is_a_plan(text)
+    if before in _DETERMINERS:
+        return pattern(FULL_WEEKDAY).fullmatch(name) is not None and (
+            expected or (before == "the" and not follows(r"on the", text, mention.start) and after in ("", "we", "i"))
+        )
+    if after in _COMPOUNDS and before != "on":
+        return False
+    if name not in ("sat", "sun", "wed", "mon"):
+        return True
+    if before in _SUBJECTS and not (expected and before == "got"):
+        return False
+    led = before in _LEADS_TO_A_DAY - {"and", "to", "from", "for", "after"} and ends_a_phrase(text, mention.end)
+    closes = not after and (expected or name != "sun") and before not in ("and", "to", "newly")
+    return bool(led or timed or closes)
+
+
+def _joined(mentions: list[Mention], text: str) -> Iterator[Mention]:
+    """With the two ends of each span made one mention, and a day that is named twice over named once."""
+    at = 0
+    while at < len(mentions):
+        one, two = mentions[at], mentions[at + 1] if at + 1 < len(mentions) else None
+        at += 1
+        link = rf"{THROUGH}| and " if word_before(text, one.start) == "between" else THROUGH
+        if two and pattern(link).fullmatch(text, one.end, two.start) and not _is_a_move(one, text):
+            yield replace(one, end=two.end, through=two)
+            at += 1
+        elif two and _names_it_again(one, two, text):
+            yield replace(two if two.names_its_month or one.form.name != "near" else one, start=one.start, end=two.end)
+            at += 1
+        else:
+            yield _with_a_bare_end(one, text)
+
+
+def _names_it_again(one: Mention, two: Mention, text: str) -> bool:
+    """As in "tomorrow, 27 December" and "next week on the 4th"."""
+    coarser = one.form.name in ("near", "weekday", "period", "month") and two.form.name != one.form.name
+    exact = two.form.name in ("day month", "month day", "rank", "iso", "figures", "weekday")
+    return coarser and exact and bool(pattern(r",? \(?(?:on )?").fullmatch(text, one.end, two.start))
+
+
+def _is_a_move(one: Mention, text: str) -> bool:
+    moves = r"(?:moved?|changed?|pushed|put back|brought forward|postponed|rescheduled|switched|shifted)\b.{0,30}from"
+    return bool(follows(moves, text, one.start))
+
+
+def _with_a_bare_end(one: Mention, text: str) -> Mention:
+    if one.form.name == "day month":
+        link = rf"(?<![:.\d])(\d\d?)\.?(?:{THROUGH}| (?:and|&) )"
+        if (start := follows(link, text, one.start)) and 1 <= int(start[1]) <= 31:
+            next_day = int(start[1]) + 1 == number(one.found["day"])
+            if "and" not in start[0] or next_day or word_before(text, start.start()) == "between":
+                return replace(one, start=start.start(), since=int(start[1]))
+    if one.form.name == "month day":
+        end = pattern(rf"{THROUGH}(\d\d?)\b(?![:.]\d|\s*[ap]\.?m\b)(?:,? \d{{4}})?").match(text, one.end)
+        if end and number(one.found["day"]) < int(end[1]) <= 31:
+            return replace(one, end=end.end(), through=int(end[1]))
+    return one

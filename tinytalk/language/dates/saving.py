@@ -1,0 +1,56 @@
+"""What a save needs to know about time."""
+
+from datetime import datetime
+
+from tinytalk.domain.when import Bearing, When
+from tinytalk.language.dates import mentions, tense, wording
+from tinytalk.language.dates.names import lowered, pattern
+from tinytalk.language.dates.reading import LONGEST_DATED, read_when, standpoint
+
+REMINDS_ONLY_WHILE_OPEN = (
+    "TinyTalk reminds you only while it is open: tinytalk agenda --ics hands your plans to a calendar."
+)
+
+_NO_DAY = (
+    r"\b(?:(?:on|after|before|at|over|during|until|by|next|this) (?:the )?(?:bank holiday|half[-\s]term|holidays|term"
+    r"|semester|pay ?day|thanksgiving|eid|diwali|ramadan|passover|hanukkah)|(?:next|this) (?:spring|summer|autumn|fall"
+    r"|winter)|in a few (?:days|weeks|months)|some ?time (?:soon|next|in|after)|one of these days)\b"
+)
+
+
+def understood(text: str, now: datetime) -> str | None:
+    """For the `Memory:` line: the day that was understood, and which reading was taken. None if no time is spoken of."""
+    if when := read_when(text, now):
+        doubt = next((one.other for one in when.each() if one.other), None)
+        other = f", not {wording.full_day(doubt)}: say so if you meant that" if doubt else ""
+        return wording.describe(when, now) + other
+    if len(text) > LONGEST_DATED:
+        return None
+    low = lowered(text)
+    impossible = any(mention.meant(standpoint(now)) is None for mention in mentions.find(low))
+    if impossible or pattern(rf"{tense.REMIND}|{_NO_DAY}").search(low):
+        return "no date understood, so it is not on the agenda"
+    return None
+
+
+def is_reminder(text: str) -> bool:
+    return bool(pattern(tense.REMIND).search(lowered(text[:LONGEST_DATED])))
+
+
+def same_occasion(old: When | None, text: str, now: datetime) -> bool:
+    """Whether a text that is said now means the dates that a saved memory has. Two texts with no date do."""
+    new = read_when(text, now)
+    if old is None or new is None:
+        return new is None
+    if old.repeat and new.repeat and old.repeat.every > 1:
+        same_series = (old.repeat, old.at) == (new.repeat, new.at)
+        return same_series and old.repeat.next_day(old.first, new.first) == new.first
+    # "Until Friday" is the same on Monday and on Tuesday, and a thing that happened is told again without its year.
+    under_way = old.first < new.first == now.date() <= old.last == new.last
+    retold = old.bearing is new.bearing is Bearing.RECORD and not new.words
+    return under_way or retold or old.occasion() == new.occasion()
+
+
+def starts_later(text: str, now: datetime) -> bool:
+    when = read_when(text, now)
+    return when is not None and when.bearing is Bearing.START and now < when.begins()

@@ -1,0 +1,95 @@
+"""What the words around a date make of it: behind or ahead, a habit, a taste, or the start of something."""
+
+from tinytalk.language.dates.names import follows, listed, pattern
+
+REMIND = r"(?:remind (?:me|us)|(?:nudge|ping|prod|bug|nag|poke|alert|notify) me|reminder)"
+
+_PAST = listed(
+    """was were wasn't weren't had did didn't went came saw met took gave made bought sold ate drank drove flew ran won
+    lost left began broke fell found sent spent paid spoke wrote became brought caught slept swam threw woke wore built
+    held heard felt forgot rang told said born been done gone died"""
+)
+_NOT_PAST = listed(
+    """is are am isn't aren't i'm im we're he's she's it's its they're that's there's will won't i'll we'll he'll she'll
+    they'll gonna going must should need needs due have has i've we've comes starts begins goes arrives leaves opens
+    closes ends expires runs remind"""
+)
+_ARRANGING = listed(
+    """booked scheduled planned arranged confirmed fixed listed expected invited promised reserved pencilled penciled
+    closed need feed speed seed weed shed bed red wed fred ted ed ned jed ahmed mohammed mohamed alfred jared hundred
+    rescheduled postponed advanced supposed"""
+)
+_BEFORE_A_PARTICIPLE = listed(
+    "is are am be being get gets getting i'm im we're they're it's a an the my our his her their your for to of with"
+)
+_POINTS_AHEAD = r"for|to|until|till|til|by|before|due(?: on)?|starting|back to|forward to"
+_TASTE = (
+    r"\b(?:favou?rite|prefer(?:s|red)?|hates?|dislikes?|dreads?|(?<!'d\s)(?<!would\s)(?<!looks\s)(?:likes?|loves?)"
+    r"|never|password|passcode|username|format(?:ted)?|such as|e\.g)\b"
+)
+_HABIT = (
+    r"\b(?:usually|always|normally|generally|typically|regularly|(?:bins?|rubbish|trash|garbage|recycling|pay) ?(?:day"
+    r"|night)|days? off (?:is|are)|i work(?! (?:at|for|as)\b))\b"
+)
+_INTENT = (
+    r"\b(?:will|won't|gonna|going|due|planning|plan to|hope to|booked|scheduled|expires?|starts?|starting|runs? out"
+    r"|ends|off to|wedding|exam|trip|operation|appointment|(?:am|is|are|im)(?: \w+)? \w{2,}ing|remind)\b|'ll\b"
+    r"|'(?:m|re|s) \w{2,}ing\b|^\W*\w{2,}ing\b"
+)
+_STARTS = (
+    r"\b(?:(?:i|we|i'?m|i'll|we're|i am|we are) (?:start|starting|begin)\b|(?:start|begin)(?:s|n?ing)? (?:at (?!\d)|as\b"
+    r"|work|school|uni|college|nursery|(?:a|my|his|her|the) new\b)|(?:move|moves|moving|relocating)"
+    r" (?:house |back |over )?(?:to|in|into|out)\b(?! (?:the )?(?:\d+(?:st|nd|rd|th)|\w+day|tomorrow|next))|retir(?:e|es|ing)\b|first day|switching to|go(?:es|ing) (?:up|down) to"
+    r" [$£€]?\d)"
+)
+_ONE_OFF = (
+    r"\b(?:meeting|match|game|party|film|movie|show|concert|exam|test|gig|race|call|ceremony|service|appointment|appt"
+    r"|dinner|lunch|sale|conference|festival|holiday|shift|session|run|remind)\b"
+)
+
+
+def looks_back(text: str, start: int, end: int) -> bool:
+    """Whether the date at this place is behind the speaker. The verb nearest before it decides, or else the next."""
+    if follows("since|since the", text, start):
+        return True
+    if follows(_POINTS_AHEAD, text, start) or pattern(REMIND).search(text):
+        return False
+    before, after = _tenses(text[:start]), _tenses(text[end:].split(",")[0])
+    return before[-1] if before else bool(after) and after[0]
+
+
+def _tenses(text: str) -> list[bool]:
+    """For each verb that shows its tense, whether that is past."""
+    words = pattern(r"[a-z']+").findall(text)
+    tenses = []
+    for earlier, word, later in zip(["", *words], words, [*words[1:], ""], strict=False):
+        if word in _NOT_PAST:
+            tenses.append(False)
+        elif earlier in _BEFORE_A_PARTICIPLE or word in _ARRANGING or later in _ARRANGING:
+            continue
+        elif word in ("said", "told", "heard", "forgot") and later not in ("", "on", "me", "him", "her"):
+            tenses.append(False)
+        elif word in _PAST or word.endswith("ed") or (word == "got" and later in ("back", "home", "the", "my")):
+            tenses.append(word != "got" or earlier not in _NOT_PAST and later in ("back", "home"))
+    return tenses
+
+
+def is_a_taste(text: str) -> bool:
+    """ "I hate Mondays" names a day, and plans nothing."""
+    return bool(pattern(_TASTE).search(text)) and not pattern(REMIND).search(text)
+
+
+def is_a_habit(text: str) -> bool:
+    return bool(pattern(_HABIT).search(text))
+
+
+def shows_intent(text: str) -> bool:
+    """ "We're going to Japan in April" does, and "I get hay fever in May" does not."""
+    return bool(pattern(_INTENT).search(text))
+
+
+def starts_something(text: str, start: int) -> bool:
+    """Whether what is said holds from the date at this place onwards."""
+    if follows(r"(?:from|as of|as from|starting|beginning|effective)(?: on| in| from)?", text, start):
+        return not pattern(REMIND).search(text)
+    return bool(pattern(_STARTS).search(text)) and not pattern(_ONE_OFF).search(text)
