@@ -1,5 +1,6 @@
 """A memory and its fields."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -9,6 +10,8 @@ from functools import cached_property
 from tinytalk.domain.when import When
 
 EVERYONE = "everyone"
+UNREAD_LETTER = "\ufffd"
+"""Stands in the owner's name, on the fault of a file that is not UTF-8, for what could not be decoded."""
 
 
 class Status(StrEnum):
@@ -42,7 +45,13 @@ def plain_name(name: str) -> str:
 
 def knows_of(user: str, owner: str | None) -> bool:
     """Another owner's things appear nowhere, not even as something left out."""
-    return owner in (user, EVERYONE, None)
+    if owner is None or owner in (user, EVERYONE):
+        return True
+    return UNREAD_LETTER in owner and _plain_letters(owner) == _plain_letters(user)
+
+
+def _plain_letters(name: str) -> list[str]:
+    return re.split(r"[^ -~]+", name)
 
 
 @dataclass(frozen=True, slots=True)

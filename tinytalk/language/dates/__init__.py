@@ -1,5 +1,6 @@
 """Dates as people write and say them."""
 
+from tinytalk.language.dates.amending import moved
 from tinytalk.language.dates.field import read_field
 from tinytalk.language.dates.moments import read_day_end, read_expiry, read_moment
 from tinytalk.language.dates.reading import read_when
@@ -21,6 +22,7 @@ __all__ = [
     "describe",
     "full_day",
     "is_reminder",
+    "moved",
     "read_day_end",
     "read_expiry",
     "read_field",

@@ -176,9 +176,8 @@ def _is_a_date(mention: Mention, text: str, expected: bool) -> bool:
         case "weekday":
             return _is_a_weekday(mention, text, expected)
         case "near":
-            return (
-                before not in ("usa", "the") and not text.startswith("'s", mention.end) or expected or _is_a_plan(text)
-            )
+            plain = before not in ("usa", "the") and not text.startswith("'s", mention.end)
+            return plain or expected or _is_a_plan(text)
         case "distance":
             return not follows(r"once|twice|times|\d", text, mention.start) and after not in ("of", "or")
         case "period":

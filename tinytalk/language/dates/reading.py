@@ -22,7 +22,8 @@ _MOST_DATES = 24
 _LONG_AGO = date(2000, 1, 1)
 _SOON = rf"\bin (?:about )?(?P<count>half an|{COUNT}) ?(?P<unit>hours?|hrs?|h|min(?:ute)?s?)\b"
 _ANNIVERSARY = (
-    r"(?<!\d(?:st|nd|rd|th)\s)(?<!for\sher\s)(?<!for\shis\s)(?<!for\smy\s)\b(?:birthday|bday|b-day|anniversary|name day)"
+    r"(?<!\d(?:st|nd|rd|th)\s)(?<!for\sher\s)(?<!for\shis\s)(?<!for\smy\s)"
+    r"\b(?:birthday|bday|b-day|anniversary|name day)"
     r"(?:'?s\b|\s*+(?:[:,.!(-]|\Z|\d)| (?:is|falls|on|was|today|tomorrow|the|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct"
     r"|nov|dec))"
 )
@@ -31,8 +32,9 @@ _LASTING = (
     r"|works? (?:at|as|for)|years old|i (?:have|own) (?:a|two|three) (?:dog|cat|son|daughter|kid|child))"
 )
 _UNTIL = r"(?:until|till|til|through|up to)(?: and including)?"
-_NOT_THE_DAY = (
-    r"not(?: on)?|instead of|rather than|except(?: on)?|(?:moved?|changed?|pushed|postponed|rescheduled).*from"
+NOT_THE_DAY = (
+    r"(?:not|isn'?t|no longer)(?: on| at)?|instead of|rather than|except(?: on)?"
+    r"|(?:moved?|changed?|pushed|postponed|rescheduled).*from"
 )
 
 
@@ -45,6 +47,10 @@ class Timing:
     days: Sequence[Mention]
     series: Sequence[Series]
     clocks: Sequence[Clock]
+
+    def places(self) -> list[tuple[int, int]]:
+        found: list[Mention | Series | Clock] = [*self.days, *self.series, *self.clocks]
+        return sorted((one.start, one.end) for one in found)
 
 
 def find_timing(text: str, *, expected: bool = False) -> Timing:
@@ -93,7 +99,7 @@ def _of_sentence(text: str, said: datetime | None, expected: bool) -> Iterator[W
     timing = find_timing(text, expected=expected)
     if not expected and not timing.clocks and tense.is_a_taste(text):
         timing = replace(timing, series=(), days=[m for m in timing.days if not _could_be_any(m)])
-    days = [m for m in timing.days if not follows(_NOT_THE_DAY, text, m.start)]
+    days = [m for m in timing.days if not follows(NOT_THE_DAY, text, m.start)]
     if series := list(_recurring(replace(timing, days=days), said, expected)):
         yield from series
     elif days:
@@ -178,9 +184,7 @@ def _occasion(mention: Mention, meant: Meant, seen: Standpoint, text: str, *, an
     lasts = pattern(rf"\bfor (?P<count>{COUNT}) (?P<unit>day|night|week|fortnight|month)s?\b").search(text)
     negated = pattern(r"\bnot\b|n't\b").search(text, 0, mention.start)
     bearing = Bearing.PLAN
-    if anchored and (last < seen.today or (seen.back and first <= seen.today)):
-        bearing = Bearing.RECORD
-    elif not anchored and seen.back:
+    if (last < seen.today or (seen.back and first <= seen.today)) if anchored else seen.back:
         bearing = Bearing.RECORD
     elif anchored and follows(_UNTIL, text, mention.start) and not negated and not mention.is_span:
         first, vague = seen.today, False
@@ -266,7 +270,8 @@ def _implied(text: str, days: Sequence[Mention]) -> Iterator[Series]:
     if pattern(_ANNIVERSARY).search(text) and not first.is_span and not pattern(tense.REMIND).search(text):
         yield Series(first.start, first.end, Repeat(Unit.YEAR))
     elif first.form.name == "weekday" and _could_be_any(first) and tense.is_a_habit(text):
-        if word_before(text, first.start) != "until" and not pattern(r"\b(?:this|next) week\b").search(text):
+        just_once = word_before(text, first.start) == "until" or pattern(r"\b(?:this|next) week\b").search(text)
+        if not just_once:
             yield Series(first.start, first.end, Repeat(Unit.WEEK))
 
 

@@ -19,7 +19,7 @@ _NO_DAY = (
 
 
 def understood(text: str, now: datetime) -> str | None:
-    """For the `Memory:` line: the day that was understood, and which reading was taken. None if no time is spoken of."""
+    """For the `Memory:` line: the day that was understood, and which reading was taken. None if none was meant."""
     if when := read_when(text, now):
         doubt = next((one.other for one in when.each() if one.other), None)
         other = f", not {wording.full_day(doubt)}: say so if you meant that" if doubt else ""

@@ -37,10 +37,11 @@ _INTENT = (
     r"|'(?:m|re|s) \w{2,}ing\b|^\W*\w{2,}ing\b"
 )
 _STARTS = (
-    r"\b(?:(?:i|we|i'?m|i'll|we're|i am|we are) (?:start|starting|begin)\b|(?:start|begin)(?:s|n?ing)? (?:at (?!\d)|as\b"
-    r"|work|school|uni|college|nursery|(?:a|my|his|her|the) new\b)|(?:move|moves|moving|relocating)"
-    r" (?:house |back |over )?(?:to|in|into|out)\b(?! (?:the )?(?:\d+(?:st|nd|rd|th)|\w+day|tomorrow|next))|retir(?:e|es|ing)\b|first day|switching to|go(?:es|ing) (?:up|down) to"
-    r" [$£€]?\d)"
+    r"\b(?:(?:i|we|i'?m|i'll|we're|i am|we are) (?:start|starting|begin)\b"
+    r"|(?:start|begin)(?:s|n?ing)? (?:at (?!\d)|as\b|work|school|uni|college|nursery|(?:a|my|his|her|the) new\b)"
+    r"|(?:move|moves|moving|relocating) (?:house |back |over )?(?:to|in|into|out)\b"
+    r"(?! (?:the )?(?:\d+(?:st|nd|rd|th)|\w+day|tomorrow|next))"
+    r"|retir(?:e|es|ing)\b|first day|switching to|go(?:es|ing) (?:up|down) to [$£€]?\d)"
 )
 _ONE_OFF = (
     r"\b(?:meeting|match|game|party|film|movie|show|concert|exam|test|gig|race|call|ceremony|service|appointment|appt"
@@ -70,7 +71,7 @@ def _tenses(text: str) -> list[bool]:
         elif word in ("said", "told", "heard", "forgot") and later not in ("", "on", "me", "him", "her"):
             tenses.append(False)
         elif word in _PAST or word.endswith("ed") or (word == "got" and later in ("back", "home", "the", "my")):
-            tenses.append(word != "got" or earlier not in _NOT_PAST and later in ("back", "home"))
+            tenses.append(word != "got" or (earlier not in _NOT_PAST and later in ("back", "home")))
     return tenses
 
 

@@ -11,7 +11,20 @@ from typing import TypeVar
 
 import yaml
 
-from tinytalk.domain.memory import GLOBAL, Draft, Fact, Fault, Memory, Reach, Scope, Soul, Source, Status, plain_name
+from tinytalk.domain.memory import (
+    GLOBAL,
+    UNREAD_LETTER,
+    Draft,
+    Fact,
+    Fault,
+    Memory,
+    Reach,
+    Scope,
+    Soul,
+    Source,
+    Status,
+    plain_name,
+)
 from tinytalk.domain.when import Bearing, When
 from tinytalk.language import dates
 from tinytalk.language.facts.statements import normal_key, read_facts
@@ -92,17 +105,7 @@ def read_memory(path: str, content: bytes, default_owner: str) -> tuple[Memory |
 def owner_of(content: bytes, default_owner: str) -> str:
     """The likely owner of a file that may be broken, so that its faults are shown to nobody else."""
     named = _OWNER_LINE.search(content[:4000].replace(b"\0", b"").decode(errors="replace"))
-    owner = plain_name(named[1]) if named else ""
-    if not owner.isascii() or not owner.isprintable():
-        # In an unknown encoding, only the plain letters of a name can be trusted.
-        alike = re.sub(r"[^ -~]", "", owner) == re.sub(r"[^ -~]", "", default_owner)
-        if _is_garbled(owner) and alike:
-            return default_owner
-    return owner or default_owner
-
-
-def _is_garbled(name: str) -> bool:
-    return "\ufffd" in name or not name.isprintable()
+    return (plain_name(named[1]) if named else "") or default_owner
 
 
 def _understand(path: str, document: front_matter.Document, owner: str, doubts: list[tuple[int, str]]) -> Memory:
@@ -143,7 +146,7 @@ def _understand(path: str, document: front_matter.Document, owner: str, doubts: 
         id=id_of(path) or path,
         path=path,
         text=text,
-        owner=value("owner", plain_name) or owner,
+        owner=value("owner", _owner) or owner,
         scope=scope,
         status=status or Status.CURRENT,
         written_status=status,
@@ -183,6 +186,12 @@ def _one_of(written: str, choices: list[_Choice]) -> _Choice:
         if choice == plain_name(written):
             return choice
     raise ValueError(f"{written[:60]!r} is unknown: use {', '.join(choices[:-1])} or {choices[-1]}")
+
+
+def _owner(written: str) -> str:
+    if UNREAD_LETTER in written:
+        raise ValueError("a letter of the name was lost when the file was saved: type it again")
+    return plain_name(written)
 
 
 def _status(written: str) -> Status:

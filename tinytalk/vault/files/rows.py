@@ -37,7 +37,8 @@ _SOURCES = {source.value: source for source in Source}
 def from_row(path: str, *row: Any) -> Memory:
     memory_id, text, owner, origin, values, pinned, scope, status, source, facts, created, expires, *lists = row
     # A conversation's traces from an earlier release have no `when`.
-    supersedes, conflicts, tags, avoid, when = [*lists, None][:5]
+    supersedes, conflicts, tags, avoid = lists[:4]
+    when = lists[4] if len(lists) > 4 else None
     return Memory(
         id=memory_id,
         path=path,

@@ -1,0 +1,191 @@
+"""News that moves a plan to another day or time, applied to the plan's own words."""
+
+from dataclasses import replace
+from datetime import datetime, time, timedelta
+
+from tinytalk.domain.when import Bearing, When
+from tinytalk.language.dates.clock import Clock
+from tinytalk.language.dates.mentions import Mention
+from tinytalk.language.dates.names import (
+    COUNT,
+    MONTHS,
+    WEEKDAY,
+    WEEKDAYS,
+    follows,
+    listed,
+    lowered,
+    number,
+    pattern,
+    weekday_number,
+)
+from tinytalk.language.dates.reading import LONGEST_DATED, NOT_THE_DAY, Timing, find_timing, read_when
+from tinytalk.language.words import STOP_WORDS, stems, words
+
+_Edit = tuple[int, int, str]
+
+_MOVES = (
+    r"\b(?:mov(?:ed|e|es|ing)|chang(?:ed|e)|push(?:ed)?|put back|brought forward|postponed|re-?scheduled?|rebooked"
+    r"|rearranged|switched|shifted|delayed|bumped|now|instead|actually|wait|sorry|meant?|make (?:it|that)|correction"
+    r"|no|not|oops)\b"
+)
+_OF_THE_MOVE = listed(
+    """move moved moves moving change changed push pushed put back brought forward postponed reschedule rescheduled re
+    scheduled rebooked rearranged switched shifted delayed bumped instead actually wait sorry meant mean make correction
+    oops got ok okay oh hang btw fyi update ive thats say said rather starts start one time day date remember please
+    appointment appt booking morning afternoon evening night till wrong mistake bad ll"""
+)
+_BARE_HOUR = r"\b(?:to|it'?s|is|now|meant|it|that|sorry,?|wait,?) (\d\d?(?:\.\d\d)?)(?:\W*\Z|,? not\b)"
+_SHIFT = (
+    rf"\b(?:(?:back|forward|delayed|postponed|moved|pushed)(?: by)?(?= {COUNT} )|(?={COUNT} \w+ (?:later|earlier)))"
+    rf" ?(?P<count>{COUNT}) (?P<unit>day|week|fortnight)s?(?: later| earlier)?\b"
+    rf"|\bthe (?:(?:{WEEKDAY}|week|one) after(?: that)?|following (?:{WEEKDAY}|week))\W*\Z"
+)
+_LEAD = r"on|at|for|by|from|in"
+
+
+def moved(old_text: str, old_created: datetime | None, news: str, now: datetime) -> str | None:
+    """The old statement with the news's day or time in it, to be saved as said `now`.
+
+    None unless the news says that something has moved, and holds nothing but that, a day or a time, and words of the
+    old statement. News that names no subject ("no wait, it's Tuesday") fits any dated statement.
+    """
+    if max(len(old_text), len(news)) > LONGEST_DATED or (when := read_when(old_text, old_created)) is None:
+        return None
+    said = lowered(news)
+    if (shift := pattern(_SHIFT).search(said)) and not when.repeat:
+        days = number(shift["count"] or "1") * {"day": 1, "fortnight": 14}.get(shift["unit"], 7)
+        day = when.first + timedelta(-days if "forward" in shift[0] or "earlier" in shift[0] else days)
+        news = f"{news[: shift.start()]} moved to {day.isoformat()} {news[shift.end() :]}"
+        said = lowered(news)
+    fresh, old = _without_the_old(find_timing(said, expected=_is_bare(said))), find_timing(lowered(old_text))
+    if when.bearing is Bearing.RECORD and not _is_bare(said):
+        return None
+    if not pattern(_MOVES).search(said) or not _subject(said) <= set(stems(words(old_text))):
+        return None
+    if when.also or len(fresh.days) > 1:
+        return None
+    if when.repeat and old.series:
+        edits = _of_a_series(old, fresh, news)
+    else:
+        edits = _of_a_day(old, when, fresh, old_created, now)
+    if edits is None:
+        return None
+    clocks = fresh.clocks or _bare_hour(said, fresh)
+    if clocks:
+        edits.append(_of_the_time(old, when, clocks[-1], news))
+    elif not (fresh.days or fresh.series):
+        return None
+    for start, end, put in sorted(edits, reverse=True):
+        old_text = old_text[:start] + put + old_text[end:]
+    return old_text
+
+
+def _is_bare(said: str) -> bool:
+    return not _subject(said)
+
+
+def _subject(said: str) -> set[str]:
+    timing = find_timing(said, expected=True)
+    for start, end in timing.places():
+        said = said[:start] + " " * (end - start) + said[end:]
+    rest = [word for word in words(said) if word not in STOP_WORDS and word not in _OF_THE_MOVE]
+    return set(stems([word for word in rest if not (word.isdigit() and int(word) <= 24)]))
+
+
+def _without_the_old(timing: Timing) -> Timing:
+    """ "Tuesday, not Monday" and "from Monday to Tuesday" both name the old day too."""
+    text = timing.text
+    return replace(
+        timing,
+        days=[one for one in timing.days if not follows(NOT_THE_DAY, text, one.start)],
+        series=[one for one in timing.series if not follows(NOT_THE_DAY, text, one.start)],
+        clocks=[one for one in timing.clocks if not follows(NOT_THE_DAY, text, one.start)],
+    )
+
+
+def _bare_hour(said: str, fresh: Timing) -> list[Clock]:
+    """After "moved to", a figure by itself is an hour."""
+    found = pattern(_BARE_HOUR).search(said)
+    if not found or any(start <= found.start(1) < end for start, end in fresh.places()):
+        return []
+    return [replace(one, start=found.start(1), end=found.end(1)) for one in find_timing(f"at {found[1]}").clocks]
+
+
+def _of_a_series(old: Timing, fresh: Timing, news: str) -> list[_Edit] | None:
+    place = old.series[-1]
+    if fresh.series:
+        return [(place.start, place.end, news[fresh.series[0].start : fresh.series[0].end])]
+    if not fresh.days:
+        return []
+    # "Swimming is on Tuesday this week" moves one occasion, and not the series.
+    day = fresh.days[0]
+    if day.form.name != "weekday" or day.found[0] != day.found["weekday"] or len(place.repeat.weekdays) != 1:
+        return None
+    name = pattern(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*?(?=s?\b)(?<!tue)").search(old.text, place.start, place.end)
+    return [(*name.span(), WEEKDAYS[weekday_number(day.found["weekday"])].title())] if name else None
+
+
+def _of_a_day(old: Timing, when: When, fresh: Timing, created: datetime | None, now: datetime) -> list[_Edit] | None:
+    if fresh.series or len(old.days) > 1:
+        return None
+    if not fresh.days:
+        # The old words are about to be dated anew, so "tomorrow" has to become the day that it meant.
+        same_day = created is not None and created.date() == now.date()
+        return [] if same_day or not old.days or when.repeat else [_put(old.days[0], old.text, when)]
+    new = _new_day(fresh.days[0], fresh.text, when, now)
+    if new is None:
+        return None
+    if not old.days:
+        return [(_end_of(old.text), _end_of(old.text), f" on {_spelt(new)}")]
+    if when.repeat:
+        return [(old.days[0].start, old.days[0].end, f"{new.first.day} {MONTHS[new.first.month - 1].title()}")]
+    if new.first == new.last and not when.vague and not follows("until|till|til", old.text, old.days[0].start):
+        new = replace(new, last=new.first + (when.last - when.first) * old.days[0].is_span)
+    return [_put(old.days[0], old.text, new)]
+
+
+def _new_day(mention: Mention, text: str, old: When, now: datetime) -> When | None:
+    """A bare weekday or rank is the one that is nearest to the day that it corrects."""
+    phrase = text[mention.start : mention.end]
+    new = read_when(f"{'was ' * (old.bearing is Bearing.RECORD)}on {phrase}", now, expected=True)
+    bare = phrase == mention.part("weekday") or (mention.form.name == "rank" and not mention.part("shift"))
+    if new is None or old.bearing is Bearing.RECORD:
+        return new
+    if bare and old.first > new.first:
+        reach = old.first.weekday() if mention.form.name == "weekday" else min(old.first.day - 1, 27)
+        since = max(now.date(), old.first - timedelta(reach))
+        seen = datetime.combine(since, time(), now.tzinfo)
+        this = "this " * (mention.form.name == "weekday")
+        return read_when(f"on {this}{phrase}", seen, expected=True)
+    # "No, next Friday" is the reading that was not taken.
+    return replace(new, first=new.other, last=new.other) if new.other and new.first == old.first == old.last else new
+
+
+def _spelt(when: When) -> str:
+    ends = dict.fromkeys((when.first, when.last))
+    return " to ".join(f"{day.day} {MONTHS[day.month - 1].title()} {day.year}" for day in ends)
+
+
+def _put(mention: Mention, text: str, when: When) -> _Edit:
+    led = follows(f"{_LEAD}|until|till|til|between|due", text, mention.start)
+    if follows("until|till|til", text, mention.start):
+        when = replace(when, first=when.last)
+    lead = "" if led else "on " if when.first == when.last else "from "
+    return mention.start, mention.end, lead + _spelt(when)
+
+
+def _end_of(text: str) -> int:
+    return len(text.rstrip(".! \n"))
+
+
+def _of_the_time(old: Timing, when: When, new: Clock, news: str) -> _Edit:
+    put = news[new.start : new.end]
+    if new.guessed and new.ends_at is None:
+        # "Moved to 8" is the eight o'clock that is nearer to the old time.
+        hours = [new.at.hour % 12, new.at.hour % 12 + 12]
+        before = when.at.hour if when.at and min(hours) > 6 else new.at.hour
+        hour = min(hours, key=lambda hour: abs(hour - before))
+        put = f"{hour % 12 or 12}{f':{new.at.minute:02}' * bool(new.at.minute)}{'pm' if hour >= 12 else 'am'}"
+    if old.clocks:
+        return old.clocks[0].start, old.clocks[0].end, put
+    return _end_of(old.text), _end_of(old.text), f" at {put}"
