@@ -64,6 +64,14 @@ def test_no_marker_survives_guarding_and_nothing_else_changes(text):
         ("", "Write <think> like this.", "", "Write <think> like this."),
         ("", "<think>never closed </thi", "never closed </thi", ""),
         ("", "<thi", "", "<thi"),
+        ("", "<|channel>thought\nhm<channel|>Yes.", "\nhm", "Yes."),
+        ("<|channel>thought\n", "hm<channel|>Yes.", "hm", "Yes."),
+        ("<|channel>thought\n<channel|>", "Yes.", "", "Yes."),
+        ("", "[THINK]hm[/THINK] Yes.", "hm", "Yes."),
+        ("", "[Then] we go.", "", "[Then] we go."),
+        ("", "<|channel|>analysis<|message|>hm<|end|><|start|>assistant<|channel|>final<|message|>Yes.", "hm", "Yes."),
+        ("", "<|channel|>final <|constrain|>json<|message|>{}", "", "{}"),
+        ("", "<|channel|>analysis<|message|>hm<|end|><|start|>assistant<|channel|>fin", "hm", ""),
     ],
 )
 def test_thinking_is_kept_out_of_the_reply_however_it_is_split(prompt, written, thought, reply, size):

@@ -26,8 +26,10 @@ def next_page(scene: Scene, memory: MemoryService, model: ChatModel) -> Page:
     snapshot, audience = memory.snapshot, replace(scene.audience, granted=frozenset())
     standing = memory.retriever.standing(snapshot, audience)
     page = Page(soul=snapshot.soul, verdicts=standing, history=scene.history, today=audience.now, message="")
-    window = model.info.window
-    return fit(page, model, window, reserve_for(window, scene.max_reply)).page
+    page, reserve = replace(page, instructions=scene.instructions), reserve_for(model.info.window, scene.max_reply)
+    if scene.attachments:
+        page = replace(page, attached=scene.attachments.placed(page, model, reserve, memory.retriever.static))
+    return fit(page, model, model.info.window, reserve).page
 
 
 def read_ahead(scene: Scene, memory: MemoryService, models: ModelLoader, draft: str = "") -> None:

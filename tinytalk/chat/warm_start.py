@@ -36,7 +36,8 @@ def keep_warm(conversation: Conversation, scene: Scene, memory: MemoryService, m
     """Save the cache of a saved conversation. The caller holds the vault's lock, and has swept since it took it."""
     if conversation.unsaved or not conversation.id or not memory.vault.transcripts.file(conversation.id).exists():
         return
-    if isinstance(model, OwnsCache) and (file := _file(memory)) and not memory.vault.soul_fault:
+    # An attached file is for its conversation only, and is otherwise kept nowhere.
+    if isinstance(model, OwnsCache) and (file := _file(memory)) and not (scene.attachments or memory.vault.soul_fault):
         model.save_cache(file, _stamp(memory), next_page(scene, memory, model).opening())
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from enum import Enum, auto
 
+NO_ROOM_TO_GO_ON = "The reply so far fills the window, so it cannot go on. Raise --window."
+
 
 class Start(Enum):
     CLEAR = auto()

@@ -101,6 +101,29 @@ def test_a_reply_can_be_stopped(model):
     assert (event.ending, event.warnings) == (Ending.STOPPED, ())
 
 
+CAPITAL, SO_FAR = [user("What is the capital of France?")], "The capital of France is"
+
+
+@pytest.mark.parametrize("end", ["", " "])
+def test_a_reply_goes_on_from_its_opening(model, end):
+    reply = ask(model, CAPITAL, 3, opening=SO_FAR + end, temperature=0)
+    assert model.info.continues
+    assert (end + reply.text).startswith(" Paris")
+    assert reply.finished.warnings == ()
+
+
+@pytest.mark.parametrize("forbidden", [["paris"], [" Paris.", " Paris,"]])
+def test_what_comes_next_starts_with_nothing_forbidden(model, forbidden):
+    reply = ask(model, CAPITAL, 4, opening=SO_FAR, forbidden=forbidden, temperature=0)
+    assert reply.text.strip()
+    assert not reply.text.lstrip().lower().startswith(tuple(word.strip().lower() for word in forbidden))
+    assert reply.finished.warnings == ()
+
+
+def test_a_start_that_only_resembles_a_forbidden_one_stands(model):
+    assert ask(model, CAPITAL, 3, opening=SO_FAR, forbidden=["Parisian"], temperature=0).text.startswith(" Paris")
+
+
 def test_a_schema_holds_the_reply(model):
     schema = {"type": "object", "properties": {"colour": {"enum": ["red"]}}, "required": ["colour"]}
     assert (

@@ -88,6 +88,34 @@ def test_the_servers_count_is_checked_against_an_estimate_too(server, usage, war
     assert warning in reply_from(server, [delta("stop", content="Hi"), {"usage": usage}]).finished.warnings[0]
 
 
+@pytest.mark.parametrize("count", ["20", 20.0, " 20 "])
+def test_a_count_that_is_not_sent_as_an_integer_is_still_a_count(server, count):
+    usage = {"prompt_tokens": count, "completion_tokens": "2", "prompt_tokens_details": {"cached_tokens": "5"}}
+    finished = reply_from(server, [delta("stop", content="Hi"), {"usage": usage}]).finished
+    assert (finished.evaluated_tokens, finished.written_tokens, finished.warnings) == (15, 2, ())
+
+
+@pytest.mark.parametrize("count", ["many", [], "nan", "inf", -3, True])
+def test_a_count_that_is_no_number_is_taken_as_missing(server, count):
+    events = [delta("stop", content="Hi"), {"usage": {"prompt_tokens": count}}]
+    assert "did not say" in reply_from(server, events).finished.warnings[0]
+
+
+def test_lm_studios_window_is_the_one_that_the_model_was_loaded_with(server):
+    entry = {"key": "m", "max_context_length": 131072, "loaded_instances": []}
+    url = server(ONE_MODEL | {"/api/v1/models": {"models": [{"key": "other"}, entry]}})
+    with pytest.raises(ModelError, match="--window"):
+        open_model(url)
+    entry["loaded_instances"].append({"id": "m", "config": {"context_length": 4096}})
+    with closing(open_model(url)) as model:
+        assert model.info.window == 4096
+
+
+def test_a_server_that_cannot_go_on_from_an_opening_says_so(server):
+    with pytest.raises(ModelError, match="cannot go on"):
+        reply_from(server, [], opening="Well,")
+
+
 def test_a_reply_spent_on_thinking_says_so(server):
     assert "--max-reply" in reply_from(server, [delta("length", reasoning="hm")]).finished.warnings[-1]
 
@@ -139,7 +167,7 @@ def test_a_server_that_is_not_ready_says_why(server, models, message):
 def test_a_server_that_is_down_says_how_to_start_it(monkeypatch):
     with serving(print) as gone:
         monkeypatch.setenv("OLLAMA_HOST", gone)
-    with pytest.raises(ModelError, match="ollama serve"):
+    with pytest.raises(ModelError, match=r"\(connection refused\). Run `ollama serve`"):
         open_model("ollama:m")
 
 

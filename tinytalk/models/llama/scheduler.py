@@ -11,6 +11,7 @@ from threading import Event
 from typing import Any
 
 from tinytalk.models.backend import ModelError
+from tinytalk.models.continuing import NO_ROOM_TO_GO_ON
 from tinytalk.models.llama import warm
 from tinytalk.models.llama.context import LARGEST_BATCH, Context, Portion
 from tinytalk.models.llama.machine import FreeCores
@@ -121,7 +122,7 @@ class Scheduler:
             given, left_over = spell(self._weights, order["opening"], after)
             tokens = tokens + given
             if len(tokens) >= context.window:
-                raise ModelError("The reply so far fills the window, so it cannot go on. Raise --window.")
+                raise ModelError(NO_ROOM_TO_GO_ON)
         writer = self._writer(order, tokens, given, left_over) if order["do"] == "reply" else None
 
         may_shift = context.can_shift and self._systems[slot] == order["system"]

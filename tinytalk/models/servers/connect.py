@@ -2,12 +2,14 @@
 
 import os
 import re
+from contextlib import suppress
 
 from tinytalk.models.backend import ChatModel, ModelError, ModelInfo
 from tinytalk.models.servers import estimate
 from tinytalk.models.servers.endpoint import Declined, Endpoint, Json
 from tinytalk.models.servers.ollama import Ollama
 from tinytalk.models.servers.openai import Compatible, LlamaServer, choose_window
+from tinytalk.models.servers.served import as_count
 from tinytalk.progress import Report
 
 _ROUTE = re.compile(r"(/v1(/chat/completions)?)?/*$")
@@ -58,13 +60,13 @@ def _identify(endpoint: Endpoint, wanted: str, window: int | None, slots: int, r
     properties = _optional(endpoint, "props", {"model": model})
     is_llama_server = "default_generation_settings" in properties and "total_slots" in properties
     if is_llama_server:
-        theirs = properties["default_generation_settings"].get("n_ctx")
-        slots = min(slots, properties["total_slots"])
+        theirs = as_count(properties["default_generation_settings"].get("n_ctx"))
+        slots = min(slots, as_count(properties["total_slots"]) or 1)
     elif "version" in _optional(endpoint, "api/version") and "models" in _optional(endpoint, "api/tags"):
         # Its OpenAI route cuts a long prompt, and has no option against that.
         return Ollama(endpoint, model, window, report)
     else:
-        theirs, slots = listed[model].get("max_model_len"), 1
+        theirs, slots = as_count(listed[model].get("max_model_len")) or _loaded_window(endpoint, model), 1
     window, source = choose_window(window, theirs, endpoint.name, report)
     info = ModelInfo(
         name=re.split(r"[\\/]", model)[-1].removesuffix(".gguf"),
@@ -73,8 +75,20 @@ def _identify(endpoint: Endpoint, wanted: str, window: int | None, slots: int, r
         counting="the server's tokenizer" if is_llama_server else estimate.COUNTING,
         slots=slots,
         remote_host=endpoint.remote_host,
+        continues=is_llama_server,
     )
     return (LlamaServer if is_llama_server else Compatible)(endpoint, model, info)
+
+
+def _loaded_window(endpoint: Endpoint, model: str) -> int | None:
+    """LM Studio's. A model that is not loaded yet has none: it will get far less than the most that it could take."""
+    with suppress(LookupError, TypeError, AttributeError):
+        for entry in _optional(endpoint, "api/v1/models")["models"]:
+            loaded = entry.get("loaded_instances") or ()
+            named = [one for one in loaded if one.get("id") == model] or (loaded if entry.get("key") == model else ())
+            if windows := [window for one in named if (window := as_count(one["config"].get("context_length")))]:
+                return min(windows)
+    return None
 
 
 def _choose(wanted: str, listed: list[str], server: str) -> str:

@@ -3,6 +3,7 @@
 import ipaddress
 import json
 import os
+import re
 import socket
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -20,6 +21,7 @@ Json = dict[str, Any]
 # A server may load its model before it answers, and a CPU may read for minutes before the first word.
 _CALL, _STREAM = httpx.Timeout(180, connect=5), httpx.Timeout(1800, connect=5)
 _STOP_POLL_SECONDS = 0.05
+_ERROR_NUMBER = re.compile(r"\[(?:Errno|WinError) -?\d+] ?")
 
 
 class Declined(ModelError):
@@ -104,7 +106,8 @@ class Endpoint:
         return Declined(f"The answer from {self.name} is not that of a model server. Check the address and port.", 200)
 
     def _unreachable(self, error: Exception) -> ModelError:
-        cause = str(error).rstrip(".") or "no answer in time"
+        cause = _ERROR_NUMBER.sub("", str(error)).rstrip(".") or "no answer in time"
+        cause = cause[0].lower() + cause[1:] if cause[1:2].islower() else cause
         if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
             return ModelError(
                 f"No server answers at {self.name} ({cause}). {self._how_to_start}, or check the address."
@@ -158,7 +161,7 @@ class Stream:
     def _connected(self, connection: socket.socket) -> None:
         self._sockets.append(connection)
         if self._dropped:
-            self.drop()
+            self.close()
 
     def _read(self, lines: Iterator[Json]) -> None:
         try:
@@ -181,7 +184,7 @@ class Stream:
                 raise line
             yield line
 
-    def drop(self) -> None:
+    def close(self) -> None:
         """Servers stop work when the client goes."""
         self._dropped = True
         for connection in self._sockets:

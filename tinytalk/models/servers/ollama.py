@@ -1,26 +1,22 @@
 """Ollama, through its own API: only there can the window be set, and the cutting of a long prompt be forbidden."""
 
-import hashlib
-import json
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from urllib.parse import urlsplit
 
-from tinytalk import places
-from tinytalk.models.backend import Ending, Message, ModelError, ModelInfo, Reading, Role, Thought, Words
-from tinytalk.models.download import hub
+from tinytalk.models.backend import Ending, Message, ModelError, ModelInfo, Prompt, Reading, Role, Thought, Words
 from tinytalk.models.llama import machine
 from tinytalk.models.llama.worker_client import Load, WorkerClient
-from tinytalk.models.servers import estimate
+from tinytalk.models.servers import estimate, vocabulary
 from tinytalk.models.servers.endpoint import Declined, Endpoint, Json
 from tinytalk.models.servers.layout import Layout
 from tinytalk.models.servers.openai import choose_window
-from tinytalk.models.servers.served import Served, Tally, as_json
+from tinytalk.models.servers.served import Served, Tally, as_count, as_json
 from tinytalk.progress import Notice, Report
 
 _CLOUD_TAG = re.compile(r":(.*-)?cloud$", re.IGNORECASE)
 _OWN_WINDOW = re.compile(r"^num_ctx\s+(\d+)", re.MULTILINE)
+_LEAST_ROOM_FOR_THINKING = 128
 
 
 class _CannotCount(ModelError):
@@ -39,7 +35,7 @@ class Ollama(Served):
         metadata = shown.get("model_info") or {}
         cloud = _cloud_host(model, shown)
 
-        trained = metadata.get(f"{metadata.get('general.architecture')}.context_length")
+        trained = as_count(metadata.get(f"{metadata.get('general.architecture')}.context_length"))
         self._window, source = choose_window(window, trained, endpoint.name, report)
         if source != "--window":
             own = _OWN_WINDOW.search(shown.get("parameters") or "")
@@ -47,6 +43,8 @@ class Ollama(Served):
             source = "the model's metadata" if self._window == trained else f"capped, from {trained:,}"
 
         self._layout = Layout(self._render_only, model)
+        self._layout_without_thinking = Layout(lambda messages: self._render_only(messages, think=False), model)
+        self._thinks = "thinking" in (shown.get("capabilities") or ())
         if not cloud:
             try:
                 self._layout.page([Message(Role.SYSTEM, ""), Message(Role.USER, "")])
@@ -59,6 +57,7 @@ class Ollama(Served):
             window_source=source,
             counting="the model's vocabulary" if self._vocabulary else estimate.COUNTING,
             remote_host=cloud or endpoint.remote_host,
+            continues=self._vocabulary is not None,
         )
 
     def _ask(self, path: str, body: Json) -> Json:
@@ -78,14 +77,15 @@ class Ollama(Served):
             raise _CannotCount("Ollama does not give its vocabulary.")
         try:
             return WorkerClient(
-                f"the tokenizer of {self._model}", Load(path=str(_as_gguf(metadata, report)), vocabulary_only=True)
+                f"the tokenizer of {self._model}",
+                Load(path=str(vocabulary.as_gguf(metadata, report)), vocabulary_only=True),
             )
         except ModelError as error:
             raise _CannotCount(str(error)) from None
 
-    def _render_only(self, messages: Sequence[Message]) -> str:
+    def _render_only(self, messages: Sequence[Message], **options: bool) -> str:
         answer = self._ask(
-            self._path, self._request(messages, 1, None, 0) | {"stream": False, "_debug_render_only": True}
+            self._path, self._request(messages, 1, None, 0) | {"stream": False, "_debug_render_only": True} | options
         )
         if "_debug_info" not in answer:
             raise _CannotCount("this Ollama does not show the prompt that it builds. Update it.")
@@ -103,24 +103,47 @@ class Ollama(Served):
         text = self._layout.page(messages)
         return text, self._count(text) + self._vocabulary.facts["add_bos"]
 
+    def _expected(self, prompt: Prompt, body: Json) -> tuple[int, int]:
+        if not self._vocabulary:
+            return super()._expected(prompt, body)
+        tokens, facts = prompt.tokens, self._vocabulary.facts
+        if self._thinks and "think" in body:
+            page = self._layout_without_thinking.page(self._guarded(prompt.messages))
+            tokens += self._count(page) - self._count(prompt.text)
+        # Where the page has an opening token of its own, Ollama before 0.30 adds a second, and later ones do not.
+        doubled = bool(facts["add_bos"] and facts["bos"] and prompt.text.startswith(facts["bos"]))
+        return tokens - doubled, tokens
+
     def _request(self, messages: Sequence[Message], room: int, schema: Json | None, temperature: float) -> Json:
+        # Ollama lets a model think unless told not to. A request for one token only warms the cache for a usual one.
+        brief = schema or 1 < room < _LEAST_ROOM_FOR_THINKING
         return {
             "model": self._model,
             "messages": as_json(messages),
             "truncate": False,
             "shift": False,
             "options": {"num_ctx": self._window, "num_predict": room, "temperature": temperature},
-        } | ({"format": schema} if schema else {})
+            **({"format": schema} if schema else {}),
+            **({"think": False} if brief else {}),
+        }
+
+    def _plain_request(self, text: str, room: int, temperature: float, alternatives: int = 0) -> tuple[str, Json]:
+        body = self._request((), room, None, temperature) | {"prompt": text, "raw": True, "think": False}
+        del body["messages"]
+        return "api/generate", body | ({"logprobs": True, "top_logprobs": alternatives} if alternatives else {})
+
+    def _alternatives(self, line: Json) -> list[str]:
+        return [option["token"] for place in (line.get("logprobs") or ())[:1] for option in place["top_logprobs"]]
 
     def _read(self, line: Json, tally: Tally) -> Iterator[Reading | Thought | Words]:
         message = line.get("message") or {}
         if message.get("thinking"):
             yield Thought(message["thinking"])
-        if message.get("content"):
-            yield Words(message["content"])
+        if words := message.get("content") or line.get("response"):
+            yield Words(words)
         if line.get("done"):
             tally.ending = Ending.CUT if line.get("done_reason") == "length" else Ending.COMPLETE
-            tally.prompt, tally.written = line.get("prompt_eval_count"), line.get("eval_count")
+            tally.prompt, tally.written = as_count(line.get("prompt_eval_count")), as_count(line.get("eval_count"))
 
     def close(self) -> None:
         super().close()
@@ -132,33 +155,3 @@ def _cloud_host(model: str, shown: Json) -> str | None:
     if remote := shown.get("remote_host"):
         return str(urlsplit(remote).hostname or remote)
     return "ollama.com" if _CLOUD_TAG.search(model) else None
-
-
-def _as_gguf(metadata: Json, report: Report) -> Path:
-    """Ollama cannot count tokens, but llama.cpp can from a GGUF that holds only the vocabulary."""
-    tokenizer = {key: value for key, value in metadata.items() if key.startswith("tokenizer.ggml.")}
-    name = hashlib.sha256(json.dumps(tokenizer, sort_keys=True).encode()).hexdigest()[:16]
-    target = places.models_folder() / "vocabularies" / f"{name}.gguf"
-    if not target.is_file():
-        with hub.making(target, report):
-            _write_vocabulary(tokenizer, target.with_suffix(".part"))
-            target.with_suffix(".part").replace(target)
-    return target
-
-
-def _write_vocabulary(tokenizer: Json, file: Path) -> None:
-    import gguf
-
-    writer = gguf.GGUFWriter(file, "llama")
-    for key, value in tokenizer.items():
-        if isinstance(value, list):
-            writer.add_array(key, [float(score) for score in value] if key.endswith("scores") else value)
-        elif isinstance(value, bool):
-            writer.add_bool(key, value)
-        elif isinstance(value, str):
-            writer.add_string(key, value)
-        elif isinstance(value, int) and 0 <= value < 1 << 32:
-            writer.add_uint32(key, value)
-    writer.write_header_to_file()
-    writer.write_kv_data_to_file()
-    writer.close()

@@ -8,7 +8,7 @@ from tinytalk.models.markers import starts_of
 from tinytalk.models.servers import estimate
 from tinytalk.models.servers.endpoint import Endpoint, Json
 from tinytalk.models.servers.layout import Layout
-from tinytalk.models.servers.served import Served, Tally, as_json
+from tinytalk.models.servers.served import Served, Tally, as_count, as_json
 from tinytalk.progress import Notice, Report
 
 _LONGEST_TOKEN = 64
@@ -52,14 +52,14 @@ class Compatible(Served):
             tally.cached = progress["cache"]
             yield Reading(progress["processed"] - tally.cached, progress["total"] - tally.cached)
         if usage := line.get("usage"):
-            tally.prompt, tally.written = usage.get("prompt_tokens") or None, usage.get("completion_tokens")
-            tally.cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens") or tally.cached
+            tally.prompt, tally.written = as_count(usage.get("prompt_tokens")), as_count(usage.get("completion_tokens"))
+            tally.cached = as_count((usage.get("prompt_tokens_details") or {}).get("cached_tokens")) or tally.cached
         for choice in line.get("choices") or ():
             delta = choice.get("delta") or {}
             if thought := delta.get("reasoning_content") or delta.get("reasoning"):
                 yield Thought(thought)
-            if delta.get("content"):
-                yield Words(delta["content"])
+            if words := delta.get("content") or choice.get("text"):
+                yield Words(words)
             if reason := choice.get("finish_reason"):
                 tally.ending = Ending.CUT if reason == "length" else Ending.COMPLETE
 
@@ -107,3 +107,16 @@ class LlamaServer(Compatible):
     def _request(self, messages: Sequence[Message], room: int, schema: Json | None, temperature: float) -> Json:
         # Reuse by shifting would keep state that was computed beside forgotten text.
         return super()._request(messages, room, schema, temperature) | {"return_progress": True, "n_cache_reuse": 0}
+
+    def _plain_request(self, text: str, room: int, temperature: float, alternatives: int = 0) -> tuple[str, Json]:
+        body = self._request((), room, None, temperature) | {"prompt": text, "n_probs": alternatives}
+        del body["messages"]
+        return "v1/completions", body
+
+    def _alternatives(self, line: Json) -> list[str]:
+        odds = [
+            place
+            for choice in line.get("choices") or ()
+            for place in (choice.get("logprobs") or {}).get("content") or ()
+        ]
+        return [option["token"] for place in odds[:1] for option in place["top_logprobs"]]

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from threading import Condition, Event
 from typing import Any
@@ -23,14 +23,19 @@ from tinytalk.models.backend import (
     check_fit,
     well_formed,
 )
+from tinytalk.models.continuing import NO_ROOM_TO_GO_ON
 from tinytalk.models.markers import starts_of, wedged
 from tinytalk.models.servers import estimate
+from tinytalk.models.servers.continuation import Pieces, go_on
 from tinytalk.models.servers.endpoint import Endpoint, Json, Stream
-from tinytalk.models.thinking import ONLY_THOUGHT, Thinking
+from tinytalk.models.thinking import ONLY_THOUGHT, Thinking, way_to_reply
 
 # A server takes text, not tokens, so only a character inside a marker can keep it from being one.
 _ZERO_WIDTH_SPACE = "\u200b"
 _ANY_MESSAGE = Message(Role.USER, ".")
+_ALTERNATIVES = 20
+# The token that is chosen for the server, and one that its tokenizer may split there.
+_TOKENS_AT_A_SEAM = 2
 
 
 @dataclass
@@ -60,6 +65,14 @@ class Served(ABC):
 
     @abstractmethod
     def _read(self, line: Json, tally: Tally) -> Iterator[Reading | Thought | Words]: ...
+
+    def _plain_request(self, text: str, room: int, temperature: float, alternatives: int = 0) -> tuple[str, Json]:
+        """The route and the request that go on from a text, with no template. Needed where `info.continues`."""
+        raise NotImplementedError
+
+    def _alternatives(self, line: Json) -> list[str]:
+        """The likeliest tokens that a line of the answer to such a request names, best first."""
+        return []
 
     def _marker_starts(self, text: str) -> list[int]:
         return starts_of(text, estimate.is_marker)
@@ -98,43 +111,73 @@ class Served(ABC):
         forbidden: Sequence[str] = (),
     ) -> Iterator[Reading | Thought | Words | Finished]:
         check_fit(prompt.tokens, max_tokens, self.info)
-        if opening or forbidden:
+        if continued := bool(opening or forbidden):
             check_continuation(self.info, with_schema=schema is not None)
         stop, temperature = stop or Event(), USUAL_TEMPERATURE if temperature is None else temperature
-        tally, thinking, pieces, last = Tally(), Thinking(), 0, None
+        tally, thinking, pieces, last = Tally(), Thinking.over() if opening else Thinking(), 0, None
         with self._understood(), self._admitted(prompt.tokens + max_tokens):
-            body = self._request(self._guarded(prompt.messages), max_tokens, dict(schema or {}), temperature)
             self._settle_ahead(prompt.messages[:-1], stop)
-            stream = Stream(self._endpoint, self._path, body)
-            try:
-                for line in stream.until(stop):
-                    for event in self._read(line, tally):
-                        pieces += not isinstance(event, Reading)
-                        for last in thinking.feed(event.text) if isinstance(event, Words) else [event]:
-                            yield last
-            finally:
-                stream.drop()
+            if continued:
+                given = way_to_reply(prompt.text) + self._guard(opening)
+                least, most = self._expected(prompt, {})
+                most += self._count(given) + _TOKENS_AT_A_SEAM
+                room = min(max_tokens, self.info.window - most)
+                if room < 1:
+                    raise ModelError(NO_ROOM_TO_GO_ON)
+                events = self._continue(prompt.text + given, forbidden, room, temperature, tally, stop)
+            else:
+                body = self._request(self._guarded(prompt.messages), max_tokens, dict(schema or {}), temperature)
+                least, most = self._expected(prompt, body)
+                events = self._stream(self._path, body, tally, stop)
+            with closing(events):
+                for event in events:
+                    pieces += not isinstance(event, Reading)
+                    for last in thinking.feed(event.text) if isinstance(event, Words) else [event]:
+                        yield last
         yield from thinking.flush()
         if not tally.ending and not stop.is_set():
             raise self._endpoint.lost("the reply broke off")
-        warnings = [] if stop.is_set() and tally.prompt is None else self._compare(prompt, tally)
+        warnings = [] if stop.is_set() and tally.prompt is None else self._compare(least, most, tally)
         if tally.ending is Ending.CUT and isinstance(last, Thought):
             warnings.append(ONLY_THOUGHT)
         evaluated = (tally.prompt or prompt.tokens) - tally.cached
         yield Finished(tally.ending or Ending.STOPPED, evaluated, tally.written or pieces, tuple(warnings))
 
-    def _compare(self, prompt: Prompt, tally: Tally) -> list[str]:
+    def _stream(self, path: str, body: Json, tally: Tally, stop: Event) -> Pieces:
+        with closing(Stream(self._endpoint, path, body)) as stream:
+            for line in stream.until(stop):
+                yield from self._read(line, tally)
+
+    def _continue(
+        self, text: str, forbidden: Sequence[str], room: int, temperature: float, tally: Tally, stop: Event
+    ) -> Pieces:
+        def likely_after(text: str) -> list[str]:
+            path, body = self._plain_request(text, 1, 0, alternatives=_ALTERNATIVES)
+            with closing(Stream(self._endpoint, path, body)) as stream:
+                tokens = [token for line in stream.until(stop) for token in self._alternatives(line)]
+            return ["" if self._marker_starts(token) else token for token in tokens]
+
+        def write_after(text: str) -> Pieces:
+            tally.ending = None
+            return self._stream(*self._plain_request(text, room, temperature), tally, stop)
+
+        return go_on(text, forbidden, likely_after, write_after)
+
+    def _expected(self, prompt: Prompt, body: Json) -> tuple[int, int]:
+        """The fewest and the most tokens that the server may say it read for this request."""
+        exact = self.info.counting != estimate.COUNTING
+        return prompt.tokens if exact else estimate.at_least(prompt.messages), prompt.tokens
+
+    def _compare(self, least: int, most: int, tally: Tally) -> list[str]:
         if tally.prompt is None:
             return ["The server did not say how much of the prompt it read, so a cut would go unnoticed."]
-        exact = self.info.counting != estimate.COUNTING
-        sent = prompt.tokens if exact else estimate.at_least(prompt.messages)
-        if tally.prompt < sent:
+        if tally.prompt < least:
             return [
-                f"THE MEMORIES MAY NOT HAVE ARRIVED: {'' if exact else 'at least '}{sent:,} tokens were sent, and the "
+                f"THE MEMORIES MAY NOT HAVE ARRIVED: {'at least ' * (least < most)}{least:,} tokens were sent, and the "
                 f"server read {tally.prompt:,}. It may have cut the prompt. Set --window to what it really has."
             ]
-        if tally.prompt > prompt.tokens:
-            return [f"The server read {tally.prompt:,} tokens where {prompt.tokens:,} were counted: the budget is low."]
+        if tally.prompt > most:
+            return [f"The server read {tally.prompt:,} tokens where {most:,} were counted: the budget is low."]
         return []
 
     @contextmanager
@@ -176,7 +219,7 @@ class Served(ABC):
             with suppress(ModelError):
                 for _ in stream.until(stop) if messages == opening else ():
                     pass
-            stream.drop()
+            stream.close()
 
     def forget(self) -> None:
         """A server reuses only a prompt's unchanged opening, so nothing that was read after the old text is used."""
@@ -189,3 +232,10 @@ class Served(ABC):
 
 def as_json(messages: Sequence[Message]) -> list[Json]:
     return [{"role": message.role.value, "content": message.text} for message in messages]
+
+
+def as_count(value: object) -> int | None:
+    """Some servers send a number as a string, or with a decimal point."""
+    with suppress(ValueError, OverflowError):
+        return max(0, int(float(str(value)))) or None
+    return None
