@@ -107,6 +107,8 @@ class Memory:
     created: datetime | None = None
     expires: datetime | None = None
     when: When | None = None
+    unplaced: bool = False
+    """It names a day such as "Friday", and has no `created` to count from."""
     gives_way_to: str | None = None
     """The memory that takes its place on a later day. `expires` is then that day, and is not in the file."""
     supersedes: tuple[str, ...] = ()
@@ -144,6 +146,7 @@ class Draft:
     """When it was said, if that was not just now."""
     when: str | None = None
     """As the field is written."""
+    avoid: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -185,3 +188,7 @@ class Snapshot:
     @cached_property
     def dated(self) -> tuple[Memory, ...]:
         return tuple(memory for memory in self.memories.values() if memory.when)
+
+    @cached_property
+    def unplaced(self) -> tuple[Memory, ...]:
+        return tuple(memory for memory in self.memories.values() if memory.unplaced)

@@ -1,6 +1,6 @@
 """The day, time, span or recurrence that a memory is about."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from enum import StrEnum
@@ -125,6 +125,9 @@ class When:
             days = self.repeat.days(self.first, Days(within.first - length - margin, within.last + margin))
             found = [replace(self, first=day, last=day + length, repeat=None).local() for day in days]
         return (one for one in found if one.first <= within.last and one.last >= within.first)
+
+    def touches(self, spans: Iterable[Days]) -> bool:
+        return any(next(one.occasions(days), None) for days in spans for one in self.each())
 
     def begins(self) -> datetime:
         here = self.local()

@@ -1,12 +1,14 @@
 """Dates as people write and say them."""
 
-from tinytalk.language.dates.amending import moved
+from tinytalk.language.dates.amending import moved, names_no_subject
+from tinytalk.language.dates.asking import days_named, days_searched, read_agenda_question, read_reminder, read_span
 from tinytalk.language.dates.field import read_field
 from tinytalk.language.dates.moments import read_day_end, read_expiry, read_moment
 from tinytalk.language.dates.reading import read_when
 from tinytalk.language.dates.saving import (
     REMINDS_ONLY_WHILE_OPEN,
     is_reminder,
+    needs_its_day,
     same_occasion,
     starts_later,
     understood,
@@ -18,15 +20,22 @@ __all__ = [
     "REMINDS_ONLY_WHILE_OPEN",
     "as_begun",
     "day",
+    "days_named",
+    "days_searched",
     "deadline",
     "describe",
     "full_day",
     "is_reminder",
     "moved",
+    "names_no_subject",
+    "needs_its_day",
+    "read_agenda_question",
     "read_day_end",
     "read_expiry",
     "read_field",
     "read_moment",
+    "read_reminder",
+    "read_span",
     "read_when",
     "same_occasion",
     "starts_later",

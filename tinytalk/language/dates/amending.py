@@ -18,7 +18,7 @@ from tinytalk.language.dates.names import (
     pattern,
     weekday_number,
 )
-from tinytalk.language.dates.reading import LONGEST_DATED, NOT_THE_DAY, Timing, find_timing, read_when
+from tinytalk.language.dates.reading import LONGEST_DATED, NOT_THE_DAY, TimeWords, find_timing, read_when
 from tinytalk.language.words import STOP_WORDS, stems, words
 
 _Edit = tuple[int, int, str]
@@ -57,8 +57,8 @@ def moved(old_text: str, old_created: datetime | None, news: str, now: datetime)
         day = when.first + timedelta(-days if "forward" in shift[0] or "earlier" in shift[0] else days)
         news = f"{news[: shift.start()]} moved to {day.isoformat()} {news[shift.end() :]}"
         said = lowered(news)
-    fresh, old = _without_the_old(find_timing(said, expected=_is_bare(said))), find_timing(lowered(old_text))
-    if when.bearing is Bearing.RECORD and not _is_bare(said):
+    fresh, old = _without_the_old(find_timing(said, expected=names_no_subject(said))), find_timing(lowered(old_text))
+    if when.bearing is Bearing.RECORD and not names_no_subject(said):
         return None
     if not pattern(_MOVES).search(said) or not _subject(said) <= set(stems(words(old_text))):
         return None
@@ -80,8 +80,9 @@ def moved(old_text: str, old_created: datetime | None, news: str, now: datetime)
     return old_text
 
 
-def _is_bare(said: str) -> bool:
-    return not _subject(said)
+def names_no_subject(news: str) -> bool:
+    """Whether it can only be about the last thing that was said."""
+    return not _subject(pattern(_SHIFT).sub(" ", lowered(news[:LONGEST_DATED])))
 
 
 def _subject(said: str) -> set[str]:
@@ -92,7 +93,7 @@ def _subject(said: str) -> set[str]:
     return set(stems([word for word in rest if not (word.isdigit() and int(word) <= 24)]))
 
 
-def _without_the_old(timing: Timing) -> Timing:
+def _without_the_old(timing: TimeWords) -> TimeWords:
     """ "Tuesday, not Monday" and "from Monday to Tuesday" both name the old day too."""
     text = timing.text
     return replace(
@@ -103,7 +104,7 @@ def _without_the_old(timing: Timing) -> Timing:
     )
 
 
-def _bare_hour(said: str, fresh: Timing) -> list[Clock]:
+def _bare_hour(said: str, fresh: TimeWords) -> list[Clock]:
     """After "moved to", a figure by itself is an hour."""
     found = pattern(_BARE_HOUR).search(said)
     if not found or any(start <= found.start(1) < end for start, end in fresh.places()):
@@ -111,7 +112,7 @@ def _bare_hour(said: str, fresh: Timing) -> list[Clock]:
     return [replace(one, start=found.start(1), end=found.end(1)) for one in find_timing(f"at {found[1]}").clocks]
 
 
-def _of_a_series(old: Timing, fresh: Timing, news: str) -> list[_Edit] | None:
+def _of_a_series(old: TimeWords, fresh: TimeWords, news: str) -> list[_Edit] | None:
     place = old.series[-1]
     if fresh.series:
         return [(place.start, place.end, news[fresh.series[0].start : fresh.series[0].end])]
@@ -125,7 +126,9 @@ def _of_a_series(old: Timing, fresh: Timing, news: str) -> list[_Edit] | None:
     return [(*name.span(), WEEKDAYS[weekday_number(day.found["weekday"])].title())] if name else None
 
 
-def _of_a_day(old: Timing, when: When, fresh: Timing, created: datetime | None, now: datetime) -> list[_Edit] | None:
+def _of_a_day(
+    old: TimeWords, when: When, fresh: TimeWords, created: datetime | None, now: datetime
+) -> list[_Edit] | None:
     if fresh.series or len(old.days) > 1:
         return None
     if not fresh.days:
@@ -178,7 +181,7 @@ def _end_of(text: str) -> int:
     return len(text.rstrip(".! \n"))
 
 
-def _of_the_time(old: Timing, when: When, new: Clock, news: str) -> _Edit:
+def _of_the_time(old: TimeWords, when: When, new: Clock, news: str) -> _Edit:
     put = news[new.start : new.end]
     if new.guessed and new.ends_at is None:
         # "Moved to 8" is the eight o'clock that is nearer to the old time.

@@ -39,7 +39,7 @@ NOT_THE_DAY = (
 
 
 @dataclass(frozen=True)
-class Timing:
+class TimeWords:
     """The places where one sentence speaks of time."""
 
     text: str
@@ -53,7 +53,7 @@ class Timing:
         return sorted((one.start, one.end) for one in found)
 
 
-def find_timing(text: str, *, expected: bool = False) -> Timing:
+def find_timing(text: str, *, expected: bool = False) -> TimeWords:
     series = repeats.find(text)
     days = [
         mention
@@ -61,7 +61,7 @@ def find_timing(text: str, *, expected: bool = False) -> Timing:
         if all(mention.end <= one.start or mention.start >= one.end for one in series)
     ]
     places: list[Mention | Series] = [*days, *series]
-    return Timing(text, days, series, clock.find(text, [(place.start, place.end) for place in places]))
+    return TimeWords(text, days, series, clock.find(text, [(place.start, place.end) for place in places]))
 
 
 def standpoint(said: datetime | None, *, back: bool = False) -> Standpoint:
@@ -115,7 +115,7 @@ def _could_be_any(mention: Mention) -> bool:
     return (general or weekend or mention.form.name in ("distance", "near")) and not mention.part("year")
 
 
-def _clock_for(place: Mention | Series, places: Sequence[Mention | Series], timing: Timing) -> Clock | None:
+def _clock_for(place: Mention | Series, places: Sequence[Mention | Series], timing: TimeWords) -> Clock | None:
     """A time belongs to the day that is nearest to it. Days that are listed together share one."""
 
     def gap(one: Clock, other: Mention | Series) -> int:
@@ -139,7 +139,7 @@ def _timed(when: When, found: Clock | None) -> When:
     return replace(when, last=last, at=found.at, ends_at=found.ends_at, zone=found.zone)
 
 
-def _on_days(timing: Timing, said: datetime | None, expected: bool) -> Iterator[When]:
+def _on_days(timing: TimeWords, said: datetime | None, expected: bool) -> Iterator[When]:
     text = timing.text
     previous: When | None = None
     for mention in timing.days:
@@ -158,7 +158,7 @@ def _on_days(timing: Timing, said: datetime | None, expected: bool) -> Iterator[
         yield previous
 
 
-def _goes_on_from_the_last(mention: Mention, timing: Timing) -> bool:
+def _goes_on_from_the_last(mention: Mention, timing: TimeWords) -> bool:
     """As in "flying on the 28th, back on the 27th"."""
     floats = mention.form.name in ("rank", "weekday") and not mention.part("shift")
     return floats and bool(follows(r"(?:back|home|return(?:s|ing)?|and)(?: on)?", timing.text, mention.start))
@@ -208,7 +208,7 @@ def _occasion(mention: Mention, meant: Meant, seen: Standpoint, text: str, *, an
     )
 
 
-def _within_a_day(timing: Timing, said: datetime, expected: bool) -> When | None:
+def _within_a_day(timing: TimeWords, said: datetime, expected: bool) -> When | None:
     """ "In two hours", or a reminder that gives only a time."""
     text = timing.text
     asked = expected or pattern(tense.REMIND).search(text)
@@ -228,7 +228,7 @@ def _within_a_day(timing: Timing, said: datetime, expected: bool) -> When | None
     return _timed(When(first=day, last=day), found)
 
 
-def _recurring(timing: Timing, said: datetime | None, expected: bool) -> Iterator[When]:
+def _recurring(timing: TimeWords, said: datetime | None, expected: bool) -> Iterator[When]:
     text, seen = timing.text, standpoint(said)
     if pattern(r"\b(?:used to|no longer|any ?more|stopped|gave up|given up|quit)\b").search(text):
         return

@@ -1,6 +1,6 @@
 """What a save needs to know about time."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 
 from tinytalk.domain.when import Bearing, When
 from tinytalk.language.dates import mentions, tense, wording
@@ -31,6 +31,12 @@ def understood(text: str, now: datetime) -> str | None:
     if impossible or pattern(rf"{tense.REMIND}|{_NO_DAY}").search(low):
         return "no date understood, so it is not on the agenda"
     return None
+
+
+def needs_its_day(text: str) -> bool:
+    """Whether it holds a plan that cannot be placed without knowing when it was said."""
+    when = read_when(text, datetime(2000, 6, 1, tzinfo=UTC))
+    return when is not None and when.bearing is not Bearing.RECORD and not when.aside
 
 
 def is_reminder(text: str) -> bool:

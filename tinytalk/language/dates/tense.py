@@ -2,7 +2,7 @@
 
 from tinytalk.language.dates.names import follows, listed, pattern
 
-REMIND = r"(?:remind (?:me|us)|(?:nudge|ping|prod|bug|nag|poke|alert|notify) me|reminder)"
+REMIND = r"(?:remind (?:me|us)|(?:nudge|ping|prod|bug|nag|poke|alert|notify) me|reminder|let me forget)"
 
 _PAST = listed(
     """was were wasn't weren't had did didn't went came saw met took gave made bought sold ate drank drove flew ran won

@@ -43,6 +43,16 @@ def hours(when: When) -> str:
     return "–".join(f"{moment:%H:%M}" for moment in (when.at, when.ends_at) if moment is not None)
 
 
+def occasion(when: When) -> str:
+    here = when.local()
+    days = Days(here.first, here.last)
+    if here.vague and days.first.day == 1 and (days.last + timedelta(1)).day == 1 and days.length <= 31:
+        return f"in {MONTHS[days.first.month - 1].title()} {days.first.year}"
+    if days.length == 1 or (days.length == 2 and here.at and here.ends_at and here.ends_at <= here.at):
+        return f"{full_day(here.first)} {hours(here)}".rstrip()
+    return f"{'some time from ' * here.vague}{span(days)} {hours(here)}".rstrip()
+
+
 def recurrence(repeat: Repeat) -> str:
     names = [WEEKDAYS[weekday].title() for weekday in repeat.weekdays]
     days = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
@@ -78,14 +88,7 @@ def _describe(when: When, now: datetime) -> str:
         around = Days(max(today, upcoming - timedelta(1)), upcoming + timedelta(1))
         one = next(when.occasions(around), when)
         return f"{recurrence(when.repeat)}, next on {full_day(one.first)} {hours(one)}".rstrip()
-    here = when.local()
-    days = Days(here.first, here.last)
-    if here.vague and days.first.day == 1 and (days.last + timedelta(1)).day == 1 and days.length <= 31:
-        said = f"in {MONTHS[days.first.month - 1].title()} {days.first.year}"
-    elif days.length == 1 or (days.length == 2 and here.at and here.ends_at and here.ends_at <= here.at):
-        said = f"{full_day(here.first)} {hours(here)}".rstrip()
-    else:
-        said = f"{'some time from ' * here.vague}{span(days)} {hours(here)}".rstrip()
+    said = occasion(when)
     if when.bearing is Bearing.START:
         return f"starts {said}, not yet true" if now < when.begins() else f"began {said}"
     if when.bearing is Bearing.RECORD:

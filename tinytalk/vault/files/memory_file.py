@@ -82,6 +82,8 @@ def render(draft: Draft, now: datetime) -> bytes:
         "expires": draft.expires,
         "when": draft.when,
         "tags": draft.tags,
+        # An empty list says that nothing is to be avoided, so it is written too.
+        "avoid": None if draft.avoid is None else list(draft.avoid),
         "created": draft.created or now,
     }
     return front_matter.compose(fields, draft.text.strip()).encode(errors="replace")
@@ -157,6 +159,7 @@ def _understand(path: str, document: front_matter.Document, owner: str, doubts: 
         pinned=pinned,
         created=created,
         when=when,
+        unplaced=not (when or created or quoted or "when" in fields) and dates.needs_its_day(text),
         expires=value("expires", lambda written: dates.read_expiry(written.strip("[]"))),
         supersedes=_names(fields.get("supersedes")),
         conflicts=_names(fields.get("conflicts")),

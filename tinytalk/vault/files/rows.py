@@ -25,7 +25,7 @@ def to_row(m: Memory) -> list[Any]:
     facts = [(f.subject, f.relation, f.value, f.key) for f in m.facts]
     times = [moment and moment.isoformat() for moment in (m.created, m.expires)]
     plain = [m.id, m.text, m.owner, m.origin, m.values, m.pinned]
-    lists = [m.supersedes, m.conflicts, m.tags, m.avoid, m.when and m.when.to_row()]
+    lists = [m.supersedes, m.conflicts, m.tags, m.avoid, m.when and m.when.to_row(), m.unplaced]
     return [*plain, str(m.scope), m.written_status, m.source, facts, *times, *lists]
 
 
@@ -38,7 +38,7 @@ def from_row(path: str, *row: Any) -> Memory:
     memory_id, text, owner, origin, values, pinned, scope, status, source, facts, created, expires, *lists = row
     # A conversation's traces from an earlier release have no `when`.
     supersedes, conflicts, tags, avoid = lists[:4]
-    when = lists[4] if len(lists) > 4 else None
+    when, unplaced = [*lists[4:], None, None][:2]
     return Memory(
         id=memory_id,
         path=path,
@@ -55,6 +55,7 @@ def from_row(path: str, *row: Any) -> Memory:
         created=created and datetime.fromisoformat(created),
         expires=expires and datetime.fromisoformat(expires),
         when=when and When.from_row(when),
+        unplaced=bool(unplaced),
         supersedes=tuple(supersedes),
         conflicts=tuple(conflicts),
         tags=tuple(tags),

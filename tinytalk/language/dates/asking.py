@@ -1,0 +1,251 @@
+"""What people ask of a calendar: what is on, a reminder, and the days that a request or a search names."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+from tinytalk.domain.when import Days
+from tinytalk.language.dates import mentions, tense
+from tinytalk.language.dates.days import Meant, Standpoint
+from tinytalk.language.dates.mentions import Mention
+from tinytalk.language.dates.names import PART_OF_DAY, WEEK, WEEKEND, follows, listed, lowered, pattern
+from tinytalk.language.dates.reading import find_timing, read_when, standpoint
+from tinytalk.language.sentences import spell_out
+from tinytalk.language.words import STOP_WORDS, words
+
+_LONGEST_QUESTION = 200
+_LONGEST_REQUEST = 600
+_MOST_DAYS_FOR_A_PROMPT = 14
+
+_OF_A_CALENDAR = listed(
+    """agenda schedule calendar calender cal diary planner programme itinerary plans planned scheduled booked arranged
+    appointment appointments appt appts engagement engagements commitments reminders deadlines events meetings bookings
+    upcoming lined pencilled penciled due"""
+)
+_OF_BEING_BUSY = listed(
+    """on got have get doing happening going coming comin anything something owt much free busy clear packed available
+    look looks looking lookin like through waiting clash clashes conflicts slots gap fixed spoken store ahead hold holds
+    meeting plan birthdays classes lessons shifts visitors stuff things todo up"""
+)
+_FILLING = listed(
+    """please pls plz tell show list read give run walk check see let know remind ok okay hey hi so right well thanks
+    anybody anyone everything else already still yet left rest next first thing day days time open deck meant supposed
+    need wat wot wats whats wht whos hows im ive ya u us kindly quick quickly exactly actually really lunch work early
+    late later soon near future many today tinytalk morning afternoon arvo evening night pm lot lots btwn set"""
+)
+_ASKS = (
+    r"\?|^(?:\w+,? ){0,3}?(?:wh?[ao]ts?|which|who|whos|wh?en|hows?|any\w*|owt|much|tell|show|list|read|give me|run me"
+    r"|walk me|check|remind me)\b|^(?:(?:so|ok|okay|and|hey|please),? )*(?:am|is|are|do|did|have|has|got any\w*|will"
+    r"|can|could|would)\b|\b(?:am i|do i|have i|got anything|or not)\b"
+)
+_PLAINLY_THE_CALENDAR = (
+    r"\b(?:(?:on|in|is|does) (?:my|our) (?:calendar|diary|agenda|schedule|planner)|(?:on|in) the (?:calendar|diary)"
+    r"|(?:am i|are we) (?:free|busy|booked|available|doing anything|having anything)|how (?:packed|busy|full) (?:is|am)"
+    r"|(?:i|we|anything|something|owt) (?:have |got |have got )?(?:lined up|planned|scheduled|booked|coming up)"
+    r"|(?:do|have) (?:i|we) (?:have|got) (?:anything|something|plans|much) (?:on|planned|booked|¤)"
+    r"|(?:do|have) (?:i|we) (?:have|got) (?:an?|any) \w+ (?:on )?¤|(?:what|which) (?:\w+ )?(?:appointments|meetings))"
+)
+_WANTS_MORE = (
+    r"\b(?:should|shall|suggest|recommend|write|draft|make|create|help|add|put|cancel|delete|forget|move|why|weather"
+    r"|how (?:do|to|can)|what (?:can|could|to)|(?:what|which) (?:day|date|time|month|year) (?:is|was|will)|on about"
+    r"|to do (?:about|with)|have to|free to|did (?:i|we) (?!have)|you (?:doing|have|got|free|busy|up to|like)|your"
+    r"|(?:is|was) it ¤)\b"
+)
+_MY_STRETCH = (
+    rf"\b(?:my|our|the) (?:(?P<weekend>{WEEKEND})|(?P<week>{WEEK})|(?P<month>month)|(?P<day>day))\b(?! of| after)"
+)
+_ASKS_FOR_A_REMINDER = (
+    r"(?:\b(?:please|pls|plz|ok|okay|oh|and|also|hey|btw|tinytalk|(?:can|could|would|will) (?:you|u)"
+    r"|i (?:need|want) you to|don'?t forget to|remember to|be sure to),? ){0,6}"
+    r"\b(?P<ask>(?:remind (?:me|us)|(?:nudge|ping|prod|bug|nag|poke|alert|notify) me|don'?t let me forget"
+    r"|(?:set|add|create|make|give me|send me|i need|i'd like)(?: up)? (?:me )?an? (?:reminder|nudge)"
+    r"|reminder(?=:| to| for)|(?P<weak>(?:tell|remember) me(?= (?:on|at|tomorrow|next)\b))))\b"
+)
+_AN_AFTERTHOUGHT = r",? (?:or (?:can|am|do|shall|should) (?:i|we)|so (?:that )?(?:i|we)|because|cos) .*"
+_RECALLS = r"\W*(?:again\W*)?(?:wh(?:at|o|en|ere|y|ich|ether)|wats?|whats|how|if|is|are|was|do|does|did)\b"
+
+
+@dataclass(frozen=True)
+class AgendaQuestion:
+    days: tuple[Days, ...] = ()
+    """Empty for whatever is coming."""
+
+
+def read_agenda_question(text: str, now: datetime) -> AgendaQuestion | None:
+    """A question that names nothing but a time and being busy, or that plainly names the calendar."""
+    if len(text) > _LONGEST_QUESTION:
+        return None
+    low = pattern(r"\bbetween now and\b").sub("until", lowered(text).strip())
+    timing = find_timing(low, expected=True)
+    rest = low
+    for start, end in reversed(timing.places()):
+        rest = f"{rest[:start]} ¤ {rest[end:]}"
+    stretch = pattern(_MY_STRETCH).search(low)
+    rest = spell_out(pattern(_MY_STRETCH).sub(" ¤ ", rest))
+    said = [word for word in words(rest) if not word.isdigit()]
+    unknown = [word for word in said if not _is_known(word)]
+    dated = "¤" in rest
+    if timing.series or pattern(_WANTS_MORE).search(rest) or read_reminder(text, now):
+        return None
+    if unknown:
+        fits = len(unknown) <= 3 and dated and bool(pattern(_PLAINLY_THE_CALENDAR).search(rest))
+    elif dated:
+        fits = any(word in _OF_A_CALENDAR or word in _OF_BEING_BUSY for word in said) or "is there" in rest
+        fits = fits and not pattern(r"\b(?:it|that|this|he|she|they|them)\b(?! like)").search(rest)
+    else:
+        fits = _asks_what_is_coming(said, rest)
+    only_a_heading = bool(said) and all(word in _OF_A_CALENDAR or word in ("my", "for", "s", "please") for word in said)
+    if not fits or not (pattern(_ASKS).search(rest) or (only_a_heading and said != ["booked"] and said != ["due"])):
+        return None
+    days = _days_asked(low, list(timing.days), now) or (_stretch(stretch, now.date()) if stretch else ())
+    if dated and not days:
+        # A time with no day is today's, and a day that does not exist is not answered for.
+        return None if timing.days else AgendaQuestion((Days(now.date(), now.date()),))
+    return AgendaQuestion(days)
+
+
+def _is_known(word: str) -> bool:
+    return word in STOP_WORDS or word in _OF_A_CALENDAR or word in _OF_BEING_BUSY or word in _FILLING
+
+
+def _asks_what_is_coming(said: list[str], rest: str) -> bool:
+    if pattern(r"\b(?:it|that|this|an?|he|she|they|when|where|who|mean)\b").search(rest):
+        return bool(pattern(r"\bnext (?:busy|thing)\b").search(rest))
+    mine = any(word in said for word in ("my", "i", "we", "our", "any", "anything", "upcoming")) or len(said) == 1
+    named = mine and any(word in _OF_A_CALENDAR - {"appointment", "appt", "engagement"} for word in said)
+    return named or bool(pattern(r"\bcoming? up\b|\b(?:got|have) (?:going )?on\W*\Z|\bwhat is due\b").search(rest))
+
+
+def _stretch(found: re.Match[str], today: date) -> tuple[Days, ...]:
+    if found["weekend"]:
+        sunday = today + timedelta(6 - today.weekday())
+        return (Days(max(today, sunday - timedelta(1)), sunday),)
+    return (Days(today, today + timedelta(6 if found["week"] else 30 if found["month"] else 0)),)
+
+
+def _days_asked(text: str, named: list[Mention], now: datetime) -> tuple[Days, ...]:
+    """Where two readings are likely, both: an answer can afford that, as a save cannot."""
+    today, found = now.date(), list[Days]()
+    for mention in named:
+        back = tense.looks_back(text, mention.start, mention.end)
+        if (meant := mention.meant(standpoint(now, back=back))) is None:
+            continue
+        first, last = meant.first, meant.last
+        if follows(r"week (?:of|beginning|commencing|starting)", text, mention.start):
+            last = first + timedelta(6)
+        elif not back and follows(r"until|till|til|before|by|up to|through", text, mention.start):
+            first = min(today, first)
+        elif back and follows("since", text, mention.start):
+            last = today
+        elif first <= today <= last and not back and not mention.is_span:
+            # Late in the week, "this week" looks past Sunday.
+            this_week = mention.part("unit") in ("week", "wk") and not mention.part("part") and today.weekday() > 3
+            first, last = today, today + timedelta(6) if this_week else last
+        found.append(Days(first, last))
+        if meant.other:
+            found.append(Days(meant.other, meant.other + (meant.last - meant.first)))
+    return tuple(sorted(set(found)))
+
+
+def read_span(text: str, now: datetime) -> tuple[Days, ...]:
+    """The argument of /agenda: any way of naming days, or a length such as "3 weeks"."""
+    low = " ".join(lowered(text[:_LONGEST_QUESTION]).split())
+    low = f"{low} days" if low.isdigit() and len(low) < 4 else low
+    if pattern(r"(?:\w+ )?(?:day|week|month|year)s").fullmatch(low) and not low.startswith(("next", "last", "coming")):
+        low = f"next {low}"
+    if stretch := pattern(_MY_STRETCH).fullmatch(f"my {low}"):
+        return _stretch(stretch, now.date())
+    if low.isdigit() and 1900 < int(low) < 2200:
+        return (Days(date(int(low), 1, 1), date(int(low), 12, 31)),)
+    low = "next 12 months" if low == "year" else low
+    if days := _days_asked(low, mentions.find(low, expected=True), now):
+        return days
+    raise ValueError(f"{text[:60]!r} is not a day or a span that I can read: try tomorrow, next week, March or all")
+
+
+def days_named(text: str, now: datetime) -> list[Days]:
+    """The days whose plans bear on a request. A long text that is pasted in names none."""
+    low = lowered(text) if len(text) <= _LONGEST_REQUEST else ""
+    named = [mention for mention in mentions.find(low) if mention.form.name != "distance" or not mention.part("ago")]
+    days = _days_asked(low, named, now)
+    if not days and (stretch := pattern(_MY_STRETCH).search(low)) and not stretch[0].startswith("the"):
+        days = _stretch(stretch, now.date())
+    return [span for span in days if span.length <= _MOST_DAYS_FOR_A_PROMPT]
+
+
+def read_reminder(text: str, now: datetime) -> str | None:
+    """The words to save for "remind me to …". "Remind me what I said" asks for no reminder."""
+    if len(text) > _LONGEST_REQUEST:
+        return None
+    text = text.strip()
+    low = lowered(text)
+    asked = pattern(_ASKS_FOR_A_REMINDER).search(low)
+    if asked is None or pattern(_RECALLS).match(low, asked.end()):
+        return None
+    opening = low[: asked.start()]
+    if opening and not _is_only_a_time(opening):
+        # "The rent is due on Friday, remind me" does ask. "They never remind me" does not.
+        closes = pattern(r"(?:[,.;!-]|\bso|\band)\s*\Z").search(opening) and "?" not in opening
+        return text.rstrip("? ") if closes and not asked["weak"] and read_when(text, now) else None
+    statement = (text[: asked.start()] + text[asked.start("ask") :]).rstrip("? ")
+    what = low[asked.end() :]
+    to_do = pattern(r"\W*to \w").match(what) or (pattern(r"\W*that \w").match(what) and "?" not in what)
+    if asked["weak"] or not pattern(tense.REMIND).search(low):
+        if not read_when(text, now):
+            return statement if to_do else None
+        return statement if not asked["weak"] or " to " in what else None
+    about_my_plans = pattern(r"\W*(?:of|about) (?:my |the )?(?:plans|schedule|agenda|appointments|what)\b").match(what)
+    return statement if to_do or (read_when(statement, now) and not about_my_plans) else None
+
+
+def _is_only_a_time(text: str) -> bool:
+    for start, end in reversed(find_timing(text).places()):
+        text = text[:start] + text[end:]
+    return (
+        pattern(rf"(?:\W|\b(?:on|at|in|the|{PART_OF_DAY}|\d+|an?|hours?|min(?:ute)?s?)\b)*").fullmatch(text) is not None
+    )
+
+
+def days_searched(text: str, covered: tuple[date, date], today: date) -> tuple[tuple[Days, ...], set[str]]:
+    """The days that a search of an archive names, and the words that name them.
+
+    A date with no year is looked for in every year that is `covered`. One outside it is something spoken of.
+    """
+    low = lowered(text[:_LONGEST_REQUEST])
+    years = [int(year) for year in pattern(r"\b(?:19|20)\d\d\b").findall(low)]
+    found, written = list[Days](), list[str]()
+    for mention in mentions.find(low, expected=True):
+        if mention.form.name == "month" and not _is_led_to(mention, low):
+            continue
+        if mention.names_its_month:
+            ends = [date(year, 12, 31) for year in years[-1:] or range(covered[0].year, covered[1].year + 1)]
+            readings = [mention.meant(Standpoint(end, back=True)) for end in ends]
+        elif mention.form.name in ("near", "period", "stretch") or mention.part("ago") or mention.part("shift"):
+            readings = [_loosely(mention, today)] if not years and mention.part("shift") != "the" else []
+        else:
+            continue
+        for meant in filter(None, readings):
+            found += [Days(meant.first, meant.last), *([Days(meant.other, meant.other)] if meant.other else [])]
+            written.append(low[mention.start : mention.end])
+    found = found or [Days(date(year, 1, 1), date(year, 12, 31)) for year in years]
+    within = (days for days in found if days.first <= covered[1] and (covered[0] - days.last).days < 31)
+    kept = tuple(dict.fromkeys(within))
+    return kept, set(words(" ".join([*written, *map(str, years)]))) if kept else set()
+
+
+def _is_led_to(mention: Mention, text: str) -> bool:
+    """ "What did June say?" names a person."""
+    also_a_name = mention.found[0] in ("may", "march", "april", "june", "august")
+    return not also_a_name or bool(follows("in|of|during|since|from|and|between|before|after", text, mention.start))
+
+
+def _loosely(mention: Mention, today: date) -> Meant | None:
+    """Looking back, people are rough about where a week or a month began."""
+    meant = mention.meant(Standpoint(today, back=True))
+    unit, shift = mention.part("unit"), mention.part("shift")
+    ago = {("this", "week"): (7, 0), ("last", "week"): (14, 1), ("this", "month"): (31, 0), ("last", "month"): (62, 7)}
+    if rough := ago.get((shift or "", unit or "")):
+        return Meant(today - timedelta(rough[0]), today - timedelta(rough[1]))
+    if meant and mention.part("ago") and (unit or "").startswith("w"):
+        return Meant(meant.first - timedelta(4), meant.last + timedelta(4))
+    return meant
