@@ -5,7 +5,7 @@ from datetime import datetime, time, timedelta
 
 from tinytalk.domain.when import Bearing, When
 from tinytalk.language.dates.clock import Clock
-from tinytalk.language.dates.mentions import Mention
+from tinytalk.language.dates.mentions import DayWords
 from tinytalk.language.dates.names import (
     COUNT,
     MONTHS,
@@ -122,7 +122,7 @@ def _of_a_series(old: TimeWords, fresh: TimeWords, news: str) -> list[_Edit] | N
     day = fresh.days[0]
     if day.form.name != "weekday" or day.found[0] != day.found["weekday"] or len(place.repeat.weekdays) != 1:
         return None
-    name = pattern(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*?(?=s?\b)(?<!tue)").search(old.text, place.start, place.end)
+    name = pattern(rf"\b{WEEKDAY}(?=s?\b)").search(old.text, place.start, place.end)
     return [(*name.span(), WEEKDAYS[weekday_number(day.found["weekday"])].title())] if name else None
 
 
@@ -147,7 +147,7 @@ def _of_a_day(
     return [_put(old.days[0], old.text, new)]
 
 
-def _new_day(mention: Mention, text: str, old: When, now: datetime) -> When | None:
+def _new_day(mention: DayWords, text: str, old: When, now: datetime) -> When | None:
     """A bare weekday or rank is the one that is nearest to the day that it corrects."""
     phrase = text[mention.start : mention.end]
     new = read_when(f"{'was ' * (old.bearing is Bearing.RECORD)}on {phrase}", now, expected=True)
@@ -169,7 +169,7 @@ def _spelt(when: When) -> str:
     return " to ".join(f"{day.day} {MONTHS[day.month - 1].title()} {day.year}" for day in ends)
 
 
-def _put(mention: Mention, text: str, when: When) -> _Edit:
+def _put(mention: DayWords, text: str, when: When) -> _Edit:
     led = follows(f"{_LEAD}|until|till|til|between|due", text, mention.start)
     if follows("until|till|til", text, mention.start):
         when = replace(when, first=when.last)

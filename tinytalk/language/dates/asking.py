@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 from tinytalk.domain.when import Days
 from tinytalk.language.dates import mentions, tense
 from tinytalk.language.dates.days import Meant, Standpoint
-from tinytalk.language.dates.mentions import Mention
+from tinytalk.language.dates.mentions import DayWords
 from tinytalk.language.dates.names import PART_OF_DAY, WEEK, WEEKEND, follows, listed, lowered, pattern
 from tinytalk.language.dates.reading import find_timing, read_when, standpoint
 from tinytalk.language.sentences import spell_out
@@ -25,13 +25,15 @@ _OF_A_CALENDAR = listed(
 _OF_BEING_BUSY = listed(
     """on got have get doing happening going coming comin anything something owt much free busy clear packed available
     look looks looking lookin like through waiting clash clashes conflicts slots gap fixed spoken store ahead hold holds
-    meeting plan birthdays classes lessons shifts visitors stuff things todo up"""
+    meeting plan birthdays classes lessons shifts visitors stuff things todo up gig gigs
+    hearings calls function event exams tests parties deliveries arrangement arrangements sched tasks"""
 )
 _FILLING = listed(
     """please pls plz tell show list read give run walk check see let know remind ok okay hey hi so right well thanks
     anybody anyone everything else already still yet left rest next first thing day days time open deck meant supposed
     need wat wot wats whats wht whos hows im ive ya u us kindly quick quickly exactly actually really lunch work early
-    late later soon near future many today tinytalk morning afternoon arvo evening night pm lot lots btwn set"""
+    late later soon near future many today tinytalk morning afternoon arvo evening night pm lot lots btwn set week weekend
+    month long falls fall stand stands go wen one two three four five six seven eight nine ten eleven twelve"""
 )
 _ASKS = (
     r"\?|^(?:\w+,? ){0,3}?(?:wh?[ao]ts?|which|who|whos|wh?en|hows?|any\w*|owt|much|tell|show|list|read|give me|run me"
@@ -75,12 +77,12 @@ def read_agenda_question(text: str, now: datetime) -> AgendaQuestion | None:
     """A question that names nothing but a time and being busy, or that plainly names the calendar."""
     if len(text) > _LONGEST_QUESTION:
         return None
-    low = pattern(r"\bbetween now and\b").sub("until", lowered(text).strip())
+    low = pattern(r"\bbetween now and\b").sub("until", pattern(_AN_AFTERTHOUGHT).sub("", lowered(text).strip()))
     timing = find_timing(low, expected=True)
     rest = low
     for start, end in reversed(timing.places()):
         rest = f"{rest[:start]} ¤ {rest[end:]}"
-    stretch = pattern(_MY_STRETCH).search(low)
+    stretch = pattern(_MY_STRETCH).search(rest)
     rest = spell_out(pattern(_MY_STRETCH).sub(" ¤ ", rest))
     said = [word for word in words(rest) if not word.isdigit()]
     unknown = [word for word in said if not _is_known(word)]
@@ -91,9 +93,9 @@ def read_agenda_question(text: str, now: datetime) -> AgendaQuestion | None:
         fits = len(unknown) <= 3 and dated and bool(pattern(_PLAINLY_THE_CALENDAR).search(rest))
     elif dated:
         fits = any(word in _OF_A_CALENDAR or word in _OF_BEING_BUSY for word in said) or "is there" in rest
-        fits = fits and not pattern(r"\b(?:it|that|this|he|she|they|them)\b(?! like)").search(rest)
+        fits = fits and not pattern(r"\b(?:it|that|this|he|she|they|them)\b(?! like| ¤)").search(rest)
     else:
-        fits = _asks_what_is_coming(said, rest)
+        fits = _asks_what_is_coming(said, rest) and not {"week", "weekend", "month"} & set(said)
     only_a_heading = bool(said) and all(word in _OF_A_CALENDAR or word in ("my", "for", "s", "please") for word in said)
     if not fits or not (pattern(_ASKS).search(rest) or (only_a_heading and said != ["booked"] and said != ["due"])):
         return None
@@ -123,7 +125,7 @@ def _stretch(found: re.Match[str], today: date) -> tuple[Days, ...]:
     return (Days(today, today + timedelta(6 if found["week"] else 30 if found["month"] else 0)),)
 
 
-def _days_asked(text: str, named: list[Mention], now: datetime) -> tuple[Days, ...]:
+def _days_asked(text: str, named: list[DayWords], now: datetime) -> tuple[Days, ...]:
     """Where two readings are likely, both: an answer can afford that, as a save cannot."""
     today, found = now.date(), list[Days]()
     for mention in named:
@@ -201,9 +203,7 @@ def read_reminder(text: str, now: datetime) -> str | None:
 def _is_only_a_time(text: str) -> bool:
     for start, end in reversed(find_timing(text).places()):
         text = text[:start] + text[end:]
-    return (
-        pattern(rf"(?:\W|\b(?:on|at|in|the|{PART_OF_DAY}|\d+|an?|hours?|min(?:ute)?s?)\b)*").fullmatch(text) is not None
-    )
+    return all(pattern(rf"on|at|in|the|{PART_OF_DAY}|\d+|an?|hours?|min(?:ute)?s?").fullmatch(w) for w in words(text))
 
 
 def days_searched(text: str, covered: tuple[date, date], today: date) -> tuple[tuple[Days, ...], set[str]]:
@@ -224,6 +224,7 @@ def days_searched(text: str, covered: tuple[date, date], today: date) -> tuple[t
             readings = [_loosely(mention, today)] if not years and mention.part("shift") != "the" else []
         else:
             continue
+        years = years if any(readings) or not mention.names_its_year else []
         for meant in filter(None, readings):
             found += [Days(meant.first, meant.last), *([Days(meant.other, meant.other)] if meant.other else [])]
             written.append(low[mention.start : mention.end])
@@ -233,13 +234,13 @@ def days_searched(text: str, covered: tuple[date, date], today: date) -> tuple[t
     return kept, set(words(" ".join([*written, *map(str, years)]))) if kept else set()
 
 
-def _is_led_to(mention: Mention, text: str) -> bool:
+def _is_led_to(mention: DayWords, text: str) -> bool:
     """ "What did June say?" names a person."""
     also_a_name = mention.found[0] in ("may", "march", "april", "june", "august")
     return not also_a_name or bool(follows("in|of|during|since|from|and|between|before|after", text, mention.start))
 
 
-def _loosely(mention: Mention, today: date) -> Meant | None:
+def _loosely(mention: DayWords, today: date) -> Meant | None:
     """Looking back, people are rough about where a week or a month began."""
     meant = mention.meant(Standpoint(today, back=True))
     unit, shift = mention.part("unit"), mention.part("shift")

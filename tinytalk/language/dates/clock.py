@@ -48,7 +48,7 @@ _LATE = (
     r"\b(?:toni(?:ght|te)|night|nite|evening|eve|afternoon|arvo|dinner|supper|drinks|pub|party|gig|concert|cinema"
     r"|theatre|tickets?|film|movie|restaurant|table|quiz|choir)\b"
 )
-_EARLY = r"\b(?:mornin[g']?|breakfast|sunrise|dawn)\b"
+_EARLY = r"\b(?:mornin[g']?|breakfast|sunrise|dawn|up at|wake|alarm)\b"
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,7 @@ class Clock:
 
 def find(text: str, days: list[tuple[int, int]]) -> list[Clock]:
     """The times in a lowered text, outside the places where it names `days`."""
+    late = None if pattern(_EARLY).search(text) else bool(pattern(_LATE).search(text))
     for start, end in days:
         text = text[:start] + "¤" * (end - start) + text[end:]
     clocks: list[Clock] = []
@@ -77,7 +78,7 @@ def find(text: str, days: list[tuple[int, int]]) -> list[Clock]:
             found, second = second, None
         elif not _is_a_time(found, second, text):
             continue
-        if clock := _read(found, second, text):
+        if clock := _read(found, second, text, late):
             clocks.append(clock)
     return clocks
 
@@ -104,15 +105,15 @@ def _is_a_time(found: Match[str], second: Match[str] | None, text: str) -> bool:
     return bool(spans or (beside_a_day and (found["hour"] or "").isdigit()))
 
 
-def _read(found: Match[str], second: Match[str] | None, text: str) -> Clock | None:
-    late, early = pattern(_LATE).search(text), pattern(_EARLY).search(text)
+def _read(found: Match[str], second: Match[str] | None, text: str, late: bool | None) -> Clock | None:
+    """`late` is whether the words speak of an evening, and None if they speak of a morning."""
     minutes, guessed = _minutes(found)
     closing, closing_guessed = _minutes(second) if second else (None, False)
     if minutes is None:
         return None
     if guessed and closing is not None and not closing_guessed:
         minutes += 720 if minutes + 720 < closing else 0
-    elif guessed and not early and (late or minutes < 7 * 60):
+    elif guessed and late is not None and (late or minutes < 7 * 60):
         minutes += 720
     if closing is not None and closing_guessed and closing <= minutes < closing + 720:
         closing += 720

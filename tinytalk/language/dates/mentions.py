@@ -48,12 +48,12 @@ _A_TIME_FOLLOWS = rf",? (?:(?:at|@|from|after|before) ?\d|\d|{PART_OF_DAY}\b|[ap
 
 
 @dataclass(frozen=True)
-class Mention:
+class DayWords:
     start: int
     end: int
     form: Form
     found: Match[str]
-    through: "Mention | int | None" = None
+    through: "DayWords | int | None" = None
     """The other end of a span; a number is a bare day of the month, as in "June 12-19"."""
     since: int | None = None
     """The bare day of the month in "12 to 19 June"."""
@@ -67,7 +67,7 @@ class Mention:
 
     @property
     def names_its_year(self) -> bool:
-        later = isinstance(self.through, Mention) and self.through.names_its_year
+        later = isinstance(self.through, DayWords) and self.through.names_its_year
         return later or (self.part("year") or "").isdigit()
 
     @property
@@ -86,7 +86,7 @@ class Mention:
         one, end = self.form.resolve(self.found, seen), self.through
         if self.since is not None:
             return Meant(day_of_month(self.since, Standpoint(one.first, back=True)), one.last)
-        if not isinstance(end, Mention):
+        if not isinstance(end, DayWords):
             last = day_of_month(end or 1, Standpoint(one.first))
             if seen.back or self.names_its_year or not self.names_its_month:
                 return Meant(one.first, last)
@@ -108,16 +108,16 @@ def cues(text: str) -> set[str | None]:
     return {found.lastgroup for found in pattern(_CUES).finditer(text)}
 
 
-def find(text: str, *, expected: bool = False) -> list[Mention]:
+def find(text: str, *, expected: bool = False) -> list[DayWords]:
     """In a lowered text, in order. Where a date is `expected`, a doubtful word is taken for one."""
     present = cues(text)
     candidates = [
-        Mention(found.start(), found.end(), form, found)
+        DayWords(found.start(), found.end(), form, found)
         for form in FORMS
         if form.cue in present
         for found in pattern(form.source).finditer(text)
     ]
-    kept: list[Mention] = []
+    kept: list[DayWords] = []
     for mention in sorted(candidates, key=lambda m: (m.start, -m.end)):
         if kept and mention.start < kept[-1].end:
             # In "room 4 June 12", the month belongs to the figure after it.
@@ -128,11 +128,11 @@ def find(text: str, *, expected: bool = False) -> list[Mention]:
     return list(_joined(kept, text))
 
 
-def _is_stolen(mention: Mention, text: str) -> bool:
+def _is_stolen(mention: DayWords, text: str) -> bool:
     return mention.found["day"].isdigit() and word_before(text, mention.start) in ("at", "room", "gate", "number")
 
 
-def _is_an_end(mention: Mention, kept: list[Mention], candidates: list[Mention], text: str) -> bool:
+def _is_an_end(mention: DayWords, kept: list[DayWords], candidates: list[DayWords], text: str) -> bool:
     """A doubtful word is a date when it is one end of a span: "mon to weds", "12th-15th June"."""
     if mention.form.name not in ("weekday", "rank", "month"):
         return False
@@ -143,7 +143,7 @@ def _is_an_end(mention: Mention, kept: list[Mention], candidates: list[Mention],
     return bool(link) and any(link and m.start == link.end() and m.form.name in fits for m in candidates)
 
 
-def _is_a_date(mention: Mention, text: str, expected: bool) -> bool:
+def _is_a_date(mention: DayWords, text: str, expected: bool) -> bool:
     before, after = word_before(text, mention.start), word_after(text, mention.end)
     if before in _NAMING and before not in ("book", "show", "film", "movie", "band"):
         return False
@@ -209,7 +209,7 @@ def _is_a_plan(text: str) -> bool:
     return bool(pattern(r"\bat \d|\d ?[ap]m\b|\d:\d\d").search(text))
 
 
-def _is_a_day_of_the_month(mention: Mention, text: str, expected: bool) -> bool:
+def _is_a_day_of_the_month(mention: DayWords, text: str, expected: bool) -> bool:
     before, after = word_before(text, mention.start), word_after(text, mention.end)
     in_figures, article = mention.found["day"][0].isdigit(), "the" in mention.found[0].split()
     if number(mention.found["day"]) > 31 and not (article and before == "on"):
@@ -236,7 +236,7 @@ def _is_a_day_of_the_month(mention: Mention, text: str, expected: bool) -> bool:
     return before in ("on", "by", "until", "till", "til", "from", "due") or bool(timed) or (expected and not before)
 
 
-def _is_a_weekday(mention: Mention, text: str, expected: bool) -> bool:
+def _is_a_weekday(mention: DayWords, text: str, expected: bool) -> bool:
     before, after = word_before(text, mention.start), word_after(text, mention.end)
     name, timed = mention.found["weekday"], pattern(_A_TIME_FOLLOWS).match(text, mention.end)
     if mention.found[0] != name:
@@ -260,7 +260,7 @@ def _is_a_weekday(mention: Mention, text: str, expected: bool) -> bool:
     return bool(led or timed or closes)
 
 
-def _joined(mentions: list[Mention], text: str) -> Iterator[Mention]:
+def _joined(mentions: list[DayWords], text: str) -> Iterator[DayWords]:
     """With the two ends of each span made one mention, and a day that is named twice over named once."""
     at = 0
     while at < len(mentions):
@@ -277,19 +277,19 @@ def _joined(mentions: list[Mention], text: str) -> Iterator[Mention]:
             yield _with_a_bare_end(one, text)
 
 
-def _names_it_again(one: Mention, two: Mention, text: str) -> bool:
+def _names_it_again(one: DayWords, two: DayWords, text: str) -> bool:
     """As in "tomorrow, 27 December" and "next week on the 4th"."""
     coarser = one.form.name in ("near", "weekday", "period", "month") and two.form.name != one.form.name
     exact = two.form.name in ("day month", "month day", "rank", "iso", "figures", "weekday")
     return coarser and exact and bool(pattern(r",? \(?(?:on )?").fullmatch(text, one.end, two.start))
 
 
-def _is_a_move(one: Mention, text: str) -> bool:
+def _is_a_move(one: DayWords, text: str) -> bool:
     moves = r"(?:moved?|changed?|pushed|put back|brought forward|postponed|rescheduled|switched|shifted)\b.{0,30}from"
     return bool(follows(moves, text, one.start))
 
 
-def _with_a_bare_end(one: Mention, text: str) -> Mention:
+def _with_a_bare_end(one: DayWords, text: str) -> DayWords:
     if one.form.name == "day month":
         link = rf"(?<![:.\d])(\d\d?)\.?(?:{THROUGH}| (?:and|&) )"
         if (start := follows(link, text, one.start)) and 1 <= int(start[1]) <= 31:

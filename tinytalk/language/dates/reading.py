@@ -10,7 +10,7 @@ from tinytalk.domain.when import Bearing, Repeat, Unit, When
 from tinytalk.language.dates import clock, mentions, repeats, tense
 from tinytalk.language.dates.clock import Clock
 from tinytalk.language.dates.days import Meant, Standpoint
-from tinytalk.language.dates.mentions import Mention
+from tinytalk.language.dates.mentions import DayWords
 from tinytalk.language.dates.names import COUNT, follows, lowered, number, pattern, word_before
 from tinytalk.language.dates.repeats import Series
 from tinytalk.language.sentences import sentence_spans
@@ -44,12 +44,12 @@ class TimeWords:
 
     text: str
     """Lowered."""
-    days: Sequence[Mention]
+    days: Sequence[DayWords]
     series: Sequence[Series]
     clocks: Sequence[Clock]
 
     def places(self) -> list[tuple[int, int]]:
-        found: list[Mention | Series | Clock] = [*self.days, *self.series, *self.clocks]
+        found: list[DayWords | Series | Clock] = [*self.days, *self.series, *self.clocks]
         return sorted((one.start, one.end) for one in found)
 
 
@@ -60,7 +60,7 @@ def find_timing(text: str, *, expected: bool = False) -> TimeWords:
         for mention in mentions.find(text, expected=expected)
         if all(mention.end <= one.start or mention.start >= one.end for one in series)
     ]
-    places: list[Mention | Series] = [*days, *series]
+    places: list[DayWords | Series] = [*days, *series]
     return TimeWords(text, days, series, clock.find(text, [(place.start, place.end) for place in places]))
 
 
@@ -108,17 +108,17 @@ def _of_sentence(text: str, said: datetime | None, expected: bool) -> Iterator[W
         yield soon
 
 
-def _could_be_any(mention: Mention) -> bool:
+def _could_be_any(mention: DayWords) -> bool:
     """Whether the same words could mean such days in general."""
     general = mention.form.name in ("weekday", "month", "feast") and not mention.part("shift")
     weekend = mention.form.name == "period" and mention.part("shift") == "the"
     return (general or weekend or mention.form.name in ("distance", "near")) and not mention.part("year")
 
 
-def _clock_for(place: Mention | Series, places: Sequence[Mention | Series], timing: TimeWords) -> Clock | None:
+def _clock_for(place: DayWords | Series, places: Sequence[DayWords | Series], timing: TimeWords) -> Clock | None:
     """A time belongs to the day that is nearest to it. Days that are listed together share one."""
 
-    def gap(one: Clock, other: Mention | Series) -> int:
+    def gap(one: Clock, other: DayWords | Series) -> int:
         between = timing.text[min(one.end, other.end) : max(one.start, other.start)]
         return len(between) + 20 * len(pattern(r"[,;]|\band\b").findall(between))
 
@@ -155,18 +155,36 @@ def _on_days(timing: TimeWords, said: datetime | None, expected: bool) -> Iterat
         if said and found and meant.other == seen.today and mention.form.name == "weekday" and found.at > said.time():
             meant = Meant(seen.today, seen.today, other=meant.first)
         previous = _timed(_occasion(mention, meant, seen, text, anchored=said is not None), found)
-        yield previous
+        yield replace(previous, aside=True) if _may_be_lasting(mention, timing) else previous
 
 
-def _goes_on_from_the_last(mention: Mention, timing: TimeWords) -> bool:
+def _may_be_lasting(mention: DayWords, timing: TimeWords) -> bool:
+    """Whether a habit or a piece of news is as likely as a plan: "office tue and thu", "PE is Monday now".
+
+    Such a memory is dated, and is not left out of prompts afterwards, since losing a true fact is the worse mistake.
+    """
+    text, name = timing.text, mention.form.name
+    if name in ("month", "feast"):
+        return not mention.part("year")
+    if tense.shows_intent(text):
+        return False
+    if name == "weekday" and not mention.part("shift"):
+        changed = pattern(r"\b(?:now|these days|this (?:season|term|year)|only)\b").search(text)
+        return bool(changed) or mention.is_span or len(timing.days) > 1
+    return bool(mention.part("today")) and not timing.clocks
+
+
+def _goes_on_from_the_last(mention: DayWords, timing: TimeWords) -> bool:
     """As in "flying on the 28th, back on the 27th"."""
     floats = mention.form.name in ("rank", "weekday") and not mention.part("shift")
     return floats and bool(follows(r"(?:back|home|return(?:s|ing)?|and)(?: on)?", timing.text, mention.start))
 
 
-def _is_one_occasion(mention: Mention, meant: Meant, seen: Standpoint, text: str) -> bool:
+def _is_one_occasion(mention: DayWords, meant: Meant, seen: Standpoint, text: str) -> bool:
     name = mention.form.name
     if mention.part("unit") in ("year", "years") and meant.vague:
+        return False
+    if name == "stretch" and mention.part("shift") in ("last", "past"):
         return False
     if name == "distance" and not mention.part("ago"):
         return not seen.back and not pattern(r"\b(?:can|could|takes?|usually|always)\b").search(text)
@@ -179,7 +197,7 @@ def _is_one_occasion(mention: Mention, meant: Meant, seen: Standpoint, text: str
     return not (_could_be_any(mention) and name != "near" and tense.is_a_habit(text))
 
 
-def _occasion(mention: Mention, meant: Meant, seen: Standpoint, text: str, *, anchored: bool) -> When:
+def _occasion(mention: DayWords, meant: Meant, seen: Standpoint, text: str, *, anchored: bool) -> When:
     first, last, vague = meant.first, meant.last, meant.vague
     lasts = pattern(rf"\bfor (?P<count>{COUNT}) (?P<unit>day|night|week|fortnight|month)s?\b").search(text)
     negated = pattern(r"\bnot\b|n't\b").search(text, 0, mention.start)
@@ -204,7 +222,6 @@ def _occasion(mention: Mention, meant: Meant, seen: Standpoint, text: str, *, an
         vague=vague,
         other=meant.other,
         words=" ".join(text[mention.start : mention.end].split()) if relative else "",
-        aside=mention.form.name in ("month", "feast") and not mention.part("year"),
     )
 
 
@@ -262,12 +279,17 @@ def _recurring(timing: TimeWords, said: datetime | None, expected: bool) -> Iter
             yield _timed(When(first=first, last=first, repeat=repeat, other=other), found)
 
 
-def _implied(text: str, days: Sequence[Mention]) -> Iterator[Series]:
+def _implied(text: str, days: Sequence[DayWords]) -> Iterator[Series]:
     """A birthday comes every year, and what one usually does on a Tuesday, every week."""
     if not days:
         return
     first = days[0]
-    if pattern(_ANNIVERSARY).search(text) and not first.is_span and not pattern(tense.REMIND).search(text):
+    usual = word_before(text, first.start) == "every" or pattern(r"\b(?:usually|always)\b").search(text)
+    yearly = pattern(_ANNIVERSARY).search(text) or (first.names_its_month and usual and not first.names_its_year)
+    working_week = first.is_span and pattern(r"mon\w*\W+(?:\w+ )?fri\w*").fullmatch(text, first.start, first.end)
+    if working_week and not tense.shows_intent(text):
+        yield Series(first.start, first.end, Repeat(Unit.WEEK))
+    elif yearly and not first.is_span and not pattern(tense.REMIND).search(text):
         yield Series(first.start, first.end, Repeat(Unit.YEAR))
     elif first.form.name == "weekday" and _could_be_any(first) and tense.is_a_habit(text):
         just_once = word_before(text, first.start) == "until" or pattern(r"\b(?:this|next) week\b").search(text)
@@ -275,7 +297,7 @@ def _implied(text: str, days: Sequence[Mention]) -> Iterator[Series]:
             yield Series(first.start, first.end, Repeat(Unit.WEEK))
 
 
-def _filled(repeat: Repeat, days: Sequence[Mention], anchor: Meant, seen: Standpoint, anchored: bool) -> Repeat | None:
+def _filled(repeat: Repeat, days: Sequence[DayWords], anchor: Meant, seen: Standpoint, anchored: bool) -> Repeat | None:
     """ "Every week" or "every year", with its day taken from the date that is beside it."""
     if repeat.unit is Unit.WEEK:
         named = [meant for mention in days if mention.form.name == "weekday" and (meant := mention.meant(seen))]

@@ -28,9 +28,13 @@ def understood(text: str, now: datetime) -> str | None:
         return None
     low = lowered(text)
     impossible = any(mention.meant(standpoint(now)) is None for mention in mentions.find(low))
-    if impossible or pattern(rf"{tense.REMIND}|{_NO_DAY}").search(low):
+    if impossible or is_reminder(text) or (pattern(_NO_DAY).search(low) and not _is_behind(low)):
         return "no date understood, so it is not on the agenda"
     return None
+
+
+def _is_behind(low: str) -> bool:
+    return tense.looks_back(low, len(low), len(low))
 
 
 def needs_its_day(text: str) -> bool:

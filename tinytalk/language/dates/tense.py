@@ -70,8 +70,8 @@ def _tenses(text: str) -> list[bool]:
             continue
         elif word in ("said", "told", "heard", "forgot") and later not in ("", "on", "me", "him", "her"):
             tenses.append(False)
-        elif word in _PAST or word.endswith("ed") or (word == "got" and later in ("back", "home", "the", "my")):
-            tenses.append(word != "got" or (earlier not in _NOT_PAST and later in ("back", "home")))
+        elif word in _PAST or word.endswith("ed") or (word == "got" and later in ("back", "home", "here")):
+            tenses.append(word != "got" or earlier not in _NOT_PAST)
     return tenses
 
 
