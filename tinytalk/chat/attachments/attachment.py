@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from tinytalk.errors import TinyTalkError
 from tinytalk.models.backend import ChatModel
+from tinytalk.prompt.page import HEADINGS
 
 if TYPE_CHECKING:
     from tinytalk.chat.attachments.passages import Passages
@@ -17,7 +18,11 @@ _PROSE = (".md", ".markdown", ".html", ".htm", ".xhtml", ".docx")
 class Attachment:
     def __init__(self, path: Path) -> None:
         self.path, self.stamp = path, stamp_of(path)
-        self.text, self.remarks = _read(path)
+        text, self.remarks = _read(path)
+        self.text = "".join(
+            f"> {line}" if line.strip() in HEADINGS else line for line in text.splitlines(keepends=True)
+        )
+        """A line that could pass for one of the page's own headings is marked as quoted."""
         self.notes: list[str] = []
         """What the model has written about each part, for a summary."""
         self.parts: list[str] = []

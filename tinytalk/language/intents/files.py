@@ -10,10 +10,9 @@ _NAME = re.compile(
     r"""(?<!\w)(["'`])(?P<quoted>[^"'`\n]{1,250}\.[A-Za-z]\w{0,7})\1"""
     r"""|(?<![^\s(\[@])(?P<bare>(?:[\w~./+:\\-]|(?<=\\)\ ){1,250}\.[A-Za-z]\w{0,7})(?![\w/])"""
 )
-_ONE_OF_A_KIND = re.compile(r"\b(?:an?|new|any|every|typical|good|sample|example|called|named)(?: \w+)? ?$")
+_ONE_OF_A_KIND = re.compile(r"\b(?:(?:an?|any|every)(?: (?!of$|in$|for$|at$)\w+)?|called|named)$")
 _HANDLED_UNREAD = re.compile(
-    r"\b(?:create|make|generate|draft|save|delete|remove|rename|move|copy|run|execute|ignore|commit|install"
-    r"|(?<!did i )(?<!did we )write|how (?:do|can|should|would) (?:i|you|we)|how to)\b"
+    r"\b(?:create|generate|write|save|delete|remove|rename|move|copy|run|execute|ignore|commit|install)(?: the| my)?$"
 )
 _OF_THE_WHOLE = re.compile(
     r"\b(?:summar\w+|sum (?:\w+ ){0,3}up|tl ?;?dr|overview|gist|outline|recap|synopsis|rundown|in a nutshell"
@@ -39,8 +38,8 @@ def mentions(text: str) -> list[Mention]:
     """What is written like a file's name. Whether there is such a file is for the caller to find."""
     opening, found = straighten(text[:_LONGEST_READ]), []
     for name in _NAME.finditer(opening):
-        before = spell_out(re.split(r"[.?!]\s|\n", opening[: name.start()])[-1])
-        unread = _ONE_OF_A_KIND.search(before) or (_HANDLED_UNREAD.search(before) and not _OF_THE_WHOLE.search(before))
+        before = spell_out(opening[max(name.start() - 80, 0) : name.start()])
+        unread = _ONE_OF_A_KIND.search(before) or _HANDLED_UNREAD.search(before)
         start, end = name.span("quoted" if name["quoted"] else "bare")
         found.append(Mention(text[start:end], not unread))
     return found

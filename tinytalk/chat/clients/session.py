@@ -1,0 +1,191 @@
+"""One session for all clients. Each request is an ordinary turn, in the conversation that its history belongs to."""
+
+from dataclasses import replace
+from threading import Event
+
+from tinytalk.chat import commands, live
+from tinytalk.chat.answering import Scene
+from tinytalk.chat.attachments.attachments import Attachments
+from tinytalk.chat.clients import discretion, footer
+from tinytalk.chat.clients.chats import MOST_EARLIER_TURNS, ClientChat, ClientChats, Said, comparable
+from tinytalk.chat.clients.chores import do_chore
+from tinytalk.chat.clients.relay import Relay
+from tinytalk.chat.clients.request import ClientReply, ClientRequest
+from tinytalk.chat.clients.retries import Retries
+from tinytalk.chat.commands.call import split_command
+from tinytalk.chat.conversation import Conversation
+from tinytalk.chat.result import AnsweredBy, Listener, Turn
+from tinytalk.chat.session import Session
+from tinytalk.chat.turn import take_turn
+from tinytalk.domain.memory import Memory, Snapshot
+from tinytalk.domain.transcript import ACKNOWLEDGEMENT
+from tinytalk.language.intents.chores import Author, author_of
+from tinytalk.language.intents.intent import read_intent
+from tinytalk.models.backend import Ending, ModelError
+from tinytalk.prompt.budget import reserve_for
+from tinytalk.prompt.fitting import TooLargeError
+from tinytalk.prompt.page import Exchange
+from tinytalk.settings import Settings
+from tinytalk.text import counted, quoted
+
+OPEN_TO_CLIENTS = (
+    *("/remember", "/keep", "/dismiss", "/inbox", "/forget", "/undo", "/settle", "/pin", "/unpin", "/expire"),
+    *("/memory", "/agenda", "/search", "/recall", "/preview", "/sources", "/context", "/why"),
+)
+"""None reads this machine's files, shows or frees a private memory, or changes the setting for other clients."""
+
+_MOST_LAPSED = 200
+
+
+class ClientSession(Session):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self._request = ClientRequest(message="")
+        self._chats, self._retries = ClientChats(), Retries()
+        self._lapsed: list[Memory] = []
+        """What has been forgotten or replaced while serving, which a client's history may still repeat."""
+        self._private: tuple[Snapshot | None, list[Memory]] = None, []
+
+    def answer(self, request: ClientRequest, listen: Listener, stop: Event) -> ClientReply:
+        """Raises `TooLargeError` or `ModelError` if there is nothing to show but that."""
+        with self.busy():
+            self._request = request
+            author = author_of(request.message, request.instructions)
+            for_a_program = author is Author.CLIENT or request.schema is not None
+            relay = Relay(listen, request.stops, stop, verbatim=for_a_program)
+            if author is Author.CLIENT:
+                model = self.models.model(listen)
+                turn = do_chore(request, model, reserve_for(model.info.window, self._max_reply()), relay, stop)
+                turn, chat = replace(turn, warnings=(*turn.warnings, *_unheeded(request.unheeded))), None
+            else:
+                turn, chat = self._take(request, relay, stop, quoting=for_a_program or author is not Author.PERSON)
+            relay.finish()
+            if relay.met_stop_words:
+                turn = replace(turn, reply=relay.sent, ending=Ending.COMPLETE)
+            body = relay.sent if turn.answered_by is AnsweredBy.MODEL else _line_for_line(turn.reply)
+            text = body if for_a_program else footer.with_footer(body, turn)
+            if chat:
+                number = len(chat.conversation.turns) - 1
+                chat.said.append(Said(comparable(Exchange(request.message, text)), number))
+                self._chats.keep(chat)
+            return ClientReply(turn, text)
+
+    def scene(self) -> Scene:
+        request = self._request
+        return replace(
+            super().scene(),
+            instructions=request.instructions,
+            max_reply=self._max_reply(),
+            temperature=request.temperature,
+            schema=request.schema,
+        )
+
+    def _take(
+        self, request: ClientRequest, listen: Listener, stop: Event, *, quoting: bool
+    ) -> tuple[Turn, ClientChat | None]:
+        message = request.message
+        name = (split_command(message) or [""])[0] if not quoting and commands.is_command(message) else ""
+        if name and name not in OPEN_TO_CLIENTS:
+            return Turn(reply=_closed(name)), None
+        before = self._seen
+        # Without a history, /why can only mean the last answer that any client had.
+        about_latest = self._chats.latest if name == "/why" and not request.history else None
+        first_try = self._retries.first_try(request, self.vault.snapshot)
+        if first_try and not request.history:
+            first_try = self._retries.first_try(request, self.vault.scan())
+        if first_try and first_try.answered_by is AnsweredBy.COMMAND:
+            return self._public(replace(first_try, notices=(_retried(first_try),))), None
+
+        chat = about_latest or self._chat_for(request)
+        self.conversation, self._seen = chat.conversation, chat.seen
+        if first_try:
+            turn = take_turn(self, "", listen, stop, material=read_intent(message).asked or message)
+            turn = replace(turn, memory=first_try.memory, notices=(*turn.notices, _retried(first_try)))
+        elif quoting:
+            turn = take_turn(self, "", listen, stop, material=message)
+        else:
+            turn = take_turn(self, message, listen, stop)
+            self._retries.note(request, turn, self.vault.snapshot)
+        chat.conversation, chat.seen = self.conversation, self._seen
+        if before and self._seen:
+            self._lapsed = [*self._lapsed, *live.lapsed(*before, *self._seen)][-_MOST_LAPSED:]
+        if isinstance(turn.error, TooLargeError | ModelError):
+            raise turn.error
+        untold = tuple(setting for setting in request.unheeded if setting not in chat.told)
+        chat.told.update(untold)
+        turn = replace(turn, warnings=(*turn.warnings, *_unheeded(untold)))
+        return self._public(turn), None if about_latest else chat
+
+    def _chat_for(self, request: ClientRequest) -> ClientChat:
+        history = list(map(comparable, request.history))
+        chat = self._chats.going_on_from(history, request.message)
+        if chat is None:
+            conversation = Conversation(self.vault)
+            conversation.attachments = Attachments(self.vault.root, reachable=False)
+            conversation.window = self._window_of(request.history)
+            said = [Said(exchange, number) for number, exchange in enumerate(history, -len(history))]
+            chat = ClientChat(conversation, self._seen or (self.vault.snapshot, self.audience()), said)
+        if self.models.info and (oldest := chat.keep_within(self.models.info.window)):
+            self._notices.append(f"The oldest {counted(oldest, 'turn')} cannot fit the window.")
+        return chat
+
+    def _window_of(self, history: tuple[Exchange, ...]) -> live.Window:
+        """A history that is new here, without the turns that a conversation held here would have lost."""
+        turns = [
+            live.Live(Exchange(exchange.message, footer.without_footer(exchange.reply) or ACKNOWLEDGEMENT), (), number)
+            for number, exchange in list(enumerate(history, -len(history)))[-MOST_EARLIER_TURNS:]
+            if not commands.is_command(exchange.message) and discretion.KEPT_BACK not in exchange.reply
+        ]
+        window = live.Window(turns, MOST_EARLIER_TURNS)
+        if turns:
+            snapshot, audience = self.vault.snapshot, self.audience()
+            gone = [memory for memory in self._lapsed if not live.still_holds(memory, snapshot, audience)]
+            if left := window.evict([*gone, *self._private_memories()], snapshot):
+                self._notices.append(
+                    f"The model does not see {counted(left, 'earlier turn')} about a private or outdated memory."
+                )
+        return window
+
+    def _max_reply(self) -> int | None:
+        """A client's limit is a ceiling, and often far above the window, so it is never the cause of a refusal."""
+        wanted, info = self._request.max_reply, self.models.info
+        if wanted is None or info is None:
+            return self.settings.max_reply
+        return min(wanted, self.settings.max_reply or info.window // 2)
+
+    def _public(self, turn: Turn) -> Turn:
+        return discretion.made_public(turn, self._private_memories(), self.memory.faults())
+
+    def _private_memories(self) -> list[Memory]:
+        if self._private[0] is not (snapshot := self.vault.snapshot):
+            self._private = snapshot, [memory for memory in self.memory.known() if memory.private]
+        return self._private[1]
+
+    def _commit_conversation(self) -> None:
+        self.vault.commit_conversations()
+
+    def _reread_after_purge(self) -> None:
+        self._chats, self._retries, self._lapsed = ClientChats(), Retries(), []
+        super()._reread_after_purge()
+        self.conversation.attachments = Attachments(self.vault.root, reachable=False)
+
+
+def _closed(name: str) -> str:
+    known = (commands.COMMANDS[name] for name in OPEN_TO_CLIENTS if name in commands.COMMANDS)
+    opening = "Say “Remember this: …” to save a memory." if name == "/help" else f"{quoted(name)} does not work here."
+    return "\n".join(
+        [f"{opening} From a client, these commands work:", *(f"- `{c.usage}`: {c.summary}" for c in known)]
+    )
+
+
+def _line_for_line(plain: str) -> str:
+    """Clients show Markdown, which would run the lines of a listing together."""
+    return plain.replace("\n", "  \n")
+
+
+def _retried(first_try: Turn) -> str:
+    return f"This message was acted on at {first_try.time:%H:%M}, so sending it again changed nothing."
+
+
+def _unheeded(settings: tuple[str, ...]) -> tuple[str, ...]:
+    return (f"TinyTalk does not support {', '.join(settings)}, so the reply is made without.",) if settings else ()

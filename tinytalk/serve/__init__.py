@@ -1,0 +1,1 @@
+"""TinyTalk as an OpenAI-compatible endpoint."""
