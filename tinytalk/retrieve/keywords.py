@@ -92,12 +92,23 @@ class Keywords:
         return Matches(rows, which, weights, np.bincount(which, minlength=len(hashes)), int(among.sum()), len(self))
 
     def _weigh(self, counts: Rows, lengths: Rows, average: float) -> Numbers:
-        # rank-bm25 loops over its documents in Python, so it is handed each distinct count and length just once.
         base = int(lengths.max()) + 1
         shapes, shape_of = np.unique(counts * base + lengths, return_inverse=True)
-        scorer = BM25Plus([["term"]], k1=self._k1, b=self._b, delta=0)
-        scorer.doc_freqs = [{"term": count} for count in (shapes // base).tolist()]
-        scorer.doc_len, scorer.corpus_size = shapes % base, len(shapes)
-        scorer.avgdl, scorer.idf = average, {"term": 1.0}
-        weights: Numbers = scorer.get_scores(["term"]).astype(np.float32)[shape_of]
+        scorer = _OneTerm(shapes // base, shapes % base, average, self._k1, self._b)
+        weights: Numbers = scorer.get_scores([_OneTerm.TERM]).astype(np.float32)[shape_of]
         return weights
+
+
+class _OneTerm(BM25Plus):  # type: ignore[misc]
+    """rank-bm25's weight for a term that occurs so often in texts of these lengths.
+
+    The library cannot hold the corpus itself: it has no way to add a text or to leave another owner's texts out of its
+    statistics, it keeps the words, and it loops over every text in Python. So it is given the statistics instead.
+    """
+
+    TERM = ""
+
+    def __init__(self, counts: Rows, lengths: Rows, average: float, k1: float, b: float) -> None:
+        self.k1, self.b, self.delta = k1, b, 0
+        self.doc_freqs, self.idf = [{self.TERM: count} for count in counts.tolist()], {self.TERM: 1.0}
+        self.doc_len, self.avgdl, self.corpus_size = lengths, average, len(lengths)

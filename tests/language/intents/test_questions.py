@@ -114,7 +114,6 @@ def test_asking_for_everything_is_recognised(asked):
         "What is home?",
         "Where should I live?",
         "Where do penguins live?",
-        "What do you remember about Rome?",
         "What is my dog allergic to?",
         "Is my dog a good swimmer?",
         "What do I do?",
@@ -142,3 +141,16 @@ def test_a_message_that_asks_something_else_finds_no_common_key(asked):
 )
 def test_looser_wordings_about_the_past_are_noticed(text, past):
     assert asks_about_past(text) is past
+
+
+@pytest.mark.parametrize(
+    ("asked", "subject", "personal"),
+    [
+        ("What do you remember about Rome?", "rome", False),
+        ("what do you know about my mum", "my mum", True),
+        ("What have I told you about Dilys so far?", "dilys", True),
+    ],
+)
+def test_a_question_about_one_subject_has_no_key(asked, subject, personal):
+    question = read_question(asked)
+    assert (question.keys, question.subject, question.surely_personal) == ((), subject, personal)

@@ -10,13 +10,14 @@ from tinytalk.models.embedders import load_encoder, load_static
 from tinytalk.retrieve.conversations.query import read_query
 from tinytalk.retrieve.conversations.search import ConversationSearch
 from tinytalk.vault.files.transcripts import Transcripts
+from tinytalk.vault.history.departed import Departed
 from tinytalk.vault.vault import Vault
 
 
 class Chats:
     def __init__(self, root):
         self.vault = Vault.open(root, "sam")
-        self.archive = ConversationSearch(self.vault.cache)
+        self.archive = ConversationSearch(self.vault.cache, Departed(self.vault))
 
     def write(self, name, *lines, owner="sam", day="2024-03-14", **marks):
         time = datetime.fromisoformat(day).astimezone()
@@ -121,7 +122,9 @@ def test_an_old_value_never_passes_as_current(chats):
     chats.write("saved", "sam: Note where I live.", memories=old)
     chats.write("echo", "assistant: You live in Brest.")
     chats.write("older", "sam: I live in Turin.")
-    chats.write("forgotten", "sam: I live for jazz.", memories=("gone",))
+    gone = chats.remember("I live for jazz.")
+    chats.vault.apply("Forget", delete=gone)
+    chats.write("forgotten", "sam: I live for jazz.", memories=gone)
     chats.write("new", "sam: I left Brest and live in Ghent.", memories=new)
     statuses = {verdict.memory.id: verdict.memory.status for verdict in chats.search("live").verdicts}
     assert statuses.pop("new0") is Status.CURRENT
@@ -193,3 +196,52 @@ def test_a_word_finds_its_messages_and_their_replies_but_no_bystander_or_acknowl
     )
     assert sorted(chats.ids("dessert", **step)) == ["d0", "d4", "d5"]
     assert "d1" not in chats.ids("What did I say about my favourite dessert?", **step)
+
+
+def forget(vault, name, file):
+    vault.apply("Forget", delete=[name])
+
+
+def forget_without_commits(vault, name, file):
+    manifest = vault.root / "vault.toml"
+    manifest.write_text('owner = "sam"\ncommit = "manual"\n')
+    vault.scan()
+    assert vault.manual
+    vault.apply("Forget", delete=[name])
+
+
+def spoil(old, new):
+    return lambda vault, name, file: file.write_bytes(file.read_bytes().replace(old, new))
+
+
+@pytest.mark.parametrize(
+    "mishap",
+    [
+        forget,
+        forget_without_commits,
+        lambda vault, name, file: file.unlink(),
+        spoil(b"scope: private", b"scope: privat"),
+        spoil(b"scope: private", b"scpoe: private"),
+        spoil(b"scope: private", b"scope: [private"),
+        spoil(b"\n---\n", b"\n"),
+        spoil(b"status", b"\xe9tat"),
+    ],
+)
+def test_the_turns_about_a_private_memory_stay_hidden_when_it_is_gone_or_unreadable(chats, mishap):
+    (name,) = chats.remember("My diagnosis is lupus.")
+    chats.write("saved", "sam: Note what the clinic found.", memories=(name,))
+    chats.write("echo", "sam: Can I sunbathe with lupus?", "assistant: Ask the clinic first.")
+    chats.vault.transcripts.retitle("echo", "Can I sunbathe with lupus?")
+    assert {"saved0", "echo0"} <= set(chats.ids("clinic") + chats.ids("lupus"))
+    chats.vault.apply("Hide", edit={name: {"scope": "private"}})
+    mishap(chats.vault, name, chats.vault.root / "memories" / f"{name}.md")
+    for archive in (chats.archive, ConversationSearch(chats.vault.cache, Departed(chats.vault))):
+        chats.archive = archive
+        assert chats.ids("lupus") == []
+        (other,) = chats.search("clinic").verdicts
+        assert (other.memory.id, other.detail) == ("echo1", "in a saved conversation")
+
+
+def test_a_turn_about_a_missing_memory_is_hidden_unless_git_shows_that_it_was_not_private(chats):
+    chats.write("saved", "sam: Note what the clinic found.", memories=("never-committed",))
+    assert chats.ids("clinic") == []

@@ -21,7 +21,8 @@ _NAME = re.compile(r"(?<=\w )[^\W\da-z]\w+")
 _WANTS_ALL = re.compile(
     r"""\b(?: list | everything | (?:all|each|every)\ (?:of\ )?(?:my|our) | what\ all
     | (?:what|which)\ (?:\w+\ ){0,2}?(?:\w+[^s\W]s|medication|medicine)\ (?:am|are|do|does|have|has|is)
-    | (?:what|who|which)\ are\ (?:my|our) | what\ (?:am|do)\ i\ (?:take|taking|on|owe|allergic) )\b""",
+    | (?:know|remember)\ about\ (?:my|our) | (?:what|who|which)\ are\ (?:my|our)
+    | what\ (?:am|do)\ i\ (?:take|taking|on|owe|allergic) )\b""",
     re.VERBOSE,
 )
 ASKING_WORDS = word_set(

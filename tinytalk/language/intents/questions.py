@@ -15,6 +15,8 @@ class About(StrEnum):
     CURRENT = "current"
     PAST = "past"
     EVERYTHING = "everything"
+    SUBJECT = "subject"
+    """All that is known about one person or thing."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,9 @@ class Question:
     about: About
     keys: tuple[str, ...] = ()
     """The keys that would answer it, best first."""
+    subject: str = ""
+    surely_personal: bool = False
+    """False for "what do you know about jazz?", which may not be a question for the vault at all."""
 
 
 # All patterns here read the text as `spell_out` gives it.
@@ -40,6 +45,11 @@ _EVERYTHING = re.compile(
     r"|(?:list |show )?(?:all )?(?:of )?(?:my|your) memories(?: (?:of|about) me)?|what is in your memory"
     r"|(?:list|show) (?:everything|all|what) you (?:know|remember)(?: about me)?"
     r"|what memories do you have(?: (?:of|about) me)?"
+)
+_ABOUT_A_SUBJECT = re.compile(
+    r"(?:(?:list|show)(?: me)? )?(?:what(?: else| all)?|everything|all|anything|how much)(?: that)? "
+    r"(?:(?:do |did |can |have )?you (?:have )?(?P<verb>know|remember|recall|saved|stored|noted|got|have)"
+    r"|(?:have i|did i|i have|i) (?:told|tell) you) (?:about|on|of) (?P<subject>[^.,?!;:]{1,60}?)(?: so far)?"
 )
 _EARLIER = re.compile(
     r" (?:before(?: (?:that|this|now))?|previously|earlier|formerly|originally|in the past)$"
@@ -131,6 +141,9 @@ def read_question(text: str) -> Question | None:
     asked = spelt[opening.end() :]
     if _EVERYTHING.fullmatch(asked) or (opening["asks"] and asked in ("about me", "about myself", "anything about me")):
         return Question(About.EVERYTHING)
+    if about := _ABOUT_A_SUBJECT.fullmatch(asked):
+        own = about["subject"].startswith(("my ", "our ")) or about["verb"] in (None, "saved", "stored", "noted")
+        return Question(About.SUBJECT, subject=about["subject"], surely_personal=own)
     if asked.startswith(("my ", "our ")) and (opening["asks"] or text.rstrip().endswith("?")):
         asked = f"what is {asked}"
     asked = re.sub(r"^(what|who|where|when) did i (?:say|tell you) (.+) (?:was|is)$", r"\1 is \2", asked)

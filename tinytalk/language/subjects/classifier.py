@@ -1,5 +1,6 @@
 """Four linear classifiers over an embedder's vectors: subject, topic, whether delicate, and whether news."""
 
+from collections import defaultdict
 from dataclasses import dataclass, fields
 from functools import cache
 
@@ -12,6 +13,8 @@ from tinytalk.language.subjects.topics import FOLDER, subjects, topics
 Floats = NDArray[np.float32]
 
 WEIGHTS_FILE = FOLDER / "minilm.safetensors"
+
+_SURE_OF_A_TAG = 0.7
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,13 @@ def weights_for_minilm() -> SubjectWeights:
 def bearing_of_topics() -> Floats:
     """How far each topic bears on each subject."""
     return np.array([[topic.bears_on.get(subject, 0) for subject in subjects()] for topic in topics()], np.float32)
+
+
+def tag_for(weights: SubjectWeights, vector: Floats) -> str | None:
+    by_tag: defaultdict[str, float] = defaultdict(float)
+    for topic, chance in zip(topics(), chances(weights.topic, vector).tolist(), strict=True):
+        by_tag[topic.tag] += chance
+    return next((tag for tag, chance in by_tag.items() if tag and chance >= _SURE_OF_A_TAG), None)
 
 
 def chances(weights: Floats, vectors: Floats) -> Floats:

@@ -1,7 +1,8 @@
 """The subjects of requests and the topics of statements, each with its model-labelled examples.
 
 In `requests.txt`, `# SUBJECT` starts a list of examples. In `statements.txt` the heading is
-`# TOPIC: subjects that it bears on; subjects that it touches`, and `#!` marks a topic as delicate.
+`# TAG / TOPIC: subjects that it bears on; subjects that it touches`.
+The tag is optional, and `#!` marks what is delicate.
 """
 
 from collections.abc import Iterator
@@ -18,6 +19,8 @@ _TOUCHES = 0.5
 @dataclass(frozen=True)
 class Topic:
     name: str
+    tag: str
+    """A word that several topics share, for filing a memory under. It may be empty."""
     delicate: bool
     bears_on: dict[str, float]
     examples: tuple[str, ...]
@@ -33,9 +36,10 @@ def topics() -> tuple[Topic, ...]:
     found = []
     for heading, examples in _lists("statements.txt"):
         name, _, listed = heading.lstrip("#! ").partition(":")
+        tag, _, name = name.rpartition(" / ")
         main, _, others = listed.partition(";")
         bears_on = dict.fromkeys(_names(others), _TOUCHES) | dict.fromkeys(_names(main), 1.0)
-        found.append(Topic(name, heading.startswith("#!"), bears_on, examples))
+        found.append(Topic(name, tag, heading.startswith("#!"), bears_on, examples))
     return tuple(found)
 
 

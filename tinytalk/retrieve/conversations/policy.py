@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tinytalk.domain.memory import Memory, Snapshot, Status, plain_name
+from tinytalk.domain.memory import Memory, Reach, Snapshot, Status, plain_name
 from tinytalk.domain.policy import Audience, barred, barred_from_owner, knows_of
 from tinytalk.domain.transcript import Utterance
 from tinytalk.language.echo import echo_of
@@ -13,31 +13,49 @@ from tinytalk.language.facts.statements import read_facts, same_value
 from tinytalk.language.words import terms
 from tinytalk.retrieve.conversations.index import Table
 from tinytalk.retrieve.keywords import Mask, Rows
+from tinytalk.vault.history.departed import Departed
 
 
 class Screen:
     """Leaves out private turns, and those that saved or repeat a private memory or saved another project's."""
 
-    def __init__(self) -> None:
+    def __init__(self, departed: Departed | None) -> None:
+        self._departed = departed
         self._private: list[Memory] = []
         self._echoes: list[Callable[[str], bool]] = []
         self._judged: dict[tuple[int, str], bool] = {}
 
     def visible(self, table: Table, snapshot: Snapshot, audience: Audience) -> Mask:
         shown: Mask = ~table.private
-        for row in table.saves:
-            saved = (snapshot.memories.get(name) for name in table.messages[row].memories)
-            shown[row] &= not any(memory and _kept_back(memory, audience) for memory in saved)
+        spoken_of = {name for row in table.saves for name in table.messages[row].memories}
+        gone = self._departed.private(snapshot, spoken_of) if self._departed else []
+        # With no way to ask what a missing memory was, it may have been private.
+        hidden = {memory.id for memory in gone} if self._departed else spoken_of - snapshot.memories.keys()
+        hidden |= {name for name in spoken_of if (m := snapshot.memories.get(name)) and _kept_back(m, audience)}
+        for row in table.saves if hidden else ():
+            shown[row] &= hidden.isdisjoint(table.messages[row].memories)
 
-        private = [m for m in snapshot.memories.values() if m.private and knows_of(audience.user, m.owner)]
+        private = [m for m in snapshot.memories.values() if m.private and knows_of(audience.user, m.owner)] + gone
         if private != self._private:
-            self._private, self._echoes, self._judged = private, [echo_of(memory) for memory in private], {}
+            self._private, self._echoes, self._judged = private, [_gives_away(memory) for memory in private], {}
         for number, rows in enumerate(_suspects(table, private)):
             for row in rows[shown[rows]]:
                 if (case := (number, table.messages[row].text)) not in self._judged:
                     self._judged[case] = self._echoes[number](case[1])
                 shown[row] = not self._judged[case]
         return shown
+
+    def title(self, table: Table, conversation: int, shown: Mask) -> str | None:
+        """A title is made from the first message, so it is hidden with it."""
+        title = table.conversations[conversation].title
+        return title if shown[table.starts[conversation]] and not any(echo(title) for echo in self._echoes) else None
+
+
+def _gives_away(memory: Memory) -> Callable[[str], bool]:
+    """A value gives a private fact away by itself, also one with no key: "lupus", for "my diagnosis is lupus"."""
+    values = {f"{at}": fact.value for at, fact in enumerate(memory.facts)}
+    repeats, names = echo_of(memory), echo_of(replace(memory, values=values))
+    return lambda text: repeats(text) or names(text)
 
 
 def _suspects(table: Table, memories: Sequence[Memory]) -> Iterator[Rows]:
@@ -52,6 +70,8 @@ def _suspects(table: Table, memories: Sequence[Memory]) -> Iterator[Rows]:
 
 
 def _kept_back(memory: Memory, audience: Audience) -> bool:
+    if memory.scope.reach is Reach.GLOBAL:
+        return not knows_of(audience.user, memory.owner)
     timeless = replace(memory, status=Status.CURRENT, expires=None)
     return memory.private or barred_from_owner(timeless, audience) is not None
 

@@ -18,6 +18,7 @@ from tinytalk.retrieve.conversations.query import Query, passage, read_query
 from tinytalk.retrieve.conversations.rank import rank
 from tinytalk.text import quoted
 from tinytalk.vault.files.transcripts import Transcripts
+from tinytalk.vault.history.departed import Departed
 
 _LONGEST_REQUEST = 2000
 _MOST_TERMS = 48
@@ -25,11 +26,11 @@ _TERSE_WORDS = 2
 
 
 class ConversationSearch:
-    def __init__(self, cache: Path | None) -> None:
+    def __init__(self, cache: Path | None, departed: Departed | None = None) -> None:
         self._cache = cache
         self._index: MessageIndex | None = None
         self._likeness: Likeness | None = None
-        self._screen = Screen()
+        self._screen = Screen(departed)
         self._lock = threading.Lock()
 
     def search(
@@ -64,11 +65,12 @@ class ConversationSearch:
             shown = self._screen.visible(table, snapshot, audience) & ~table.canned
             terse = len(text.split(maxsplit=_TERSE_WORDS)) <= _TERSE_WORDS
             ranked = rank(table, query, shown, likeness, encoder, limit, terse=terse) if shown.any() else []
+            titles = [self._screen.title(table, table.conversation[row], shown) for row, _ in ranked]
 
         outdating = Outdating(snapshot, audience)
         verdicts = tuple(
-            _verdict(table.conversations[table.conversation[row]], table.messages[row], scores, query, outdating)
-            for row, scores in ranked
+            _verdict(table.conversations[table.conversation[row]], title, table.messages[row], scores, query, outdating)
+            for (row, scores), title in zip(ranked, titles, strict=True)
         )
         return Selection(verdicts, {v.memory.id: v for v in reversed(verdicts)}, rankers, tuple(warnings))
 
@@ -81,7 +83,9 @@ class ConversationSearch:
         return self._likeness
 
 
-def _verdict(conversation: Transcript, said: Utterance, scores: Scores, query: Query, outdating: Outdating) -> Verdict:
+def _verdict(
+    conversation: Transcript, title: str | None, said: Utterance, scores: Scores, query: Query, outdating: Outdating
+) -> Verdict:
     outdated = outdating.why(said)
     memory = Memory(
         id=said.id,
@@ -93,5 +97,6 @@ def _verdict(conversation: Transcript, said: Utterance, scores: Scores, query: Q
         origin=said.speaker,
         created=said.time,
     )
-    detail = f"in {quoted(conversation.title, 60)}" + (f"; may be out of date: {outdated}" if outdated else "")
+    detail = f"in {quoted(title, 60)}" if title else "in a saved conversation"
+    detail += f"; may be out of date: {outdated}" if outdated else ""
     return Verdict(memory, Reason.REQUESTED, scores, passage(said.text, query), detail=detail)

@@ -12,10 +12,15 @@ from tinytalk.language import dates
 from tinytalk.language.facts.statements import describe_key, normal_key, plain_statement, same_value
 from tinytalk.language.intents.questions import About, Question
 from tinytalk.language.words import terms
+from tinytalk.retrieve.memories.gather import gather
 from tinytalk.text import counted, quoted
+
+_MOST_FOLLOWED_UP = 100
 
 EarlierTexts = Callable[[Memory], Sequence[str]]
 """What a memory's file said before it was edited in place, latest first."""
+LaterThan = Callable[[Memory], Sequence[Memory]]
+"""What was said after a memory, and may be news about it."""
 
 
 @dataclass(frozen=True)
@@ -24,16 +29,21 @@ class Lookup:
     verdicts: tuple[Verdict, ...] = ()
 
 
-def look_up(question: Question, snapshot: Snapshot, audience: Audience, earlier: EarlierTexts) -> Lookup | None:
+def look_up(
+    question: Question, snapshot: Snapshot, audience: Audience, earlier: EarlierTexts, later: LaterThan = lambda _: ()
+) -> Lookup | None:
     """None sends the question on to retrieval and the model."""
     if question.about is About.EVERYTHING:
         return _everything(snapshot, audience)
+    if question.about is About.SUBJECT:
+        return _subject(question, snapshot, audience, later)
     for key in question.keys:
         holders = [m for m in snapshot.memories.values() if key in m.values and m.source is not Source.IMPORTED]
         if question.about is About.PAST:
             answer = _past(key, holders, audience, earlier)
         else:
             answer = _current(key, holders, snapshot, audience)
+            answer = answer and _with_later_news(answer, audience, later)
         if answer:
             return answer
     if question.about is About.CURRENT and question.keys[:1] == ("name",) and not _mentions_a_name(snapshot, audience):
@@ -142,6 +152,28 @@ def _everything(snapshot: Snapshot, audience: Audience) -> Lookup:
     if imported := len(in_force) - len(told):
         lines.append(f"It also has {counted(imported, 'imported memory', 'imported memories')}, which /memory lists.")
     return Lookup("\n".join(lines), tuple(shown(memory, audience) for memory in told))
+
+
+def _subject(question: Question, snapshot: Snapshot, audience: Audience, later: LaterThan) -> Lookup | None:
+    told = [m for m in _in_force(snapshot.memories.values(), snapshot, audience) if m.source is not Source.IMPORTED]
+    if not (found := gather(question.subject, told, surely_personal=question.surely_personal)):
+        return None
+    found.sort(key=lambda memory: memory.created.timestamp() if memory.created else 0)
+    lines = ["From your vault, oldest first:", *(f"- {_cited(memory, audience)}" for memory in found)]
+    return _with_later_news(
+        Lookup("\n".join(lines), tuple(shown(memory, audience) for memory in found)), audience, later
+    )
+
+
+def _with_later_news(answer: Lookup, audience: Audience, later: LaterThan) -> Lookup:
+    lines, verdicts = [answer.text], {verdict.memory.id: verdict for verdict in answer.verdicts}
+    for old in (verdict.memory for verdict in answer.verdicts[-_MOST_FOLLOWED_UP:]):
+        for news in (memory for memory in later(old) if memory.id not in verdicts):
+            lines.append(f"Later, you said: {_cited(news, audience)}")
+            verdicts[news.id] = replace(
+                shown(news, audience), later_than=old.id, detail=f"it may be later news about {old.id}"
+            )
+    return Lookup("\n".join(lines), tuple(verdicts.values()))
 
 
 def _mentions_a_name(snapshot: Snapshot, audience: Audience) -> bool:

@@ -26,7 +26,7 @@ _SUBJECT = 0.6
 _LIMIT_ON_THE_SUBJECT = 0.37
 _LIKE_THE_BEST = 0.2
 _SAID_TOGETHER = 0.3
-_DELICATE = 0.3
+_IS_DELICATE = 0.4
 _WEAKER_SOURCE = 0.08
 _ANY_SHARED_WORD = 0.3
 _PASSED_ON = 0.95
@@ -91,9 +91,8 @@ class Ranker:
                 related = self._related(index, shortlist, list(wanted.values()), worth, matches)
                 parts["related words"] = _RELATED * related * understood
             parts["context"] = self._context(index, _sum(parts), gate.open & understood) * understood
-            called_for = (np.maximum(subject.bearing, cosines) + shared) / _BEARS_ENOUGH
-            unasked = layer.delicate * (1 - called_for.clip(0, 1) ** 2) * (understood & ~gate.notes)
-            parts["delicate"], withheld = -_DELICATE * unasked, unasked > _BEARS_ENOUGH / 2
+            called_for = np.maximum(subject.bearing, cosines) + shared
+            withheld = (layer.delicate > _IS_DELICATE) & (called_for < _BEARS_ENOUGH) & understood & ~gate.notes
         if not gate.own[gate.known].all():
             parts["weaker source"] = -_WEAKER_SOURCE * (gate.notes.astype(np.float32) + ~gate.own)
         if index.successors:

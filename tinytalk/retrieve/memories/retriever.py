@@ -13,12 +13,13 @@ from tinytalk.domain.memory import Memory, Snapshot
 from tinytalk.domain.policy import Audience, knows_of
 from tinytalk.domain.verdict import Selection, Verdict
 from tinytalk.errors import TinyTalkError
-from tinytalk.language.subjects.classifier import weights_for_minilm
+from tinytalk.language.foreign import is_foreign
+from tinytalk.language.subjects.classifier import tag_for, weights_for_minilm
 from tinytalk.language.words import terms
 from tinytalk.models import embedders
 from tinytalk.models.backend import Embedder
 from tinytalk.progress import Notice, Report, Step, ignore
-from tinytalk.retrieve.cache import VectorCache
+from tinytalk.retrieve.cache import VectorCache, Vectors
 from tinytalk.retrieve.code.project import Project
 from tinytalk.retrieve.meaning import Meaning
 from tinytalk.retrieve.memories.graph import Graph
@@ -169,6 +170,25 @@ class Retriever:
 
             among = np.array([False, *map(passes, index.examples)])[index.case]
             return LaterNews(index, self._ranker.meaning, among, passes).after(memory)
+
+    def vectors_of(self, snapshot: Snapshot, memories: Sequence[Memory]) -> Vectors:
+        """The first passage of each, by the best embedder. One that is not indexed yet is zero."""
+        with self._lock:
+            self._catch_up(snapshot)
+            index, layer = self._index, self._index.best_layer
+            vectors = np.zeros((len(memories), layer.matrix.shape[1] if layer else 0), np.float32)
+            known = {at: index.rows_of[m.id].start for at, m in enumerate(memories) if m.id in index.rows_of}
+            if layer and known:
+                vectors[list(known)] = layer.matrix[list(known.values())]
+            return vectors
+
+    def subject_tag(self, text: str) -> str | None:
+        """A word for what a statement is about, such as "health" or "money", when that is clear."""
+        with self._lock:
+            layer, meaning = self._index.best_layer, self._ranker.meaning
+        if layer is None or layer.weights is None or is_foreign(text):
+            return None
+        return tag_for(layer.weights, meaning.vectors((shortened(text),))[0])
 
     def each_ranker(self, snapshot: Snapshot, audience: Audience, text: str) -> dict[str, list[str]]:
         """The ids that each ranker would put first if it worked alone, with no floor, for `tinytalk eval`."""

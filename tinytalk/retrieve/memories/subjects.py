@@ -14,6 +14,7 @@ from tinytalk.retrieve.keywords import Mask, Numbers
 from tinytalk.retrieve.memories.vectors import RowVectors
 
 _FEW = 5
+_BY_CHANCE = 0.01
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,15 @@ def subject_of(query: Vectors, layer: RowVectors, among: Mask) -> Subject:
     assert layer.weights
     asked, by_topic = chances(layer.weights.subject, query), bearing_of_topics()
     crowds = among.astype(np.float32) @ layer.topics @ by_topic
-    bearing, singled_out = (np.sqrt(layer.topics @ (by_topic @ some)) for some in (asked, asked / (1 + crowds / _FEW)))
+    rarer = np.asarray(asked / (1 + crowds / _FEW), np.float32)
+    bearing, singled_out = (_strength(layer.topics @ (by_topic @ some)) for some in (asked, rarer))
     named = dict(zip(topics.subjects(), asked.tolist(), strict=True))
     return Subject(bearing * among, singled_out * among, named[topics.GENERAL_KNOWLEDGE] + named[topics.SMALL_TALK])
+
+
+def _strength(chance: Numbers) -> Numbers:
+    strength: Numbers = np.sqrt(np.maximum(chance - _BY_CHANCE, 0))
+    return strength
 
 
 def fitted_to(static: Embedder, folder: Path | None) -> SubjectWeights:
