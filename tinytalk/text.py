@@ -1,10 +1,12 @@
 """Users' text, made safe to show."""
 
 import re
+import unicodedata
 
 _LINE_END = re.compile("\r\n|[\r\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _CONTROL_PICTURES = 0x2400
+OWN_LINES = ("Memory:", "Warning:", "Enforced:", "Worth remembering?")
 
 
 def printable(text: str) -> str:
@@ -35,3 +37,31 @@ def quoted(text: str, length: int = 120) -> str:
 
 def counted(number: int, one: str, many: str | None = None) -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+class Quoting:
+    """Passes text on as it comes, with "> " before each line that would pass for one of TinyTalk's own."""
+
+    def __init__(self) -> None:
+        self._line_start: str | None = ""
+
+    def take(self, text: str) -> str:
+        ready = ""
+        for piece in printable(text).splitlines(keepends=True):
+            if self._line_start is None:
+                ready += piece
+            else:
+                line = self._line_start + piece
+                seen = "".join(c for c in unicodedata.normalize("NFKC", line) if unicodedata.category(c) != "Cf")
+                if seen.startswith(OWN_LINES):
+                    ready, self._line_start = f"{ready}> {line}", None
+                elif any(own.startswith(seen) for own in OWN_LINES):
+                    self._line_start = line
+                else:
+                    ready, self._line_start = ready + line, None
+            if piece.endswith("\n"):
+                self._line_start = ""
+        return ready
+
+    def rest(self) -> str:
+        return self._line_start or ""

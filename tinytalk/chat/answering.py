@@ -2,26 +2,28 @@
 
 import time
 from collections import ChainMap
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from threading import Event
 from typing import Any
 
 from tinytalk.chat.attachments.attachments import Attachments
+from tinytalk.chat.enforcing import Writing, held
 from tinytalk.chat.loader import ModelLoader
 from tinytalk.chat.result import AnsweredBy, Listener, Prepared, Timing, Turn
-from tinytalk.domain.memory import Source, Status
+from tinytalk.domain.memory import Source
 from tinytalk.domain.policy import Audience
 from tinytalk.domain.verdict import Reason, Selection, Verdict
 from tinytalk.errors import TinyTalkError
-from tinytalk.language.instructions.kinds import check_obeyed
 from tinytalk.language.intents.questions import Question
 from tinytalk.memory.service import MemoryService
 from tinytalk.models.backend import ChatModel, Ending, Finished, ModelError, Prompt, Thought, Words
 from tinytalk.prompt import attached as files
 from tinytalk.prompt.budget import reserve_for
 from tinytalk.prompt.fitting import budget_of, fit
+from tinytalk.prompt.holding import Action, Hold, InForce, Intervention
 from tinytalk.prompt.page import Exchange, Page
+from tinytalk.prompt.rules import Rule, rules_for
 from tinytalk.text import counted, excerpt, quoted
 
 
@@ -49,6 +51,7 @@ class Ready:
     model: ChatModel
     reserve: int
     scene: Scene
+    rules: tuple[Rule, ...]
 
     def having(self, **fields: Any) -> "Ready":
         return replace(self, turn=replace(self.turn, **fields))
@@ -97,7 +100,8 @@ def prepare(
     page = Page(soul=snapshot.soul, verdicts=verdicts, history=history, today=audience.now, message=text)
     window = model.info.window
     reserve = reserve_for(window, scene.max_reply)
-    page = replace(page, instructions=scene.instructions)
+    rules = () if scene.schema else rules_for(verdicts, text, earlier)
+    page = replace(page, instructions=scene.instructions, rules=rules)
     if scene.attachments:
         page = replace(page, attached=scene.attachments.placed(page, model, reserve, memory.retriever.static))
     fitted = fit(page, model, window, reserve)
@@ -107,6 +111,7 @@ def prepare(
     turn = Turn(
         answered_by=AnsweredBy.MODEL,
         records=records,
+        rules=tuple(InForce(rule.memory.id, rule.asks) for rule in fitted.page.binding()),
         warnings=(*selection.warnings, *(excerpts.warnings if excerpts else ()), *_over_budget(records)),
         notices=(*_dropped_turns(len(history) - len(fitted.page.history)), *files.notices(page.attached)),
         attached=tuple(file.seen for file in page.attached),
@@ -120,7 +125,7 @@ def prepare(
         private=any(verdict.sent and verdict.memory.private for verdict in records),
         everything=ChainMap(decided, selection.everything),  # type: ignore[arg-type]
     )
-    return Ready(turn, fitted.prompt, model, reserve, scene)
+    return Ready(turn, fitted.prompt, model, reserve, scene, fitted.page.binding())
 
 
 def speak(ready: Ready, models: ModelLoader, listen: Listener, stop: Event | None) -> Turn:
@@ -137,11 +142,16 @@ def _generate(ready: Ready, listen: Listener, stop: Event | None) -> Turn:
     turn, started, first_token_ms = ready.turn, time.perf_counter(), None
     pieces: dict[type, list[str]] = {Thought: [], Words: []}
     finished = Finished(Ending.FAILED, 0, 0)
+    model, scene = ready.model, ready.scene
+    hold = Hold(ready.rules, can_go_back=model.info.continues, enforce=scene.enforce)
+
+    def write(most: int, opening: str, barred: tuple[str, ...]) -> Writing:
+        sampling: dict[str, Any] = {"schema": scene.schema, "temperature": scene.temperature}
+        return model.generate(ready.prompt, most, stop=stop, opening=opening, forbidden=barred, **sampling)
+
     listen(Prepared(turn))
     try:
-        for happening in ready.model.generate(
-            ready.prompt, ready.reserve, stop=stop, schema=ready.scene.schema, temperature=ready.scene.temperature
-        ):
+        for happening in held(write, hold, model, ready.reserve):
             if isinstance(happening, Finished):
                 finished = happening
                 continue
@@ -160,10 +170,13 @@ def _generate(ready: Ready, listen: Listener, stop: Event | None) -> Turn:
         *turn.warnings,
         *finished.warnings,
         *[cut] * (finished.ending is Ending.CUT),
-        *_disobeyed(turn.records, reply),
+        *_breaches(ready.rules, hold.interventions),
     )
     timing = Timing(turn.timing.retrieval_ms, first_token_ms, finished.evaluated_tokens, finished.written_tokens)
     thinking = "".join(pieces[Thought])
+    turn = replace(
+        turn, enforced=hold.interventions, notices=(*turn.notices, *_caution(ready.rules, hold.interventions))
+    )
     return replace(turn, reply=reply, thinking=thinking, ending=finished.ending, warnings=warnings, timing=timing)
 
 
@@ -177,10 +190,19 @@ def _dropped_turns(count: int) -> tuple[str, ...]:
     return (f"{counted(count, 'earlier turn')} did not fit the window.",) if count else ()
 
 
-def _disobeyed(records: tuple[Verdict, ...], reply: str) -> list[str]:
-    told = (v for v in records if v.sent and v.memory.source is Source.EXPLICIT and v.memory.status is Status.CURRENT)
-    return [
-        f"The reply may not follow {quoted(verdict.text)}, which was sent: {obedience.evidence.rstrip('.')}."
-        for verdict in told
-        if (obedience := check_obeyed(verdict.text, reply)) and not obedience.followed
-    ]
+def _breaches(rules: tuple[Rule, ...], enforced: tuple[Intervention, ...]) -> Iterator[str]:
+    for memory in {rule.memory.id: rule.memory for rule in rules}.values():
+        done = [one for one in enforced if one.id == memory.id]
+        if failed := [one.what for one in done if one.failed]:
+            yield (
+                f"The reply may not follow {quoted(memory.text)}, which was sent: it has {', '.join(failed)}. "
+                "Send it again for another try."
+            )
+        if named := [one.what for one in done if one.action is Action.WARNED]:
+            yield f"The reply names {', '.join(named)}. Mind {quoted(memory.text)}"
+
+
+def _caution(rules: tuple[Rule, ...], enforced: tuple[Intervention, ...]) -> list[str]:
+    allergies = {rule.memory.id for rule in rules if rule.ban and rule.ban.allergy}
+    caution = "The check for allergens matches words. It is a help and no guarantee: read the labels."
+    return [caution] * any(one.id in allergies for one in enforced)

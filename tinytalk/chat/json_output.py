@@ -15,6 +15,8 @@ def as_json(turn: Turn) -> dict[str, Any]:
         "memory": memory and {"outcome": memory.outcome, "ids": memory.ids, "line": memory.line},
         "records": [_record(verdict) for verdict in turn.records],
         "attached": [asdict(seen) for seen in turn.attached],
+        "rules": [asdict(rule) for rule in turn.rules],
+        "enforced": [asdict(done) | {"said": str(done)} for done in turn.enforced],
         "suggestions": turn.suggestions,
         "warnings": turn.warnings,
         "notices": turn.notices,

@@ -12,6 +12,7 @@ from tinytalk.models.backend import Ending, Reading, Thought, Words
 from tinytalk.progress import Notice, Step
 from tinytalk.prompt.attached import Seen
 from tinytalk.prompt.budget import Budget
+from tinytalk.prompt.holding import InForce, Intervention
 
 
 class AnsweredBy(StrEnum):
@@ -41,6 +42,8 @@ class Turn:
     memory: Receipt | None = None
     records: tuple[Verdict, ...] = ()
     attached: tuple[Seen, ...] = ()
+    rules: tuple[InForce, ...] = ()
+    enforced: tuple[Intervention, ...] = ()
     suggestions: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()

@@ -15,6 +15,7 @@ from tinytalk.domain.verdict import Reason, Scores, Verdict
 from tinytalk.models.backend import Ending
 from tinytalk.prompt.attached import Seen
 from tinytalk.prompt.budget import Budget, Part
+from tinytalk.prompt.holding import Action, InForce, Intervention
 from tinytalk.vault.files.rows import from_row, to_row
 
 _LONGEST_NOTE_KEPT = 4000
@@ -81,6 +82,8 @@ def decode(trace: bytes) -> Turn | None:
             and Receipt(Outcome(memory["outcome"]), tuple(memory["ids"]), memory["line"], memory["private"]),
             "records": tuple(map(_verdict, plain["records"])),
             "attached": tuple(map(Seen.from_json, plain.get("attached", ()))),
+            "rules": tuple(InForce(**rule) for rule in plain.get("rules", ())),
+            "enforced": tuple(Intervention(**i | {"action": Action(i["action"])}) for i in plain.get("enforced", ())),
             "budget": budget and Budget(**budget | {"parts": {Part(p): n for p, n in budget["parts"].items()}}),
             "timing": Timing(**plain["timing"]),
         }

@@ -6,7 +6,7 @@ from enum import StrEnum
 from tinytalk.chat.result import AnsweredBy, Turn
 from tinytalk.domain.memory import Memory, Reach
 from tinytalk.domain.verdict import Reason, Verdict
-from tinytalk.language.instructions.kinds import check_obeyed
+from tinytalk.prompt.rules import asked_of_replies
 
 
 class Answer(StrEnum):
@@ -100,15 +100,20 @@ def _checks(turn: Turn, verdict: Verdict) -> list[Check]:
     if _letters(verdict.text) not in _letters(turn.prompt or ""):
         return [*checks, _failed(DELIVERED, "the model's chat template left it out", "Try another model.")]
     checks.append(Check(DELIVERED, Answer.YES, "its words are in the prompt, which /context shows"))
-    obedience = check_obeyed(verdict.text, turn.reply) if turn.answered_by is AnsweredBy.MODEL else None
-    if obedience is None:
-        return [*checks, Check(FOLLOWED, Answer.CANNOT_TELL, "nothing in it can be checked mechanically")]
-    if obedience.followed:
-        return [*checks, Check(FOLLOWED, Answer.YES, obedience.evidence)]
-    return [
-        *checks,
-        _failed(FOLLOWED, obedience.evidence, "The model had it, and ignored it. Ask again, or use a larger model."),
-    ]
+    return [*checks, _followed(turn, memory)]
+
+
+def _followed(turn: Turn, memory: Memory) -> Check:
+    asked = "; ".join(rule.asks for rule in turn.rules if rule.id == memory.id)
+    done = [one for one in turn.enforced if one.id == memory.id]
+    if not asked or not turn.reply:
+        asks = not asked and asked_of_replies(memory.text, memory.avoid)
+        detail = f"{asks}, but that did not bind this request" if asks else "nothing in it can be checked mechanically"
+        return Check(FOLLOWED, Answer.CANNOT_TELL, detail)
+    detail = f"{asked}: {'; '.join(map(str, done)) or 'the reply was checked, and nothing had to be done'}"
+    if any(one.failed for one in done):
+        return _failed(FOLLOWED, detail, "The model had it, and ignored it. Ask again, or use a larger model.")
+    return Check(FOLLOWED, Answer.YES, detail)
 
 
 def _letters(text: str) -> str:

@@ -4,7 +4,6 @@ import contextlib
 import json
 import signal
 import sys
-import unicodedata
 from collections.abc import Iterator
 from threading import Event
 
@@ -17,44 +16,17 @@ from tinytalk.chat.turn import take_turn
 from tinytalk.cli.terminal import Display, say, tell
 from tinytalk.models.backend import Ending, Words
 from tinytalk.progress import Notice, Step
-from tinytalk.text import one_line, printable, quoted
+from tinytalk.prompt.holding import Action
+from tinytalk.text import Quoting, one_line, quoted
 
-_OWN_LINES = ("Memory:", "Warning:", "Worth remembering?")
-
-
-class _Quoting:
-    """Passes text on as it comes, with "> " before each line that would pass for one of TinyTalk's own."""
-
-    def __init__(self) -> None:
-        self._line_start: str | None = ""
-
-    def take(self, text: str) -> str:
-        ready = ""
-        for piece in printable(text).splitlines(keepends=True):
-            if self._line_start is None:
-                ready += piece
-            else:
-                line = self._line_start + piece
-                seen = "".join(c for c in unicodedata.normalize("NFKC", line) if unicodedata.category(c) != "Cf")
-                if seen.startswith(_OWN_LINES):
-                    ready, self._line_start = f"{ready}> {line}", None
-                elif any(own.startswith(seen) for own in _OWN_LINES):
-                    self._line_start = line
-                else:
-                    ready, self._line_start = ready + line, None
-            if piece.endswith("\n"):
-                self._line_start = ""
-        return ready
-
-    def rest(self) -> str:
-        return self._line_start or ""
+_TOLD_AS_WARNINGS = (Action.LET_THROUGH, Action.WARNED)
 
 
 def send(
     session: Session, text: str, *, material: str | None = None, as_json: bool = False, alone: bool = False
 ) -> Turn:
     """Send a message and print its turn. A message sent `alone` has no next one, in which to take up a suggestion."""
-    display, quoting, streamed = Display(bars=sys.stderr.isatty()), _Quoting(), False
+    display, quoting, streamed = Display(bars=sys.stderr.isatty()), Quoting(), False
 
     def listen(happening: Happening) -> None:
         nonlocal streamed
@@ -94,6 +66,8 @@ def _print(turn: Turn, *, streamed: bool, alone: bool) -> None:
         say(one_line(turn.memory.line))
     if turn.ending is Ending.STOPPED:
         tell("Stopped.")
+    if done := [f"{one} ({one.id})" for one in turn.enforced if one.action not in _TOLD_AS_WARNINGS]:
+        tell(one_line(f"Enforced: {'; '.join(done)}."))
     for notice in turn.notices:
         tell(_as_text(notice))
     for warning in turn.warnings:
@@ -103,7 +77,7 @@ def _print(turn: Turn, *, streamed: bool, alone: bool) -> None:
 
 
 def _as_text(text: str) -> str:
-    quoting = _Quoting()
+    quoting = Quoting()
     return quoting.take(text) + quoting.rest()
 
 

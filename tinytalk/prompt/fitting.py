@@ -10,6 +10,7 @@ from tinytalk.models.backend import Message, Prompt
 from tinytalk.prompt import attached as files
 from tinytalk.prompt.budget import Budget, Part
 from tinytalk.prompt.page import Page
+from tinytalk.prompt.rules import reminder
 
 _REMEDIES = {
     Part.SOUL: "Shorten soul.md",
@@ -85,7 +86,7 @@ def budget_of(fitted: Fitted, counter: Counter, window: int, reserve: int) -> Bu
         Part.PROFILE: page.profile_text(),
         **({Part.ATTACHED: files.all_text(page.attached)} if page.attached else {}),
         Part.HISTORY: "\n".join(text for turn in page.history for text in (turn.message, turn.reply)),
-        Part.MEMORIES: page.memories_text(),
+        Part.MEMORIES: page.memories_text() + reminder(page.binding()),
         Part.MESSAGE: page.message,
     }
     parts, left = {}, total

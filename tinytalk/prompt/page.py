@@ -10,6 +10,7 @@ from tinytalk.language import dates
 from tinytalk.language.perishable import is_perishable
 from tinytalk.models.backend import Message, Role
 from tinytalk.prompt import attached as files
+from tinytalk.prompt.rules import Rule, reminder
 
 _STANDING_HEADINGS = {
     Reason.PROFILE: "About the user, in their own words:",
@@ -51,6 +52,7 @@ class Page:
     attached: tuple[files.Attached, ...] = ()
     instructions: str = ""
     """A client's own system message."""
+    rules: tuple[Rule, ...] = ()
 
     def soul_text(self) -> str:
         rules = [_item(sentence) for sentence in self.soul.rules.values()]
@@ -74,6 +76,11 @@ class Page:
     def optional(self) -> list[Verdict]:
         return [verdict for verdict in self.verdicts if verdict.sent and verdict.reason not in STANDING]
 
+    def binding(self) -> tuple[Rule, ...]:
+        """The rules whose memories are still on the page."""
+        sent = {verdict.memory.id for verdict in self.verdicts if verdict.sent}
+        return tuple(rule for rule in self.rules if rule.memory.id in sent)
+
     def opening(self) -> list[Message]:
         """Everything before the new message."""
         system = _paragraphs([self.soul_text(), self.profile_text()])
@@ -88,7 +95,13 @@ class Page:
         return [*self.opening(), Message(Role.USER, self._date())]
 
     def messages(self) -> list[Message]:
-        parts = [self._date(), self.memories_text(), files.beside(self.attached), self.message]
+        parts = [
+            self._date(),
+            self.memories_text(),
+            files.beside(self.attached),
+            self.message,
+            reminder(self.binding()),
+        ]
         return [*self.opening(), Message(Role.USER, _paragraphs(parts))]
 
     def _date(self) -> str:

@@ -2,6 +2,8 @@
 
 import re
 
+from tinytalk.language.instructions.areas import TASKS
+from tinytalk.language.instructions.manner import read_manner
 from tinytalk.language.instructions.obedience import Obedience, check_obeyed
 from tinytalk.language.sentences import sentences, spell_out
 from tinytalk.language.vocabulary import FUNCTION_WORDS, STATES, any_of, word_set
@@ -57,7 +59,10 @@ _WISH = re.compile(
     rf"(?:{FROM_NOW_ON},? )?(?:i (?:\w+ ){{0,2}}(?:prefer|like|want|hate|dislike|need) (?:[\w,-]+ ){{0,4}}(?:answers"
     r"|replies|responses)\b"
     rf"|i (?:\w+ ){{0,2}}(?:like|hate|dislike|prefer) (?:it )?when you\b"
-    rf"|(?:all |your |every )*{REPLIES} (?:should|must))"
+    rf"|(?:all |your |every )*{REPLIES} (?:should|must)"
+    r"|it (?:\w+ )?(?:annoys|bugs|irritates|bothers|helps)(?: me)? (?:when|if) you\b|i would (?:much )?rather you\b"
+    r"|you (?:talk|write|ramble|explain|hedge|apologi[sz]e) (?:\w+ )?too much|(?:just )?get (?:straight )?to the point"
+    rf"|your {REPLIES} are (?:\w+ )?too\b|(?:[\w-]+ ){{1,3}}(?:answers|replies|responses)(?: only|,? please| work)\b)"
 )
 _EVERY_REPLY = re.compile(rf"\b(?:(?:your|every|each|all|any) (?:\w+ )?{REPLIES}|answers|replies|responses)\b")
 _MANNER = re.compile(
@@ -69,6 +74,13 @@ _MANNER = re.compile(
     r"|(?:follow-up|clarifying|me) questions"
     r"|sources|call me|address me|refer to me|sentences?|paragraphs?|words|it short|oxford comma|swear\w*|apolog\w+)\b"
 )
+# Every memory of a vault is read at the first start, and few need more than this look.
+_MAY_BE_MANNER = re.compile(
+    r"emo[jt]|smil|bullet|list|markdown|head|bold|asterisk|hash|dash|exclam|colon|apolog|sorry|question|prose|paragraph"
+    r"|word|phrase|sentence|say|call|\"|“|celsius|centigrade|fahrenheit|metr|meter|imperial|mile|inch|gram|kilo"
+    r"|ounce|°",
+    re.I,
+)
 _CONDUCT = re.compile(
     r"\b(?:always|never|not(?: ever)?) (?:guess|flatter|praise|compliment|sugarcoat|morali[sz]e|patroni[sz]e|push back"
     r"|think step|(?:challenge|question|correct|tease) (?:me|my)|admit|invent|make (?:things|anything|stuff) up)\b"
@@ -79,16 +91,6 @@ _ON_A_TOPIC = re.compile(
     r"|i am wrong|you (?:can|do not know|are (?:not |un)sure))"
     rf"|i ask (?:you )?(?:a question|something|anything))\w|\b(?:{REPLIES}|questions) (?:about|on|regarding)\b"
 )
-_TASK_WORDS = {
-    "tools": r"commands?|command line|terminal|shell|sudo|git|docker|tools?|cli|bash",
-    "coding": r"(?<!dress )(?<!post )code|coding|programming|functions?|scripts?|python|javascript|typescript|rust|java"
-    r"|sql|type hints|docstrings?|unit tests?|variables?|indent\w*|refactor\w*|commit messages?",
-    "cooking": r"recipes?|cook\w*|bak(?:e|ing)|meals?|dish(?:es)?|ingredients?|dinners?|lunch(?:es)?|breakfasts?|food",
-    "planning": r"plan(?:s|ning)?|schedul\w+|itinerar(?:y|ies)|trips?|agendas?|calendar|meetings?|appointments?",
-    "writing": r"e-?mails?|(?<!capital )letters?|essays?|draft\w*|blog|articles?|stor(?:y|ies)|poems?|prose"
-    r"|proofread\w*|reports?|(?:my|when|for|in) writing",
-}
-_TASKS = {task: re.compile(rf"\b(?:{words})\b") for task, words in _TASK_WORDS.items()}
 
 
 def is_instruction(text: str) -> bool:
@@ -98,13 +100,15 @@ def is_instruction(text: str) -> bool:
 
 def is_about_every_reply(text: str) -> bool:
     """The rule "never use emoji" is; "never suggest recipes with cilantro" bears on some replies only."""
+    if len(text) <= _LONGEST and _MAY_BE_MANNER.search(text) and (manner := read_manner(text)):
+        return manner.task is None and not _is_on_a_topic(spell_out(text))
     return any(_bears_on_all(order) for order in _orders(text))
 
 
 def task_of_instruction(text: str) -> str | None:
     """The one built-in kind of task that an instruction is about."""
     orders = _orders(text)
-    if any(_bears_on_all(order) for order in orders):
+    if not orders or is_about_every_reply(text):
         return None
     tasks = {task for order in orders for task in _tasks(order)}
     return "coding" if tasks == {"coding", "writing"} else tasks.pop() if len(tasks) == 1 else None
@@ -131,11 +135,15 @@ def _is_order(sentence: str) -> bool:
 
 
 def _tasks(order: str) -> list[str]:
-    return [task for task, pattern in _TASKS.items() if pattern.search(order)]
+    return [task for task, pattern in TASKS.items() if pattern.search(order)]
+
+
+def _is_on_a_topic(order: str) -> bool:
+    return bool(_ON_A_TOPIC.search(order)) and not re.match(r"it? [^,]{0,30} (?:when|if) you\b", order)
 
 
 def _bears_on_all(order: str) -> bool:
-    if _ON_A_TOPIC.search(order) and not re.match(r"i [^,]{0,30} when you\b", order):
+    if _is_on_a_topic(order):
         return False
     if re.search(rf"\b(?:your|every|each|all) {REPLIES}\b", order) and not re.match(
         r"(?:for|in|with) (?!all|your|every)", order

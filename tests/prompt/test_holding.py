@@ -1,0 +1,220 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tinytalk.domain.memory import Memory, Source, Status
+from tinytalk.domain.verdict import Reason, Verdict
+from tinytalk.prompt.holding import MOST_TRIES, Action, Hold
+from tinytalk.prompt.rules import asked_of_replies, reminder, rules_for
+
+DINNER = "Suggest something for dinner."
+
+
+def sent(text, name="m", later_than=None, **fields):
+    return Verdict(Memory(id=name, path="", text=text, owner="sam", **fields), Reason.MATCH, later_than=later_than)
+
+
+def play(saved, reply, ask=DINNER, size=1, *, can_go_back=True):
+    """What is shown, and what the model is sent back to if it is."""
+    hold, shown = Hold(rules_for([sent(saved)], ask), can_go_back=can_go_back), ""
+    for at in (*range(0, len(reply), size), None):
+        progress = hold.take("", ended=True) if at is None else hold.take(reply[at : at + size])
+        shown += progress.shown
+        if progress.barred:
+            assert hold.text.startswith(shown)
+            return shown, hold.text, hold
+        if progress.finished:
+            break
+    return shown, None, hold
+
+
+@pytest.mark.parametrize("size", [1, 3, 1000])
+@pytest.mark.parametrize(
+    ("saved", "reply", "back_to"),
+    [
+        ("I hate garlic.", "Fry the onion and garlic.", "Fry the onion and "),
+        ("I hate garlic.", "- 2 cloves of minced Garlic\n", "- 2 "),
+        ("I hate garlic.", "Do not burn the garlic.", "Do not burn the "),
+        ("I hate garlic.", "Why not garlic bread?", "Why not "),
+        ("I hate garlic.", "If you have no leeks, garlic works.", "If you have no leeks, "),
+        ("I hate garlic.", "**Garlic** is a good start.", "**"),
+        ("I'm vegetarian.", "Instead of chicken, try salmon.", "Instead of chicken, try "),
+        ("I'm vegan.", "Without eggs, use honey", "Without eggs, use "),
+        ("I'm vegan.", "Have oats with milk.", "Have oats with "),
+        ("I can't eat dairy.", "Finish with crème fraîche.", "Finish with "),
+        ("I'm allergic to nuts.", "Here it is without nuts:\n- pine nuts\n", "Here it is without nuts:\n- "),
+        ("I don't drink.", "Pour a glass of dry red wine.", "Pour a "),
+        ("Never say delve.", "No delving here.", "No "),
+        ("No lists, please.", "Two ways:\n\n1. Soup", "Two ways:\n\n"),
+        ("No bullet points.", "Two ways:\n- Soup", "Two ways:\n"),
+        ("Never apologise.", "Oh dear. I'm so sorry about that.", "Oh dear. "),
+        ("Never apologise.", "My apologies.", ""),
+        ("Never end with a question.", "Hello. Soup? Or stew? 🙂", "Hello."),
+    ],
+)
+def test_the_model_goes_back_to_before_a_breach_that_was_never_shown(saved, reply, back_to, size):
+    assert play(saved, reply, size=size)[1] == back_to
+
+
+@pytest.mark.parametrize("size", [1, 3, 1000])
+@pytest.mark.parametrize(
+    ("saved", "reply"),
+    [
+        ("I hate garlic.", "Here is a garlic-free sauce, made without onion or garlic."),
+        ("I hate garlic.", "Since you don't like garlic, use leeks."),
+        ("I'm allergic to eggs.", "Given your egg allergy, use a flax egg or an egg replacer. Eggplant is fine."),
+        ("I'm allergic to nuts.", "Pesto often contains pine nuts. Almonds are not safe for you. Add nutmeg."),
+        ("I'm allergic to nuts.", "Avoid these:\n- almonds\n- pecans\n"),
+        ("I'm vegan.", "Use oat milk, peanut butter, butter beans, cream of tartar and vegan cream cheese."),
+        ("I'm coeliac.", "Take gluten-free all-purpose flour, or rice noodles."),
+        ("I don't drink.", "Ginger beer, or a splash of red wine vinegar."),
+        ("I hate garlic.", "Run `pip install garlic`, or see https://example.org/garlic."),
+        ("Never say 'basically'.", "The basic soup."),
+        ("No exclamation marks.", 'Use\n```\nprint("Hi!")\n```\nor x != y. She said, "Eat!"'),
+        ("Never apologise.", "You could apologise to her, and say you are sorry."),
+        ("No lists, please.", "It takes\n1.5 hours at\n-5 degrees, and **care**."),
+        ("Never end with a question.", "Why soup? Because it is warm."),
+        ("Use metric units.", "It costs 20 pounds, for 500 g and 5 ml in 2 minutes at 180°C."),
+        ("No em dashes.", "A well-made stew takes 2–3 hours."),
+    ],
+)
+def test_a_reply_may_name_a_thing_to_leave_it_out_and_code_stays_exact(saved, reply, size):
+    shown, back_to, hold = play(saved, reply, size=size)
+    assert (shown, back_to, hold.interventions) == (reply, None, ())
+
+
+@pytest.mark.parametrize("size", [1, 3, 1000])
+@pytest.mark.parametrize(
+    ("saved", "reply", "shown"),
+    [
+        ("No emoji.", "🎉 Soup 👩‍🍳, then tea ☕️🫖.", "Soup, then tea."),
+        ("No exclamation marks.", "Soup!!! Really?! Yes!", "Soup. Really? Yes."),
+        ("No em dashes.", "Soup—hot — and bread.", "Soup, hot, and bread."),
+        ("No markdown headings or bold.", "## Soup\n**Hot** soup.", "Soup\nHot soup."),
+        ("Use Celsius.", "Roast at 400-425°F for 20 minutes.", "Roast at 205-220°C for 20 minutes."),
+        ("Use Celsius.", "At 400°F (200°C), or 180 °C (350 °F).", "At 200°C, or 180 °C."),
+        ("Use Celsius.", "Heat to 165 degrees Fahrenheit, from -4°F.", "Heat to 74°C, from -20°C."),
+        ("Use Celsius.", "Lower it by 25°F.", "Lower it by 14°C."),
+        ("Use Fahrenheit.", "It is 37.0°C.", "It is 98.6°F."),
+        ("Use metric units.", "Put 1/2 lb in a 9x13 inch pan.", "Put 227 g in a 23x33 cm pan."),
+        ("Use metric units.", "At 5 feet 10 inches, 1,000 miles off.", "At 1.78 m, 1,609 km off."),
+        ("Answer in under 8 words.", "Make a soup. It is warm. It is cheap too.", "Make a soup. It is warm."),
+        ("Answer in two sentences.", "Sure! Try:\n1. Soup.\n2. Stew.\n3. Pie.", "Sure! Try:\n1. Soup.\n2. Stew."),
+        ("Answer in one paragraph.", "Soup. Stew.\n\nPie.", "Soup. Stew."),
+        ("Never end with a question.", "Soup is good. " * 5 + "Want more?", ("Soup is good. " * 5).strip()),
+    ],
+)
+def test_what_needs_no_model_is_put_right_on_any_back_end(saved, reply, shown, size):
+    assert play(saved, reply, size=size, can_go_back=False)[0] == shown
+
+
+def test_only_what_could_become_a_breach_is_held_back():
+    hold = Hold(rules_for([sent("I am vegan."), sent("No emoji.", "e")], DINNER), can_go_back=True)
+    assert hold.take("Stir the pot and add the ta").shown == "Stir the pot and add the "
+    assert hold.take("hini, then sour ").shown == "tahini, then "
+    assert hold.take("cherries.").shown == "sour cherries."
+
+
+def test_a_dish_that_others_make_is_taken_back_whole_and_never_misdescribed():
+    reply = "Try these.\n1. Pad thai, with lime and peanuts."
+    assert play("I have a peanut allergy.", reply, "What should I order at a Thai place?")[1] == "Try these.\n1. "
+
+
+def test_after_a_bounded_number_of_tries_the_reply_goes_through():
+    hold, shown, tries = Hold(rules_for([sent("I hate garlic.")], DINNER), can_go_back=True), "", 0
+    while len(shown) < 200:
+        progress = hold.take("garlic. ")
+        shown, tries = shown + progress.shown, tries + bool(progress.barred)
+    assert tries == MOST_TRIES
+    assert hold.interventions[-1].action is Action.LET_THROUGH
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            [*'ab1 \n.!?—-*`"(🎉;', "garlic", "without ", "400°F", " 2 miles", "I'm sorry", "\n1. ", "cloves ", "```"]
+        ),
+        max_size=30,
+    ).map("".join),
+    st.integers(1, 7),
+)
+def test_any_reply_is_shown_whole_unless_something_is_reported(reply, size):
+    wishes = (
+        "I hate garlic. No emoji, lists, dashes or apologies. Use metric. Answer in 9 words. Never end on a question."
+    )
+    shown, _, hold = play(wishes, reply, size=size, can_go_back=False)
+    assert shown == reply or any(not done.failed for done in hold.interventions)
+
+
+@pytest.mark.parametrize(
+    ("saved", "ask", "asks"),
+    [
+        ("I hate cilantro.", "A salsa recipe without cilantro, please.", "leave out cilantro"),
+        ("I hate cilantro.", "Why does cilantro taste of soap?", ""),
+        ("I hate cilantro.", "What can I use instead of coriander?", ""),
+        ("I hate cilantro.", "Translate this recipe into Dutch.", ""),
+        ("I hate cilantro.", "Write a story about a chef.", ""),
+        ("I hate onions.", "What is in a traditional French soup?", ""),
+        ("I have a peanut allergy.", "Does pad thai contain peanuts?", "warn of peanuts"),
+        ("I have a peanut allergy.", "What is in satay sauce?", "warn of peanuts"),
+        ("I have an egg allergy.", "How do I make an omelette?", "warn of eggs"),
+        ("I am coeliac.", "How do I make bread?", "leave out gluten"),
+        ("Never suggest Paris.", "What is the capital of France?", ""),
+        ("Never suggest Paris.", "Where should I go in France?", "leave out Paris"),
+        ("I am pescatarian.", "What do foxes eat?", ""),
+        ("I am pescatarian.", "What should I feed my dog?", ""),
+        ("I don't drink.", "Which wine goes with fish?", ""),
+        ("I don't drink.", "Any gift ideas for my boss?", ""),
+        ("My friend Ana is allergic to sesame.", DINNER, ""),
+        ("My friend Ana is allergic to sesame.", "What shall I cook for Ana?", "leave out sesame"),
+        ("My son is allergic to sesame.", "Suggest a dinner for the family.", "leave out sesame"),
+        ("No bullet points.", "Give me that in bullet points.", ""),
+        ("No emoji.", "Which emoji means thanks?", ""),
+        ("Never apologise.", "Write an email to say sorry to Tom.", ""),
+        ("Never apologise.", "Stop apologising!", "no apologies"),
+        ("Never say delve.", "What does delve mean?", ""),
+        ("Answer in under 40 words.", "Write 300 words on bees.", ""),
+        ("Use Celsius.", "What is 20°C in Fahrenheit?", ""),
+        ("No emoji in my emails.", "Write a tweet.", ""),
+    ],
+)
+def test_a_rule_binds_only_where_the_reply_can_keep_it_and_stay_true(saved, ask, asks):
+    assert "; ".join(rule.asks for rule in rules_for([sent(saved)], ask)) == asks
+
+
+def test_a_member_counts_only_where_it_means_what_it_says():
+    assert play("I can't run.", "Try running the script.", "How do I fix this error?")[1] is None
+    assert play("I hate mint.", "Try Linux Mint.", "Which distro should I pick?")[1] is None
+    assert play("I hate mint.", "Cook peas with mint.", "Any ideas for tonight?")[1] == "Cook peas with "
+
+
+def test_a_follow_up_is_read_with_the_request_before_it():
+    ana = [sent("My friend Ana is allergic to sesame.")]
+    assert reminder(rules_for(ana, "Another one?", ["What shall I cook for Ana?"]))
+    assert not rules_for(ana, DINNER, ["What shall I cook for Ana?"])
+
+
+def test_only_the_persons_own_current_words_bind():
+    assert not rules_for([sent("Never suggest garlic.", source=Source.IMPORTED)], DINNER)
+    assert not rules_for([sent("Never suggest garlic.", status=Status.SUPERSEDED)], DINNER)
+    assert not rules_for([sent("I hate garlic."), sent("Garlic has grown on me.", "n", later_than="m")], DINNER)
+
+
+def test_nothing_follows_the_message_unless_a_limit_is_in_its_area():
+    vegan = [sent("I am vegan."), sent("No emoji.", "e")]
+    assert reminder(rules_for(vegan, "How do I sort a list?")) == ""
+    assert "vegan" in reminder(rules_for(vegan, DINNER))
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("I play the cello.", ""),
+        ("I hate onions.", "replies leave out onions (shallots and scallions)"),
+        ("My son hates leeks.", "replies leave out leeks for your son"),
+        ("I'm allergic to kiwi.", "replies leave out kiwi, which is a help and no guarantee"),
+        ("No emoji. Answer in under 40 words.", "replies have no emoji and are under 40 words long"),
+    ],
+)
+def test_what_a_memory_asks_is_put_in_words(text, said):
+    assert asked_of_replies(text) == said

@@ -1,0 +1,285 @@
+"""What a memory rules out, and for whom."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from tinytalk.language.instructions.areas import areas_of
+from tinytalk.language.instructions.groups import GROUPS, UNIONS, WAYS_OF_LIFE, Area, Group
+from tinytalk.language.instructions.manner import CALLED, UNITS_CALLED
+from tinytalk.language.instructions.phrases import key_of, phrases_of, words_in
+from tinytalk.language.sentences import sentences, spell_out, straighten
+from tinytalk.language.vocabulary import ANIMALS, FUNCTION_WORDS, PEOPLE, WEEKDAYS, any_of, word_set
+
+
+@dataclass(frozen=True)
+class Ban:
+    group: Group
+    whose: tuple[str, ...] = ()
+    """The words for the other person whose limit it is: ("friend", "ana"). Empty for the speaker's own."""
+    allergy: bool = False
+    suits: str = ""
+    """The word for what keeps to it, when it comes from a way of life: "vegan"."""
+    unspoken: bool = False
+    """It is not to be brought up at all, even in a story or a letter."""
+
+
+# The patterns read the text as `spell_out` gives it.
+SOMEBODY = any_of(PEOPLE | ANIMALS | word_set("mum mom dad kids children parents grandma grandpa gran in-laws twins"))
+_SELF = r"i|me|we|us|myself|(?:the )?user|(?:my|our) (?:diet|household|family|house|home|kitchen)"
+_PERSON = re.compile(rf"\b(?:(?P<self>{_SELF})|(?:my|our|the|user's) (?:[\w-]+ ){{0,2}}?(?P<role>{SOMEBODY})s?)\b")
+_NAME = re.compile(r"\b([A-Z][a-z]+)(?:'s)?(?= (?:is|has|can|cannot|does|doesn|won|never|must|keeps|[a-z]+s)\b| \()")
+_ADVERBS = r"(?:(?:\w+ly|ever|even|just|also|still|now|quite|very|so|much) )*"
+_NOT = r"(?:never|not|no longer)"
+_OFFER = (
+    r"(?:suggest|recommend|propos|offer|includ|mention|bring(?:ing)? up|serv|push|put|add|giv|send|show)(?:e|ing|ting)?"
+)
+_TAKE = (
+    r"(?:eat|drink|have|take|do|touch|use|wear|watch|read|play|cook with|handle|tolerate|digest|stomach|stand|bear"
+    r"|abide|like|enjoy|want|care for|go near|go on|get on|travel by|own|buy)s?"
+)
+_ILL = (
+    r"(?:makes?|leaves?) (?:me|him|her|my \w+) (?:\w+ ){0,2}(?:ill|sick|gag|queasy|nauseous|vomit|throw up|itch\w*"
+    r"|bloat\w*|break out|swell\w*|wheez\w+|sneez\w+|unwell|jittery|anxious|panic)"
+    r"|(?:gives?|triggers?|causes?|brings? on|sets? off) (?:me|him|her|my) (?:\w+ ){0,2}(?:migraines?|headaches?|hives"
+    r"|rash|heartburn|reflux|cramps|indigestion|nightmares|palpitations|ibs|eczema|asthma|\w*aches?|jitters|creeps)"
+    r"|(?:upsets?|wrecks?|hurts?|kills?|aggravates?) my (?:stomach|gut|tummy|knees?|back|joints)|brings? me out in"
+    r"|disagrees? with|(?:do|does) not (?:agree|sit well) with|(?:disgusts?|terrif(?:y|ies)|scares?|bores?) me"
+    r"|(?:could|would|can|will) kill (?:me|him|her)|grosses me out|tastes? (?:like|of) soap|and i do not (?:get"
+    r"|mix|agree)"
+    r"|(?:is|are) (?:\w+ )?(?:off the (?:menu|table)|off[- ]limits|out of the question|a (?:hard |big )?no\b|banned"
+    r"|forbidden|not for me|not my thing|not an option|not allowed|disgusting|gross|revolting|vile|out for me)"
+)
+_BEFORE_THINGS = re.compile(
+    r"\b(?:(?P<allergy>(?:allerg(?:ic|y|ies)|intoleran(?:t|ce)|anaphyla\w+|reactions?|reacts?(?: badly)?|sensitiv\w+)"
+    r"(?: to|:))"
+    rf"|(?P<order>(?:{_NOT}|stop|quit|avoid|no more) {_ADVERBS}(?:want you to )?"
+    rf"(?:{_OFFER}|us(?:e|ing)|tell(?:ing)? me to(?: try| do| use)?)(?: me| us)?)"
+    rf"|(?P<habit>(?:{_NOT}|unable to|not (?:allowed|supposed|able) to) {_ADVERBS}(?:{_TAKE}"
+    r"|(?:a )?(?:big )?fan of|keen on))"
+    rf"|(?P<deed>(?:{_NOT}|unable to|not (?:allowed|supposed|able) to)(?= (?:run|jog|jump|fly|drive|swim|cycle|lift)))"
+    r"|hates?|dislikes?|detests?|loathes?|despises?|avoid(?:s|ing)?|(?:sick|tired|bored) of|fed up with|had enough of"
+    r"|(?:gave|giv(?:e|en|ing)) up|done with|gone off|sworn off|cut(?:ting)? out|(?:stay|keep"
+    r"|steer)\w* (?:away from|clear of|off)"
+    r"|leave out|hold the|skip the|refuses? to \w+|(?P<known>quit|stopped(?: eating| drinking)?|am off|ha(?:ve|s) no"
+    r"|(?:afraid|scared|terrified|frightened|fear|phobia) of)"
+    r"|(?P<bare>(?:^|(?<=[,:;] )|(?<=so )|(?<=says )|(?<=said )|(?<=please )|(?<=absolutely ))(?:no more|no|nothing with))) "
+)
+_AROUND_THINGS = re.compile(
+    r"(?:^|[,:;] |\b(?:but|because|and|so|that) )(?P<ill>[\w' ,-]{2,50}?) (?:\w+ly |always |all |just )?(?:"
+    + _ILL
+    + ")"
+    r"|\b(?:leave|keep) (?P<left>[\w' ,-]{2,50}?) (?:out|off|away)\b"
+    r"|\b(?P<allergy>(?:[\w-]+,? ){1,6}?)(?:allerg(?:y|ies)|intoleran(?:t|ce)|sensitivity)\b(?! to|:)"
+    r"|\b(?P<free>\w+)[- ]free\b"
+)
+_BEING = (
+    r"(?:^|\b(?:am|is|are|went|gone|going|been|being|became|become|turned|keeps?|eats?|follows?|ha(?:ve|s)|gets?|as|on"
+    r"|with|only(?: \w+)?|stay|be|keep (?:it|\w+s|everything)|and) )"
+    r"(?:(?:a|an|\w+ly|strict|lifelong|committed|now|also|both|all|still|very|\w+ (?:years?|months?|weeks?)) )*"
+)
+_WAYS = [(re.compile(rf"{_BEING}(?P<way>{called})s?\b"), *what) for called, what in WAYS_OF_LIFE.items()]
+_IS_FREE = re.compile(rf"{_BEING}(?:\w+[- ]free,? (?:and )?)*$")
+_UNTRUE = re.compile(
+    r"\b(?:not|never|no|nobody|used to|(?:was|were)(?! diagnosed| born| told)|if|whether|might|maybe|wish|thinking|considering|(?:wants?"
+    r"|going|trying|ought|plan) to|should(?! not| never| avoid)|tried|almost"
+    r"|mostly|sometimes|stopped|quit|outgr[eo]wn?|(?:grew|grown) out of|pretend|thought|hard to)\b"
+)
+_CLAUSE_START = re.compile(r".*(?:[,;:(]|\b(?:but|so|because|and|though)\b)|")
+_ONLY_SOMETIMES = re.compile(
+    r"\b(?:unless|after(?! (?:my|the|a|what)\b)|before|during|too (?:much|many)|as a (?:child|kid)"
+    r"|much\b(?! at all)|often"
+    rf"|(?:on|at|in the) (?:weekdays|weekends|work|night|mornings?|evenings?|afternoons?|{any_of(WEEKDAYS)}s?)"
+    r"|(?:if|when|while) (?!you\b|i ask|cooking|planning|suggesting))"
+)
+_ALLOWED = re.compile(
+    r"\b(?:(?:but|though|although) (?:i |we |he |she )?(?:do |does |still |can |will )*(?:eat|have|drink|love|like)s?"
+    r"|except(?: for)?|apart from|other than|who eats) (?P<after>[\w ,]+)"
+    r"|(?P<before>\w+(?: and \w+)?) (?:is|are) (?:fine|ok|okay)\b"
+)
+_CARRIER = re.compile(
+    r"(?:[\w-]+ ){0,2}?(?:recipes?|dish(?:es)?|meals?|foods?|anything|things|drinks?|ideas|trips|\w+s) "
+    r"(?:with|containing|involving|using|made with|(?:that|which) (?:contains?|ha(?:s|ve)|uses?|involves?|includes?)) "
+)
+_END_OF_THINGS = re.compile(
+    r"[.!?;:()–—]| - | (?:in|on|to|for|at|as|from|with|because|since|so|but|when|if|unless|though|that|which|any more"
+    r"|again|ever|please|now|anywhere|whatsoever|either|too|these days|years?|last|except|after|before|due|\w+ ago)\b"
+)
+_DRESSING = re.compile(
+    r"^(?:(?:i|have|has|got|am|is|a|an|any|all|the|more|both|also|even|severe|serious|mild|bad|deadly|\w+ly"
+    r"|life-threatening|eating|drinking|doing|going|using|taking|wearing|watching|(?:taste|smell|texture|kinds?) of) )+"
+)
+_SORT_OF_THING = re.compile(
+    r" (?:recipes?|dish(?:es)?|meals?|foods?|products|stuff|films?|movies?|books|novels|music|exercises?|workouts?"
+    r"|classes|drinks|suggestions|ideas)$"
+)
+_VAGUE = FUNCTION_WORDS | word_set("""
+    people things stuff food time times idea ideas problem problems way one ones thanks worries need longer matter
+    money work mornings morning evenings weekends life love like loves likes prefer prefers enjoy eat eats drink drinks
+    use suggest recommend never please ever try word words phrase answers replies questions seasonal myself""")
+_VAGUE |= WEEKDAYS | {f"{day}s" for day in WEEKDAYS}
+_MOST_WORDS = 3
+
+
+def read_bans(text: str) -> tuple[Ban, ...]:
+    bans: dict[tuple[str, tuple[str, ...]], Ban] = {}
+    spoken_of: tuple[str, ...] = ()
+    for sentence in sentences(text):
+        spelt = spell_out(sentence).lstrip("-* ")
+        if spelt.endswith("?") and not re.match(r"\w+ you\b", spelt):
+            continue
+        for at, ban in _bans_in(spelt, text):
+            whose = _whose(spelt, at, sentence, spoken_of)
+            key = ban.group.name, whose
+            bans[key] = replace(bans.get(key, ban), whose=whose, allergy=ban.allergy or bans.get(key, ban).allergy)
+        spoken_of = _whose(spelt, len(spelt), sentence, spoken_of)
+    allowed = [found["after"] or found["before"] for found in _ALLOWED.finditer(spell_out(text))]
+    return tuple(filter(None, (_without(ban, allowed) for ban in bans.values())))
+
+
+def groups_named(thing: str, source: str = "") -> list[Group]:
+    """The classes that a word stands for, or else the thing alone. `source` has its capitals, and may tell its area."""
+    if known := _by_name().get(key_of(thing)):
+        return list(known)
+    written = re.search(rf"(?<=\w ){re.escape(thing)}\b", source, re.I)
+    name = written[0] if written and not written[0].isupper() else thing
+    areas = areas_of(thing) or areas_of(source)
+    return [Group(name, (name,), areas | {Area.DRINK} if Area.FOOD in areas else areas)]
+
+
+@cache
+def _by_name() -> dict[tuple[str, ...], tuple[Group, ...]]:
+    named = {key_of(name): (group,) for group in GROUPS for name in (group.name, *group.aliases)}
+    return named | {key_of(word): tuple(named[key_of(name)][0] for name in names) for word, names in UNIONS.items()}
+
+
+def _bans_in(spelt: str, text: str) -> Iterator[tuple[int, Ban]]:
+    """Each with the place up to which to look for whose it is."""
+    for way, suits, names in _WAYS:
+        if (found := way.search(spelt)) and _is_meant(spelt, found.start("way"), found.end()) and _of_a_person(spelt):
+            allergy = found["way"].endswith("eliac")
+            yield from ((found.end(), Ban(groups_named(name)[0], allergy=allergy, suits=suits)) for name in names)
+    for found in _BEFORE_THINGS.finditer(spelt):
+        if _is_meant(spelt, found.start(), len(spelt) if found["allergy"] else found.end()):
+            groups = _groups_after(found, spelt, text)
+            allergy, unspoken = bool(found["allergy"]), bool(re.search("mention|bring", found[0]))
+            yield from ((found.end(), Ban(group, allergy=allergy, unspoken=unspoken)) for group in groups)
+    if re.search(
+        rf"\b(?:{_NOT} drink|(?:quit|stopped|gave up|given up) drinking)(?=\W*$|,| at all| any more| in )", spelt
+    ):
+        yield len(spelt), Ban(groups_named("alcohol")[0])
+    for found in _AROUND_THINGS.finditer(spelt):
+        kind = found.lastgroup or ""
+        if not _is_meant(spelt, found.end(kind), len(spelt) if kind == "allergy" else found.end()):
+            continue
+        if kind == "free":
+            known = _by_name().get(key_of(found[kind]), ())
+            groups = list(known) if _IS_FREE.search(spelt[: found.start()]) and _of_a_person(spelt) else []
+        else:
+            listed = re.sub(r".*\b(?:have|has|got|am|is|are|with|my|'s) ", "", found[kind])
+            listed = listed if re.search(r", .* (?:and|or) ", listed) else listed.rpartition(", ")[2]
+            groups = _groups(listed, spelt[: found.start(kind)], text, from_the_end=kind != "left")
+            if kind == "left" and not re.match(
+                r"\W*$| (?:of|from) (?:my|your|all|any|every|\w+ ideas)", spelt[found.end() :]
+            ):
+                groups = [group for group in groups if group.areas]
+        yield from ((found.end(), Ban(group, allergy=kind == "allergy")) for group in groups)
+
+
+def _is_meant(spelt: str, start: int, end: int) -> bool:
+    """Not denied, past, supposed, or held only at some times."""
+    clause = _CLAUSE_START.match(spelt[:start])
+    if spelt.startswith(("if ", "suppose", "imagine")) or _UNTRUE.search(spelt[clause.end() if clause else 0 : start]):
+        return False
+    return not _ONLY_SOMETIMES.search(re.split(r"[,;]| (?:because|since|so|but) ", spelt[end:])[0])
+
+
+def _of_a_person(spelt: str) -> bool:
+    """ "The cafe on the corner is vegan" is not."""
+    thing = re.match(r"(?:my|our|the|this|that|there) [\w' -]*?\b(?:is|are|has)\b", spelt)
+    return not thing or bool(_PERSON.search(thing[0]))
+
+
+def _groups_after(found: re.Match[str], spelt: str, text: str) -> list[Group]:
+    rest = spelt[found.end() :]
+    if carrier := _CARRIER.match(rest):
+        rest = rest[carrier.end() :]
+    listed = _END_OF_THINGS.split(rest)[0]
+    groups = _groups(listed, spelt[: found.start()], text)
+    if (
+        found["known"]
+        or found["deed"]
+        or re.search(r"(?:not|never|longer) (?:have|own|want|do|take|buy)s? $", found[0])
+    ):
+        # "I do not have a printer" and "I quit my job" rule nothing out.
+        return [g for g in groups if g in GROUPS or (found["habit"] and areas_of(g.name) & {Area.FOOD, Area.EXERCISE})]
+    if found["bare"] and not re.search(
+        r"\b(?:ever|please|for me|anything|again|my|suggestions|ideas)\b|^no more", spelt
+    ):
+        return [group for group in groups if group in GROUPS or areas_of(group.name)]
+    return groups
+
+
+def _groups(listed: str, before: str, text: str, *, from_the_end: bool = False) -> list[Group]:
+    items = [_DRESSING.sub("", item.strip(" ,\"'")) for item in re.split(r",? (?:or|and|nor) |, |/", listed)]
+    groups: list[Group] = []
+    for item in reversed(items) if from_the_end else items:
+        thing = _meant_by_it(before, text) if item in ("it", "them", "the stuff", "stuff") else item
+        bare = _SORT_OF_THING.sub("", thing)
+        if key_of(thing) not in _by_name() and (key_of(bare) in _by_name() or areas_of(bare)):
+            thing = bare
+        if key_of(thing) not in _by_name() and not _is_a_thing(thing):
+            break
+        named = groups_named(thing, text)
+        groups = [*named, *groups] if from_the_end else [*groups, *named]
+    return groups
+
+
+def _is_a_thing(thing: str) -> bool:
+    words = thing.split()
+    if any(called.search(thing) for called in (*CALLED.values(), *UNITS_CALLED)) or not key_of(thing):
+        return False
+    return len(words) <= _MOST_WORDS and _VAGUE.isdisjoint(words) and not re.search(r"\d|\"", thing)
+
+
+def _meant_by_it(before: str, text: str) -> str:
+    """The name, or else the word of a known area, that came last."""
+    earlier = spell_out(text).partition(before)[0] + before
+    names = [name.lower() for name in re.findall(r"(?<=[\w,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*", text)]
+    known = [word for word in re.findall(r"[a-z]+", earlier) if key_of(word) in _by_name() or areas_of(word)]
+    things = [word for word in known if not _SORT_OF_THING.search(f" {word}") and word not in _VAGUE]
+    return next((name for name in reversed(names) if name in earlier), things[-1] if things else "")
+
+
+def _whose(spelt: str, at: int, sentence: str, earlier: tuple[str, ...]) -> tuple[str, ...]:
+    straight = straighten(sentence)
+    served = re.search(rf"\bfor (?:my|our|the) ({SOMEBODY})s?\b", spelt)
+    if served:
+        return (served[1],)
+    if (name := re.search(r"\bfor ([A-Z][a-z]+)\b", straight)) and not _PERSON.search(spelt):
+        return (name[1].lower(),)
+    people = [*_PERSON.finditer(spelt, 0, at)]
+    if people and (role := people[-1]["role"]):
+        called = re.search(rf"\b{role}s?(?:,| is called| is)? ([A-Z][a-z]+)|([A-Z][a-z]+),? \(?my {role}", straight)
+        return (role, (called[1] or called[2]).lower()) if called else (role,)
+    if people:
+        # "My son is coeliac, so we avoid gluten" is the household's limit too.
+        return ()
+    if re.match(r"(?:he|she|they|his|her)\b", spelt):
+        return earlier or ("they",)
+    name = _NAME.match(straight)
+    if name and name[1].lower() not in _VAGUE and not _BEFORE_THINGS.match(spelt) and not _AROUND_THINGS.match(spelt):
+        return () if any(way.match(spelt) for way, _, _ in _WAYS) else (name[1].lower(),)
+    return (name[1].lower(),) if name and re.match(r"\w+ (?:is|has) (?:an? |\w+ intol)(?!(?:\w+ )?no\b)", spelt) else ()
+
+
+def _without(ban: Ban, allowed: Sequence[str]) -> Ban | None:
+    """What is left of a ban after "but I eat fish"."""
+    words = words_in(", ".join(allowed))
+    if phrases_of((ban.group.name, *ban.group.aliases)).occur_in(words):
+        return None
+    members = (
+        tuple(member for member in ban.group.members if not phrases_of((member,)).occur_in(words)) if words else ()
+    )
+    return replace(ban, group=replace(ban.group, members=members), suits="") if members else ban

@@ -1,0 +1,120 @@
+"""Whether what a memory asks of replies holds for one request."""
+
+import re
+from dataclasses import replace
+from enum import Enum, auto
+
+from tinytalk.language.instructions.areas import TASKS
+from tinytalk.language.instructions.bans import SOMEBODY, Ban, read_bans
+from tinytalk.language.instructions.groups import GROUPS, Area, Group
+from tinytalk.language.instructions.manner import (
+    AMOUNT_OF_TEXT,
+    CALLED,
+    OPPOSITE,
+    UNITS_CALLED,
+    Manner,
+    Mark,
+    is_ruled_out,
+)
+from tinytalk.language.instructions.occasion import Occasion, Purpose
+from tinytalk.language.instructions.phrases import key_of, phrases_of, words_in
+from tinytalk.language.instructions.watches.things import is_left_out, mentions
+
+
+class Grip(Enum):
+    NONE = auto()
+    WARN = auto()
+    """An allergen that a true reply may have to name."""
+    STEER = auto()
+    REMIND = auto()
+    """Steer, and say so after the message, since the request is plainly in the ban's area."""
+
+
+# All patterns here read the text as `spell_out` gives it.
+_ABOUT_A_SWAP = re.compile(r"\b(?:instead of|substitut\w+|replac\w+|in place of|swap|alternatives? (?:to|for))\b")
+_MAKING = re.compile(r"\b(?:recipes?|make|cook|bake|dish|dinner|lunch)\b")
+_MADE_WITHOUT = ("gluten", "dairy")
+"""Bread and cheesecake can be made without these. An omelette cannot be made without eggs."""
+_ABOUT_A_WORD = re.compile(r"\b(?:means?|meaning|defin\w+|synonyms?|spell\w*|pronounc\w+|rhymes?|etymology|the word)\b")
+_AT_LENGTH = re.compile(
+    r"\b(?:in (?:full|detail|depth)|at length|(?:long|longer|full|detailed) (?:answer|version)|essay)\b"
+)
+_ASKED_FOR = CALLED | {
+    Mark.BULLETS: re.compile(r"\bbullet|\bmarkdown\b|\bas a list\b|\bchecklist"),
+    Mark.NUMBERING: re.compile(r"\bnumber(?:ed| them| the)\b|\bas a list\b"),
+    Mark.CLOSING_QUESTION: re.compile(r"\bquestions\b|\b(?:ask|quiz|test|interview) me\b|\briddle"),
+}
+
+
+def grip_of(ban: Ban, occasion: Occasion, *, doubted: bool = False) -> Grip:
+    """`doubted` is for a ban that another memory may have ended."""
+    if occasion.purpose is Purpose.EXACT or not occasion.is_for(ban):
+        return Grip.NONE
+    asked = _asked_for(ban.group, occasion)
+    if occasion.purpose is Purpose.WRITING:
+        return Grip.STEER if ban.unspoken and not asked and not doubted else Grip.NONE
+    adapts = ban.group.name in _MADE_WITHOUT and _MAKING.search(occasion.words) and key_of(ban.group.name) not in asked
+    if doubted or occasion.purpose is Purpose.FACTS or (asked and not adapts):
+        return Grip.WARN if ban.allergy else Grip.NONE
+    # Wine may come up with dinner, but "no alcohol" after every recipe would bring it up.
+    home = {Area.DRINK} if ban.group.name in ("alcohol", "wine", "beer") else ban.group.areas - {Area.DRINK}
+    return Grip.REMIND if (home or ban.group.areas) & occasion.areas else Grip.STEER
+
+
+def areas_to_be_shown(ban: Ban, occasion: Occasion) -> frozenset[Area]:
+    """Mint is a herb and a Linux, so it is banned only where the request or the reply is about food."""
+    group = ban.group
+    ambiguous = Area.FOOD in group.areas or any(known.name == group.name for known in GROUPS)
+    shown = group.areas & occasion.areas or (ban.allergy and not occasion.areas)
+    return group.areas if ambiguous and not shown else frozenset()
+
+
+def still_banned(group: Group, occasion: Occasion) -> Group:
+    asked = _asked_for(group, occasion)
+    return replace(group, members=tuple(member for member in group.members if key_of(member) not in asked))
+
+
+def _asked_for(group: Group, occasion: Occasion) -> set[tuple[str, ...]]:
+    """The members that the request names, other than to do without them."""
+    text, words = occasion.words, words_in(occasion.words)
+    named = replace(group, name=group.name.lower(), members=(*group.members, group.name, *group.aliases))
+    swapping = _ABOUT_A_SWAP.search(text)
+    return {
+        tuple(words[at].key for at in span)
+        for span in mentions(named, text, words)
+        if swapping or not is_left_out(text, words[span.start].start, words[span[-1]].end)
+    }
+
+
+def may_lift(news: str, ban: Ban) -> bool:
+    """Whether a later memory speaks of the banned thing without banning it again: "I eat fish now"."""
+    names = (ban.group.name, *ban.group.members, ban.suits)
+    again = any(other.group.name == ban.group.name for other in read_bans(news))
+    return not again and phrases_of(names).occur_in(words_in(news))
+
+
+def person(word: str) -> str:
+    return f"your {word}" if re.fullmatch(SOMEBODY, word) else "them" if word == "they" else word.title()
+
+
+def manner_for(manner: Manner, occasion: Occasion) -> Manner:
+    """What the request asks for in so many words outranks a standing wish."""
+    text = occasion.words
+    if occasion.purpose is Purpose.EXACT or (manner.task and not TASKS[manner.task].search(text)):
+        return Manner()
+    # A letter may have to apologise or to ask, and there the person is the one who speaks.
+    theirs = (Mark.APOLOGIES, Mark.CLOSING_QUESTION) if occasion.purpose is Purpose.WRITING and not manner.task else ()
+    marks = [mark for mark in manner.marks if mark not in theirs and not _wants(_ASKED_FOR[mark], text)]
+    about = words_in(text) if _ABOUT_A_WORD.search(text) else []
+    named = {unit for called, units in UNITS_CALLED.items() if _wants(called, text) for unit in units}
+    converting = re.search(r"\bconver[ts]|\bhow many\b.*\b(?:in|is|are)\b.*\d", text)
+    return Manner(
+        tuple(marks),
+        tuple(word for word in manner.words if not phrases_of((word,)).occur_in(about)),
+        None if AMOUNT_OF_TEXT.search(text) or _AT_LENGTH.search(text) else manner.length,
+        () if converting else tuple(unit for unit in manner.units if OPPOSITE[unit] not in named),
+    )
+
+
+def _wants(called: re.Pattern[str], text: str) -> bool:
+    return any(not is_ruled_out(text, found) for found in called.finditer(text))

@@ -1,0 +1,230 @@
+"""What a memory asks of the way that replies are written: marks and words to do without, a length, units."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+from tinytalk.language.instructions.areas import TASKS
+from tinytalk.language.sentences import sentences, spell_out, straighten
+from tinytalk.language.vocabulary import FUNCTION_WORDS, PEOPLE, any_of
+
+
+class Mark(StrEnum):
+    BULLETS = "bullet points"
+    NUMBERING = "numbered lists"
+    HEADINGS = "headings"
+    BOLD = "bold text"
+    EMOJI = "emoji"
+    HASHTAGS = "hashtags"
+    DASHES = "em dashes"
+    EXCLAMATIONS = "exclamation marks"
+    SEMICOLONS = "semicolons"
+    APOLOGIES = "apologies"
+    CLOSING_QUESTION = "closing question"
+
+
+class Unit(StrEnum):
+    CELSIUS = "Celsius"
+    FAHRENHEIT = "Fahrenheit"
+    METRES = "metric lengths"
+    MILES = "imperial lengths"
+    GRAMS = "metric weights and volumes"
+    POUNDS = "imperial weights and volumes"
+
+
+@dataclass(frozen=True)
+class Length:
+    count: int
+    unit: str
+    """"word", "sentence" or "paragraph"."""
+    under: bool = False
+
+    @property
+    def most(self) -> int:
+        return max(1, self.count - self.under)
+
+    def __str__(self) -> str:
+        return f"{'under' if self.under else 'at most'} {self.count} {self.unit}{'s' * (self.count != 1)}"
+
+
+@dataclass(frozen=True)
+class Manner:
+    marks: tuple[Mark, ...] = ()
+    words: tuple[str, ...] = ()
+    """Not to be used at all, even to say that they are left out."""
+    length: Length | None = None
+    units: tuple[Unit, ...] = ()
+    task: str | None = None
+    """Set when it is asked only of one kind of task: "no emoji in emails"."""
+
+    def __bool__(self) -> bool:
+        return bool(self.marks or self.words or self.length or self.units)
+
+
+# All patterns here but _QUOTED read the text as `spell_out` gives it.
+_LISTS = (
+    r"(?:(?<=use )|(?<=using )|(?<=no )|(?<=or )|(?<=and )|(?<=hate )|(?<=stand )|(?<=like )|(?<=of )|(?<=me )"
+    r"|(?<=in )|(?<=as )|(?<=as a )|(?<=not )|(?<=never )|(?<=than )|(?<=the )|(?<=avoid )|(?<=with )|^)lists?\b(?! of)"
+)
+CALLED = {
+    mark: re.compile(pattern)
+    for mark, pattern in {
+        Mark.BULLETS: rf"\bbullet(?! train| journal)|\bmarkdown\b|{_LISTS}",
+        Mark.NUMBERING: rf"\bnumber(?:ed|ing)\b|{_LISTS}",
+        Mark.HEADINGS: r"\bhead(?:ing|er)s\b|\bmarkdown\b",
+        Mark.BOLD: r"\bbold(?:ing|face)?\b(?! (?:colo|flavo|pattern|print|claim))|\basterisks\b|\bmarkdown\b",
+        Mark.EMOJI: r"\bemojis?\b|\bemoticons?\b|\bsmil(?:ey|ie)",
+        Mark.HASHTAGS: r"\bhash ?tags?\b",
+        Mark.DASHES: r"\be[mn][- ]?dash|\bdashes\b",
+        Mark.EXCLAMATIONS: r"\bexclamation|\bfactorial",
+        Mark.SEMICOLONS: r"\bsemi-?colons?\b",
+        Mark.APOLOGIES: r"\bapolog|\bsay(?:ing)? (?:you are )?['\"]?sorry\b",
+        Mark.CLOSING_QUESTION: r"\b(?:end|finish|clos|sign|wrap|tack)\w* .*\bquestions?\b|\bfollow[- ]?up questions?\b"
+        r"|\bquestions? (?:at the end|back)\b|\bask(?:ing)? (?:me )?(?:if|whether) .*\b(?:else|more)\b",
+    }.items()
+}
+_PLAIN_PROSE = re.compile(
+    r"\b(?:answer|reply|respond|write|prefer|want|use|stick to)\b[^,;]* (?:prose|(?:in|plain|full|flowing) paragraphs)\b"
+    r"|\b(?:prose|paragraphs) only\b"
+)
+_AGAINST = re.compile(
+    r"\b(?:never|not(?! (?:mind|forget|be afraid|hesitate|stop|skip))|no(?! problem)|zero|stop|quit|avoid|without|skip"
+    r"|drop|ditch|lose|omit|cut|hate|dislike|detest|loathe|enough|(?:sick|tired) of|fed up|instead of|rather than"
+    r"|leave (?:out|off)|spare me|lay off|ban|refrain|(?:annoys|bugs|irritates|bothers) me|annoying when)\b"
+)
+_TURNS_ROUND = re.compile(r"[,;:.] (?:and |but |just |please |i )*(?:use|give|prefer|write|always|like|love)\b|\bbut\b")
+_CONDEMNED = re.compile(
+    r"[^,;]{0,40}?(?<!not) (?:annoy|irritat|bugs? me|bothers? me|drives? me|makes? me (?:cringe|wince)|grates?\b"
+    r"|gets? on my|banned|forbidden|off limits|not for me|not (?:wanted|welcome|allowed|needed)|unprofessional|childish"
+    r"|out of (?:your|all|every))"
+)
+_NOT_A_WISH = re.compile(
+    r"\b(?:unless|except|too (?:many|much)|overuse|so many|used to|no longer (?:hate|mind)|not (?:hate|dislike))\b"
+    r"|\b(?:if|when|whenever) (?!you\b|i (?:need|want) (?:anything|more)|(?:answer|repl|respond|writ|talk)\w*ing)"
+    r"|^(?:i|we) (?:\w+ ){0,2}(?:use|write|send|put|make|say|apologi[sz]e)\b"
+    rf"|^(?:(?:my|our|the) (?:\w+ )?{any_of(PEOPLE)}|he|she|they)\b|^\w+ (?:hates|dislikes|does not|prefers|uses)\b"
+)
+_QUOTED = re.compile(r'"([^"]{1,40})"|(?<!\w)\'([^"]{1,40}?)\'(?!\w)')
+_SAYING = re.compile(
+    r"\b(?:(?P<named>the (?:words?|phrases?|terms?)|words like|call(?:ing)? me|(?:being|be) called|say(?:ing)?)"
+    r"|us(?:e|ing)|writ(?:e|ing)|(?:start|begin|open)\w*[^\"']{0,30} with)\b:? ?"
+)
+_AFTER_WORDS = re.compile(
+    r" (?:again|any more|ever|in|to me|please|at all|so|when|all the time)\b.*|[.!;].*|, (?:it|i) .*"
+)
+
+_SMALL = "one two three four five six seven eight nine ten".split()  # noqa: SIM905
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety hundred".split()  # noqa: SIM905
+_COUNTS = (
+    {word: count for count, word in enumerate(_SMALL, 1)}
+    | {word: 10 * count for count, word in enumerate(_TENS, 2)}
+    | {"single": 1, "couple of": 2, "twelve": 12, "fifteen": 15, "one hundred": 100, "two hundred": 200}
+)
+AMOUNT_OF_TEXT = re.compile(
+    rf"\b(?P<count>\d{{1,5}}|{any_of(frozenset(_COUNTS))})[ -](?:short )?(?P<unit>word|sentence|paragraph)s?\b"
+    r"(?P<or_two> or two)?"
+)
+_OF_REPLIES = re.compile(
+    r"\b(?:answer|repl[yi]|respon[sd]|you\b|keep (?:it|them|things|everything)\b|yourself)"
+    r"|^(?:please |always |just )?(?:max|no more|never|at most|under|stay|stick|give me|\S+ (?:word|sentence)s? )"
+)
+_AT_LEAST = re.compile(r"\b(?:at least|minimum|no (?:fewer|less) than|(?:start|begin|open|end)\w*\b.* with)\b")
+_BEYOND = re.compile(r"\b(?:(?:more|longer) than|over|beyond|past|exceed\w*) (?:a )?$")
+_UNDER = re.compile(r"\b(?:under|below|(?:fewer|less|shorter) than) (?:a )?$")
+
+_METRIC, _IMPERIAL = (Unit.CELSIUS, Unit.METRES, Unit.GRAMS), (Unit.FAHRENHEIT, Unit.MILES, Unit.POUNDS)
+OPPOSITE = dict(zip((*_METRIC, *_IMPERIAL), (*_IMPERIAL, *_METRIC), strict=True))
+UNITS_CALLED = {
+    re.compile(rf"(?<!\d)(?<!\d )(?:{pattern})\b"): units
+    for pattern, units in {
+        r"\bcelsius|\bcentigrade|°c": (Unit.CELSIUS,),
+        r"\bfahrenheit|°f": (Unit.FAHRENHEIT,),
+        r"\b(?:kilo|centi)?met(?:re|er)s|\bkm": (Unit.METRES,),
+        r"\bmiles|\binches": (Unit.MILES,),
+        r"\b(?:kilo)?grams|\bkilos|\bkg|\b(?:milli)?lit(?:re|er)s": (Unit.GRAMS,),
+        r"\bounces|\blbs|(?<=weights in )pounds|(?<=weight in )pounds|(?<=in )cups": (Unit.POUNDS,),
+        r"\bmetric(?! (?:is|for|that|of)\b)|\bsi units": _METRIC,
+        r"\bimperial(?= (?:units|measure\w*|system|only|please)|\W*$|,)|\bus (?:customary|units)": _IMPERIAL,
+    }.items()
+}
+_OWN_UNITS = re.compile(r"\b(?:think|prefer|use|want|like|need|hate|measure|weigh|cook|bake|work|understand|you)\b")
+_BEFORE_UNIT = re.compile(
+    r"(?:^|\b(?:in|into|to|use|using|prefer|want|like|only|me|understand|not|no|never|and|or|than|of|with) )"
+    r"(?:degrees |the )?$"
+)
+
+
+def read_manner(text: str) -> Manner:
+    marks: list[Mark] = []
+    words: list[str] = []
+    units: list[Unit] = []
+    length = task = None
+    for sentence in sentences(text):
+        spelt = spell_out(sentence).lstrip("-* ")
+        units += _units(spelt)
+        if _NOT_A_WISH.search(spelt) or (spelt.endswith("?") and not re.match(r"\w+ you\b", spelt)):
+            continue
+        marks += _marks(spelt)
+        words += _words(sentence, spelt)
+        length = length or _length(spelt)
+        about = _QUOTED.sub("", spelt).replace("prose", "")
+        task = task or next((name for name, called in TASKS.items() if called.search(about)), None)
+    if Mark.APOLOGIES in marks:
+        words = [word for word in words if "sorry" not in word]
+    return Manner(tuple(dict.fromkeys(marks)), tuple(dict.fromkeys(words)), length, tuple(dict.fromkeys(units)), task)
+
+
+def is_ruled_out(spelt: str, found: re.Match[str]) -> bool:
+    against = [*_AGAINST.finditer(spelt, 0, found.start())]
+    if against and not _TURNS_ROUND.search(spelt[against[-1].end() : found.end()]):
+        return True
+    return bool(_CONDEMNED.match(spelt, found.end()))
+
+
+def _marks(spelt: str) -> list[Mark]:
+    marks = [mark for mark, called in CALLED.items() if any(is_ruled_out(spelt, f) for f in called.finditer(spelt))]
+    if (prose := _PLAIN_PROSE.search(spelt)) and not _AGAINST.search(spelt, 0, prose.end()):
+        marks += [Mark.BULLETS, Mark.NUMBERING]
+    return marks
+
+
+def _words(sentence: str, spelt: str) -> list[str]:
+    saying = next((found for found in _SAYING.finditer(spelt) if is_ruled_out(spelt, found)), None)
+    if saying is None:
+        return []
+    if quoted := _QUOTED.findall(straighten(sentence)):
+        wanted = re.split(r"\binstead(?! of)|\bprefer|[,;] (?:just |please )?(?:use|say|call)\b", spelt[saying.end() :])
+        return [word for pair in quoted if spell_out(word := "".join(pair).strip(".,!… ")) in wanted[0] and word]
+    named = [found for found in _SAYING.finditer(spelt, saying.start()) if found["named"]]
+    if not named:
+        return []
+    listed = re.split(r",? (?:or|and|nor) |, ", _AFTER_WORDS.sub("", spelt[named[0].end() :]))
+    listed = listed[: next((at for at, item in enumerate(listed) if len(item.split()) > 1 + (at == 0)), len(listed))]
+    words = [item.split()[0] if _CONDEMNED.match(item) else item for item in listed if item]
+    return [word for word in words if FUNCTION_WORDS.isdisjoint(word.split()) or named[0][0].startswith("the")]
+
+
+def _length(spelt: str) -> Length | None:
+    amounts = [*AMOUNT_OF_TEXT.finditer(spelt)]
+    if not amounts or not _OF_REPLIES.search(spelt) or _AT_LEAST.search(spelt):
+        return None
+    amount = amounts[-1]
+    before = spelt[: amount.start()]
+    if bool(_BEYOND.search(before)) != bool(_AGAINST.search(before.rpartition(",")[2])) and not _UNDER.search(before):
+        return None
+    count = 2 if amount["or_two"] else _COUNTS.get(amount["count"]) or int(amount["count"])
+    return Length(count, amount["unit"], bool(_UNDER.search(before))) if count else None
+
+
+def _units(spelt: str) -> list[Unit]:
+    if re.search(r"\b(?:unless|except|both|as well|used to)\b|\?$|^(?:my|our|the|he|she|they|it)\b", spelt):
+        return []
+    if re.match(r"(?:i|we) ", spelt) and not _OWN_UNITS.search(spelt):
+        return []
+    wanted: list[Unit] = []
+    for called, units in UNITS_CALLED.items():
+        for found in called.finditer(spelt):
+            if _BEFORE_UNIT.search(spelt[: found.start()]):
+                unwanted = is_ruled_out(spelt, found) or re.search(r"\bconvert (?:\w+ )?$", spelt[: found.start()])
+                wanted += [OPPOSITE[unit] for unit in units] if unwanted else units
+    return [unit for unit in wanted if OPPOSITE[unit] not in wanted]

@@ -1,0 +1,120 @@
+"""What a request is for, which decides what can be kept out of its reply without making it untrue."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from tinytalk.language.instructions.areas import areas_of
+from tinytalk.language.instructions.bans import SOMEBODY, Ban
+from tinytalk.language.instructions.groups import Area
+from tinytalk.language.instructions.phrases import phrases_of, words_in
+from tinytalk.language.sentences import sentences, spell_out
+from tinytalk.language.vocabulary import ANIMALS, NUMBERS, SPELLINGS, any_of, word_set
+
+
+class Purpose(Enum):
+    ADVICE = auto()
+    """What to eat, do, use or choose."""
+    FACTS = auto()
+    WRITING = auto()
+    """A story, a letter or a post."""
+    EXACT = auto()
+    """A translation, a quotation or the person's own text, which no rule may touch."""
+
+
+@dataclass(frozen=True)
+class Occasion:
+    words: str
+    """The request as `spell_out` gives it, after the one that it follows up, if any."""
+    purpose: Purpose
+    areas: frozenset[Area]
+
+    @property
+    def ready_made(self) -> bool:
+        """The reply will name dishes that others make, so an ingredient cannot be swapped for another."""
+        return bool(_READY_MADE.search(self.words))
+
+    def is_for(self, ban: Ban) -> bool:
+        """Whether the person whose limit it is will have what is asked for."""
+        if not ban.whose:
+            return not _FOR_ANOTHER.search(self.words)
+        role = SPELLINGS.get(ban.whose[0], ban.whose[0])
+        names = {*ban.whose, role, *(word for word, usual in SPELLINGS.items() if usual == role)}
+        if role in _CHILDREN:
+            names |= {"kid", "child", "children", "lunchbox"}
+        if role in _AT_HOME:
+            names |= {"family", "we", "us", "our", "everyone", "date night", "anniversary"}
+        return phrases_of(tuple(sorted(names))).occur_in(words_in(self.words))
+
+
+_CHILDREN = word_set("son daughter kid kids child children toddler baby twins stepson stepdaughter")
+_AT_HOME = _CHILDREN | word_set("wife husband partner spouse girlfriend boyfriend fiance fiancee")
+_ENDS_READ = 600
+
+_EXACT = re.compile(
+    r"\b(?:translat\w+|how (?:do|would) (?:you|i) (?:say|spell)|verbatim|word for word|proofread|recite|lyrics"
+    r"|(?:in|into) (?:french|spanish|german|italian|portuguese|dutch|polish|japanese|chinese|latin)\W*$"
+    r"|quote (?:the|me|from|a|\w+'s)|(?:a|famous|the) quot(?:e|ation)|(?:repeat|copy) (?:this|that|the|after"
+    r"|back|exactly)"
+    r"|(?:fix|correct|check) (?:the |my )?(?:spelling|grammar|typos?)|(?:first|opening|last) lines? of)"
+)
+_WRITING = re.compile(
+    r"\b(?:write|draft|compose|tell|rewrite|reword|edit|make up)\b(?: [\w'-]+){0,6}? (?:story|poem|haiku|limerick|song"
+    r"|joke|essay|e-?mail|letter|note|message|tweet|post|review|speech|toast|advert|caption|bio|report|paragraph)\b"
+)
+_ONLY_FACTS = re.compile(
+    r"(?:^|[.?!,] )(?:why|who|when (?:was|did)|summari[sz]e|define|compare|(?:can|may) (?:i|we) (?:eat|drink|take)"
+    r"|(?:is|are|does|do) (?!there (?:an?|any|some)\w* (?!\w+ in\b)|you\b|i\b))"
+    r"|\b(?:history|origins?|invented|traditional(?:ly)?|authentic|capital of|largest|biggest|oldest|population"
+    r"|most (?:populous|visited|used|common)|difference between|allergens?|(?:should|must|to) (?:i |we )?avoid"
+    r"|watch out|contains?|made (?:of|from)|what is (?:usually |normally )?in|mean)\b"
+)
+_ADVICE = re.compile(
+    r"\b(?:suggest\w*|recommend\w*|advi[cs]e|ideas?|tips?|recipes?|options?|ways? (?:to|of)|best|good|nice|great|easy"
+    r"|quick(?:est)?|cheap(?:est)?|fastest|healthy|should|shall|(?:can|could|do|would|might) (?:i|we)|help me|give me"
+    r"|(?:how|what|where|which \w+) to|how (?:do|would) you (?:make|cook|get)|plan|menu|itinerary|routine"
+    r"|some(?:thing)?"
+    r"|i (?:need|want|would like|fancy|am looking)|go(?:es)? (?:well )?(?:with|in|into|on)|pairs?|worth|must-\w+"
+    rf"|for (?:dinner|lunch|breakfast|dessert)|(?:list|name|pick) (?:me )?(?:an?|several|\d+|{any_of(NUMBERS)}))\b"
+)
+_QUESTION = re.compile(
+    r"(?:^|[.?!,] )(?:what|which|when|where|how|was|were|did|explain|describe|tell me|list|name|(?:can|could) you)\b"
+)
+_FOLLOWS_UP = re.compile(
+    r"(?:(?:ok|okay|thanks|great|no|yes|hmm)\W+)*(?:and|also|(?:what|how) about|make it|another"
+    r"|any(?:thing)? (?:other|else)"
+    r"|what else|something|one more|more|go on|continue)\b|.*\b(?:another|instead|else|more)\W*$"
+)
+_READY_MADE = re.compile(r"\b(?:order(?:ing)?|restaurants?|take(?:away|out)|eat(?:ing)? out|street food|cafe|bakery)\b")
+_FOR_ANOTHER = re.compile(
+    rf"\b(?:gifts?|presents?) (?:\w+ ){{0,4}}(?:for|get|give|buy) (?!me\b|myself)|\b(?:feed|for) (?:my|our|a|the) "
+    rf"{any_of(ANIMALS)}s?\b(?! walk)|\b(?:should|can|could) (?:my|our) {SOMEBODY}s? (?!and (?:i|me)\b)"
+    rf"|\b(?:get|buy) (?:for )?(?:my|our) {SOMEBODY}\b"
+)
+
+
+def read_occasion(message: str, earlier: Sequence[str] = ()) -> Occasion:
+    words = own = _ends(message)
+    for before in reversed(earlier):
+        if not _FOLLOWS_UP.match(own):
+            break
+        own = _ends(before)
+        words = f"{own} {words}"
+    return Occasion(words, _purpose(words), areas_of(words))
+
+
+def _ends(message: str) -> str:
+    """What is asked is said before or after pasted material."""
+    text = message if len(message) <= 2 * _ENDS_READ else f"{message[:_ENDS_READ]}\n{message[-_ENDS_READ:]}"
+    return " ".join(spell_out(s if s[-1] in ".?!:" else f"{s}.") for s in sentences(text))
+
+
+def _purpose(words: str) -> Purpose:
+    if _EXACT.search(words):
+        return Purpose.EXACT
+    if _WRITING.search(words):
+        return Purpose.WRITING
+    if _ONLY_FACTS.search(words) and not re.search(r"\b(?:suggest|recommend)|\bwhat should (?:i|we) (?!avoid)", words):
+        return Purpose.FACTS
+    return Purpose.FACTS if _QUESTION.search(words) and not _ADVICE.search(words) else Purpose.ADVICE

@@ -1,0 +1,168 @@
+"""Things that a reply must not offer, though it may name them to leave them out or to warn of them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from tinytalk.language.instructions.areas import areas_of
+from tinytalk.language.instructions.groups import Area, Group
+from tinytalk.language.instructions.phrases import Word, phrases_of, words_in
+from tinytalk.language.instructions.watches.watch import Breach, Sight, is_exact
+from tinytalk.language.negation import NEGATION
+from tinytalk.language.sentences import sentence_spans, spell_out
+from tinytalk.language.vocabulary import FUNCTION_WORDS
+
+_CONTEXT = 200
+# Words that give away the thing after them. Left standing, they would make "2 cloves of onion".
+_LEAD_INS = (
+    *("cloves", "cloves of", "minced", "large", "beaten", "scrambled", "boiled", "hard-boiled", "poached", "unsalted"),
+    *("melted", "softened", "boneless", "skinless", "lean", "ground", "grated", "shredded", "greek", "heavy", "whole"),
+    *("all-purpose", "plain", "red", "white", "dry", "full-bodied", "glass of", "bottle of", "direct", "non-stop"),
+    *("rashers of", "strips of", "peeled and deveined", "pound of", "smoked", "button", "slivered"),
+)
+
+# The patterns read the text as `spell_out` gives it.
+_CUE = (
+    rf"(?<!why )(?:{NEGATION}(?! only)|without|avoid\w*|skip\w*|omit\w*|exclud\w+|except|minus|instead of|rather than"
+    r"|other than|apart from|aside from|besides|in place of|free (?:of|from)|(?:leav\w+|left|cut\w*|rul\w+) out"
+    r"|away from|clear of|allerg\w+ to|intoleran\w+ (?:to|of)|sensitive to|averse to|aversion to|dislik\w+|hat(?:e|es)"
+    r"|(?:fear|afraid|scared|terrified|tired|dislike) of|replac\w+|swap\w*(?: out)?|(?:substitut|alternativ"
+    r"|replacement)\w* (?:for|to)"
+    r"|beware(?: of)?|(?:watch|look) out for|check\w*(?: \w+){0,2} for|traces of|hidden|contain\w*|been to|unlike"
+    r"|(?:usually|traditionally|normally) (?:made with|has|have|includes?|uses?|calls? for))"
+)
+_FILLER = (
+    r"(?:to|be|able|use|using|add|adding|eat|eating|have|having|include|including|suggest|suggesting|recommend|drink"
+    r"|drinking|like|want|wanting|need|needing|take|taking|do|doing|require|involve|involving|consume|consuming|order"
+    r"|stand|enjoy|a|an|any|the|all|of|for|more|fan|usual|regular|traditional|real|actual|raw|fresh|added|tree|such|as"
+    r"|anything with|(?:foods?|dishes|recipes|products)(?: with| containing)?|\w+ly|other|even|your)"
+)
+_ITEM = r"(?!(?:use|try|add|with|you|i|we|it|go|opt|choose|have|take|then|just|serve|enjoy|make|mix)\b)[\w-]+"
+_LEFT_OUT = re.compile(
+    rf"\b{_CUE}(?: {_FILLER})*(?: {_ITEM}(?: {_ITEM})?(?:,| or| and| nor|, or|, and|,? like|,? such as"
+    r"|,? including| \())*"
+    r" ?[*_\"']*\Z"
+)
+_SUPPOSING = re.compile(rf"\bif [^,]*\b{NEGATION}\b[^,]*, \Z")
+_LIST_TO_AVOID = re.compile(
+    r"\b(?:avoid|stay away from|steer clear of|watch out for|leave out)(?: these| the following)?(?: \w+"
+    r"| include)?\W*:\W*\n"
+    r"(?:\s*(?:[-*•]|\d+[.)]) [^\n]*\n)*\s*(?:[-*•]|\d+[.)]) [^\n]*\Z",
+    re.I,
+)
+_LINKS = (
+    r"(?:is|are|isn't|aren't|can|should|must|would|will|may|has|have|been|be|not|a|an|best|for|off|the|left|ruled"
+    r"|often|usually|typically|sometimes|might)"
+)
+_DISOWNED = re.compile(
+    r"[ -](?:free|allerg|intoleran|sensitiv|substitut|replace|alternative|aversion|ban\b|restriction|phobia)|-less"
+    r"| (?:often|usually|typically|sometimes|may|might|can) contains?\b"
+    rf"|(?: {_LINKS})*(?:(?: not|n't)(?: an?| be)? (?:safe|suitable|option|recommended|allowed|for you|good|vegan"
+    r"|vegetarian|halal|kosher|included|needed|used)| (?:unsafe|dangerous|avoided|omitted|left out|ruled out|excluded"
+    r"|replaced|off[ -](?:the (?:menu|table)|limits)))\b",
+    re.I,
+)
+_STILL_OPEN = re.compile(rf"(?: {_LINKS})*[ -]?[\w'’]*\Z", re.I)
+
+
+def is_left_out(text: str, start: int, end: int) -> bool:
+    """Whether a thing is named only to do without it, or to warn of it."""
+    line = text[max(start - _CONTEXT, text.rfind("\n", 0, start) + 1) : start]
+    before = f"{spell_out(line)}{' ' * line[-1:].isspace()}"
+    if _LEFT_OUT.search(before) and not _SUPPOSING.search(before):
+        return True
+    listed = _LIST_TO_AVOID.search(text, max(0, start - 4 * _CONTEXT), start)
+    return bool(listed or _DISOWNED.match(text[end : end + _CONTEXT].replace("’", "'")))
+
+
+def mentions(group: Group, text: str, words: Sequence[Word]) -> Iterator[range]:
+    """Which of the words name a member, and not something that only sounds like one."""
+    lookalikes, members = phrases_of(group.lookalikes), phrases_of(group.members)
+    other = {at for span in lookalikes.spans(words) for at in span}
+    for span in members.spans(words):
+        proper = group.name[0].isupper() and not text[words[span.start].start].isupper()
+        if not other.issuperset(span) and not proper and not _is_harmless_kind(group, text, words, span.start):
+            yield span
+
+
+def _is_harmless_kind(group: Group, text: str, words: Sequence[Word], at: int) -> bool:
+    first = at
+    while at - first < 4 and words[first].joined:
+        if text[words[first - 1].start : words[first - 1].end].lower() in FUNCTION_WORDS - {"all"}:
+            break
+        first -= 1
+    before = words[first:at]
+    # "Gluten-free" reaches over other words. "Rice" in "rice pudding cream" does not.
+    kinds = phrases_of(group.unless).spans(before)
+    return any(span.stop >= len(before) - 1 or len(span) > 1 or before[span.start].key == "vegan" for span in kinds)
+
+
+@dataclass(frozen=True)
+class ThingsWatch:
+    group: Group
+    sources: str
+    needs: frozenset[Area] = frozenset()
+    """The reply must be about one of these before a member counts, since the request did not show it."""
+    literal: bool = False
+    """The word itself is unwanted, whatever is said with it."""
+    by_sentence: bool = False
+    """Take back the whole sentence, where another word in the member's place would misdescribe a dish."""
+
+    def look(self, text: str, start: int, *, ended: bool) -> Sight:
+        words = words_in(text, max(0, start - _CONTEXT))
+        safe = len(text)
+        if not ended:
+            if words and words[-1].end >= len(text) - text.endswith(("+", "'", "’")):
+                safe = words.pop().start
+            safe = self._before_what_is_begun(text, words, safe)
+        breaches = []
+        for span in mentions(self.group, text, words):
+            first, last = words[span.start].start, words[span[-1]].end
+            if last <= start or is_exact(text, first, self.sources):
+                continue
+            back = max(start, self._going_back(text, words, span.start)) if first >= start else first
+            if not ended and (first >= safe or (not self.literal and _STILL_OPEN.match(text, last))):
+                safe = min(safe, back)
+            elif self._counts(text, first, last):
+                barred = (text[back:].split()[0].strip("*"), text[first:last], *self.group.members)
+                breaches.append(Breach(back, last, f"“{text[first:last]}”", barred))
+        if self.by_sentence and not ended:
+            safe = min(safe, _sentence_start(text, len(text)))
+        return Sight(tuple(breaches), safe)
+
+    def _counts(self, text: str, first: int, last: int) -> bool:
+        if self.needs and self.needs.isdisjoint(areas_of(text[:first])):
+            return False
+        return self.literal or not is_left_out(text, first, last)
+
+    def _before_what_is_begun(self, text: str, words: Sequence[Word], safe: int) -> int:
+        if not words or text[words[-1].end : safe].strip(" -'’*"):
+            return safe
+        lists = [phrases_of(listed) for listed in (self.group.members, self.group.lookalikes, self._lead_ins)]
+        recent = range(max(0, len(words) - 4), len(words))
+        at = next((at for at in recent if any(phrases.begun_at(words, at) for phrases in lists)), len(words))
+        at = self._lead_in(text, words, at)
+        return words[at].start if at < len(words) else safe
+
+    @property
+    def _lead_ins(self) -> tuple[str, ...]:
+        return () if self.literal or not self.group.areas else _LEAD_INS
+
+    def _lead_in(self, text: str, words: Sequence[Word], at: int) -> int:
+        for span in reversed([*phrases_of(self._lead_ins).spans(words[:at])]):
+            if span.stop == at and (at == len(words) or not text[words[at - 1].end : words[at].start].strip(" ,-")):
+                at = span.start
+        return at
+
+    def _going_back(self, text: str, words: Sequence[Word], at: int) -> int:
+        if self.by_sentence:
+            return _sentence_start(text, words[at].end)
+        return words[self._lead_in(text, words, at)].start
+
+
+def _sentence_start(text: str, end: int) -> int:
+    """Of its first word, after any mark of a list."""
+    line = text.rfind("\n", 0, end) + 1
+    start = line + max((start for start, _ in sentence_spans(text[line:end])), default=0)
+    letter = re.search(r"[^\W\d_]", text[start:end])
+    return start + letter.start() if letter else start

@@ -1,0 +1,48 @@
+"""What every watch on a reply has in common."""
+
+import re
+from dataclasses import dataclass
+from typing import Protocol
+
+
+@dataclass(frozen=True)
+class Breach:
+    start: int
+    end: int
+    what: str
+    barred: tuple[str, ...] = ()
+    """Have the model go on from `start` with none of these. Empty when going back is not the cure."""
+    mend: str | None = None
+    """What can stand in its place without asking the model."""
+    final: bool = False
+    """The reply should end at `start`."""
+    tries: int = 6
+
+
+@dataclass(frozen=True)
+class Sight:
+    breaches: tuple[Breach, ...]
+    safe: int
+    """No breach that is yet to show can start before this."""
+
+
+class Watch(Protocol):
+    def look(self, text: str, start: int, *, ended: bool) -> Sight:
+        """At a reply so far, from `start` on."""
+
+
+_CODE = re.compile(r"```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|`[^`\n]*(?:`|$)|\bhttps?://[^\s)]*[^\s).!,]", re.S | re.M)
+_QUOTATION = re.compile(r'(?:^ {0,3}> ?|["“])(?P<words>[^"“”\n]*)["”]?', re.M)
+_ATTRIBUTED = re.compile(r"\b(?:said|wrote|says|writes|put it|titled|called|quote|words)[,:]?\s*\Z")
+
+
+def is_exact(text: str, at: int, sources: str) -> bool:
+    """Whether this place is in code, an address, or a quotation: of someone named, or of the words in `sources`."""
+    if any(code.start() <= at < code.end() for code in _CODE.finditer(text)):
+        return True
+    for quotation in _QUOTATION.finditer(text, text.rfind("\n", 0, at) + 1):
+        if quotation.start("words") <= at < quotation.end("words"):
+            words = quotation["words"].strip(" .,")
+            attributed = _ATTRIBUTED.search(text, max(0, quotation.start() - 20), quotation.start())
+            return bool(attributed) or (len(words.split()) > 2 and words in sources)
+    return False

@@ -1,0 +1,137 @@
+"""Holding a reply to its rules as it is written: what may be shown, and where the model must go back to."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from tinytalk.language.instructions.watches.watch import Breach
+from tinytalk.prompt.rules import Rule
+
+MOST_TRIES = 24
+"""In one reply. Each breach also has a limit for its own place."""
+
+
+class Action(StrEnum):
+    KEPT_OUT = "kept_out"
+    REMOVED = "removed"
+    CONVERTED = "converted"
+    ENDED = "ended"
+    LET_THROUGH = "let_through"
+    WARNED = "warned"
+
+
+@dataclass(frozen=True)
+class InForce:
+    """What one memory asked of a reply."""
+
+    id: str
+    asks: str
+
+
+@dataclass(frozen=True)
+class Intervention:
+    id: str
+    action: Action
+    what: str
+    times: int = 1
+
+    @property
+    def failed(self) -> bool:
+        return self.action is Action.LET_THROUGH
+
+    def __str__(self) -> str:
+        done = {
+            Action.KEPT_OUT: f"kept out {self.what}",
+            Action.REMOVED: f"took out {self.what}",
+            Action.CONVERTED: f"changed {self.what}",
+            Action.ENDED: f"ended the reply early, to keep it {self.what}",
+            Action.LET_THROUGH: f"the reply has {self.what}",
+            Action.WARNED: f"the reply names {self.what}",
+        }[self.action]
+        return done + {1: "", 2: " twice"}.get(self.times, f" {self.times} times")
+
+
+@dataclass(frozen=True)
+class Progress:
+    shown: str = ""
+    barred: tuple[str, ...] = ()
+    """If any, the model must go on from `Hold.text` with none of these."""
+    finished: bool = False
+    """The reply has reached its limit, and the model can stop."""
+
+
+class Hold:
+    def __init__(self, rules: Sequence[Rule], *, can_go_back: bool, enforce: bool = True) -> None:
+        self._rules, self._enforce = rules, enforce
+        self.can_go_back = can_go_back
+        self.text = ""
+        """As the model wrote it, without mends, so that its cache stays good."""
+        self._shown = 0
+        self._tries: Counter[int] = Counter()
+        self._barred: dict[int, tuple[str, ...]] = {}
+        self._passed: set[tuple[int, int]] = set()
+        self._done: Counter[tuple[str, Action, str]] = Counter()
+
+    @property
+    def interventions(self) -> tuple[Intervention, ...]:
+        return tuple(Intervention(*what, times) for what, times in self._done.items())
+
+    def take(self, piece: str, *, ended: bool = False) -> Progress:
+        self.text += piece
+        if not self._enforce or not self._rules:
+            if ended:
+                self._show(len(self.text), self._look(ended=True)[0])
+            return Progress(piece)
+        found, safe = self._look(ended=ended)
+        for rule, breach in found:
+            if breach.start < self._shown or not rule.steers:
+                continue
+            if breach.final:
+                self._note(rule, breach, Action.ENDED)
+                self.text = self.text[: breach.start]
+                return replace(self.take("", ended=True), finished=True)
+            if breach.barred and self._may_try(breach):
+                return self._go_back(rule, breach)
+        return Progress(self._show(safe, found))
+
+    def _look(self, *, ended: bool) -> tuple[list[tuple[Rule, Breach]], int]:
+        # White space waits for the word after it, with which it may have to go.
+        found, safe = [], len(self.text if ended else self.text.rstrip())
+        for rule in self._rules:
+            sight = rule.watch.look(self.text, self._shown, ended=ended)
+            found += [(rule, breach) for breach in sight.breaches if (id(rule), breach.start) not in self._passed]
+            safe = min(safe, sight.safe)
+        return sorted(found, key=lambda one: one[1].start), max(safe, self._shown)
+
+    def _may_try(self, breach: Breach) -> bool:
+        return self.can_go_back and self._tries[breach.start] < breach.tries and self._tries.total() < MOST_TRIES
+
+    def _go_back(self, rule: Rule, breach: Breach) -> Progress:
+        at = breach.start
+        self._note(rule, breach, Action.KEPT_OUT)
+        self._tries[at] += 1
+        self._barred[at] = tuple(dict.fromkeys((*self._barred.get(at, ()), *breach.barred)))
+        self.text = self.text[:at]
+        return Progress(barred=self._barred[at])
+
+    def _show(self, safe: int, found: Sequence[tuple[Rule, Breach]]) -> str:
+        shown, was = "", self._shown
+        for rule, breach in found:
+            if breach.start >= safe:
+                break
+            if breach.mend is None or breach.start < was or not self._enforce:
+                self._passed.add((id(rule), breach.start))
+                self._note(rule, breach, Action.LET_THROUGH if rule.steers else Action.WARNED)
+            elif breach.end > safe:
+                safe = max(breach.start, self._shown)
+            elif breach.start >= self._shown:
+                shown += self.text[self._shown : breach.start] + breach.mend
+                self._shown = breach.end
+                self._note(rule, breach, Action.CONVERTED if any(map(str.isdigit, breach.mend)) else Action.REMOVED)
+        shown, self._shown = shown + self.text[self._shown : safe], max(safe, self._shown)
+        return shown
+
+    def _note(self, rule: Rule, breach: Breach, action: Action) -> None:
+        what = f"{breach.what} to {breach.mend}" if action is Action.CONVERTED else breach.what
+        self._done[rule.memory.id, action, rule.asks if action is Action.ENDED else what] += 1

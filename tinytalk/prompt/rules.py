@@ -1,0 +1,132 @@
+"""Which of the things that memories ask of replies bind this one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from tinytalk.domain.memory import Memory, Source, Status
+from tinytalk.domain.verdict import Verdict
+from tinytalk.language.instructions import binding
+from tinytalk.language.instructions.bans import Ban
+from tinytalk.language.instructions.binding import Grip
+from tinytalk.language.instructions.demands import read_demands
+from tinytalk.language.instructions.groups import Group
+from tinytalk.language.instructions.manner import Manner, Mark
+from tinytalk.language.instructions.occasion import Occasion, read_occasion
+from tinytalk.language.instructions.watches.length import LengthWatch
+from tinytalk.language.instructions.watches.marks import ClosingQuestionWatch, MarksWatch
+from tinytalk.language.instructions.watches.things import ThingsWatch
+from tinytalk.language.instructions.watches.units import UnitsWatch
+from tinytalk.language.instructions.watches.watch import Watch
+
+_MEMBERS_SHOWN = 3
+_MOST_REMINDED = 4
+_OWN = (Source.EXPLICIT, Source.INFERRED)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One thing that a memory asks of this reply."""
+
+    memory: Memory
+    asks: str
+    watch: Watch
+    ban: Ban | None = None
+    steers: bool = True
+    """False when the reply has to be free to name the thing, and the person is only warned."""
+    reminds: bool = False
+
+
+def rules_for(verdicts: Sequence[Verdict], message: str, earlier: Sequence[str] = ()) -> tuple[Rule, ...]:
+    """Only the person's own words bind, and only while nothing that was sent with them says otherwise."""
+    sent = [v for v in verdicts if v.sent and v.memory.source in _OWN]
+    asking = [(v.memory, demands) for v in sent if (demands := read_demands(v.memory.text, v.memory.avoid))]
+    if not asking:
+        return ()
+    occasion, rules = read_occasion(message, earlier), list[Rule]()
+    for memory, demands in asking:
+        news = [v.memory.text for v in sent if v.later_than == memory.id]
+        settled = memory.status is Status.CURRENT
+        if settled and not any(read_demands(text).manner for text in news):
+            rules += _of_manner(memory, demands.manner, occasion, message)
+        for ban in demands.bans if settled or memory.status is Status.CONFLICT else ():
+            doubted = not settled or any(binding.may_lift(text, ban) for text in news)
+            grip = binding.grip_of(ban, occasion, doubted=doubted)
+            if grip is not Grip.NONE:
+                rules.append(_of_ban(memory, ban, grip, occasion, message))
+    return tuple(rules)
+
+
+def binds(memory: Memory, occasion: Occasion) -> bool:
+    """Whether it rules something out in the very area of a request, and so is needed whatever its score."""
+    bans = read_demands(memory.text, memory.avoid).bans if memory.source in _OWN else ()
+    return any(binding.grip_of(ban, occasion) is Grip.REMIND for ban in bans)
+
+
+def _of_ban(memory: Memory, ban: Ban, grip: Grip, occasion: Occasion, message: str) -> Rule:
+    steers = grip is not Grip.WARN
+    watch = ThingsWatch(
+        binding.still_banned(ban.group, occasion) if steers else ban.group,
+        message,
+        needs=binding.areas_to_be_shown(ban, occasion),
+        by_sentence=steers and occasion.ready_made,
+    )
+    asks = f"{'leave out' if steers else 'warn of'} {ban.group.name}"
+    return Rule(memory, asks, watch, ban, steers, reminds=grip is Grip.REMIND)
+
+
+def _of_manner(memory: Memory, asked: Manner, occasion: Occasion, message: str) -> Iterator[Rule]:
+    manner = binding.manner_for(asked, occasion)
+    for mark in manner.marks:
+        closing = mark is Mark.CLOSING_QUESTION
+        yield Rule(memory, f"no {mark}", ClosingQuestionWatch(message) if closing else MarksWatch(mark, message))
+    for word in manner.words:
+        yield Rule(memory, f"never “{word}”", ThingsWatch(Group(word.lower(), (word,)), message, literal=True))
+    if manner.length:
+        yield Rule(memory, str(manner.length), LengthWatch(manner.length), reminds=True)
+    if manner.units:
+        yield Rule(memory, f"use {_in_a_row(manner.units)}", UnitsWatch(manner.units, message))
+
+
+def reminder(rules: Sequence[Rule]) -> str:
+    """The line after the message. It is read after Enter, so it holds only what steering alone does badly."""
+    bans = [rule.ban for rule in rules if rule.reminds and rule.ban]
+    ways = list(dict.fromkeys(ban.suits for ban in bans if ban.suits))
+    names = list(dict.fromkeys(ban.group.name for ban in sorted(bans, key=lambda b: not b.allergy) if not ban.suits))
+    lengths = [rule.asks for rule in rules if rule.reminds and not rule.ban]
+    parts = [
+        f"It must be {_in_a_row(ways[:_MOST_REMINDED])}." if ways else "",
+        f"Without {_in_a_row(names[:_MOST_REMINDED], 'or')}." if names else "",
+        f"Answer in {lengths[0]}." if lengths else "",
+    ]
+    return " ".join(" ".join(parts).split())
+
+
+def asked_of_replies(text: str, avoid: tuple[str, ...] | None = None, *, whole: bool = False) -> str:
+    """What a memory asks, as a phrase: "replies leave out dairy (milk, butter, cream and 33 more)". Or else nothing."""
+    demands = read_demands(text, avoid)
+    manner, parts = demands.manner, []
+    for whose in dict.fromkeys(ban.whose for ban in demands.bans):
+        groups = [ban.group for ban in demands.bans if ban.whose == whose]
+        shown = None if whole else _MEMBERS_SHOWN if len(groups) < 3 else 0
+        person = f" for {whose[-1].title() if len(whose) > 1 else binding.person(whose[0])}" if whose else ""
+        parts.append(f"leave out {_in_a_row([_with_members(group, shown) for group in groups])}{person}")
+    parts += [f"have no {_in_a_row(manner.marks, 'or')}"] * bool(manner.marks)
+    parts += [f"never say {_in_a_row([f'“{word}”' for word in manner.words], 'or')}"] * bool(manner.words)
+    parts += [f"are {manner.length} long"] * bool(manner.length)
+    parts += [f"use {_in_a_row(manner.units)}"] * bool(manner.units)
+    caution = ", which is a help and no guarantee" * any(ban.allergy for ban in demands.bans)
+    task = f"{manner.task} " if manner and manner.task else ""
+    return f"{task}replies {_in_a_row(parts)}{caution}" if parts else ""
+
+
+def _with_members(group: Group, most: int | None) -> str:
+    others = [member for member in group.members if member.removesuffix("s") != group.name.removesuffix("s")]
+    if not others or most == 0:
+        return group.name
+    if most and len(others) > most + 1:
+        others = [*others[:most], f"{len(others) - most} more"]
+    return f"{group.name} ({_in_a_row(others)})"
+
+
+def _in_a_row(items: Sequence[str], last: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
