@@ -1,8 +1,6 @@
 import pytest
 
-from tests.household import Saying
 from tinytalk.chat import why
-from tinytalk.chat.turn import take_turn
 
 ASK = "How should I indent this code?"
 
@@ -47,10 +45,3 @@ def test_the_checks_come_from_the_trace_and_not_from_todays_vault(home):
     assert home.explain(turn, "m")[-1].answer == "cannot tell"
     assert failed(home, turn, "later") == [why.STORED]
     assert "failed at check 1" in home.say("/why the colour of my bicycle").reply
-
-
-def test_a_banned_word_in_the_reply_is_a_warning(home, small_model):
-    home.write("memories/m.md", "never suggest recipes with cilantro")
-    turn = take_turn(home.restart(Saying(small_model, "Chop tomatoes and cilantro.")), "Suggest a recipe for salsa.")
-    assert failed(home, turn) == [why.FOLLOWED]
-    assert "may not follow" in turn.warnings[0]

@@ -23,7 +23,7 @@ from tinytalk.prompt.budget import reserve_for
 from tinytalk.prompt.fitting import budget_of, fit
 from tinytalk.prompt.holding import Action, Hold, InForce, Intervention
 from tinytalk.prompt.page import Exchange, Page
-from tinytalk.prompt.rules import Rule, rules_for
+from tinytalk.prompt.rules import Rule, plain_opening, rules_for
 from tinytalk.text import counted, excerpt, quoted
 
 
@@ -143,11 +143,12 @@ def _generate(ready: Ready, listen: Listener, stop: Event | None) -> Turn:
     pieces: dict[type, list[str]] = {Thought: [], Words: []}
     finished = Finished(Ending.FAILED, 0, 0)
     model, scene = ready.model, ready.scene
-    hold = Hold(ready.rules, can_go_back=model.info.continues, enforce=scene.enforce)
+    opening = plain_opening(turn.records) if model.info.continues and not scene.schema else ()
+    hold = Hold((*ready.rules, *opening), can_go_back=model.info.continues, enforce=scene.enforce)
 
-    def write(most: int, opening: str, barred: tuple[str, ...]) -> Writing:
+    def write(most: int, so_far: str, barred: tuple[str, ...]) -> Writing:
         sampling: dict[str, Any] = {"schema": scene.schema, "temperature": scene.temperature}
-        return model.generate(ready.prompt, most, stop=stop, opening=opening, forbidden=barred, **sampling)
+        return model.generate(ready.prompt, most, stop=stop, opening=so_far, forbidden=barred, **sampling)
 
     listen(Prepared(turn))
     try:

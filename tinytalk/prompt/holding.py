@@ -112,7 +112,7 @@ class Hold:
         self._note(rule, breach, Action.KEPT_OUT)
         self._tries[at] += 1
         self._barred[at] = tuple(dict.fromkeys((*self._barred.get(at, ()), *breach.barred)))
-        self.text = self.text[:at]
+        self.text = self.text[:at] + breach.lead
         return Progress(barred=self._barred[at])
 
     def _show(self, safe: int, found: Sequence[tuple[Rule, Breach]]) -> str:
@@ -122,7 +122,8 @@ class Hold:
                 break
             if breach.mend is None or breach.start < was or not self._enforce:
                 self._passed.add((id(rule), breach.start))
-                self._note(rule, breach, Action.LET_THROUGH if rule.steers else Action.WARNED)
+                if rule.own:
+                    self._note(rule, breach, Action.LET_THROUGH if rule.steers else Action.WARNED)
             elif breach.end > safe:
                 safe = max(breach.start, self._shown)
             elif breach.start >= self._shown:

@@ -60,7 +60,7 @@ class Page:
 
     def profile_text(self) -> str:
         return _paragraphs(
-            _section(heading, [_line(v) for v in self.verdicts if v.sent and v.reason is reason])
+            _section(heading, [_line(v, self.today) for v in self.verdicts if v.sent and v.reason is reason])
             for reason, heading in _STANDING_HEADINGS.items()
         )
 
@@ -68,8 +68,13 @@ class Page:
         sent = _oldest_first(self.optional())
         return _paragraphs(
             [
-                _section(_MEMORIES_HEADING, [_line(v) for v in sent if v.memory.source is not Source.CONVERSATION]),
-                _section(_EXCERPTS_HEADING, [_line(v) for v in sent if v.memory.source is Source.CONVERSATION]),
+                _section(
+                    _MEMORIES_HEADING,
+                    [_line(v, self.today) for v in sent if v.memory.source is not Source.CONVERSATION],
+                ),
+                _section(
+                    _EXCERPTS_HEADING, [_line(v, self.today) for v in sent if v.memory.source is Source.CONVERSATION]
+                ),
             ]
         )
 
@@ -137,12 +142,14 @@ def _item(text: str) -> str:
     return "- " + "\n  > ".join(text.splitlines())
 
 
-def _line(verdict: Verdict) -> str:
+def _line(verdict: Verdict, today: datetime) -> str:
     memory = verdict.memory
+    meant = dates.time_labels(memory, today)
     labels = [
         f"{memory.origin} said" if memory.source is Source.CONVERSATION else None,
         "later" if verdict.later_than else None,
-        dates.day(memory.created) if memory.created and _needs_its_date(verdict) else None,
+        dates.day(memory.created) if memory.created and _needs_its_date(verdict, bool(meant)) else None,
+        *meant,
         f"until {dates.deadline(memory.expires)}" if memory.expires else None,
         _BY_STATUS.get(memory.status),
         _BY_SOURCE.get(memory.source),
@@ -151,7 +158,9 @@ def _line(verdict: Verdict) -> str:
     return _item(f"({label}) {verdict.text}" if label else verdict.text)
 
 
-def _needs_its_date(verdict: Verdict) -> bool:
+def _needs_its_date(verdict: Verdict, explained: bool) -> bool:
     """A date costs about ten tokens, as many as a short memory."""
     memory = verdict.memory
-    return memory.source is Source.CONVERSATION or memory.status is not Status.CURRENT or is_perishable(verdict.text)
+    if memory.source is Source.CONVERSATION or memory.status is not Status.CURRENT:
+        return True
+    return not explained and is_perishable(verdict.text)

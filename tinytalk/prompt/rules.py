@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from tinytalk.domain.memory import Memory, Source, Status
-from tinytalk.domain.verdict import Verdict
+from tinytalk.domain.verdict import STANDING, Verdict
 from tinytalk.language.instructions import binding
 from tinytalk.language.instructions.bans import Ban
 from tinytalk.language.instructions.binding import Grip
@@ -14,6 +14,7 @@ from tinytalk.language.instructions.manner import Manner, Mark
 from tinytalk.language.instructions.occasion import Occasion, read_occasion
 from tinytalk.language.instructions.watches.length import LengthWatch
 from tinytalk.language.instructions.watches.marks import ClosingQuestionWatch, MarksWatch
+from tinytalk.language.instructions.watches.opening import OpeningWatch
 from tinytalk.language.instructions.watches.things import ThingsWatch
 from tinytalk.language.instructions.watches.units import UnitsWatch
 from tinytalk.language.instructions.watches.watch import Watch
@@ -34,6 +35,8 @@ class Rule:
     steers: bool = True
     """False when the reply has to be free to name the thing, and the person is only warned."""
     reminds: bool = False
+    own: bool = True
+    """False for what is asked of any reply with memories on its page, and not by this memory."""
 
 
 def rules_for(verdicts: Sequence[Verdict], message: str, earlier: Sequence[str] = ()) -> tuple[Rule, ...]:
@@ -54,6 +57,12 @@ def rules_for(verdicts: Sequence[Verdict], message: str, earlier: Sequence[str] 
             if grip is not Grip.NONE:
                 rules.append(_of_ban(memory, ban, grip, occasion, message))
     return tuple(rules)
+
+
+def plain_opening(verdicts: Sequence[Verdict]) -> tuple[Rule, ...]:
+    """Memories tempt a model to open with "Based on your notes". The strongest of them answers for that."""
+    strongest = [verdict.memory for verdict in verdicts if verdict.sent and verdict.reason not in STANDING][:1]
+    return tuple(Rule(memory, "a plain opening", OpeningWatch(), own=False) for memory in strongest)
 
 
 def binds(memory: Memory, occasion: Occasion) -> bool:

@@ -1,6 +1,10 @@
 import pytest
 
-from tinytalk.language.instructions.kinds import check_obeyed, is_about_every_reply, task_of_instruction
+from tinytalk.domain.memory import Memory
+from tinytalk.domain.verdict import Reason, Verdict
+from tinytalk.language.instructions.kinds import is_about_every_reply, task_of_instruction
+from tinytalk.prompt.holding import Hold
+from tinytalk.prompt.rules import rules_for
 
 EVERY = "every reply"
 
@@ -55,48 +59,48 @@ def test_an_instruction_goes_with_the_replies_that_it_bears_on(text, bears_on):
     assert task_of_instruction(text) == (None if bears_on == EVERY else bears_on)
 
 
-@pytest.mark.parametrize(
-    ("rule", "reply", "followed", "evidence"),
-    [
-        ("Never use the word delve.", "Let us Delve in.", False, "delve"),
-        ("Never use the word delve.", "We are delving in.", False, "delve"),
-        ("Never use the word art.", "Start here.", True, "art"),
-        ("Don’t say “great question” again.", "Great question! Yes.", False, "great question"),
-        ("Never say 'basically' or 'simply'.", "It is simply so.", False, "simply"),
-        ("Don't call me buddy.", "Sure, buddy.", False, "buddy"),
-        ("Never suggest dishes with fennel.", "Roast the fennel.", False, "fennel"),
-        ("Never suggest dishes with fennel.", "Roast the leeks.", True, "fennel"),
-        ("Never use emoji.", "Done 🎉", False, "🎉"),
-        ("No emoji in your answers.", "Done, at 5 °C.", True, "emoji"),
-        ("Don't end with a question again.", "It is blue. Anything else?", False, "?"),
-        ("Don't end with a question again.", "Why? Because it is.", True, "question"),
-        ("Stop using bullet points.", "Steps:\n- mix\n- bake", False, "- mix"),
-        ("Never use exclamation marks.", "Try\n```\nx = !y\n```", True, "exclamation"),
-        ("From now on, give temperatures in Celsius.", "Bake at 450°F.", False, "450°F"),
-        ("Use Celsius, not Fahrenheit.", "Bake at 230 °C.", True, "celsius"),
-        ("Keep your answers under 5 words.", "This answer runs to seven words, sadly.", False, "7"),
-        ("Never answer in more than two sentences.", "One. Two.", True, "2"),
-    ],
-)
-def test_a_mechanical_rule_is_checked_with_its_evidence(rule, reply, followed, evidence):
-    found = check_obeyed(rule, reply)
-    assert found.followed is followed
-    assert evidence in found.evidence
+def checked(rule, reply):
+    verdict = Verdict(Memory(id="m", path="", text=rule, owner="sam"), Reason.MATCH)
+    rules = rules_for([verdict], "Suggest a dinner.")
+    hold = Hold(rules, can_go_back=False, enforce=False)
+    hold.take(reply, ended=True)
+    return rules, [done.what for done in hold.interventions if done.failed]
 
 
 @pytest.mark.parametrize(
-    ("rule", "reply"),
+    ("rule", "reply", "evidence"),
     [
-        ("Never suggest dishes with fennel.", "Here is one without fennel."),
-        ("Never use emoji unless I do.", "Done 🎉"),
-        ("Never suggest anything expensive.", "Try a picnic."),
-        ("Never recommend horror films.", "Try Alien."),
-        ("Give temperatures in Celsius.", "Paris is in France."),
-        ("I am allergic to latex.", "Avoid latex."),
-        ("I never use emoji.", "Done 🎉"),
-        ("Be kind.", "No."),
-        ("Never use emoji.", ""),
+        ("Never use the word delve.", "Let us Delve in.", "“Delve”"),
+        ("Never use the word delve.", "We are delving in.", "“delving”"),
+        ("Never use the word art.", "Start here.", None),
+        ("Don’t say “great question” again.", "Great question! Yes.", "“Great question”"),
+        ("Never say 'basically' or 'simply'.", "It is simply so.", "“simply”"),
+        ("Don't call me buddy.", "Sure, buddy.", "“buddy”"),
+        ("Never suggest dishes with fennel.", "Roast the fennel.", "“fennel”"),
+        ("Never suggest dishes with fennel.", "Roast the leeks.", None),
+        ("Never suggest dishes with fennel.", "Here is one without fennel.", None),
+        ("I am allergic to latex.", "Avoid latex.", None),
+        ("Never use emoji.", "Done 🎉", "emoji"),
+        ("No emoji in your answers.", "Done, at 5 °C.", None),
+        ("Don't end with a question again.", "It is blue. Anything else?", "a closing question"),
+        ("Don't end with a question again.", "Why? Because it is.", None),
+        ("Stop using bullet points.", "Steps:\n- mix", "bullet points"),
+        ("Never use exclamation marks.", "Try\n```\nx = !y\n```", None),
+        ("From now on, give temperatures in Celsius.", "Bake at 450°F.", "450°F"),
+        ("Use Celsius, not Fahrenheit.", "Bake at 230 °C.", None),
+        ("Keep your answers under 5 words.", "This answer runs to seven words, sadly.", "too many words"),
+        ("Never answer in more than two sentences.", "One. Two.", None),
+        ("Never answer in more than two sentences.", "One. Two. Three.", "too many sentences"),
     ],
 )
-def test_anything_that_takes_judgement_cannot_be_told(rule, reply):
-    assert check_obeyed(rule, reply) is None
+def test_a_mechanical_rule_is_checked_with_its_evidence(rule, reply, evidence):
+    rules, found = checked(rule, reply)
+    assert rules
+    assert found == ([evidence] if evidence else [])
+
+
+@pytest.mark.parametrize(
+    "rule", ["Never use emoji unless I do.", "Never suggest anything expensive.", "I never use emoji.", "Be kind."]
+)
+def test_anything_that_takes_judgement_is_only_sent(rule):
+    assert checked(rule, "Done 🎉") == ((), [])

@@ -64,7 +64,8 @@ _BEFORE_THINGS = re.compile(
     r"|steer)\w* (?:away from|clear of|off)"
     r"|leave out|hold the|skip the|refuses? to \w+|(?P<known>quit|stopped(?: eating| drinking)?|am off|ha(?:ve|s) no"
     r"|(?:afraid|scared|terrified|frightened|fear|phobia) of)"
-    r"|(?P<bare>(?:^|(?<=[,:;] )|(?<=so )|(?<=says )|(?<=said )|(?<=please )|(?<=absolutely ))(?:no more|no|nothing with))) "
+    r"|(?P<bare>(?:^|(?<=[,:;] )|(?<=so )|(?<=says )|(?<=said )|(?<=please )|(?<=absolutely ))(?:no more|no"
+    r"|nothing with))) "
 )
 _AROUND_THINGS = re.compile(
     r"(?:^|[,:;] |\b(?:but|because|and|so|that) )(?P<ill>[\w' ,-]{2,50}?) (?:\w+ly |always |all |just )?(?:"
@@ -82,7 +83,8 @@ _BEING = (
 _WAYS = [(re.compile(rf"{_BEING}(?P<way>{called})s?\b"), *what) for called, what in WAYS_OF_LIFE.items()]
 _IS_FREE = re.compile(rf"{_BEING}(?:\w+[- ]free,? (?:and )?)*$")
 _UNTRUE = re.compile(
-    r"\b(?:not|never|no|nobody|used to|(?:was|were)(?! diagnosed| born| told)|if|whether|might|maybe|wish|thinking|considering|(?:wants?"
+    r"\b(?:not|never|no|nobody|used to|(?:was|were)(?! diagnosed| born| told)|if|whether|might|maybe|wish"
+    r"|thinking|considering|(?:wants?"
     r"|going|trying|ought|plan) to|should(?! not| never| avoid)|tried|almost"
     r"|mostly|sometimes|stopped|quit|outgr[eo]wn?|(?:grew|grown) out of|pretend|thought|hard to)\b"
 )

@@ -84,7 +84,8 @@ CALLED = {
     }.items()
 }
 _PLAIN_PROSE = re.compile(
-    r"\b(?:answer|reply|respond|write|prefer|want|use|stick to)\b[^,;]* (?:prose|(?:in|plain|full|flowing) paragraphs)\b"
+    r"\b(?:answer|reply|respond|write|prefer|want|use|stick to)\b[^,;]* (?:prose|(?:in|plain|full"
+    r"|flowing) paragraphs)\b"
     r"|\b(?:prose|paragraphs) only\b"
 )
 _AGAINST = re.compile(

@@ -37,10 +37,11 @@ _SIGNS = {
     Mark.EXCLAMATIONS: _Sign(r"(?<![\s<#(])!+(?![=\[])", mend="."),
     Mark.SEMICOLONS: _Sign(";", mend=",", barred=(";",)),
     Mark.APOLOGIES: _Sign(
-        rf"(?i)(?:{_I_AM}{_HOW} |(?:^|(?<=[.!?,] ))(?:so )?)(?:sorry|apologi[sz]e(?! to (?!you))|apolog(?:y|ies))\b",
-        rf"(?i:{_I_AM}{_HOW}(?:[ '’]\w*)?|\bplease(?: \w*)?|\bso \w*|\b[a-z]+)",
+        rf"(?i)(?:{_I_AM}{_HOW} |(?:^|(?<=[.!?,] ))(?:so )?)(?:sorry|apologi[sz]e(?! to (?!you))|apolog(?:y|ies))\b"
+        r"|\bwithout apolog\w+",
+        rf"(?i:{_I_AM}{_HOW}(?:[ '’]\w*)?|\bplease(?: \w*)?|\b(?:so|without) \w*|\b[a-z]+)",
         None,
-        ("I", "sorry", "apolog", "my ", "we ", "we'", "please accept"),
+        ("I", "sorry", "apolog", "my ", "we ", "we'", "please accept", "without"),
     ),
 }
 _LONGEST_BEGUN = 60
@@ -61,8 +62,14 @@ class MarksWatch:
                 safe = min(safe, found.start())
             elif not is_exact(text, found.end() - 1, self.sources):
                 mend = "" if text[found.start() - 1 : found.start() + 1] in ("?!", ".!") else sign.mend
-                breaches.append(Breach(found.start(), found.end(), self.mark, sign.barred, mend))
+                lead = _ordinal(text[: found.start()]) if sign.barred is _LIST_MARKS else ""
+                breaches.append(Breach(found.start(), found.end(), self.mark, sign.barred, mend, lead=lead))
         return Sight(tuple(breaches), safe)
+
+
+def _ordinal(before: str) -> str:
+    """A model that is only denied "1." finds another mark for its list. One that has said "First," writes prose."""
+    return next((word for word in ("First,", "Second,", "Third,") if word not in before), "Also,")
 
 
 _ASKS = re.compile(r"\?[^\w?]{0,12}\Z")

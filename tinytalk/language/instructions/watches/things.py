@@ -55,13 +55,14 @@ _LINKS = (
     r"|often|usually|typically|sometimes|might)"
 )
 _DISOWNED = re.compile(
-    r"[ -](?:free|allerg|intoleran|sensitiv|substitut|replace|alternative|aversion|ban\b|restriction|phobia)|-less"
+    r"[ -](?:free|allerg|intoleran|sensitiv|aversion|ban\b|restriction|phobia)|-less"
     r"| (?:often|usually|typically|sometimes|may|might|can) contains?\b"
     rf"|(?: {_LINKS})*(?:(?: not|n't)(?: an?| be)? (?:safe|suitable|option|recommended|allowed|for you|good|vegan"
     r"|vegetarian|halal|kosher|included|needed|used)| (?:unsafe|dangerous|avoided|omitted|left out|ruled out|excluded"
     r"|replaced|off[ -](?:the (?:menu|table)|limits)))\b",
     re.I,
 )
+_STAND_IN = re.compile(r"[ -](?:substitut|replace|alternative)", re.I)
 _STILL_OPEN = re.compile(rf"(?: {_LINKS})*[ -]?[\w'’]*\Z", re.I)
 
 
@@ -86,6 +87,8 @@ def mentions(group: Group, text: str, words: Sequence[Word]) -> Iterator[range]:
 
 
 def _is_harmless_kind(group: Group, text: str, words: Sequence[Word], at: int) -> bool:
+    if words[at].joined and words[at - 1].key == "non":
+        return True
     first = at
     while at - first < 4 and words[first].joined:
         if text[words[first - 1].start : words[first - 1].end].lower() in FUNCTION_WORDS - {"all"}:
@@ -132,6 +135,8 @@ class ThingsWatch:
 
     def _counts(self, text: str, first: int, last: int) -> bool:
         if self.needs and self.needs.isdisjoint(areas_of(text[:first])):
+            return False
+        if self.group.unless and _STAND_IN.match(text, last):
             return False
         return self.literal or not is_left_out(text, first, last)
 

@@ -17,6 +17,8 @@ class Breach:
     final: bool = False
     """The reply should end at `start`."""
     tries: int = 6
+    lead: str = ""
+    """Words to put in the model's mouth when it goes back."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,93 @@
+from dataclasses import replace
+from threading import Event
+
+import pytest
+
+from tests.household import Saying
+from tinytalk.chat import json_output, why
+from tinytalk.chat.turn import take_turn
+from tinytalk.models.backend import Ending, Finished, ModelError, Reading, Words
+
+SALSA = "Suggest a recipe for salsa."
+
+
+class Trying(Saying):
+    """Goes on with the next of its replies at each try, a letter at a time."""
+
+    def __init__(self, model, *replies, continues=True):
+        super().__init__(model, "")
+        self._replies, self.asked = list(replies), []
+        self.info = replace(model.info, continues=continues)
+
+    def generate(self, prompt, most, *, opening="", forbidden=(), stop=None, **_):
+        self.asked.append((opening, forbidden))
+        yield Reading(0, 1 if opening else 70)
+        for letter in self._replies.pop(0) if len(self._replies) > 1 else self._replies[0]:
+            if letter == "⚡":
+                raise ModelError("The model was lost.")
+            if letter == "⏹":
+                yield Finished(Ending.STOPPED, 70, 9)
+                return
+            yield Words(letter)
+        yield Finished(Ending.COMPLETE, 1 if opening else 70, 9)
+
+
+def ask(home, model, saved, message=SALSA, **settings):
+    home.write("memories/m.md", saved)
+    seen = []
+    turn = take_turn(home.restart(model, **{"max_reply": 64} | settings), message, seen.append, Event())
+    assert "".join(happening.text for happening in seen if isinstance(happening, Words)) == turn.reply
+    return turn
+
+
+def test_a_breach_is_taken_back_unseen_and_reported_everywhere(home, small_model):
+    model = Trying(small_model, "Chop tomatoes and cilantro.", "parsley.")
+    turn = ask(home, model, "Never suggest recipes with cilantro.")
+    assert (turn.reply, turn.warnings, turn.timing.evaluated_tokens) == ("Chop tomatoes and parsley.", (), 70)
+    assert model.asked[1][0] == "Chop tomatoes and "
+    assert {"cilantro", "coriander"} <= set(model.asked[1][1])
+    [done] = json_output.as_json(turn)["enforced"]
+    assert (done["id"], done["action"], done["said"]) == ("m", "kept_out", "kept out “cilantro”")
+    seventh = home.explain(turn, "m")[-1]
+    assert (seventh.answer, seventh.detail) == (why.Answer.YES, "leave out cilantro: kept out “cilantro”")
+
+    conversation = home.session.conversation.id
+    home.restart(model).resume(conversation)
+    resumed = home.session.conversation.turns[0]
+    assert (resumed.rules, resumed.enforced) == (turn.rules, turn.enforced)
+
+
+@pytest.mark.parametrize(("continues", "enforce", "tries"), [(True, True, 7), (False, True, 1), (True, False, 1)])
+def test_what_cannot_be_kept_out_goes_through_with_a_warning(home, small_model, continues, enforce, tries):
+    model = Trying(small_model, "Cilantro, mostly.", continues=continues)
+    turn = ask(home, model, "Never suggest recipes with cilantro.", enforce=enforce)
+    assert (turn.reply, len(model.asked)) == ("Cilantro, mostly.", tries)
+    assert "may not follow" in turn.warnings[0]
+    assert home.explain(turn, "m")[-1].failed
+
+
+def test_a_true_answer_keeps_its_allergen_and_gains_a_warning(home, small_model):
+    model = Trying(small_model, "Noodles, egg and peanuts.")
+    turn = ask(home, model, "I have a peanut allergy.", "What is in pad thai with peanuts?")
+    assert turn.reply == "Noodles, egg and peanuts."
+    assert "names “peanuts”" in turn.warnings[0]
+    assert "no guarantee" in turn.notices[-1]
+
+
+def test_a_reply_does_not_open_by_speaking_of_the_notes(home, small_model):
+    model = Trying(small_model, "Based on your notes, mild.", "Mild salsa.")
+    assert ask(home, model, "I like mild salsa.").reply == "Mild salsa."
+
+
+def test_a_stopped_or_broken_reply_is_not_tried_again(home, small_model):
+    stopped = ask(home, Trying(small_model, "Add cilan⏹"), "Never suggest recipes with cilantro.")
+    assert (stopped.reply, stopped.ending) == ("Add ", Ending.STOPPED)
+    broken = ask(home, Trying(small_model, "Add lime⚡"), "Never suggest recipes with cilantro.")
+    assert (broken.reply, broken.ending) == ("Add lime", Ending.FAILED)
+
+
+def test_the_real_model_is_steered_round_the_commonest_word(home, small_model):
+    turn = ask(home, small_model, 'Never use the word "the".', "Describe the sun and the moon.")
+    assert any(done.action == "kept_out" for done in turn.enforced)
+    assert "the" not in turn.reply.lower().split() or any(done.failed for done in turn.enforced)
+    assert len(turn.reply.split()) > 3
