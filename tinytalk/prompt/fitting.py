@@ -1,5 +1,6 @@
 """Making a page fit the window, by the model's own count, or refusing it."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
@@ -60,8 +61,9 @@ def _smaller(page: Page, required: Page, fits: Callable[[Page], Fitted | None]) 
     if page.history and not fits(replace(required, history=page.history[-1:])):
         page = replace(page, history=())
     yield page
-    while len(page.history) > 1:
-        yield (page := replace(page, history=page.history[1:]))
+    if len(history := page.history) > 1:
+        shorter = [replace(page, history=history[start:]) for start in range(1, len(history))]
+        yield (page := shorter[bisect_left(shorter[:-1], True, key=lambda candidate: bool(fits(candidate)))])
     while optional := page.optional():
         yield (page := _without(page, optional[-1:]))
 
