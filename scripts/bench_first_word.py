@@ -1,15 +1,18 @@
-"""The wait for the first word in a long chat, against the usual layout with memories in the system prompt.
+"""The wait for the first word in a chat, typed and pasted, against llama-server and Ollama in their best layout.
 
-Each baseline gets the same messages and the memories that TinyTalk sent with each, and writes its own replies.
+Each peer gets the same messages and the memories that TinyTalk sent with each, and writes its own replies. In the best
+layout its history only grows, so that its cache always serves. In the usual one, memories are in the system prompt.
+With --continue: the wait after a restart, with the saved cache and without.
 """
 
 import argparse
 import json
+import shutil
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -26,6 +29,8 @@ from tinytalk.models.llama import machine
 from tinytalk.models.llama.embedded import Embedded
 from tinytalk.models.llama.worker_client import Load
 from tinytalk.settings import Settings
+from tinytalk.vault import model_cache
+from tinytalk.vault.create import CACHE
 
 WINDOW, LIVE_TURNS = 4096, 10
 SUBJECTS = [
@@ -102,35 +107,70 @@ def timed_turn(session: Session, model: Watched, message: str) -> Sent:
     assert turn.answered_by is AnsweredBy.MODEL and turn.timing.evaluated_tokens, turn.reply
     system: Message = model.last.messages[0]
     last = model.last.messages[-1].text
-    return Sent(message, system.text, last.removesuffix(message), wait, turn.timing.evaluated_tokens, model.count(last))
+    block = last.rpartition(message)[0]
+    return Sent(message, system.text, block, wait, turn.timing.evaluated_tokens, model.count(last))
 
 
-def ours(load: Load, folder: Path, options: argparse.Namespace) -> list[Sent]:
+def new_vault(folder: Path, load: Load, reply: int) -> Settings:
     (folder / "memories").mkdir(parents=True)
     for n, (memory, *_) in enumerate(SUBJECTS):
         (folder / "memories" / f"{n}.md").write_text(memory, encoding="utf-8")
-    settings = Settings(vault=folder, user="sam", max_reply=options.reply, threads=load.threads)
-    with Session(settings) as session, closing(Watched("model", load)) as model:
-        session.memory.index()
-        session.switch_model(model)
-        sent = []
-        for n in range(options.turns):
-            time.sleep(options.pause)
-            sent.append(timed_turn(session, model, MESSAGES[n % len(MESSAGES)]))
+    return Settings(vault=folder, user="sam", max_reply=reply, threads=load.threads)
+
+
+def load_into(session: Session, load: Load) -> Watched:
+    session.memory.index()
+    session.switch_model(model := Watched("model", load))
+    return model
+
+
+def ours(load: Load, settings: Settings, count: int, pause: float, per_word: float = 0) -> list[Sent]:
+    with Session(settings) as session:
+        model, sent = load_into(session, load), []
+        for n in range(count):
+            time.sleep(pause)
+            words = (message := MESSAGES[n % len(MESSAGES)]).split()
+            for last in range(len(words) if per_word else 0):
+                session.draft(" ".join(words[: last + 1]))
+                time.sleep(per_word)
+            sent.append(timed_turn(session, model, message))
     return sent
 
 
-def usual_layout(chat: Chat, sent: list[Sent]) -> list[float]:
+def after_a_restart(load: Load, scratch: Path, options: argparse.Namespace) -> None:
+    """The message is sent as soon as the model has loaded, so the page is not read while anyone types."""
+    settings = new_vault(scratch / "warm", load, options.reply)
+    ours(load, settings, LIVE_TURNS, 0)
+    size = model_cache.file_in(settings.vault / CACHE).stat().st_size
+    shutil.copytree(settings.vault, scratch / "cold")
+    model_cache.drop(scratch / "cold" / CACHE)
+    waits = {}
+    for name in ("cold", "warm"):
+        began = time.perf_counter()
+        with Session(replace(settings, vault=scratch / name)) as session:
+            session.resume(session.conversations.listing()[0].id)
+            model = load_into(session, load)
+            loading = time.perf_counter() - began
+            waits[name] = timed_turn(session, model, MESSAGES[LIVE_TURNS]).wait
+        print(f"{name}: {waits[name]:.2f} s, after {loading:.2f} s of loading")
+    ratio = waits["cold"] / waits["warm"]
+    print(f"without the saved cache ({size / 1e6:.0f} MB) / with it: {ratio:.1f} (target 4 or more)")
+
+
+def peer(chat: Chat, sent: list[Sent], *, best: bool) -> list[float]:
     """It does nothing between turns, so it needs no pauses. Its retrieval is taken to cost nothing."""
     history: list[dict[str, str]] = []
     waits = []
     for turn in sent:
-        system = {"role": "system", "content": f"{turn.system}\n\n{turn.block}".strip()}
-        history = [*history[-2 * LIVE_TURNS :], {"role": "user", "content": turn.message}]
-        start = time.perf_counter()
-        pieces = filter(None, chat([system, *history]))
+        if best:
+            system, history = turn.system, [*history, {"role": "user", "content": turn.block + turn.message}]
+        else:
+            system = f"{turn.system}\n\n{turn.block}".strip()
+            history = [*history[-2 * LIVE_TURNS :], {"role": "user", "content": turn.message}]
+        began = time.perf_counter()
+        pieces = filter(None, chat([{"role": "system", "content": system}, *history]))
         first = next(pieces, "")
-        waits.append(time.perf_counter() - start)
+        waits.append(time.perf_counter() - began)
         history.append({"role": "assistant", "content": first + "".join(pieces)})
     return waits
 
@@ -166,35 +206,50 @@ def plain_server(stack: ExitStack, load: Load, reply: int, program: str, folder:
     return chat
 
 
+def against_peers(load: Load, scratch: Path, options: argparse.Namespace) -> None:
+    waits = {}
+    for way, per_word in (("typed", options.per_word), ("pasted", 0)):
+        sent = ours(load, new_vault(scratch / way, load, options.reply), options.turns, options.pause, per_word)
+        waits[way], longest = median(turn.wait for turn in sent), max(turn.wait for turn in sent)
+        read = median(turn.read for turn in sent)
+        print(f"TinyTalk, {way}: {waits[way]:.3f} s, longest {longest:.2f} s, {read:.0f} tokens read after Enter")
+    ratio = sum(turn.read for turn in sent) / sum(turn.new for turn in sent)
+    print(f"tokens read / tokens of the pasted message and its memories: {ratio:.2f} (target 1.2 or less)", flush=True)
+    for name in options.against:
+        with ExitStack() as stack:
+            if name == "llama-cpp-python":
+                chat = plain_library(stack, load, options.reply)
+            elif real_servers.installed(name):
+                chat = plain_server(stack, load, options.reply, name, scratch)
+            else:
+                print(f"{name}: skipped, not on PATH")
+                continue
+            for layout in options.layouts:
+                theirs = median(peer(chat, sent, best=layout == "best"))
+                target = " (target 8 or more)" if layout == "best" else ""
+                ratios = (
+                    f"{theirs / waits['typed']:.1f} times ours typed{target}, {theirs / waits['pasted']:.1f} pasted"
+                )
+                print(f"{name}, {layout} layout: {theirs:.3f} s, {ratios}", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="smollm2-135m")
-    parser.add_argument("--turns", type=int, default=30)
+    parser.add_argument("--turns", type=int, default=9)
     parser.add_argument("--reply", type=int, default=48, help="tokens in a reply")
-    parser.add_argument("--pause", type=float, default=1.0, help="seconds spent reading each reply")
+    parser.add_argument("--pause", type=float, default=0.5, help="seconds spent reading each reply")
+    parser.add_argument("--per-word", type=float, default=0.3, help="seconds spent typing each word")
     parser.add_argument("--threads", type=int)
-    parser.add_argument("--against", nargs="*", default=["llama-cpp-python", "llama-server", "ollama"])
+    parser.add_argument("--against", nargs="*", default=["llama-server", "ollama"], help="or llama-cpp-python")
+    parser.add_argument("--layouts", nargs="+", choices=["best", "usual"], default=["best"])
+    parser.add_argument("--continue", dest="restart", action="store_true")
     options = parser.parse_args()
     load = Load(path=str(get_model(options.model)), window=WINDOW, threads=machine.threads(options.threads))
-
+    count = LIVE_TURNS if options.restart else options.turns
+    print(f"{options.model}, {load.threads} threads, {count} turns, replies of {options.reply} tokens; medians")
     with tempfile.TemporaryDirectory() as scratch:
-        sent = ours(load, Path(scratch, "vault"), options)
-        wait = median(turn.wait for turn in sent)
-        print(f"{options.model}, {load.threads} threads, {options.turns} turns, replies of {options.reply} tokens")
-        print(f"TinyTalk: median wait {wait:.2f} s, longest {max(turn.wait for turn in sent):.2f} s")
-        ratio = sum(turn.read for turn in sent) / sum(turn.new for turn in sent)
-        print(f"tokens read / tokens of the new message and its memories: {ratio:.2f} (target 1.2 or less)", flush=True)
-        for baseline in options.against:
-            with ExitStack() as stack:
-                if baseline == "llama-cpp-python":
-                    chat, target = plain_library(stack, load, options.reply), 5
-                elif real_servers.installed(baseline):
-                    chat, target = plain_server(stack, load, options.reply, baseline, Path(scratch)), 3
-                else:
-                    print(f"{baseline}: skipped, not on PATH")
-                    continue
-                theirs = median(usual_layout(chat, sent))
-            print(f"{baseline}: {theirs:.2f} s, {theirs / wait:.1f} times ours (target {target} or more)", flush=True)
+        (after_a_restart if options.restart else against_peers)(load, Path(scratch), options)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,12 @@
-"""TinyTalk's rate of writing against a bare llama-cpp-python loop, and with --compare the effect of each setting."""
+"""TinyTalk's rate of writing against a bare llama-cpp-python loop.
+
+--compare: the effect of each setting. --busy: with one core kept busy, against one thread on the same load.
+--repeats: with guesses from the prompt and without, on an edit and on a story.
+"""
 
 import argparse
+import subprocess
+import sys
 import time
 from contextlib import closing
 from dataclasses import replace
@@ -17,13 +23,22 @@ from tinytalk.models.llama.worker_client import Load
 
 WINDOW = 4096
 STORY = Message(Role.USER, "Write a story of two thousand words about a lighthouse keeper and a storm.")
+EDIT = Message(
+    Role.USER,
+    "Repeat this notice word for word, with Monday changed to Friday:\n\nThe harbour office will be closed on Monday "
+    "while the roof is mended. Boats that need a berth should call the duty officer before noon. Fuel can be bought at "
+    "the north quay as usual, but only by card. The showers and the laundry stay open, and the code for the gate has "
+    "not changed. We are sorry for the trouble, and we hope to open again the next morning at eight.",
+)
 
 
-def ours(model: Embedded, messages: list[Message], tokens: int) -> tuple[float, float, int]:
+def ours(
+    model: Embedded, messages: list[Message], tokens: int, temperature: float | None = None
+) -> tuple[float, float, int]:
     """Tokens read a second, tokens written a second, and how many were written."""
     prompt = model.render(messages)
     start = read = time.perf_counter()
-    for event in model.generate(prompt, tokens):
+    for event in model.generate(prompt, tokens, temperature=temperature):
         if isinstance(event, Reading):
             read = time.perf_counter()
     end = time.perf_counter()
@@ -68,6 +83,29 @@ def compare(load: Load, depth: int) -> None:
         print(f"  {name:<16}{cold:>10.1f}{turn:>10.1f}{writing:>10.1f}", flush=True)
 
 
+def side_by_side(first: Load, second: Load, message: Message, tokens: int, rounds: int) -> tuple[float, float]:
+    """The median rate of each, taking turns. Both are greedy, so that both write the same reply."""
+    with closing(Embedded("model", first)) as one, closing(Embedded("model", second)) as other:
+        rates = [[ours(model, [message], tokens, 0)[1] for model in (one, other)] for _ in range(rounds)]
+    return median(a for a, _ in rates), median(b for _, b in rates)
+
+
+def with_a_busy_core(load: Load, tokens: int, rounds: int) -> None:
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
+        try:
+            adapting, single = side_by_side(load, replace(load, threads=1), STORY, tokens, rounds)
+        finally:
+            busy.kill()
+    print(f"  one core busy: up to {load.threads} threads {adapting:.1f} tokens/s, one thread {single:.1f}")
+    print(f"  adapting / one thread: {adapting / single:.2f} (target 0.8 or more)")
+
+
+def with_guesses(load: Load, tokens: int, rounds: int) -> None:
+    for name, message in (("an edit", EDIT), ("a story", STORY)):
+        guessing, plain = side_by_side(load, replace(load, guess=False), message, tokens, rounds)
+        print(f"  {name}: {guessing:.1f} tokens/s with guesses, {plain:.1f} without: {guessing / plain:.2f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", action="append", help="repeat it to compare quantisations (default smollm2-135m)")
@@ -75,6 +113,8 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--threads", type=int)
     parser.add_argument("--compare", action="store_true")
+    parser.add_argument("--busy", action="store_true")
+    parser.add_argument("--repeats", action="store_true")
     parser.add_argument("--depth", type=int, default=1024, help="tokens already in the cache, for --compare")
     options = parser.parse_args()
     for name in options.model or ["smollm2-135m"]:
@@ -82,8 +122,13 @@ def main() -> None:
         print(f"{Path(load.path).name}, {load.threads} threads")
         if options.compare:
             compare(load, options.depth)
+        elif options.busy:
+            with_a_busy_core(load, options.tokens, options.rounds)
+        elif options.repeats:
+            with_guesses(load, options.tokens, options.rounds)
         else:
-            against_bare(load, options.tokens, options.rounds)
+            # Guesses would flatter the comparison wherever the story repeats itself.
+            against_bare(replace(load, guess=False), options.tokens, options.rounds)
 
 
 if __name__ == "__main__":

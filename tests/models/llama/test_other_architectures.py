@@ -1,0 +1,66 @@
+"""What SmolLM2 cannot show, on a tiny Gemma with random weights."""
+
+import gguf
+import numpy as np
+import pytest
+
+from tinytalk.models.llama.context import Context, Portion
+from tinytalk.models.llama.reuse import Run
+from tinytalk.models.llama.sampler import settings_of
+from tinytalk.models.llama.weights import Weights
+
+SLIDING_WINDOW = 16
+TOKENS = ["<unk>", "<bos>", "<eos>", "<|channel>", "<channel|>", *(f"<0x{byte:02X}>" for byte in range(256))]
+
+
+@pytest.fixture(scope="module")
+def weights(tmp_path_factory):
+    file = tmp_path_factory.mktemp("gemma") / "tiny.gguf"
+    writer = gguf.GGUFWriter(file, "gemma3")
+    sizes = {"context_length": 512, "embedding_length": 32, "block_count": 6, "feed_forward_length": 32}
+    attention = {"head_count": 1, "head_count_kv": 1, "key_length": 32, "value_length": 32}
+    for name, value in (sizes | {f"attention.{name}": value for name, value in attention.items()}).items():
+        writer.add_uint32(f"gemma3.{name}", value)
+    writer.add_sliding_window(SLIDING_WINDOW)
+    writer.add_layer_norm_rms_eps(1e-6)
+    writer.add_tokenizer_model("llama")
+    writer.add_token_list(TOKENS)
+    writer.add_token_types([2, 3, 3, 3, 3, *[6] * 256])
+    writer.add_float32("general.sampling.temp", 1.0)
+    writer.add_int32("general.sampling.top_k", 64)
+    writer.add_string("general.sampling.top_p", "high")
+    norms = ("attn", "attn_q", "attn_k", "post_attention", "ffn", "post_ffw")
+    matrices = ("attn_q", "attn_k", "attn_v", "attn_output", "ffn_gate", "ffn_up", "ffn_down")
+    shapes = {"token_embd": (len(TOKENS), 32), "output_norm": (32,)}
+    shapes |= {f"blk.{n}.{name}_norm": (32,) for n in range(6) for name in norms}
+    shapes |= {f"blk.{n}.{name}": (32, 32) for n in range(6) for name in matrices}
+    for name, shape in shapes.items():
+        writer.add_tensor(f"{name}.weight", np.random.default_rng(0).normal(0, 0.1, shape).astype(np.float32))
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+    return Weights(str(file), vocabulary_only=False)
+
+
+def test_a_start_that_a_sliding_window_has_dropped_is_not_taken_as_cached(weights):
+    context = Context(weights, window=256, slots=1, threads=1, flash_attention=False)
+    context.read([Portion(0, range(10, 210), 0)])
+    context.keep(0, [Run(0, 150)])
+    assert len(context.held[0]) == 150
+    for _ in range(6):
+        context.keep(0, [Run(0, 30), Run(70, 80)])
+        for token in range(10, 50):
+            context.read([Portion(0, [token], 0)])
+        assert len(context.held[0]) == 150
+    context.keep(0, [Run(0, 20)])
+    assert context.held == [[]]
+
+
+def test_the_makers_sampling_settings_are_used_where_they_are_numbers(weights):
+    settings = settings_of(weights)
+    assert (settings["temp"], settings["top_k"], settings["top_p"]) == (1.0, 64, 0.9)
+
+
+def test_only_the_control_tokens_that_mark_thinking_are_spelled_out(weights):
+    assert [weights.piece(token) for token in (1, 3, 4)] == [b"", b"<|channel>", b"<channel|>"]
