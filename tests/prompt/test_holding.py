@@ -49,6 +49,7 @@ def play(saved, reply, ask=DINNER, size=1, *, can_go_back=True):
         ("No bullet points.", "Two ways:\n- Soup", "Two ways:\nFirst,"),
         ("Never apologise.", "Oh dear. I'm so sorry about that.", "Oh dear. "),
         ("Never apologise.", "My apologies.", ""),
+        ("Never start with 'Sure'.", "Sure, soup.", ""),
         ("Never end with a question.", "Hello. Soup? Or stew? 🙂", "Hello."),
     ],
 )
@@ -70,6 +71,7 @@ def test_the_model_goes_back_to_before_a_breach_that_was_never_shown(saved, repl
         ("I don't drink.", "Something non-alcoholic, such as alcohol-free wine."),
         ("I don't drink.", "Ginger beer, or a splash of red wine vinegar."),
         ("I hate garlic.", "Run `pip install garlic`, or see https://example.org/garlic."),
+        ("Never start with 'Sure'.", "Make sure it is hot."),
         ("Never say 'basically'.", "The basic soup."),
         ("No exclamation marks.", 'Use\n```\nprint("Hi!")\n```\nor x != y. She said, "Eat!"'),
         ("Never apologise.", "You could apologise to her, and say you are sorry."),
@@ -203,7 +205,8 @@ def test_only_the_persons_own_current_words_bind():
 
 def test_nothing_follows_the_message_unless_a_limit_is_in_its_area():
     vegan = [sent("I am vegan."), sent("No emoji.", "e")]
-    assert reminder(rules_for(vegan, "How do I sort a list?")) == ""
+    for ask in ("How do I sort a list?", "What are the top laptops?", "How should my app store cookies?"):
+        assert reminder(rules_for(vegan, ask)) == ""
     assert "vegan" in reminder(rules_for(vegan, DINNER))
 
 

@@ -90,6 +90,8 @@ def _of_manner(memory: Memory, asked: Manner, occasion: Occasion, message: str) 
         yield Rule(memory, f"no {mark}", ClosingQuestionWatch(message) if closing else MarksWatch(mark, message))
     for word in manner.words:
         yield Rule(memory, f"never “{word}”", ThingsWatch(Group(word.lower(), (word,)), message, literal=True))
+    for words in manner.openings:
+        yield Rule(memory, f"never open with “{words}”", OpeningWatch((words.casefold(),)))
     if manner.length:
         yield Rule(memory, str(manner.length), LengthWatch(manner.length), reminds=True)
     if manner.units:
@@ -121,6 +123,7 @@ def asked_of_replies(text: str, avoid: tuple[str, ...] | None = None, *, whole: 
         parts.append(f"leave out {_in_a_row([_with_members(group, shown) for group in groups])}{person}")
     parts += [f"have no {_in_a_row(manner.marks, 'or')}"] * bool(manner.marks)
     parts += [f"never say {_in_a_row([f'“{word}”' for word in manner.words], 'or')}"] * bool(manner.words)
+    parts += [f"never open with “{words}”" for words in manner.openings]
     parts += [f"are {manner.length} long"] * bool(manner.length)
     parts += [f"use {_in_a_row(manner.units)}"] * bool(manner.units)
     caution = ", which is a help and no guarantee" * any(ban.allergy for ban in demands.bans)

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from tinytalk.language.instructions.areas import areas_of
+from tinytalk.language.instructions.areas import areas_of, known_things
 from tinytalk.language.instructions.groups import GROUPS, UNIONS, WAYS_OF_LIFE, Area, Group
 from tinytalk.language.instructions.manner import CALLED, UNITS_CALLED
 from tinytalk.language.instructions.phrases import key_of, phrases_of, words_in
 from tinytalk.language.sentences import sentences, spell_out, straighten
-from tinytalk.language.vocabulary import ANIMALS, FUNCTION_WORDS, PEOPLE, WEEKDAYS, any_of, word_set
+from tinytalk.language.vocabulary import ANIMALS, FUNCTION_WORDS, NUMBERS, PEOPLE, WEEKDAYS, any_of, word_set
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Ban:
 SOMEBODY = any_of(PEOPLE | ANIMALS | word_set("mum mom dad kids children parents grandma grandpa gran in-laws twins"))
 _SELF = r"i|me|we|us|myself|(?:the )?user|(?:my|our) (?:diet|household|family|house|home|kitchen)"
 _PERSON = re.compile(rf"\b(?:(?P<self>{_SELF})|(?:my|our|the|user's) (?:[\w-]+ ){{0,2}}?(?P<role>{SOMEBODY})s?)\b")
-_NAME = re.compile(r"\b([A-Z][a-z]+)(?:'s)?(?= (?:is|has|can|cannot|does|doesn|won|never|must|keeps|[a-z]+s)\b| \()")
+_NAME = re.compile(r"\b([A-Z][a-z]+)(?= (?:is|has|can|cannot|does|doesn|won|never|must|keeps|[a-z]+s)\b| \()")
 _ADVERBS = r"(?:(?:\w+ly|ever|even|just|also|still|now|quite|very|so|much) )*"
 _NOT = r"(?:never|not|no longer)"
 _OFFER = (
@@ -37,7 +37,8 @@ _OFFER = (
 )
 _TAKE = (
     r"(?:eat|drink|have|take|do|touch|use|wear|watch|read|play|cook with|handle|tolerate|digest|stomach|stand|bear"
-    r"|abide|like|enjoy|want|care for|go near|go on|get on|travel by|own|buy)s?"
+    r"|abide|like|enjoy|want|care for|process|hear about|want to (?:hear about|see)|go near|go on|get on"
+    r"|travel by|own|buy)s?"
 )
 _ILL = (
     r"(?:makes?|leaves?) (?:me|him|her|my \w+) (?:\w+ ){0,2}(?:ill|sick|gag|queasy|nauseous|vomit|throw up|itch\w*"
@@ -56,16 +57,18 @@ _BEFORE_THINGS = re.compile(
     r"(?: to|:))"
     rf"|(?P<order>(?:{_NOT}|stop|quit|avoid|no more) {_ADVERBS}(?:want you to )?"
     rf"(?:{_OFFER}|us(?:e|ing)|tell(?:ing)? me to(?: try| do| use)?)(?: me| us)?)"
-    rf"|(?P<habit>(?:{_NOT}|unable to|not (?:allowed|supposed|able) to) {_ADVERBS}(?:{_TAKE}"
+    rf"|(?P<habit>(?:{_NOT}|unable to|not (?:(?:allowed|supposed|able) )?to) {_ADVERBS}(?:{_TAKE}"
     r"|(?:a )?(?:big )?fan of|keen on))"
     rf"|(?P<deed>(?:{_NOT}|unable to|not (?:allowed|supposed|able) to)(?= (?:run|jog|jump|fly|drive|swim|cycle|lift)))"
-    r"|hates?|dislikes?|detests?|loathes?|despises?|avoid(?:s|ing)?|(?:sick|tired|bored) of|fed up with|had enough of"
+    r"|boycott(?:s|ing)?|had it with|hates?|dislikes?|detests?|loathes?|despises?|avoid(?:s|ing)?|(?:sick|tired"
+    r"|bored) of|fed up with|had enough of"
     r"|(?:gave|giv(?:e|en|ing)) up|done with|gone off|sworn off|cut(?:ting)? out|(?:stay|keep"
     r"|steer)\w* (?:away from|clear of|off)"
-    r"|leave out|hold the|skip the|refuses? to \w+|(?P<known>quit|stopped(?: eating| drinking)?|am off|ha(?:ve|s) no"
+    r"|leave out|hold the|skip the|refuses? to \w+|(?P<known>quit|stopped(?: eating| drinking)?|am off"
+    r"|(?:ha(?:ve|s)|eats?|drinks?) no|never learn\w+ to"
     r"|(?:afraid|scared|terrified|frightened|fear|phobia) of)"
     r"|(?P<bare>(?:^|(?<=[,:;] )|(?<=so )|(?<=says )|(?<=said )|(?<=please )|(?<=absolutely ))(?:no more|no"
-    r"|nothing with))) "
+    r"|nothing with|skip))) "
 )
 _AROUND_THINGS = re.compile(
     r"(?:^|[,:;] |\b(?:but|because|and|so|that) )(?P<ill>[\w' ,-]{2,50}?) (?:\w+ly |always |all |just )?(?:"
@@ -100,9 +103,20 @@ _ALLOWED = re.compile(
     r"|except(?: for)?|apart from|other than|who eats) (?P<after>[\w ,]+)"
     r"|(?P<before>\w+(?: and \w+)?) (?:is|are) (?:fine|ok|okay)\b"
 )
+_HARM = re.compile(
+    r"\b(?:(?P<allergy>epi-?pens?|hives|anaphyla\w+|swells?|rash)|sick|ill|nause\w+|migraines?|heartburn|triggers?"
+    r"|bloat\w+|disgust\w+|revolting|repulsive|gross|vile|bad for (?:me|my)|nemesis|no-go|nope|ruins?"
+    r"|(?:will|can) not (?:eat|stand|touch|have)|never(?=\W*$))\b"
+)
+_IN_FAVOUR = re.compile(
+    r"\b(?:lov\w+|likes?|favou?rite|enjoy\w*|help\w*|cures?|sooth\w+|settles?|eases?|calms?|remedy|good|best|without"
+    r"|fine|off sick|when i am|if i am|whenever|yesterday|last (?:night|week)|got|made)\b"
+)
+_ANY_DISH = re.compile(r"food|recipe|meal|dish|cook|diet|dinner|lunch|menu")
 _CARRIER = re.compile(
     r"(?:[\w-]+ ){0,2}?(?:recipes?|dish(?:es)?|meals?|foods?|anything|things|drinks?|ideas|trips|\w+s) "
-    r"(?:with|containing|involving|using|made with|(?:that|which) (?:contains?|ha(?:s|ve)|uses?|involves?|includes?)) "
+    r"(?:with|containing|involving|using|made with|(?:that|which) (?:contains?|ha(?:s|ve)|uses?|involves?"
+    r"|includes?|calls? for|needs?)) "
 )
 _END_OF_THINGS = re.compile(
     r"[.!?;:()–—]| - | (?:in|on|to|for|at|as|from|with|because|since|so|but|when|if|unless|though|that|which|any more"
@@ -114,13 +128,13 @@ _DRESSING = re.compile(
 )
 _SORT_OF_THING = re.compile(
     r" (?:recipes?|dish(?:es)?|meals?|foods?|products|stuff|films?|movies?|books|novels|music|exercises?|workouts?"
-    r"|classes|drinks|suggestions|ideas)$"
+    r"|classes|shows|drinks|suggestions|ideas)$"
 )
 _VAGUE = FUNCTION_WORDS | word_set("""
     people things stuff food time times idea ideas problem problems way one ones thanks worries need longer matter
     money work mornings morning evenings weekends life love like loves likes prefer prefers enjoy eat eats drink drinks
-    use suggest recommend never please ever try word words phrase answers replies questions seasonal myself""")
-_VAGUE |= WEEKDAYS | {f"{day}s" for day in WEEKDAYS}
+    use suggest recommend never please ever try word words phrase answers replies questions seasonal myself diet""")
+_VAGUE |= NUMBERS | WEEKDAYS | {f"{day}s" for day in WEEKDAYS}
 _MOST_WORDS = 3
 
 
@@ -131,7 +145,7 @@ def read_bans(text: str) -> tuple[Ban, ...]:
         spelt = spell_out(sentence).lstrip("-* ")
         if spelt.endswith("?") and not re.match(r"\w+ you\b", spelt):
             continue
-        for at, ban in _bans_in(spelt, text):
+        for at, ban in [*_bans_in(spelt, text)] or _harmful(spelt, text):
             whose = _whose(spelt, at, sentence, spoken_of)
             key = ban.group.name, whose
             bans[key] = replace(bans.get(key, ban), whose=whose, allergy=ban.allergy or bans.get(key, ban).allergy)
@@ -163,7 +177,8 @@ def _bans_in(spelt: str, text: str) -> Iterator[tuple[int, Ban]]:
             allergy = found["way"].endswith("eliac")
             yield from ((found.end(), Ban(groups_named(name)[0], allergy=allergy, suits=suits)) for name in names)
     for found in _BEFORE_THINGS.finditer(spelt):
-        if _is_meant(spelt, found.start(), len(spelt) if found["allergy"] else found.end()):
+        always = found["allergy"] or (found["order"] and " when i " in spelt)
+        if _is_meant(spelt, found.start(), len(spelt) if always else found.end()):
             groups = _groups_after(found, spelt, text)
             allergy, unspoken = bool(found["allergy"]), bool(re.search("mention|bring", found[0]))
             yield from ((found.end(), Ban(group, allergy=allergy, unspoken=unspoken)) for group in groups)
@@ -189,6 +204,18 @@ def _bans_in(spelt: str, text: str) -> Iterator[tuple[int, Ban]]:
         yield from ((found.end(), Ban(group, allergy=kind == "allergy")) for group in groups)
 
 
+def _harmful(spelt: str, text: str) -> Iterator[tuple[int, Ban]]:
+    """For any other wording: a clause that has a known thing, a word of harm or disgust, and nothing in its favour."""
+    if _IN_FAVOUR.search(spelt) or not _of_a_person(spelt):
+        return
+    for clause in re.finditer(r"[^,;]+", spelt):
+        harm = _HARM.search(spelt, clause.start(), clause.end())
+        if harm and _is_meant(spelt, harm.start(), clause.start()):
+            groups = (group for thing in known_things(clause[0]) for group in groups_named(thing, text))
+            allergy = bool(harm["allergy"])
+            yield from ((clause.end(), Ban(g, allergy=allergy)) for g in groups if Area.PETS not in g.areas or allergy)
+
+
 def _is_meant(spelt: str, start: int, end: int) -> bool:
     """Not denied, past, supposed, or held only at some times."""
     clause = _CLAUSE_START.match(spelt[:start])
@@ -205,9 +232,15 @@ def _of_a_person(spelt: str) -> bool:
 
 def _groups_after(found: re.Match[str], spelt: str, text: str) -> list[Group]:
     rest = spelt[found.end() :]
+    if found["order"] and " us" not in found[0] and re.search(r"\b(?:i|we) (?:\w+ )?$", spelt[: found.start()]):
+        return [] if "want you" not in found[0] else _groups(_END_OF_THINGS.split(rest)[0], "", text)
+    dish = re.match(r"[\w ]+? (?:in|on) (?:my |an? )?(\w+)", rest)
+    if dish and not found["allergy"] and areas_of(dish[1]) & {Area.FOOD, Area.DRINK} and not _ANY_DISH.match(dish[1]):
+        # "I hate pineapple on pizza" says nothing against a fruit salad.
+        return []
     if carrier := _CARRIER.match(rest):
         rest = rest[carrier.end() :]
-    listed = _END_OF_THINGS.split(rest)[0]
+    listed = _END_OF_THINGS.split(re.sub(r"^go (?:for an? |to the )?", "", rest))[0]
     groups = _groups(listed, spelt[: found.start()], text)
     if (
         found["known"]
@@ -216,11 +249,17 @@ def _groups_after(found: re.Match[str], spelt: str, text: str) -> list[Group]:
     ):
         # "I do not have a printer" and "I quit my job" rule nothing out.
         return [g for g in groups if g in GROUPS or (found["habit"] and areas_of(g.name) & {Area.FOOD, Area.EXERCISE})]
+    if re.search(r" us(?:e|ing) $", found[0]) or (carrier and rest.startswith("a ")):
+        return [group for group in groups if _is_known(group)]
     if found["bare"] and not re.search(
         r"\b(?:ever|please|for me|anything|again|my|suggestions|ideas)\b|^no more", spelt
     ):
-        return [group for group in groups if group in GROUPS or areas_of(group.name)]
+        return [group for group in groups if _is_known(group)]
     return groups
+
+
+def _is_known(group: Group) -> bool:
+    return group in GROUPS or bool(areas_of(group.name)) or not group.name.islower()
 
 
 def _groups(listed: str, before: str, text: str, *, from_the_end: bool = False) -> list[Group]:
@@ -229,7 +268,9 @@ def _groups(listed: str, before: str, text: str, *, from_the_end: bool = False) 
     for item in reversed(items) if from_the_end else items:
         thing = _meant_by_it(before, text) if item in ("it", "them", "the stuff", "stuff") else item
         bare = _SORT_OF_THING.sub("", thing)
-        if key_of(thing) not in _by_name() and (key_of(bare) in _by_name() or areas_of(bare)):
+        if key_of(thing) not in _by_name() and (
+            key_of(bare) in _by_name() or areas_of(bare) or f" {bare.title()}" in text
+        ):
             thing = bare
         if key_of(thing) not in _by_name() and not _is_a_thing(thing):
             break
@@ -270,7 +311,11 @@ def _whose(spelt: str, at: int, sentence: str, earlier: tuple[str, ...]) -> tupl
         return ()
     if re.match(r"(?:he|she|they|his|her)\b", spelt):
         return earlier or ("they",)
-    name = _NAME.match(straight)
+    if other := re.match(
+        r"(?:my|our) (\w+) (?:is (?:allergic|an? )|has an? .*allerg|(?:will|can|does) not eat)", spelt
+    ):
+        return (other[1],)
+    name = None if known_things(spelt.partition(" ")[0]) else _NAME.match(straight)
     if name and name[1].lower() not in _VAGUE and not _BEFORE_THINGS.match(spelt) and not _AROUND_THINGS.match(spelt):
         return () if any(way.match(spelt) for way, _, _ in _WAYS) else (name[1].lower(),)
     return (name[1].lower(),) if name and re.match(r"\w+ (?:is|has) (?:an? |\w+ intol)(?!(?:\w+ )?no\b)", spelt) else ()

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from enum import Enum, auto
 
-from tinytalk.language.instructions.areas import TASKS
+from tinytalk.language.instructions.areas import TASKS, home_of
 from tinytalk.language.instructions.bans import SOMEBODY, Ban, read_bans
 from tinytalk.language.instructions.groups import GROUPS, Area, Group
 from tinytalk.language.instructions.manner import (
@@ -56,9 +56,7 @@ def grip_of(ban: Ban, occasion: Occasion, *, doubted: bool = False) -> Grip:
     adapts = ban.group.name in _MADE_WITHOUT and _MAKING.search(occasion.words) and key_of(ban.group.name) not in asked
     if doubted or occasion.purpose is Purpose.FACTS or (asked and not adapts):
         return Grip.WARN if ban.allergy else Grip.NONE
-    # Wine may come up with dinner, but "no alcohol" after every recipe would bring it up.
-    home = {Area.DRINK} if ban.group.name in ("alcohol", "wine", "beer") else ban.group.areas - {Area.DRINK}
-    return Grip.REMIND if (home or ban.group.areas) & occasion.areas else Grip.STEER
+    return Grip.REMIND if home_of(ban.group) in occasion.areas else Grip.STEER
 
 
 def areas_to_be_shown(ban: Ban, occasion: Occasion) -> frozenset[Area]:
@@ -113,6 +111,7 @@ def manner_for(manner: Manner, occasion: Occasion) -> Manner:
         tuple(word for word in manner.words if not phrases_of((word,)).occur_in(about)),
         None if AMOUNT_OF_TEXT.search(text) or _AT_LENGTH.search(text) else manner.length,
         () if converting else tuple(unit for unit in manner.units if OPPOSITE[unit] not in named),
+        manner.openings,
     )
 
 

@@ -72,13 +72,16 @@ _MANNER = re.compile(
     r"|succinct|terse"
     r"|blunt|direct|polite|formal|informal|casual|friendly|honest|verbose|english|the (?:word|phrase)s?|a question"
     r"|(?:follow-up|clarifying|me) questions"
-    r"|sources|call me|address me|refer to me|sentences?|paragraphs?|words|it short|oxford comma|swear\w*|apolog\w+)\b"
+    r"|sources|call me|address me|refer to me|sentences?|paragraphs?|words|it short|oxford comma|(?:lower"
+    r"|upper) ?case|capitals|parenthes[ei]s"
+    r"|swear\w*|apolog\w+)\b"
 )
 # Every memory of a vault is read at the first start, and few need more than this look.
 _MAY_BE_MANNER = re.compile(
     r"emo[jt]|smil|bullet|list|markdown|head|bold|asterisk|hash|dash|exclam|colon|apolog|sorry|question|prose|paragraph"
     r"|word|phrase|sentence|say|call|\"|“|celsius|centigrade|fahrenheit|metr|meter|imperial|mile|inch|gram|kilo"
-    r"|ounce|°",
+    r"|ounce|°"
+    r"|km|kg|else|plain",
     re.I,
 )
 _CONDUCT = re.compile(
@@ -88,7 +91,7 @@ _CONDUCT = re.compile(
 _STANDING = re.compile(rf"\b{FROM_NOW_ON}\b|\b(?:not|never)\b.* (?:again|any more)\b|^(?:please )?(?:stop|quit) ")
 _ON_A_TOPIC = re.compile(
     r"\b(?:when|whenever|if|time) (?!(?:you )?(?:answer|repl|respond|talk|speak|possible"
-    r"|i am wrong|you (?:can|do not know|are (?:not |un)sure))"
+    r"|i need (?:anything|more)|i am wrong|you (?:can|do not know|are (?:not |un)sure))"
     rf"|i ask (?:you )?(?:a question|something|anything))\w|\b(?:{REPLIES}|questions) (?:about|on|regarding)\b"
 )
 

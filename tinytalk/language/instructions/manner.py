@@ -3,10 +3,13 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TypeVar
 
 from tinytalk.language.instructions.areas import TASKS
 from tinytalk.language.sentences import sentences, spell_out, straighten
 from tinytalk.language.vocabulary import FUNCTION_WORDS, PEOPLE, any_of
+
+_Item = TypeVar("_Item")
 
 
 class Mark(StrEnum):
@@ -54,11 +57,13 @@ class Manner:
     """Not to be used at all, even to say that they are left out."""
     length: Length | None = None
     units: tuple[Unit, ...] = ()
+    openings: tuple[str, ...] = ()
+    """Words that a reply is not to start with."""
     task: str | None = None
     """Set when it is asked only of one kind of task: "no emoji in emails"."""
 
     def __bool__(self) -> bool:
-        return bool(self.marks or self.words or self.length or self.units)
+        return bool(self.marks or self.words or self.length or self.units or self.openings)
 
 
 # All patterns here but _QUOTED read the text as `spell_out` gives it.
@@ -80,7 +85,8 @@ CALLED = {
         Mark.SEMICOLONS: r"\bsemi-?colons?\b",
         Mark.APOLOGIES: r"\bapolog|\bsay(?:ing)? (?:you are )?['\"]?sorry\b",
         Mark.CLOSING_QUESTION: r"\b(?:end|finish|clos|sign|wrap|tack)\w* .*\bquestions?\b|\bfollow[- ]?up questions?\b"
-        r"|\bquestions? (?:at the end|back)\b|\bask(?:ing)? (?:me )?(?:if|whether) .*\b(?:else|more)\b",
+        r"|\bquestions? (?:at the end|back)\b"
+        r"|\bask(?:ing)? (?:me )?(?:(?:if|whether) .*\b(?:else|more)|(?:any )?questions)\b",
     }.items()
 }
 _PLAIN_PROSE = re.compile(
@@ -110,6 +116,7 @@ _SAYING = re.compile(
     r"\b(?:(?P<named>the (?:words?|phrases?|terms?)|words like|call(?:ing)? me|(?:being|be) called|say(?:ing)?)"
     r"|us(?:e|ing)|writ(?:e|ing)|(?:start|begin|open)\w*[^\"']{0,30} with)\b:? ?"
 )
+_OPENING = re.compile(r"\b(?:start|begin|open)\w*[^\"']{0,30} with\b")
 _AFTER_WORDS = re.compile(
     r" (?:again|any more|ever|in|to me|please|at all|so|when|all the time)\b.*|[.!;].*|, (?:it|i) .*"
 )
@@ -127,7 +134,8 @@ AMOUNT_OF_TEXT = re.compile(
 )
 _OF_REPLIES = re.compile(
     r"\b(?:answer|repl[yi]|respon[sd]|you\b|keep (?:it|them|things|everything)\b|yourself)"
-    r"|^(?:please |always |just )?(?:max|no more|never|at most|under|stay|stick|give me|\S+ (?:word|sentence)s? )"
+    r"|^(?:please |always |just )?(?:max|no more|never|do not|be \w+|at most|under|stay|stick|give me"
+    r"|\S+ (?:word|sentence)s? )"
 )
 _AT_LEAST = re.compile(r"\b(?:at least|minimum|no (?:fewer|less) than|(?:start|begin|open|end)\w*\b.* with)\b")
 _BEYOND = re.compile(r"\b(?:(?:more|longer) than|over|beyond|past|exceed\w*) (?:a )?$")
@@ -158,6 +166,7 @@ _BEFORE_UNIT = re.compile(
 def read_manner(text: str) -> Manner:
     marks: list[Mark] = []
     words: list[str] = []
+    openings: list[str] = []
     units: list[Unit] = []
     length = task = None
     for sentence in sentences(text):
@@ -166,13 +175,17 @@ def read_manner(text: str) -> Manner:
         if _NOT_A_WISH.search(spelt) or (spelt.endswith("?") and not re.match(r"\w+ you\b", spelt)):
             continue
         marks += _marks(spelt)
-        words += _words(sentence, spelt)
+        (openings if _OPENING.search(spelt) else words).extend(_words(sentence, spelt))
         length = length or _length(spelt)
         about = _QUOTED.sub("", spelt).replace("prose", "")
         task = task or next((name for name, called in TASKS.items() if called.search(about)), None)
     if Mark.APOLOGIES in marks:
         words = [word for word in words if "sorry" not in word]
-    return Manner(tuple(dict.fromkeys(marks)), tuple(dict.fromkeys(words)), length, tuple(dict.fromkeys(units)), task)
+    return Manner(_once(marks), _once(words), length, _once(units), _once(openings), task)
+
+
+def _once(items: list[_Item]) -> tuple[_Item, ...]:
+    return tuple(dict.fromkeys(items))
 
 
 def is_ruled_out(spelt: str, found: re.Match[str]) -> bool:
@@ -186,6 +199,8 @@ def _marks(spelt: str) -> list[Mark]:
     marks = [mark for mark, called in CALLED.items() if any(is_ruled_out(spelt, f) for f in called.finditer(spelt))]
     if (prose := _PLAIN_PROSE.search(spelt)) and not _AGAINST.search(spelt, 0, prose.end()):
         marks += [Mark.BULLETS, Mark.NUMBERING]
+    if re.search(r"\bplain text only|\b(?:answer|reply|write|stick)\w* (?:only )?(?:in|to) plain text", spelt):
+        marks += [Mark.BULLETS, Mark.HEADINGS, Mark.BOLD]
     return marks
 
 

@@ -66,17 +66,22 @@ _WRITING = re.compile(
 _ONLY_FACTS = re.compile(
     r"(?:^|[.?!,] )(?:why|who|when (?:was|did)|summari[sz]e|define|compare|(?:can|may) (?:i|we) (?:eat|drink|take)"
     r"|(?:is|are|does|do) (?!there (?:an?|any|some)\w* (?!\w+ in\b)|you\b|i\b))"
-    r"|\b(?:history|origins?|invented|traditional(?:ly)?|authentic|capital of|largest|biggest|oldest|population"
-    r"|most (?:populous|visited|used|common)|difference between|allergens?|(?:should|must|to) (?:i |we )?avoid"
+    r"|\b(?:history|origins?|invented|(?:traditional(?:ly)?|authentic)(?!.* recipe)|capital of|largest|biggest"
+    r"|oldest|population"
+    r"|most (?:populous|popular|visited|used|common)|difference between|allergens?|(?:should|must|to) (?:i |we )?avoid"
     r"|watch out|contains?|made (?:of|from)|what is (?:usually |normally )?in|mean)\b"
 )
 _ADVICE = re.compile(
     r"\b(?:suggest\w*|recommend\w*|advi[cs]e|ideas?|tips?|recipes?|options?|ways? (?:to|of)|best|good|nice|great|easy"
-    r"|quick(?:est)?|cheap(?:est)?|fastest|healthy|should|shall|(?:can|could|do|would|might) (?:i|we)|help me|give me"
+    r"|quick(?:est)?|cheap(?:est)?|fastest|health(?:y|ier|iest)|top|popular|(?:high|rich|low)[- ](?:in|protein"
+    r"|fibre|fiber|carb)"
+    r"|sources of|things to|works? (?:well )?with|belongs?|should|shall|(?:can|could|do|would|might) (?:i|we)"
+    r"|help me|give me"
     r"|(?:how|what|where|which \w+) to|how (?:do|would) you (?:make|cook|get)|plan|menu|itinerary|routine"
     r"|some(?:thing)?"
     r"|i (?:need|want|would like|fancy|am looking)|go(?:es)? (?:well )?(?:with|in|into|on)|pairs?|worth|must-\w+"
-    rf"|for (?:dinner|lunch|breakfast|dessert)|(?:list|name|pick) (?:me )?(?:an?|several|\d+|{any_of(NUMBERS)}))\b"
+    rf"|for (?:dinner|lunch|breakfast|dessert|tea|supper)|(?:list|name|pick) (?:me )?(?:an?|several|\d+"
+    rf"|{any_of(NUMBERS)}))\b"
 )
 _QUESTION = re.compile(
     r"(?:^|[.?!,] )(?:what|which|when|where|how|was|were|did|explain|describe|tell me|list|name|(?:can|could) you)\b"
@@ -101,7 +106,9 @@ def read_occasion(message: str, earlier: Sequence[str] = ()) -> Occasion:
             break
         own = _ends(before)
         words = f"{own} {words}"
-    return Occasion(words, _purpose(words), areas_of(words))
+    areas = areas_of(words)
+    # Software borrows its words from everywhere: menus, cookies, routes.
+    return Occasion(words, _purpose(words), areas & {Area.SOFTWARE} or areas)
 
 
 def _ends(message: str) -> str:

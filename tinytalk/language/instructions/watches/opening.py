@@ -1,4 +1,4 @@
-"""A reply that opens by talking about its prompt."""
+"""Words that a reply must not open with: by default, talk of its own prompt."""
 
 from dataclasses import dataclass
 
@@ -22,14 +22,16 @@ _PREAMBLES = (
 
 @dataclass(frozen=True)
 class OpeningWatch:
+    unwanted: tuple[str, ...] = _PREAMBLES
+
     def look(self, text: str, start: int, *, ended: bool) -> Sight:
         if not start:
             opening = text.lstrip().casefold()
-            if found := next((preamble for preamble in _PREAMBLES if opening.startswith(preamble)), None):
-                barred = ("based", "according", "as per", "tinytalk", found)
+            if found := next((preamble for preamble in self.unwanted if opening.startswith(preamble)), None):
+                barred = (found.split()[0],)
                 return Sight(
                     (Breach(0, len(found), f"the opening “{text.lstrip()[: len(found)]}”", barred),), len(text)
                 )
-            if not ended and any(preamble.startswith(opening) for preamble in _PREAMBLES):
+            if not ended and any(preamble.startswith(opening) for preamble in self.unwanted):
                 return Sight((), 0)
         return Sight((), len(text))
