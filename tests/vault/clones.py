@@ -63,7 +63,8 @@ def traces_of(word, root):
 
 def purge_now(vault, *asked, every=False):
     plan = purge.plan(vault, asked, every=every)
-    purge.purge(vault, plan)
+    done = purge.purge(vault, plan)
+    assert done.complete, done.left
     return str(plan)
 
 

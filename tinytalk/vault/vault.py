@@ -13,7 +13,7 @@ from tinytalk.vault.files import manifest
 from tinytalk.vault.files.disk import LinkTo, VaultError, unwritable
 from tinytalk.vault.files.edits import Edits
 from tinytalk.vault.files.front_matter import FieldValue
-from tinytalk.vault.files.layout import CACHE
+from tinytalk.vault.files.layout import CACHE, PURGE_UNDER_WAY
 from tinytalk.vault.files.memory_file import FOLDER, id_of, read_memory
 from tinytalk.vault.files.reader import Reader, read_file
 from tinytalk.vault.files.rewrite import Rewrite
@@ -237,6 +237,8 @@ class Vault:
                     self._notices.append(f"Started a vault in {self.root}.")
                 elif closed:
                     self._notices.append(f"Other accounts could read {self.root}, and now cannot. chmod undoes that.")
+                if (git.git_dir / PURGE_UNDER_WAY).exists():
+                    self._notices.append("A purge was interrupted, and the words may remain. Run tinytalk purge.")
                 # If git cannot commit now, the first message tries again and says why.
                 with contextlib.suppress(GitError):
                     create.start_history(git, manual=self.manual)

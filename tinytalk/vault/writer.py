@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from tinytalk.domain.memory import knows_of
 from tinytalk.text import counted, excerpt
-from tinytalk.vault import create
+from tinytalk.vault import create, model_cache
 from tinytalk.vault.files import manifest, transcripts
 from tinytalk.vault.files.change_in_flight import ChangeInFlight
 from tinytalk.vault.files.disk import TEMPORARY, VaultError, linked_folder
 from tinytalk.vault.files.edits import Edits
-from tinytalk.vault.files.layout import SOUL, is_kept
+from tinytalk.vault.files.layout import CACHE, SOUL, is_kept
 from tinytalk.vault.files.memory_file import FOLDER
 from tinytalk.vault.files.reader import Reader
 from tinytalk.vault.files.rewrite import Rewrite, carry_out
@@ -44,6 +44,7 @@ class Writer:
         if not self._reader.manual and self._git.obstacle() == ON_NO_BRANCH:
             raise VaultError(f"Nothing was changed: {ON_NO_BRANCH}, then try again.")
         change = ChangeInFlight(subject, {BY: self._reader.user, **trailers}, rewrites)
+        model_cache.drop(self._root / CACHE)
         try:
             carry_out(self._root, rewrites, lambda: change.write(self._in_flight) if len(rewrites) > 1 else None)
         except VaultError:
@@ -88,6 +89,8 @@ class Writer:
             paths = self._within_reach(
                 [path for path, status in changed.items() if status[0] in " ?" and is_kept(path)]
             )
+            if paths:
+                model_cache.drop(self._root / CACHE)
             if self._reader.manual:
                 self._show_in_diff([path for path in paths if changed[path] == "??"])
             elif paths:

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tinytalk.vault.files import listing, watcher
-from tinytalk.vault.files.listing import Listing
+from tinytalk.vault.files.listing import FolderListing
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere every scan is a full listing")
 
@@ -27,7 +27,7 @@ def watched(root):
     (root / "memories").mkdir(parents=True)
     for n in range(40):
         (root / f"memories/{n}.md").write_text("x")
-    found = Listing(root)
+    found = FolderListing(root)
     found.update()
     return found
 
@@ -57,7 +57,7 @@ def act(root, what, name, other):
 @given(st.lists(st.tuples(st.sampled_from(ACTS), NAMES, NAMES), max_size=15))
 def test_any_edit_counts_in_the_very_next_scan(tmp_path_factory, steps):
     found = watched(root := tmp_path_factory.mktemp("vault"))
-    afresh = Listing(root)
+    afresh = FolderListing(root)
     for step in steps:
         try:
             act(root, *step)

@@ -199,7 +199,7 @@ def test_an_interrupted_purge_is_finished_by_the_next(vault, monkeypatch, step):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(apply if step == "finish" else apply.Erasure, step, interrupt)
+        patch.setattr(apply, step, interrupt)
         purge_now(vault, "quokkaberry")
     vault = Vault.open(vault.root, "sam")
     vault.commit_hand_edits()

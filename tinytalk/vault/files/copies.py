@@ -24,7 +24,7 @@ _ANYONES = re.compile(
     rf"(?: \d{{1,2}}| ?\(\d{{1,2}}\)|(?: -)? [Cc]opy(?: \(?\d+\)?)?| ?\([^()]*(?i:{_CONFLICT})[^()]*\)"
     r"|-(?:DESKTOP|LAPTOP)-\w+(?:-\d+)?|-[^-]*(?:MacBook|iMac|Mac mini)[^.]*)$"
 )
-_GENERATED_ENDING = re.compile(r"[a-z0-9-]+-(?:[2-9a-hjkmnp-z]{4}){1,2}")
+GENERATED_NAME = re.compile(r"[a-z0-9-]+-(?:[2-9a-hjkmnp-z]{4}){1,2}")
 _SHARE_OF_TERMS = 0.5
 
 
@@ -55,14 +55,14 @@ def is_conflict_copy(copy: Memory, original: Memory | None, present: Container[s
     if name.certain:
         return True
     if original is None:
-        written_by_us = copy.created and _GENERATED_ENDING.fullmatch(PurePosixPath(name.original).stem)
+        written_by_us = copy.created and GENERATED_NAME.fullmatch(PurePosixPath(name.original).stem)
         return name.original in present or bool(written_by_us)
     if original.owner != copy.owner and fold(original.text) != fold(copy.text):
         return False
     one, other = set(terms(copy.text)), set(terms(original.text))
     alike = len(one & other) >= _SHARE_OF_TERMS * len(one | other)
     same_moment = copy.created is not None and copy.created == original.created
-    generated = same_moment and _GENERATED_ENDING.fullmatch(PurePosixPath(original.path).stem)
+    generated = same_moment and GENERATED_NAME.fullmatch(PurePosixPath(original.path).stem)
     return alike or bool(generated) or (original.private and not copy.private)
 
 

@@ -140,7 +140,7 @@ def compose(fields: Mapping[str, FieldValue], body: str) -> str:
 
 def _spelt(value: FieldValue) -> str:
     if isinstance(value, datetime):
-        return value.isoformat(timespec="seconds")
+        return value.isoformat(timespec="milliseconds" if value.microsecond else "seconds")
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, str):

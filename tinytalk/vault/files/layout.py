@@ -6,6 +6,8 @@ from tinytalk.vault.files.memory_file import id_of
 SOUL = "soul.md"
 CACHE = ".tinytalk"
 INBOX = "inbox"
+PURGE_UNDER_WAY = "tinytalk-purging"
+"""In git's folder."""
 
 
 def is_kept(path: str) -> bool:

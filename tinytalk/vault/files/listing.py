@@ -17,7 +17,7 @@ _WORTH_WATCHING = 200
 _SAFETY_NET_S = 300
 
 
-class Listing:
+class FolderListing:
     def __init__(self, root: Path) -> None:
         self._root = root
         self.stamps: dict[str, Stamp] = {}

@@ -12,7 +12,7 @@ from tinytalk.domain.memory import Fault, Memory
 from tinytalk.text import printable
 from tinytalk.vault.files.copies import CopyName, as_copy, is_conflict_copy
 from tinytalk.vault.files.disk import write_atomically
-from tinytalk.vault.files.listing import Listing
+from tinytalk.vault.files.listing import FolderListing
 from tinytalk.vault.files.memory_file import LARGEST_FILE, id_of, read_memory
 from tinytalk.vault.files.rows import from_row, reader_version, to_row
 
@@ -34,7 +34,7 @@ class _Entry:
 class Scanner:
     def __init__(self, root: Path, cache_file: Path | None, default_owner: str) -> None:
         self._root, self._cache_file, self._owner = root, cache_file, default_owner
-        self._listing = Listing(root)
+        self._listing = FolderListing(root)
         self._entries: dict[str, _Entry] = {}
         self._unsure: set[str] = set()
         self._unsaved = False

@@ -33,7 +33,7 @@ _ORPHAN_PATIENCE_S = 5
 _WORTH_PACKING = 500
 _FEW_PATHS = 20
 _BLOBS_AT_ONCE = 500
-_LINK_MODE = "120000"
+LINK_MODE = "120000"
 _LOCKS = ("*.lock", "packed-refs.new", "refs/**/*.lock", "logs/**/*.lock", "reftable/*.lock", "objects/*.lock")
 _FROM_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
 ON_NO_BRANCH = "the vault is on no branch, because an old commit is checked out; go back with git switch"
@@ -385,7 +385,7 @@ def _changes(raw: Sequence[str]) -> list[BlobChange]:
     for entry, path in zip(raw[::2], raw[1::2], strict=False):
         old_mode, new_mode, *blobs, _ = entry.split()
         before, after = (blob if blob.strip("0") else None for blob in blobs)
-        files.append(BlobChange(path, before, after, old_mode.endswith(_LINK_MODE), new_mode == _LINK_MODE))
+        files.append(BlobChange(path, before, after, old_mode.endswith(LINK_MODE), new_mode == LINK_MODE))
     return files
 
 

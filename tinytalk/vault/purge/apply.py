@@ -1,34 +1,44 @@
 """Taking a memory out of this machine's vault: its files, the index, every ref, and whatever git keeps beside them.
 
-The tombstone is written first and committed last, so a purge that was interrupted can be finished from it.
+The order for it is written down first and struck out last, and every step can be repeated, so the next run can finish a
+purge that was interrupted.
 """
 
+import contextlib
+import json
 import os
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tinytalk.domain.memory import EVERYONE
-from tinytalk.vault.files.disk import VaultError, read_if_there, remove_empty_folders, remove_tree, write_atomically
-from tinytalk.vault.files.layout import CACHE
-from tinytalk.vault.files.memory_file import id_of
-from tinytalk.vault.git.repository import BY
-from tinytalk.vault.git.scratch_repo import ScratchRepo
+from tinytalk.vault.files.disk import read_if_there, remove_empty_folders, remove_tree, write_atomically
+from tinytalk.vault.files.layout import CACHE, PURGE_UNDER_WAY
+from tinytalk.vault.git import notes, stashes
+from tinytalk.vault.git.repository import BY, Repository
 from tinytalk.vault.purge import tombstones
-from tinytalk.vault.purge.find import Survey
-from tinytalk.vault.purge.redact import Copy, Scrubber
-from tinytalk.vault.purge.rewrite_history import Redactions, rewrite_history
+from tinytalk.vault.purge.holdings import Holdings, IndexEntry, Redacted, Removal
+from tinytalk.vault.purge.redact import Copy
+from tinytalk.vault.purge.rewrite_history import Rewritten, rewrite_history
 from tinytalk.vault.purge.tombstones import Tombstone
 from tinytalk.vault.vault import Vault
 
-_STAMP, _UNDER_WAY = "tinytalk-purged", "tinytalk-purging"
-_STASH_LOG = "logs/refs/stash"
-_LARGEST_SEARCHED = 256_000_000
+_STAMP = "tinytalk-purged"
+_SPARED_IN_CACHE = (".gitignore", "dismissed")
 _KEPT_BESIDE = (
     *("ORIG_HEAD", "FETCH_HEAD", "AUTO_MERGE", "REBASE_HEAD", "*_MSG", "*_EDITMSG", "rr-cache", "lost-found"),
     *("filter-repo", "sharedindex.*", "tinytalk-blobs-*", "objects/info/commit-graph*", "objects/pack/*.keep"),
-    *("objects/pack/tmp_*", "objects/pack/.tmp-*", "objects/*/tmp_obj_*"),
+    *("objects/pack/tmp_*", "objects/pack/.tmp-*", "objects/*/tmp_obj_*", ".*.tinytalk-tmp", "BISECT_LOG"),
 )
+
+
+@dataclass(frozen=True)
+class PurgeOrder:
+    tombstone: Tombstone
+    copies: Sequence[Copy]
+    outside: Sequence[Path] = ()
+    """Files beyond the vault that the memory's links lead to, which the person has agreed to delete."""
 
 
 def stamp(vault: Vault) -> bytes | None:
@@ -37,143 +47,120 @@ def stamp(vault: Vault) -> bytes | None:
 
 
 def is_under_way(vault: Vault) -> bool:
-    return (vault.repository.git_dir / _UNDER_WAY).exists()
+    return (vault.repository.git_dir / PURGE_UNDER_WAY).exists()
 
 
-class Erasure:
-    """The vault as it stands. The caller holds its lock, and makes a new one of these after `erase`."""
+def interrupted_order(vault: Vault) -> PurgeOrder | None:
+    with contextlib.suppress(OSError, ValueError):
+        path, content, copies, outside = json.loads((vault.repository.git_dir / PURGE_UNDER_WAY).read_bytes())
+        files = [Copy(name, text.encode("latin-1"), owner) for name, text, owner in copies]
+        return PurgeOrder(Tombstone(path, content.encode("latin-1")), files, list(map(Path, outside)))
+    return None
 
-    def __init__(self, vault: Vault, scratch: ScratchRepo) -> None:
-        self._vault, self._scratch, self._git = vault, scratch, vault.repository
-        self._stashes = (read_if_there(self._git.git_dir / _STASH_LOG) or b"").splitlines()
-        self._tips = self._all_tips()
-        self.survey = Survey(scratch, self._tips, vault.default_owner)
-        listing = self._git.run("ls-files", "--stage", "-z").split("\0")
-        self._index = [(*entry.partition("\t")[0].split(), entry.partition("\t")[2]) for entry in listing if entry]
 
-    def loose(self) -> list[Copy]:
-        """The memories' files as they are staged, and then as they are on disk."""
-        staged = [(path, blob) for _, blob, _, path in self._index if id_of(path) is not None]
-        contents = dict(self._scratch.git.in_batches({blob for _, blob in staged}))
-        files = [(path, contents[blob]) for path, blob in staged if contents.get(blob)]
-        files += self.files(memories_only=True)
-        return [Copy(path, content, self._vault.default_owner) for path, content in files]
-
-    def files(self, *, memories_only: bool = False) -> Iterator[tuple[str, bytes]]:
-        vault = self._vault
-        # The vault follows links to folders where a walk does not.
-        paths = {memory.path for memory in vault.scan().memories.values()}
-        paths |= {vault.transcripts.file(i).relative_to(vault.root).as_posix() for i in vault.transcripts.stamps()}
-        for folder, folders, names in os.walk(vault.root):
-            folders[:] = [name for name in folders if name not in (".git", CACHE)]
-            files = (Path(folder, name) for name in names if name != ".git")
-            paths |= {file.relative_to(vault.root).as_posix() for file in files if not file.is_symlink()}
-        for path in sorted(path for path in paths if not memories_only or id_of(path) is not None):
-            file = vault.root / path
-            try:
-                if file.is_file() and file.stat().st_size <= _LARGEST_SEARCHED:
-                    yield path, file.read_bytes()
-            except OSError as error:
-                raise VaultError(f"Cannot search {file}: {error.strerror}. Check its permissions.") from None
-
-    def knows_of(self, tombstone: Tombstone) -> bool:
-        return bool(self._git.blobs([f"HEAD:{tombstone.path}"]))
-
-    def erase(self, tombstone: Tombstone, copies: Sequence[Copy]) -> None:
-        if self._git.run("worktree", "list", "--porcelain").count("\nworktree "):
-            raise VaultError("The vault has another git worktree, which would keep a copy. Remove it, then try again.")
-        scrubber, known = Scrubber(copies), self.knows_of(tombstone)
-        edits = self.survey.edits(scrubber, self.survey.before(tombstone))
-        tips = rewrite_history(self._scratch, edits).tips
-        self._scratch.admit(list(tips.values()))
-        # What has been written since the purge was committed is new, even if it says the same.
-        staged = [e for e in self._index if not known or (e[3], e[1]) in edits.files]
-        with self._git.working():
-            # If another git has the index locked, this stops the purge before anything has changed.
-            self._git.run("update-index", "--no-split-index", "--clear-resolve-undo", "--force-write-index")
-            (self._git.git_dir / _UNDER_WAY).touch()
-            write_atomically(self._vault.root / tombstone.path, tombstone.content)
-            self._clean_files(scrubber, {path for *_, path in staged} if known else None)
-            self._clean_index(scrubber, staged)
-            self._move_refs(tips, edits)
-        finish(self._vault)
-
-    def _all_tips(self) -> dict[str, str]:
-        layout = "--format=%(refname) %(objectname) %(objecttype)%(*objecttype) %(symref)"
-        rows = (line.split(" ") for line in self._git.run("for-each-ref", layout).split("\n") if line)
-        tips = {ref: sha for ref, sha, kind, target in rows if kind.endswith("commit") and not target}
-        if not self._git.run("symbolic-ref", "--quiet", "HEAD", allow=(0, 1)):
-            tips["HEAD"] = self._git.run("rev-parse", "HEAD")
-        return tips | {f"stash {n}": line.split()[1].decode() for n, line in enumerate(self._stashes)}
-
-    def _clean_files(self, scrubber: Scrubber, only: set[str] | None) -> None:
-        cleaned = ((path, content, scrubber.clean(path, content)) for path, content in self.files())
-        changes = {path: new for path, old, new in cleaned if new != old and (only is None or path in only)}
-        # The memory goes last: until then it is what a second attempt works from.
-        for path, content in sorted(changes.items(), key=lambda change: change[1] is None):
-            file = self._vault.root / path
-            if content is not None:
-                write_atomically(file, content)
-                continue
-            file.unlink()
-            remove_empty_folders(self._vault.root, path)
-
-    def _clean_index(self, scrubber: Scrubber, entries: Sequence[tuple[str, ...]]) -> None:
-        by_blob: dict[str, list[tuple[str, ...]]] = {}
-        for entry in entries:
-            by_blob.setdefault(entry[1], []).append(entry)
-        orders = []
-        for blob, content in self._scratch.git.in_batches(by_blob):
-            for mode, _, stage, path in by_blob[blob]:
-                cleaned = scrubber.clean(path, content)
-                if cleaned is None:
-                    orders.append(f"0 {blob} {stage}\t{path}\0")
-                elif cleaned != content:
-                    orders.append(f"{mode} {self._git.store([cleaned])[0]} {stage}\t{path}\0")
-        self._git.run("update-index", "-z", "--index-info", stdin=os.fsencode("".join(orders)))
-
-    def _move_refs(self, tips: Mapping[str, str], edits: Redactions) -> None:
-        orders = []
-        for name, old in self._tips.items():
-            if tips[name] != old and not name.startswith("stash "):
-                # Rewritten, a remote's branch would claim something about the remote that is not so.
-                remote = name.startswith("refs/remotes/")
-                orders.append(f"delete {name} {old}\n" if remote else f"update {name} {tips[name]} {old}\n")
-        self._git.run("update-ref", "--no-deref", "--stdin", stdin=os.fsencode("".join(orders)), env=self._git.identity)
-        self._git.forget_dangling_heads()
-        lines, previous = [], b""
-        for number, line in enumerate(self._stashes):
-            _, stashed, rest = line.split(b" ", 2)
-            new = tips[f"stash {number}"].encode()
-            rest = rest.partition(b"\t")[0] + b"\t(subject purged)" if stashed.decode() in edits.messages else rest
-            lines.append(b" ".join([previous or b"0" * len(new), new, rest]) + b"\n")
-            previous = new
-        if lines:
-            write_atomically(self._git.git_dir / _STASH_LOG, b"".join(lines))
+def carry_out(here: Holdings, order: PurgeOrder, removal: Removal) -> None:
+    vault, git = here.vault, here.vault.repository
+    rewritten = rewrite_history(here.scratch, removal.history)
+    here.scratch.admit(list(rewritten.tips.values()))
+    with git.working():
+        # If another git has the index locked, this stops the purge before anything has changed.
+        git.run("update-index", "--no-split-index", "--clear-resolve-undo", "--force-write-index")
+        _write_down(git, order)
+        write_atomically(vault.root / order.tombstone.path, order.tombstone.content)
+        _clean_files(vault.root, removal.on_disk, order)
+        _clean_index(git, removal.staged)
+        _move_refs(here, removal, rewritten)
+    finish(vault)
 
 
 def commit_tombstones(vault: Vault) -> None:
-    if head := vault.repository.resolve("HEAD"):
+    if (head := vault.repository.resolve("HEAD")) and not vault.repository.detached():
         committed = {tombstone.path for tombstone in tombstones.in_commit(vault.repository, head)}
         if paths := [tombstone.path for tombstone in tombstones.on_disk(vault.root) if tombstone.path not in committed]:
             vault.repository.commit(paths, "Record a purge", {BY: EVERYONE})
 
 
 def finish(vault: Vault) -> None:
-    """Drop all that nothing refers to any more. It needs to know nothing of the memory, so it can be repeated."""
+    """Drop all that nothing refers to any more."""
     git = vault.repository
     commit_tombstones(vault)
     vault.uncommitted.clear()
-    for log in git.git_dir.glob("logs/**/*"):
-        if log.is_file() and log != git.git_dir / _STASH_LOG:
-            log.unlink()
-    for place in [place for pattern in _KEPT_BESIDE for place in git.git_dir.glob(pattern)]:
-        remove_tree(place)
-    git.run("repack", "-a", "-d", "-q")
-    git.run("prune", "--expire=now")
+    with git.working():
+        _drop_reflogs(git)
+        for place in [place for pattern in _KEPT_BESIDE for place in git.git_dir.glob(pattern)]:
+            remove_tree(place)
+        git.run("repack", "-a", "-d", "-q")
+        git.run("prune", "--expire=now")
     for place in list((vault.root / CACHE).glob("*")):
-        if place.name != ".gitignore":
+        # What lies behind a link to a folder may be anything. The link stays, so that the search goes through it.
+        if place.name not in _SPARED_IN_CACHE and not place.is_symlink():
             remove_tree(place)
     write_atomically(git.git_dir / _STAMP, secrets.token_hex(8).encode())
-    (git.git_dir / _UNDER_WAY).unlink(missing_ok=True)
+    (git.git_dir / PURGE_UNDER_WAY).unlink(missing_ok=True)
     vault.scan()
+
+
+def _write_down(git: Repository, order: PurgeOrder) -> None:
+    copies = [[copy.path, copy.content.decode("latin-1"), copy.default_owner] for copy in dict.fromkeys(order.copies)]
+    written = [order.tombstone.path, order.tombstone.content.decode("latin-1"), copies, list(map(str, order.outside))]
+    write_atomically(git.git_dir / PURGE_UNDER_WAY, json.dumps(written).encode())
+
+
+def _clean_files(root: Path, files: Sequence[Redacted], order: PurgeOrder) -> None:
+    for file in files:
+        if file.after is None:
+            (root / file.path).unlink(missing_ok=True)
+            remove_empty_folders(root, file.path)
+        else:
+            write_atomically(root / file.path, file.after)
+    for target in order.outside:
+        if read_if_there(target) in {copy.content for copy in order.copies}:
+            target.unlink()
+
+
+def _clean_index(git: Repository, staged: Mapping[IndexEntry, Redacted]) -> None:
+    kept = {entry: file.after for entry, file in staged.items() if file.after is not None}
+    blobs = dict(zip(kept, git.store(list(kept.values())), strict=True))
+    orders = (f"{e.mode if e in blobs else 0} {blobs.get(e, e.blob)} {e.stage}\t{e.path}\0" for e in staged)
+    git.run("update-index", "-z", "--index-info", stdin=os.fsencode("".join(orders)))
+
+
+def _move_refs(here: Holdings, removal: Removal, rewritten: Rewritten) -> None:
+    git, orders = here.vault.repository, []
+    # Notes go first: once the branches have moved, nothing tells which new commit an old one became.
+    for ref, attached in removal.notes.items():
+        moved = {rewritten.commits.get(name, name): note.after or b"" for name, note in attached.items()}
+        notes.replace_notes(git, ref, moved)
+    wanted = []
+    for stash in here.stashes:
+        subject = "(subject purged)" if stash.commit in removal.history.messages else stash.subject
+        wanted.append(replace(stash, commit=rewritten.tips[f"stash {stash.commit}"], subject=subject))
+    stashes.replace_stashes(git, wanted)
+    for name, old in here.refs.items():
+        if (new := rewritten.tips[name]) != old:
+            # Rewritten, a remote's branch would claim something about the remote that is not so.
+            remote = name.startswith("refs/remotes/")
+            orders.append(f"delete {name} {old}\n" if remote else f"update {name} {new} {old}\n")
+    git.run("update-ref", "--no-deref", "--stdin", stdin=os.fsencode("".join(orders)), env=git.identity)
+    git.forget_dangling_heads()
+
+
+def _drop_reflogs(git: Repository) -> None:
+    """All but the list of stashes."""
+    for log in git.git_dir.glob("logs/**/*"):
+        if log.is_file() and log != git.git_dir / "logs" / stashes.REF:
+            log.unlink()
+    if (tables := git.git_dir / "reftable").is_dir():
+        for ref in [ref for ref in git.run("reflog", "list").split("\n") if ref and ref != stashes.REF]:
+            if git.resolve(ref):
+                git.run("reflog", "expire", "--expire=all", "--expire-unreachable=all", ref)
+            elif ref != "HEAD":
+                # The log of a ref that is gone cannot be named, but it goes when the ref is deleted again.
+                git.run("update-ref", "--no-deref", ref, "HEAD", env=git.identity)
+                git.run("update-ref", "--no-deref", "-d", ref, env=git.identity)
+        git.run("update-ref", "--stdin", stdin=b"delete ORIG_HEAD\ndelete AUTO_MERGE\ndelete REBASE_HEAD\n")
+        # A table is never edited. An entry is gone only when all are merged into one, and the others deleted.
+        git.run("pack-refs", "--all")
+        in_use = {"tables.list", *(tables / "tables.list").read_text().split()}
+        for table in [table for table in tables.iterdir() if table.name not in in_use and table.suffix != ".lock"]:
+            table.unlink()

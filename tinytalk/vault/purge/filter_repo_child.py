@@ -5,6 +5,7 @@ No commit is pruned, so every clone that makes the same edits arrives at the sam
 
 import json
 import os
+import re
 import sys
 from typing import Any
 
@@ -20,6 +21,11 @@ def _main() -> None:
     files = {(os.fsencode(path), blob.encode()): new for path, blob, new in orders["files"]}
     messages = {sha.encode() for sha in orders["messages"]}
 
+    blobs: dict[int, bytes] = {}
+
+    def note(blob: Any, _: object) -> None:
+        blobs[blob.id] = blob.original_id
+
     def reword(made: Any, _: object) -> None:
         if made.original_id in messages:
             trailers = b"".join(
@@ -28,7 +34,7 @@ def _main() -> None:
             made.message = _SUBJECT + (b"\n" + trailers if trailers else b"")
 
     def edited(change: Any) -> Any:
-        file = (change.filename, change.blob_id)
+        file = (change.filename, blobs.get(change.blob_id, change.blob_id))
         if file not in files:
             return change
         if files[file] is None:
@@ -40,7 +46,14 @@ def _main() -> None:
         commit.file_changes = [edited(change) for change in commit.file_changes]
 
     options = filtering.FilteringOptions.parse_args(list(_OPTIONS))
-    filtering.RepoFilter(options, commit_callback=edit, tag_callback=reword).run()
+    # git-filter-repo 2.47 takes only 40 digits for an id. Given a blob callback it numbers the blobs instead.
+    long_ids = orders["object_format"] != "sha1"
+    run = filtering.RepoFilter(
+        options, commit_callback=edit, tag_callback=reword, blob_callback=note if long_ids else None
+    )
+    if long_ids:
+        run._hash_re = re.compile(rb"(\b[0-9a-f]{7,64}\b)")
+    run.run()
 
 
 if __name__ == "__main__":

@@ -1,33 +1,44 @@
 """Finding a memory everywhere in a history, and working out the edits that remove it."""
 
+import os
+import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from tinytalk.vault.create import FOUNDING
+from tinytalk.vault.files.disk import LinkTo
 from tinytalk.vault.files.memory_file import id_of
-from tinytalk.vault.git.repository import Commit
+from tinytalk.vault.git.repository import BY, Commit
 from tinytalk.vault.git.scratch_repo import ScratchRepo
-from tinytalk.vault.history.versions import extended
-from tinytalk.vault.purge.redact import Copy, Scrubber
+from tinytalk.vault.history.versions import Version, extended
+from tinytalk.vault.purge.redact import Copy, Redactor
 from tinytalk.vault.purge.rewrite_history import Redactions
 from tinytalk.vault.purge.tombstones import Tombstone, fingerprint
 
+_SUBJECT_COMPARED = 20
 _COMMIT_NAMED = re.compile(r"\b([0-9a-f]{7})[0-9a-f]{0,57}\b")
 
 Lives = Mapping[str, Sequence[Copy]]
 """By path, every version of a memory's file, oldest first and under its former names too."""
 
 
-class Survey:
+class PastVersions:
     def __init__(self, scratch: ScratchRepo, tips: Mapping[str, str], default_owner: str) -> None:
         self._scratch, self._default_owner = scratch, default_owner
         self.commits = scratch.look_at(tips)
+        self.paths = {file.path for commit in self.commits for file in commit.files}
 
     @cached_property
     def lives(self) -> Lives:
         return self._lives(self.commits)
+
+    @cached_property
+    def links(self) -> dict[str, str]:
+        """Where each memory that was ever a link last pointed."""
+        files = (f for commit in self.commits for f in commit.files if f.is_link and f.after in self._contents)
+        return {file.path: os.fsdecode(self._contents[file.after or ""]) for file in files}
 
     def before(self, tombstone: Tombstone) -> list[Commit]:
         """The commits made without knowing of a purge. What was said after it is new, and stays."""
@@ -45,37 +56,46 @@ class Survey:
             found += [copy for copy in life if owners and copy.memory.owner in owners]
         return found
 
-    def edits(self, scrubber: Scrubber, commits: Sequence[Commit]) -> Redactions:
-        paths = defaultdict(set)
-        for file in (file for commit in commits for file in commit.files if file.after):
-            paths[file.after or ""].add(file.path)
-        files = {
-            (path, blob): cleaned
-            for blob, content in self._scratch.git.in_batches(paths)
-            for path in paths[blob]
-            if (cleaned := scrubber.clean(path, content)) != content
-        }
-        return Redactions(files, self._telling_messages(scrubber, commits, files))
+    def versions(self, commits: Sequence[Commit] | None = None) -> Iterator[tuple[str, str, bytes]]:
+        """The path, blob and content of every file."""
+        places = defaultdict(set)
+        for commit in self.commits if commits is None else commits:
+            for file in (file for file in commit.files if file.after):
+                places[file.after or ""].add((file.path, file.is_link))
+        for blob, content in self._scratch.git.in_batches(places):
+            yield from ((path, blob, LinkTo(content) if link else content) for path, link in places[blob])
+
+    def redactions(self, redactor: Redactor, commits: Sequence[Commit]) -> Redactions:
+        cleaned = ((path, blob, old, redactor.clean(path, old)) for path, blob, old in self.versions(commits))
+        files = {(path, blob): new for path, blob, old, new in cleaned if new != old}
+        return Redactions(files, self._telling_messages(redactor, commits, files))
 
     def _telling_messages(
-        self, scrubber: Scrubber, commits: Sequence[Commit], files: Collection[tuple[str, str]]
+        self, redactor: Redactor, commits: Sequence[Commit], files: Collection[tuple[str, str]]
     ) -> list[str]:
-        about_it, about_others = set[str](), set[str]()
-        for commit in commits:
-            for file in commit.files:
-                if id_of(file.path) is not None and FOUNDING not in commit.trailers:
-                    edited = (file.path, file.before) in files or (file.path, file.after) in files
-                    (about_it if edited else about_others).add(commit.sha)
+        about_it, about_others, by_us = set[str](), set[str](), set[str]()
         spared = {commit.sha for commit in self.commits} - {commit.sha for commit in commits}
+        for commit in (commit for commit in commits if FOUNDING not in commit.trailers):
+            by_us |= {commit.sha} if BY in commit.trailers else set()
+            for file in (file for file in commit.files if id_of(file.path) is not None):
+                edited = (file.path, file.before) in files or (file.path, file.after) in files
+                # A subject that is cut short may end in half a link.
+                its_own = edited and (file.path in redactor.paths or commit.subject.endswith("…"))
+                (about_it if its_own else about_others).add(commit.sha)
+        spared |= {c.sha for c in commits if c.sha not in about_it and not redactor.concerns(c.trailers.get(BY))}
         telling: dict[str, str] = {}
+        openings: dict[str, str] = {}
         for sha, message in self._scratch.messages().items():
-            # Another memory's subject may well share a word with this one.
-            told = scrubber.names(message) or (scrubber.quotes if sha in about_others else scrubber.echoes)(message)
+            # TinyTalk's subject for another memory has that memory's words, which may well overlap with this one's.
+            test = redactor.echoes if sha not in about_others else redactor.quotes if sha not in by_us else None
+            told = redactor.mentions.are_in(message) or bool(test and test(message))
             # A stash and a revert repeat the subject of the commit that they name.
-            repeated = any(named in telling for named in _COMMIT_NAMED.findall(message))
-            if sha not in spared and (sha in about_it or told or repeated):
-                telling[sha[:7]] = telling[sha] = sha
-        return sorted(set(telling.values()))
+            repeated = any(openings[named] in message for named in _COMMIT_NAMED.findall(message) if named in openings)
+            prose = message.partition(f"\n\n{BY}: ")[0]
+            hints = sha in about_it and (redactor.shares_a_word(prose) or redactor.echoes(prose))
+            if sha not in spared and (hints or told or repeated):
+                telling[sha] = openings[sha[:7]] = message.partition("\n")[0][:_SUBJECT_COMPARED]
+        return sorted(telling)
 
     @cached_property
     def _contents(self) -> dict[str, bytes]:
@@ -88,9 +108,20 @@ class Survey:
 
     def _lives(self, commits: Sequence[Commit]) -> Lives:
         return {
-            path: [Copy(v.path, self._contents[v.blob], self._default_owner) for v in life if v.blob in self._contents]
+            path: [copy for version in life for copy in self._copies(version)] or [Copy(path, b"", self._default_owner)]
             for path, life in extended({}, commits).items()
         }
+
+    def _copies(self, version: Version) -> Iterator[Copy]:
+        content = self._contents.get(version.blob or "")
+        if content is not None and not version.link:
+            yield Copy(version.path, content, self._default_owner)
+        elif content is not None:
+            # The words are in the file that it leads to, which may have a history here too.
+            target = posixpath.normpath(posixpath.join(posixpath.dirname(version.path), os.fsdecode(content)))
+            blobs = [f.after for c in self.commits for f in c.files if f.path == target and f.after and not f.is_link]
+            for behind in self._scratch.git.blobs(blobs).values():
+                yield from (Copy(path, behind, self._default_owner) for path in (target, version.path))
 
 
 def with_loose(lives: Lives, loose: Sequence[Copy]) -> Lives:

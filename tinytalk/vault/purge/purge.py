@@ -1,35 +1,55 @@
 """Removing a memory for good: finding it, saying what will go, and carrying out purges that were made elsewhere."""
 
+import contextlib
+import itertools
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from tinytalk.domain.references import References
+from tinytalk.domain.transcript import ACKNOWLEDGEMENT
 from tinytalk.language.facts.statements import plain_statement
 from tinytalk.language.words import terms
-from tinytalk.text import counted, excerpt, quoted
-from tinytalk.vault.files import transcripts
-from tinytalk.vault.files.copies import original_of
-from tinytalk.vault.files.disk import VaultError
-from tinytalk.vault.files.memory_file import id_of, owner_of
+from tinytalk.text import counted, quoted
+from tinytalk.vault.files import front_matter
+from tinytalk.vault.files.copies import as_copy, is_conflict_copy, original_of
+from tinytalk.vault.files.disk import TEMPORARY, VaultError
+from tinytalk.vault.files.memory_file import FOLDER, id_of
+from tinytalk.vault.files.transcripts import TranscriptError
 from tinytalk.vault.git.scratch_repo import ScratchRepo, open_scratch
 from tinytalk.vault.history.versions import is_known
-from tinytalk.vault.purge import apply, tombstones
-from tinytalk.vault.purge.apply import Erasure, stamp
-from tinytalk.vault.purge.find import Lives, with_loose
-from tinytalk.vault.purge.redact import PURGED, Copy, Scrubber
+from tinytalk.vault.purge import apply, leftovers, tombstones
+from tinytalk.vault.purge.apply import PurgeOrder, stamp
+from tinytalk.vault.purge.describe import ChangedLines, changed_lines, describe, listed, staying
+from tinytalk.vault.purge.find import Lives
+from tinytalk.vault.purge.holdings import Holdings, Removal
+from tinytalk.vault.purge.redact import Copy
 from tinytalk.vault.purge.tombstones import Tombstone
 from tinytalk.vault.vault import Vault
 
-__all__ = ["BEYOND_REACH", "PurgePlan", "finish_interrupted", "plan", "purge", "purge_buried", "stamp"]
+__all__ = [
+    "BEYOND_REACH",
+    "NoSuchMemory",
+    "PurgePlan",
+    "Purged",
+    "finish_interrupted",
+    "plan",
+    "purge",
+    "purge_buried",
+    "stamp",
+    "summary",
+]
 
 BEYOND_REACH = (
     "Copies that were pushed, cloned, exported or backed up elsewhere are beyond its reach. "
     "A remote keeps the memory in its history; another clone purges it at its next tinytalk sync."
 )
-_MOST_NAMED = 20
 # A link to a memory holds that memory's words.
 _LINK = re.compile(r"\[\[[^\[\]]+\]\]")
+
+
+class NoSuchMemory(VaultError):
+    """Nothing matches what a purge was asked for."""
 
 
 @dataclass(frozen=True)
@@ -37,54 +57,140 @@ class PurgePlan:
     paths: tuple[str, ...]
     """The memories to purge, by the paths that they have or had."""
     description: str
+    changes: tuple[ChangedLines, ...]
+    stay: frozenset[str]
+    """The files that the description says will keep such words."""
+    warnings: tuple[str, ...]
 
     def __str__(self) -> str:
         return self.description
 
 
+@dataclass(frozen=True)
+class Purged:
+    """What a search for the words found afterwards."""
+
+    copies: Sequence[Copy] = ()
+    left: Collection[str] = ()
+    unsearched: Collection[str] = ()
+    complete: bool = True
+    """The words are nowhere but in the files that the plan said would keep them."""
+    warnings: tuple[str, ...] = ()
+
+    def findings(self) -> list[str]:
+        lines = ["Its words are still in these places:", *listed(sorted(self.left))] if self.left else []
+        if self.unsearched:
+            lines += ["These could not be searched:", *listed(sorted(self.unsearched))]
+        return lines
+
+
 def plan(vault: Vault, asked: Sequence[str], *, every: bool = False) -> PurgePlan:
-    """What a purge of these ids, or of the memory with these words, would do. Nothing is changed."""
-    with open_scratch(vault.repository) as scratch, vault.locked():
-        here = Erasure(vault, scratch)
-        lives = _known_lives(vault, here)
+    """What a purge of these ids, or of the memory with these words, would do. It only commits edits by hand."""
+    with _holdings(vault) as (here, warnings):
+        lives = _known_lives(here, asked)
         paths = _choose(lives, asked, every)
-        return PurgePlan(paths, "\n".join(_describe(vault, here, lives, paths)))
+        order, removal = _prepare(here, lives, paths)
+        changes, stay = changed_lines(here, removal, paths), staying(here, removal)
+        linked = {str(target) for target in here.outside(paths).values() if target not in order.outside}
+        description = "\n".join(describe(here, lives, paths, changes, stay | linked))
+        return PurgePlan(paths, description, tuple(changes), frozenset(stay), warnings)
 
 
-def purge(vault: Vault, agreed: PurgePlan) -> None:
-    with open_scratch(vault.repository) as scratch, vault.locked():
-        here = Erasure(vault, scratch)
-        lives = _known_lives(vault, here)
-        if copies := [copy for path in agreed.paths for copy in lives.get(path, ())]:
-            here.erase(Tombstone.of(copies), copies)
+def purge(vault: Vault, agreed: PurgePlan) -> Purged:
+    """Raises, having changed nothing, if it would now change a line that the plan did not show."""
+    with _holdings(vault) as (here, warnings):
+        lives = _known_lives(here, [id_of(path) or path for path in agreed.paths])
+        if not (paths := [path for path in agreed.paths if path in lives]):
+            raise NoSuchMemory("It has been purged meanwhile.")
+        order, removal = _prepare(here, lives, paths)
+        if not _lines(changed_lines(here, removal, paths)) <= _lines(agreed.changes):
+            raise VaultError("The vault has changed since the plan was made, so nothing was purged. Run it again.")
+        return replace(_carry_out(here, order, removal, agreed.stay), warnings=warnings)
 
 
-def purge_buried(vault: Vault, scratch: ScratchRepo, arriving: Sequence[Tombstone] = ()) -> list[Copy]:
-    """Purge whatever a tombstone stands for, and return it. The caller holds the vault's lock."""
-    purged, here = list[Copy](), None
+def purge_buried(vault: Vault, scratch: ScratchRepo, arriving: Sequence[Tombstone] = ()) -> list[Purged]:
+    """Finish an interrupted purge, and purge whatever a tombstone stands for. The caller is in a transaction."""
+    done, here = list[Purged](), None
+    if order := apply.interrupted_order(vault):
+        done.append(_without_a_plan(Holdings(vault, scratch), order))
     for tombstone in dict.fromkeys([*tombstones.on_disk(vault.root), *arriving]):
-        here = here or Erasure(vault, scratch)
-        if copies := here.survey.buried(tombstone, () if here.knows_of(tombstone) else here.loose()):
-            here.erase(tombstone, copies)
-            purged, here = purged + copies, None
+        here = here or Holdings(vault, scratch)
+        if copies := here.past.buried(tombstone, () if here.knows_of(tombstone) else here.loose()):
+            done.append(_without_a_plan(here, PurgeOrder(tombstone, copies)))
+            here = None
     if apply.is_under_way(vault):
         apply.finish(vault)
-    return purged
+    return done
 
 
-def finish_interrupted(vault: Vault) -> bool:
-    """Finish a purge that was cut short; whether there was one."""
+def finish_interrupted(vault: Vault) -> Purged | None:
+    """Finish a purge that was cut short, if there is one."""
     if not apply.is_under_way(vault):
-        return False
-    with open_scratch(vault.repository) as scratch, vault.locked():
-        purge_buried(vault, scratch)
-    return True
+        return None
+    with open_scratch(vault.repository) as scratch, vault.transaction() as transaction:
+        done = purge_buried(vault, scratch)
+    return replace(done[0] if done else Purged(), warnings=transaction.warnings)
 
 
-def _known_lives(vault: Vault, here: Erasure) -> Lives:
-    lives = with_loose(here.survey.lives, here.loose())
+def summary(agreed: PurgePlan, done: Purged) -> str:
+    what = counted(len(agreed.paths), "memory", "memories")
+    if not done.complete:
+        return "\n".join([f"The purge of {what} is not complete.", *done.findings()])
+    proof = "A search of git's objects and logs, and of every file but other owners', found none of the words."
+    return "\n".join([f"Purged {what}.", *(done.findings() or [proof])])
+
+
+@contextlib.contextmanager
+def _holdings(vault: Vault) -> Iterator[tuple[Holdings, tuple[str, ...]]]:
+    with open_scratch(vault.repository) as scratch, vault.transaction() as transaction:
+        yield Holdings(vault, scratch), transaction.warnings
+
+
+def _prepare(here: Holdings, lives: Lives, paths: Sequence[str]) -> tuple[PurgeOrder, Removal]:
+    copies = [copy for path in paths for copy in lives[path]]
+    outside = [target for path, target in here.outside(paths).items() if (here.vault.root / path).is_symlink()]
+    order = PurgeOrder(Tombstone.of(copies), copies, outside)
+    return order, here.removal(order.tombstone, copies)
+
+
+def _without_a_plan(here: Holdings, order: PurgeOrder) -> Purged:
+    removal = here.removal(order.tombstone, order.copies)
+    return _carry_out(here, order, removal, staying(here, removal))
+
+
+def _carry_out(here: Holdings, order: PurgeOrder, removal: Removal, stay: Collection[str]) -> Purged:
+    linked = [*order.outside, *here.outside({copy.path for copy in order.copies}).values()]
+    apply.carry_out(here, order, removal)
+    found = leftovers.search(here.vault, removal.redactor, linked)
+    return Purged(order.copies, found.places, found.unsearched, complete=found.places.issubset(stay))
+
+
+def _lines(changes: Sequence[ChangedLines]) -> set[tuple[str, str]]:
+    lasting = (change for change in changes if not change.path.endswith(TEMPORARY))
+    return {(change.path, line) for change in lasting for line in change.lines or ("deleted",)}
+
+
+def _known_lives(here: Holdings, asked: Sequence[str]) -> Lives:
+    vault, lives = here.vault, here.lives()
     known = {path: [copy for copy in life if is_known(vault, copy.memory.owner)] for path, life in lives.items()}
+    if unknown := set(asked).difference(map(id_of, lives)):
+        known |= {copy.path: [copy] for copy in _only_in_conversations(vault, unknown)}
     return {path: life for path, life in known.items() if life}
+
+
+def _only_in_conversations(vault: Vault, ids: set[str]) -> Iterator[Copy]:
+    """A memory that was forgotten before git had it is known only by the messages that saved it or read it out."""
+    texts: dict[str, str] = {}
+    for conversation_id in sorted(vault.transcripts.stamps()):
+        with contextlib.suppress(TranscriptError):
+            conversation = vault.transcripts.read(conversation_id)
+            messages = conversation.messages if conversation.owner == vault.user else ()
+            for said, reply in itertools.pairwise(messages):
+                for memory_id in ids.intersection(said.memories):
+                    texts[memory_id] = texts.get(memory_id) or (said.text if reply.text == ACKNOWLEDGEMENT else "")
+    for memory_id, text in texts.items():
+        content = front_matter.compose({"owner": vault.user}, text).encode(errors="replace")
+        yield Copy(f"{FOLDER}/{memory_id}.md", content, vault.default_owner)
 
 
 def _choose(lives: Lives, asked: Sequence[str], every: bool) -> tuple[str, ...]:
@@ -98,10 +204,10 @@ def _choose(lives: Lives, asked: Sequence[str], every: bool) -> tuple[str, ...]:
         said = ((path, _LINK.sub("", text)) for path, life in lives.items() for text in {copy.text for copy in life})
         chosen = {path for path, text in said if wanted and wanted.issubset(terms(text))}
     if not chosen:
-        raise VaultError(f"No memory, present or forgotten, matches {quoted(words)}. tinytalk log lists the changes.")
+        raise NoSuchMemory(f"No memory, present or forgotten, matches {quoted(words)}. tinytalk log lists the changes.")
     chosen = _with_aliases(lives, chosen)
     if not every and len(_with_aliases(lives, {min(chosen)})) < len(chosen):
-        listing = _listed([f"{id_of(path)}: {quoted(lives[path][-1].text)}" for path in sorted(chosen)])
+        listing = listed([f"{id_of(path)}: {quoted(lives[path][-1].text)}" for path in sorted(chosen)])
         raise VaultError(
             "\n".join([f"Several memories match {quoted(words)}. Give their ids, or add --all.", *listing])
         )
@@ -109,11 +215,19 @@ def _choose(lives: Lives, asked: Sequence[str], every: bool) -> tuple[str, ...]:
 
 
 def _with_aliases(lives: Lives, chosen: set[str]) -> set[str]:
-    """Also the same file under another name or as a sync set it aside, and the same statement saved again."""
+    """Also the same file under another name or as a sync copied it, and the same statement saved again."""
+
+    def copied_from(copy: Copy) -> str:
+        if (name := as_copy(copy.path)) and (original := lives.get(name.original)):
+            one, other = copy.memory, replace(original[-1].memory, scope=copy.memory.scope)
+            # A doubt is enough to keep a file out of a prompt, but not to destroy it.
+            if one.created is not None and one.created == other.created and is_conflict_copy(one, other, lives):
+                return original_of(name.original)
+        return original_of(copy.path)
 
     def marks(life: Sequence[Copy]) -> set[object]:
         said = plain_statement(life[-1].text)
-        return {*(original_of(copy.path) for copy in life), *([(life[-1].memory.owner, said)] if said else [])}
+        return {*map(copied_from, life), *([(life[-1].memory.owner, said)] if said else [])}
 
     marked = {path: marks(life) for path, life in lives.items()}
     while True:
@@ -121,54 +235,3 @@ def _with_aliases(lives: Lives, chosen: set[str]) -> set[str]:
         if (wider := {path for path, own in marked.items() if own & known}) == chosen:
             return chosen
         chosen = wider
-
-
-def _describe(vault: Vault, here: Erasure, lives: Lives, paths: Sequence[str]) -> Iterator[str]:
-    scrubber = Scrubber([copy for path in paths for copy in lives[path]])
-    yield "To be purged:"
-    for path in paths:
-        latest, *former = dict.fromkeys(copy.text for copy in reversed(lives[path]))
-        yield f"  {id_of(path)}{'' if (vault.root / path).exists() else ' (forgotten)'}: {quoted(latest)}"
-        yield from (f"    formerly {quoted(text)}" for text in former if text)
-
-    changes, quoting = [], []
-    for path, content in here.files():
-        cleaned = scrubber.clean(path, content)
-        owned = id_of(path) is not None or transcripts.id_of(path)
-        if path in paths or (owned and not is_known(vault, owner_of(content, vault.default_owner))):
-            continue
-        if cleaned != content:
-            changes.append(f"{excerpt(path, 200)}: {_what_goes(path, content, cleaned)}")
-        if cleaned and not transcripts.id_of(path) and scrubber.echoes(_prose(vault, path, cleaned)):
-            quoting.append(excerpt(path, 200))
-    if changes:
-        yield from ("Also changed:", *_listed(changes))
-    edits = here.survey.edits(scrubber, here.survey.commits)
-    yield (
-        f"Git's history is rewritten ({counted(len(edits.files), 'file version')}, "
-        f"{counted(len(edits.messages), 'commit message')}), and its reflogs and unreachable objects are dropped."
-    )
-    yield "The indexes, traces and input history in .tinytalk are deleted. None of this can be undone."
-    if quoting:
-        yield from ("These say something like it, and stay as they are:", *_listed(quoting))
-    family = {old for path in paths for old in lives[path][-1].memory.supersedes}
-    if earlier := sorted(family.intersection(vault.scan().memories).difference(map(id_of, paths))):
-        yield from ("The values that it replaced stay, superseded:", *_listed(earlier))
-
-
-def _prose(vault: Vault, path: str, content: bytes) -> str:
-    return "" if b"\0" in content or path.startswith(tombstones.FOLDER) else Copy(path, content, vault.user).text
-
-
-def _what_goes(path: str, content: bytes, cleaned: bytes | None) -> str:
-    if cleaned is None:
-        return "deleted"
-    mark = f"> {PURGED}".encode()
-    if transcripts.id_of(path) and (messages := cleaned.count(mark) - content.count(mark)):
-        return f"{counted(messages, 'message')} blanked"
-    return "a mention removed"
-
-
-def _listed(lines: Sequence[str]) -> list[str]:
-    more = [f"and {len(lines) - _MOST_NAMED:,} more"] if len(lines) > _MOST_NAMED else []
-    return [f"  {line}" for line in (*lines[:_MOST_NAMED], *more)]

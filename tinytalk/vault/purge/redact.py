@@ -3,20 +3,22 @@
 import contextlib
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import PurePosixPath
 
 from tinytalk.domain.memory import EVERYONE, Memory, Status
-from tinytalk.domain.references import References
 from tinytalk.domain.transcript import ASSISTANT
 from tinytalk.language.echo import echo_of
 from tinytalk.language.facts.statements import plain_statement
+from tinytalk.language.words import fold, terms
 from tinytalk.vault.files import transcripts
-from tinytalk.vault.files.disk import TEMPORARY
+from tinytalk.vault.files.disk import TEMPORARY, LinkTo
 from tinytalk.vault.files.front_matter import FieldValue, UnreadableError, unix_lines, with_fields
+from tinytalk.vault.files.layout import INBOX
 from tinytalk.vault.files.memory_file import id_of, owner_of, read_memory
+from tinytalk.vault.purge.mentions import Mentions
 
 PURGED = "[purged]"
 
@@ -26,6 +28,9 @@ _QUOTE = re.compile(r"^> ?", re.M)
 _TITLE = re.compile(r"^title[ \t]*:(.*(?:\n[ \t].*)*)", re.M | re.I)
 _SAVED = re.compile(r', "memories": \[(?:"(?:[^"\\]|\\.)*"(?:, )?)*\]')
 _SHORTEST_CUT_TITLE = 20
+_ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[nrt]")
+_EDGES = re.compile(r"^\W+|\W+$")
+_WORDS_SOUGHT, _LONGEST_WORD_SOUGHT = 12, 60
 
 
 @dataclass(frozen=True)
@@ -47,55 +52,94 @@ class Copy:
         return read or Memory(id=id_of(self.path) or self.path, path=self.path, text=self.text, owner=owner)
 
 
-class Scrubber:
-    def __init__(self, copies: Sequence[Copy]) -> None:
+def file_owner(path: str, content: bytes, default_owner: str) -> str | None:
+    """None for a file of a kind that has no owner."""
+    if id_of(path) is not None:
+        return Copy(path, content, default_owner).memory.owner
+    return owner_of(content, default_owner) if transcripts.id_of(path) or _is_offer(path) else None
+
+
+class Redactor:
+    def __init__(self, copies: Sequence[Copy], every_path: Collection[str] = ()) -> None:
         memories = [copy.memory for copy in copies]
         self._default_owner = copies[0].default_owner
-        self._paths = {memory.path for memory in memories}
+        self.paths = {memory.path for memory in memories}
         self._owners = {memory.owner for memory in memories}
-        self._references = References(memory.id for memory in memories)
-        self._names = _names_pattern(memories)
+        self.mentions = Mentions(memories, every_path)
         self._listed = {json.dumps(memory.id) for memory in memories}
         self._echoes = [echo_of(memory) for memory in {m.text: m for m in memories if m.text}.values()]
         self._statements = {plain_statement(memory.text) for memory in memories} - {""}
+        self._terms = {term for memory in memories for term in terms(memory.text)}
+        sought = {*(_pattern_for(memory.text) for memory in memories), *map(re.escape, self.mentions.generated)}
+        self._words = [re.compile(pattern) for pattern in sorted(sought - {""})]
         # Each version of a conversation repeats all of the messages of the one before.
         self.echoes = cache(self._echoed)
 
     def clean(self, path: str, content: bytes) -> bytes | None:
         """The file without the memory, or None if all of it has to go."""
-        if self._is_leftover(path) or (path in self._paths and self._is_owners(path, content)):
+        if path in self.paths and self._is_owners(path, content):
+            return None
+        if isinstance(content, LinkTo):
+            return content
+        if self._is_leftover(path, content):
             return None
         if b"\0" in content:
             return content
-        if id_of(path) is not None:
-            content = self._unlinked(path, content)
-        text = content.decode(errors="surrogateescape")
-        spoken_to = EVERYONE in self._owners or owner_of(content, self._default_owner) in self._owners
-        if transcripts.id_of(path) and spoken_to:
-            text = self._conversation(text)
-        return self._names.sub("purged", text).encode(errors="surrogateescape")
+        if _is_offer(path) and self._says_it(path, content):
+            return None if self.concerns(owner_of(content, self._default_owner)) else content
+        text = (content if id_of(path) is None else self._unlinked(path, content)).decode(errors="surrogateescape")
+        if transcripts.id_of(path):
+            text = self._conversation(text) if self.concerns(owner_of(content, self._default_owner)) else text
+        cleaned = self.mentions.removed_from(text, path).encode(errors="surrogateescape")
+        unchanged = cleaned == content or not self.concerns(file_owner(path, content, self._default_owner))
+        return content if unchanged else cleaned
 
-    def names(self, text: str) -> bool:
-        return bool(self._names.search(text))
+    def clean_note(self, note: bytes) -> bytes:
+        """A git note, line by line. If what is left still says it, all of it goes."""
+        lines = self.mentions.removed_from(note.decode(errors="surrogateescape")).split("\n")
+        left = "\n".join(PURGED if self.echoes(line) else line for line in lines)
+        return (f"{PURGED}\n" if self.quotes(left) else left).encode(errors="surrogateescape")
+
+    def concerns(self, owner: str | None) -> bool:
+        """One person's purge changes nothing of another's, unless the memory is everyone's."""
+        return owner in (None, EVERYONE) or owner in self._owners or EVERYONE in self._owners
+
+    def shares_a_word(self, text: str) -> bool:
+        return not self._terms.isdisjoint(terms(text))
 
     def quotes(self, text: str) -> bool:
-        plain = plain_statement(text)
-        return any(statement in plain for statement in self._statements)
+        return self.holds_the_words(text.encode(errors="replace"))
+
+    def holds_the_words(self, content: bytes) -> bool:
+        """Whether any kind of file has the opening words of a version, or a generated name, however it is spelt."""
+        text = content.replace(b"\0", b"").decode(errors="replace")
+        text = fold(_ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"'), text) if "\\" in text else text)
+        return any(pattern.search(text) for pattern in self._words)
 
     def _echoed(self, text: str) -> bool:
-        return self.names(text) or any(repeats(text) for repeats in self._echoes)
+        return self.mentions.are_in(text) or any(repeats(text) for repeats in self._echoes) or self.quotes(text)
+
+    def _says_it(self, path: str, content: bytes) -> bool:
+        return self.holds_the_words(content) or self.echoes(Copy(path, content, self._default_owner).text)
 
     def _is_owners(self, path: str, content: bytes) -> bool:
         # A new file that is only shown to `git diff` is staged as empty, whoever owns it.
-        return not content or Copy(path, content, self._default_owner).memory.owner in self._owners
+        if not content or isinstance(content, LinkTo):
+            return True
+        return Copy(path, content, self._default_owner).memory.owner in self._owners
 
-    def _is_leftover(self, path: str) -> bool:
+    def _is_leftover(self, path: str, content: bytes) -> bool:
         """An editor's backup or swap file, a copy in Obsidian's bin, or half of an interrupted write."""
         file = PurePosixPath(path)
-        return file.suffix == TEMPORARY or any(
-            file.name.lstrip(".#").startswith(own.name) and (file.parent == own.parent or file.parts[0] == ".trash")
-            for own in (map(PurePosixPath, self._paths) if id_of(path) is None else ())
-        )
+        if file.suffix == TEMPORARY:
+            return self._says_it(path, content)
+        name = file.name.lstrip(".#")
+        for own in map(PurePosixPath, self.paths) if id_of(path) is None else ():
+            if name.startswith(own.name) and not name[len(own.name) :][:1].isalnum():
+                in_the_bin = file.parts[0] == ".trash" and self._says_it(path, content)
+                if in_the_bin or file.parent == own.parent:
+                    return True
+        return False
 
     def _unlinked(self, path: str, content: bytes) -> bytes:
         linked = re.search(rb"supersedes|conflicts", content, re.I)
@@ -104,7 +148,7 @@ class Scrubber:
             return content
         changes: dict[str, FieldValue] = {}
         for field, names in (("supersedes", memory.supersedes), ("conflicts", memory.conflicts)):
-            if (others := tuple(name for name in names if not self._references.matches(name))) != names:
+            if (others := tuple(name for name in names if not self.mentions.means_it(name))) != names:
                 changes[field] = others
         if changes.get("conflicts") == () and memory.status is Status.CONFLICT:
             changes["status"] = Status.CURRENT.value
@@ -120,7 +164,7 @@ class Scrubber:
             heading, _, body = section.partition("\n")
             said = _QUOTE.sub("", body).strip()
             reply = heading.startswith(f"## {ASSISTANT} ")
-            saved = any(name in heading for name in self._listed)
+            saved = any(name in marks for marks in _SAVED.findall(heading) for name in self._listed)
             # A reply may put it in other words.
             if goes := saved or self.echoes(said) or (reply and answers_one):
                 gap = end if body.endswith(end * 2) else ""
@@ -145,13 +189,19 @@ class Scrubber:
         return _TITLE.sub(retitled, header[:at]) + (f"\n{PURGED}\n\n" if self.echoes(prose) else prose)
 
 
-def _names_pattern(memories: Sequence[Memory]) -> re.Pattern[str]:
-    """An id such as `gym` is also a word, so it counts only where it is written as a link or a path."""
-    forms = set()
-    for memory in memories:
-        for name in (memory.id, memory.id.rpartition("/")[2]):
-            spelt = re.escape(name)
-            forms.add(rf"(?<=\[\[){spelt}(?=[\]|#])|(?<![\w-]){spelt}(?=\.(?:md|markdown)\b)")
-            if "-" in name:
-                forms.add(rf"(?<![\w-]){spelt}(?![\w-])")
-    return re.compile("|".join(sorted(forms, key=lambda form: (-len(form), form))), re.I)
+def _is_offer(path: str) -> bool:
+    return path.startswith(f"{INBOX}/") and path.endswith(".md")
+
+
+def _pattern_for(text: str) -> str:
+    """The words may be wrapped, quoted or punctuated otherwise. Joined by hyphens they are some file's name."""
+    pieces = [bare for word in fold(text[:2000]).split() if (bare := _EDGES.sub("", word))][:_WORDS_SOUGHT]
+    cut = next((n for n, piece in enumerate(pieces, 1) if len(piece) > _LONGEST_WORD_SOUGHT), None)
+    if not (pieces := [piece[:_LONGEST_WORD_SOUGHT] for piece in pieces[:cut]]):
+        return ""
+    spelt = [r"\W+".join(map(re.escape, re.split(r"\W+", piece))) for piece in pieces]
+    # Looking behind only after the first word has been found lets the search skip ahead to it.
+    first = re.split(r"\W+", pieces[0])[0]
+    start = rf"(?<![a-z0-9-]{re.escape(first)})" if first[0].isascii() else ""
+    spelt[0] = re.escape(first) + start + spelt[0].removeprefix(re.escape(first))
+    return r"[^\w\s]*\s\W*".join(spelt) + (r"(?![a-z0-9]|-\w)" if pieces[-1][-1].isascii() and not cut else "")

@@ -40,7 +40,8 @@ def rewrite_history(scratch: ScratchRepo, edits: Redactions) -> Rewritten:
         return Rewritten({}, {})
     kept = {file: content for file, content in edits.files.items() if content is not None}
     stored = dict(zip(kept, scratch.git.store(list(kept.values())), strict=True))
-    orders = {"files": [[*file, stored.get(file)] for file in edits.files], "messages": list(edits.messages)}
+    files = [[*file, stored.get(file)] for file in edits.files]
+    orders = {"files": files, "messages": list(edits.messages), "object_format": scratch.git.object_format}
     env = {name: value for name, value in os.environ.items() if name not in _POINTS_ELSEWHERE}
     # git-filter-repo keeps state in globals, prints, and exits, so it gets a process of its own.
     child = subprocess.run(

@@ -19,6 +19,7 @@ _PASSWORD = re.compile(r"(?<=://)[^/@\s]+@")
 _BOILERPLATE = "Could not read from remote repository"
 """What git adds after the real cause, whatever that was."""
 _LONGEST = 4000
+_OBJECT_FORMATS = {40: "sha1", 64: "sha256"}
 _FETCH = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--no-recurse-submodules")
 _PUSH = ("--quiet", "--no-follow-tags", "--no-signed", "--recurse-submodules=no")
 _GIVE_UP = {"GIT_HTTP_LOW_SPEED_LIMIT": "1", "GIT_HTTP_LOW_SPEED_TIME": "60"}
@@ -76,6 +77,8 @@ class Remote:
         upstream = [self._setting(f"branch.{self._local}.merge").removeprefix(_HEADS)] if tracked else []
         choices = [*upstream, *default, self._local, *(heads if len(heads) == 1 else ())]
         branch = next((name for name in choices if name in heads), None) or self._awaited_branch(scratch)
+        if heads and (theirs := _OBJECT_FORMATS.get(len(next(iter(heads.values()))))) != self._git.object_format:
+            raise RemoteError(f"Cannot sync with {self}: it names its objects by {theirs}. {self._other_format()}")
         return Tip(branch, heads.get(branch))
 
     def push(self, scratch: ScratchRepo, commit: str, branch: str) -> None:
@@ -156,7 +159,13 @@ class Remote:
             failure = "push to" if action == "push" else "read"
             raise RemoteError(f"Cannot {failure} {self}: {cause}. {self._next_step(cause)}") from None
 
+    def _other_format(self) -> str:
+        ours = self._git.object_format
+        return f"The vault uses {ours}, and git cannot mix the two. Use a remote made with --object-format={ours}."
+
     def _next_step(self, cause: str) -> str:
+        if "hash algorithm" in cause:
+            return self._other_format()
         if "checked out branch" in cause:
             return "Sync both vaults with a bare repository instead (git init --bare)."
         if "not appear to be a git repository" in cause:

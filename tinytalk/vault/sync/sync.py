@@ -10,14 +10,15 @@ from dataclasses import dataclass, replace
 
 from tinytalk.domain.memory import EVERYONE
 from tinytalk.text import counted, excerpt, quoted
+from tinytalk.vault import model_cache
 from tinytalk.vault.files import manifest, memory_file, transcripts
 from tinytalk.vault.files.disk import VaultError
 from tinytalk.vault.git.repository import BY, BlobChange, GitError
 from tinytalk.vault.git.scratch_repo import ScratchRepo, open_scratch
 from tinytalk.vault.history.versions import is_known, is_known_file
 from tinytalk.vault.purge import apply, purge, tombstones
-from tinytalk.vault.purge.find import Survey
-from tinytalk.vault.purge.redact import Scrubber
+from tinytalk.vault.purge.find import PastVersions
+from tinytalk.vault.purge.redact import Redactor
 from tinytalk.vault.purge.rewrite_history import rewrite_history
 from tinytalk.vault.sync import checkout
 from tinytalk.vault.sync.consent import NeedsConsent, seek_consent
@@ -137,25 +138,31 @@ class _Sync:
     def _purge_here(self, scratch: ScratchRepo, theirs: str | None) -> bool:
         vault, stamp = self._vault, purge.stamp(self._vault)
         present = {memory.path for memory in vault.scan().memories.values()}
-        copies = purge.purge_buried(vault, scratch, tombstones.in_commit(scratch.git, theirs) if theirs else ())
+        own = apply.interrupted_order(vault)
+        done = purge.purge_buried(vault, scratch, tombstones.in_commit(scratch.git, theirs) if theirs else ())
+        if own:
+            self._note("Finished a purge that had been interrupted.")
+        copies = [copy for purged in done[bool(own) :] for copy in purged.copies]
         latest = {copy.path: copy for copy in copies if is_known(vault, copy.memory.owner)}
         for path, copy in latest.items():
             if path in present:
                 self._note(f"Purged here too, as it was on another machine: {quoted(copy.text)}")
         if copies and present.isdisjoint(latest):
             self._note("What was purged on another machine is now gone from this one's history too.")
+        for purged in done:
+            self._note(*purged.findings())
         self.report = replace(self.report, purged=self.report.purged or purge.stamp(vault) != stamp)
         return purge.stamp(vault) != stamp
 
     def _without_the_purged(self, scratch: ScratchRepo, theirs: str) -> str:
-        survey, held_back = None, False
+        past, held_back = None, False
         for tombstone in dict.fromkeys(
             [*tombstones.on_disk(self._vault.root), *tombstones.in_commit(scratch.git, theirs)]
         ):
-            survey = survey or Survey(scratch, {"theirs": theirs}, self._vault.default_owner)
-            if copies := survey.buried(tombstone):
-                edits = survey.edits(Scrubber(copies), survey.before(tombstone))
-                theirs, survey, held_back = rewrite_history(scratch, edits).tips["theirs"], None, True
+            past = past or PastVersions(scratch, {"theirs": theirs}, self._vault.default_owner)
+            if copies := past.buried(tombstone):
+                edits = past.redactions(Redactor(copies, past.paths), past.before(tombstone))
+                theirs, past, held_back = rewrite_history(scratch, edits).tips["theirs"], None, True
         if held_back:
             self._note(f"A purged memory was kept from coming back. It stays in the history on {self._remote}.")
         return theirs
@@ -168,6 +175,7 @@ class _Sync:
             merge = Merge(self._vault, head, theirs)
             target, notes = merge.commit(), merge.notes
         files = checkout.move_to(self._vault, head, target)
+        model_cache.drop(self._vault.cache)
         self._vault.scan()
         self._note(*notes)
         self.report = replace(self.report, received=self.report.received + self._count_known(files))
