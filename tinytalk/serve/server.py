@@ -16,12 +16,15 @@ _LAST_WORDS_S = 5
 def listen(host: str, port: int) -> socket.socket:
     """Before the model loads, so that a port in use is told at once, and an early client waits instead of failing."""
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listening = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, TypeError) as error:
         cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
         raise TinyTalkError(
             f"Cannot listen on {host}, port {port}: {cause}. Choose another --port or --host."
         ) from None
+    # asyncio sets this only on sockets of its own making. Without it, each small write can wait 40 ms for an ACK.
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listening
 
 
 def url_of(listening: socket.socket) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from tinytalk.chat.result import AnsweredBy, Turn
 from tinytalk.domain.memory import Fault, Memory
 from tinytalk.domain.receipt import Receipt
+from tinytalk.domain.verdict import Verdict
 from tinytalk.language.echo import echo_of
 from tinytalk.text import counted, excerpt, one_line
 
@@ -17,7 +18,8 @@ def made_public(turn: Turn, private: Sequence[Memory], faults: Sequence[Fault]) 
     """`private` are the vault's private memories. A fault can quote a file whose scope cannot be read."""
     listed = [verdict.memory for verdict in turn.records if verdict.memory.private]
     betrays = _test_for([*private, *listed])
-    records = tuple(verdict for verdict in turn.records if not verdict.memory.private)
+    hidden = {memory.id for memory in private}
+    records = tuple(_record(verdict, betrays) for verdict in turn.records if not verdict.memory.private)
     of_faults = set(map(str, faults))
     warnings = [warning for warning in turn.warnings if warning not in of_faults]
     if len(warnings) < len(turn.warnings):
@@ -35,12 +37,20 @@ def made_public(turn: Turn, private: Sequence[Memory], faults: Sequence[Fault]) 
         reply=reply,
         memory=turn.memory and _receipt(turn.memory, betrays),
         records=records,
+        rules=tuple(rule for rule in turn.rules if rule.id not in hidden),
+        enforced=tuple(done for done in turn.enforced if done.id not in hidden),
         suggestions=() if turn.private else turn.suggestions,
         warnings=tuple(_without_lines(warning, betrays) for warning in warnings),
         notices=tuple(_without_lines(notice, betrays) for notice in turn.notices),
         prompt=None if turn.private else turn.prompt,
         everything={},
     )
+
+
+def _record(verdict: Verdict, betrays: Callable[[str], bool]) -> Verdict:
+    """The reason for one memory's fate can quote another."""
+    why = " ".join((verdict.detail, *verdict.via)).strip()
+    return replace(verdict, detail="", via=()) if why and betrays(why) else verdict
 
 
 def _receipt(receipt: Receipt, betrays: Callable[[str], bool]) -> Receipt:
