@@ -9,7 +9,7 @@ from tinytalk.language.vocabulary import SPELLINGS
 from tinytalk.language.words import STOP_WORDS, fold, stems
 
 _WORD = re.compile(r"[^\W_]+(?:'s\b)?")
-_SOMEONE_ELSES = frozenset({"his", "her", "their", "your"})
+_SOMEONE_ELSES = frozenset({"his", "her", "their", "your", "a"})
 _BEFORE_A_NAME = frozenset({"is", "called", "named", "name"})
 
 

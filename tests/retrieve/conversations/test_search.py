@@ -6,8 +6,8 @@ import pytest
 from tinytalk.domain.memory import PRIVATE, Draft, Scope, Source, Status
 from tinytalk.domain.policy import Audience
 from tinytalk.domain.transcript import ACKNOWLEDGEMENT, Transcript, Utterance
+from tinytalk.language.intents.search_query import read_query
 from tinytalk.models.embedders import load_encoder, load_static
-from tinytalk.retrieve.conversations.query import read_query
 from tinytalk.retrieve.conversations.search import ConversationSearch
 from tinytalk.vault.files.transcripts import Transcripts
 from tinytalk.vault.history.departed import Departed

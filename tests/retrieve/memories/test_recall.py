@@ -162,3 +162,23 @@ def test_the_static_model_is_fitted_to_the_subjects_by_itself(open_desk):
     tell(desk, 0, nuts="im allergic to nuts")
     tell(desk, 1, debt=TOLD["debt"])
     assert desk.sent("a cake recipe for me").keys() == {"nuts"}
+
+
+def test_a_plan_that_is_over_is_sent_only_when_it_is_asked_about(desk):
+    tell(desk, 0, ferry="My ferry to Tallinn is tomorrow.")
+    while_planned = {"now": datetime(2026, 3, 1, 12, tzinfo=UTC)}
+    afterwards = {"now": datetime(2026, 6, 1, tzinfo=UTC)}
+    assert "ferry" in desk.sent("What should I pack for the boat trip?", **while_planned)
+    assert not desk.sent("What should I pack for the boat trip?", **afterwards)
+    assert "ferry" in desk.sent("When is my ferry to Tallinn?", **afterwards)
+
+
+def test_a_request_that_names_a_day_gets_its_plans(desk):
+    tell(desk, 0, sweep="The chimney sweep comes on 12 March.")
+    tell(desk, 1, later="Passport photos are booked for 20 March.")
+    assert desk.sent("Should I bake bread tomorrow?", now=datetime(2026, 3, 11, 12, tzinfo=UTC)).keys() == {"sweep"}
+
+
+def test_what_starts_later_is_not_in_the_profile_until_its_day(desk):
+    tell(desk, 0, job="I work at Halden Marine from 1 June.")
+    assert not desk.sent("Who wrote Middlemarch?", now=datetime(2026, 3, 11, tzinfo=UTC))

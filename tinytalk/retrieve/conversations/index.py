@@ -17,7 +17,6 @@ from tinytalk.domain.transcript import ACKNOWLEDGEMENT, ASSISTANT, Transcript, U
 from tinytalk.language.words import STOP_WORDS
 from tinytalk.progress import Report, Step
 from tinytalk.retrieve.cache import Cache
-from tinytalk.retrieve.conversations.query import Period
 from tinytalk.retrieve.keywords import Keywords, pack_texts
 from tinytalk.vault.files.transcripts import TranscriptError, Transcripts
 
@@ -53,7 +52,7 @@ class Table:
         self.saves = [row for row, message in enumerate(self.messages) if message.memories]
 
     @property
-    def span(self) -> Period:
+    def span(self) -> tuple[date, date]:
         dated = self.day[self.day > 0]
         return (date.fromordinal(dated.min()), date.fromordinal(dated.max())) if len(dated) else (date.min, date.min)
 

@@ -3,18 +3,18 @@
 A message in a chat seldom stands alone: its subject is often named in the question before it, or a few lines up.
 """
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tinytalk.domain.verdict import Scores
+from tinytalk.language.intents.search_query import FIRST_PERSON, TELLS_WHEN, Query
 from tinytalk.language.words import stems, words
 from tinytalk.models.backend import Embedder
 from tinytalk.retrieve.conversations.index import Table
 from tinytalk.retrieve.conversations.likeness import Likeness
-from tinytalk.retrieve.conversations.query import TELLS_WHEN, Query, passage
+from tinytalk.retrieve.conversations.passage import passage
 from tinytalk.retrieve.keywords import Mask, Numbers, Rows
 
 _WEIGHTS = {
@@ -45,7 +45,6 @@ _SHORTLIST = 100
 _FINALISTS = 30
 _CHARACTERS_READ = 4000
 _FULL_LENGTH = 40
-_FIRST_PERSON = re.compile(r"\b(?:i|my|me|we|our)\b")
 
 _Signals = dict[str, NDArray[np.floating]]
 
@@ -129,7 +128,7 @@ def _from_index(table: Table, query: Query, among: Mask, found: _Words) -> tuple
 def _from_text(texts: list[str], query: Query, likeness: Likeness | None) -> _Signals:
     signals: _Signals = {
         "tells when": np.array([query.asks_when and bool(TELLS_WHEN.search(text)) for text in texts], float),
-        "first person": np.array([bool(_FIRST_PERSON.search(text)) for text in texts], float),
+        "first person": np.array([bool(FIRST_PERSON.search(text)) for text in texts], float),
     }
     if likeness and texts and query.words:
         vectors = likeness.embedder.embed([" ".join(query.words.values()), *texts])

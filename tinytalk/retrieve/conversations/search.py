@@ -9,12 +9,13 @@ from tinytalk.domain.memory import Memory, Snapshot, Source, Status
 from tinytalk.domain.policy import Audience
 from tinytalk.domain.transcript import Transcript, Utterance
 from tinytalk.domain.verdict import Reason, Scores, Selection, Verdict
+from tinytalk.language.intents.search_query import Query, read_query
 from tinytalk.models.backend import Embedder
 from tinytalk.progress import Report, ignore
 from tinytalk.retrieve.conversations.index import MessageIndex
 from tinytalk.retrieve.conversations.likeness import Likeness
+from tinytalk.retrieve.conversations.passage import passage
 from tinytalk.retrieve.conversations.policy import Outdating, Screen
-from tinytalk.retrieve.conversations.query import Query, passage, read_query
 from tinytalk.retrieve.conversations.rank import rank
 from tinytalk.text import quoted
 from tinytalk.vault.files.transcripts import Transcripts

@@ -1,13 +1,13 @@
 """A bounded walk from a request and its best matches to the memories that they are joined to."""
 
 import posixpath
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from tinytalk.domain.memory import Fact, Memory, Source
+from tinytalk.language.aliases import mentions, naming_terms
 from tinytalk.language.words import fold, terms
 from tinytalk.retrieve.code.project import Project
 from tinytalk.retrieve.keywords import Mask, Numbers
@@ -148,10 +148,10 @@ class Graph:
                 continue
             rows = self._index.keywords.match(wanted, among).rows
             # "My sister's dog" is another node than "my dog".
-            phrase = re.compile(rf"(?<!'s )(?<!\bhis )(?<!\bher )(?<!\btheir )(?<!\ba )\b{re.escape(fold(other))}\b")
+            thing_meant = naming_terms(other)
             for row in np.flatnonzero(np.bincount(rows) == len(wanted))[-_WIDEST * _CROWD :]:
                 found = self._index.memory_at[row]
-                if found is not memory and phrase.search(fold(self._index.passage_at[row].plain)):
+                if found is not memory and mentions(self._index.passage_at[row].plain, thing_meant):
                     yield Link(found, (said, memory.id, other, found.id), 0.9)
 
     def _holders(self, node: str) -> list[Memory]:

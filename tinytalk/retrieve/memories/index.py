@@ -72,6 +72,7 @@ class Index:
         self.may_stand: dict[str, Memory] = {}
         self.successors: dict[str, dict[str, Memory]] = {}
         """By an id, the memories that say that they replace it."""
+        self.dated: dict[str, Memory] = {}
         self.task_of: dict[str, str] = {}
         self.notes: dict[str, Note] = {}
         """Only of those that point to something."""
@@ -175,6 +176,8 @@ class Index:
             self.keyed[name] = memory
         for old in memory.supersedes:
             self.successors.setdefault(old, {})[name] = memory
+        if memory.when:
+            self.dated[name] = memory
         if memory.pinned or memory.status is Status.PENDING or any(key in PROFILE_KEYS for key in memory.values):
             self.may_stand[name] = memory
         if memory.scope.reach is Reach.TASK:
@@ -190,7 +193,7 @@ class Index:
         name = memory.id
         del self.memories[name]
         self.named[file_name(name)].remove(name)
-        for table in (self.keyed, self.may_stand, self.task_of):
+        for table in (self.keyed, self.may_stand, self.dated, self.task_of):
             table.pop(name, None)
         for old in memory.supersedes:
             self.successors[old].pop(name, None)

@@ -67,6 +67,7 @@ def labels(memory: Memory, audience: Audience) -> str:
         "pinned" if memory.pinned else None,
         f"{ending} {dates.deadline(memory.expires)}" if memory.expires else None,
         str(memory.source) if memory.source is not Source.EXPLICIT else None,
+        *dates.time_labels(memory, audience.now),
     ]
     return f" [{', '.join(filter(None, found))}]" if any(found) else ""
 
@@ -108,9 +109,12 @@ def _current(key: str, holders: Sequence[Memory], snapshot: Snapshot, audience: 
         lines.append("That is not settled. Your vault has more than one answer (/settle chooses):")
         lines += [f"- {_cited(memory, audience)}" for memory in settled]
     else:
-        for memory in settled:
+        aside = {m.id for m in settled if policy.not_yet(m, audience.now) or policy.over(m, audience.now)}
+        for memory in sorted(settled, key=lambda memory: memory.id in aside):
             value = memory.values[key]
-            lead = "" if value == memory.text else f"{value.rstrip('.')}. "
+            # "Tomorrow" is no answer on any day but the one on which it was said.
+            relative = memory.when and memory.when.words and memory.when.words.casefold() in value.casefold()
+            lead = "" if value == memory.text or memory.id in aside or relative else f"{value.rstrip('.')}. "
             lines.append(f"{lead}From your vault: {_cited(memory, audience)}")
     for update in (memory for memory in found if memory.status is Status.PENDING):
         lines.append(

@@ -26,7 +26,7 @@ class PolicyMask:
         self.open = _rows(index, open_cases)
         self.own = _rows(index, [memory.source is Source.EXPLICIT for memory in index.examples])
         self.notes = _rows(index, [memory.source is Source.NOTES for memory in index.examples])
-        self._state = (index, index.changes, soul, open_cases)
+        self._state = (index, index.changes, soul, open_cases, audience.now.date())
         self._yields: dict[str, str]
         self.standing: tuple[Verdict, ...]
         """What is in every prompt, in an order that stays the same from turn to turn."""
@@ -59,10 +59,11 @@ class PolicyMask:
         return None
 
     def _standing(self, candidates: Iterable[Memory]) -> tuple[Verdict, ...]:
-        verdicts = []
+        verdicts, now = [], self.audience.now
         settled: set[str] = set()
         for memory in sorted((m for m in candidates if not m.private), key=lambda memory: memory.id):
             known = memory.status is Status.CURRENT and memory.source is Source.EXPLICIT
+            known = known and not policy.not_yet(memory, now) and not policy.over(memory, now)
             # Two files that agree on a value need not both be in every prompt.
             keys = {key for key in memory.values if key in PROFILE_KEYS} - settled if known else set()
             pending = memory.status is Status.PENDING

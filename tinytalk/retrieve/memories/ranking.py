@@ -31,6 +31,7 @@ _WEAKER_SOURCE = 0.08
 _ANY_SHARED_WORD = 0.3
 _PASSED_ON = 0.95
 _BEARS_ENOUGH = 0.5
+_NAMES_IT = 0.3
 _SHORTLIST = 48
 _LEADERS = 8
 _USUAL_WORDS = 24
@@ -48,13 +49,21 @@ class Ranking:
     """The request's words, by their terms."""
     withheld: Mask
     """Delicate matters that the request does not bear on."""
+    named: Mask
+    """The rows that hold much of the request's own wording."""
 
     def or_better(self, other: "Ranking") -> "Ranking":
         lifted = other.total + max(self.cut - max(other.cut, self.floor), 0)
         better = lifted > self.total
         parts = {name: np.where(better, other.parts.get(name, 0), part) for name, part in self.parts.items()}
         parts["a part of the message"] = better * (lifted - np.sum(list(parts.values()), axis=0))
-        return replace(self, parts=parts, total=np.maximum(self.total, lifted), withheld=self.withheld & other.withheld)
+        return replace(
+            self,
+            parts=parts,
+            total=np.maximum(self.total, lifted),
+            withheld=self.withheld & other.withheld,
+            named=self.named | other.named,
+        )
 
 
 class Ranker:
@@ -95,15 +104,17 @@ class Ranker:
             withheld = (layer.delicate > _IS_DELICATE) & (called_for < _BEARS_ENOUGH) & understood & ~gate.notes
         if not gate.own[gate.known].all():
             parts["weaker source"] = -_WEAKER_SOURCE * (gate.notes.astype(np.float32) + ~gate.own)
+        named = shared >= _NAMES_IT
         if index.successors:
             parts["what it replaced"] = _passed_on(index, _sum(parts), gate)
+            named |= parts["what it replaced"] > 0
 
         total = _sum(parts)
         nearest = (index.passage_at[row].plain for row in highest(total, gate.known, _LEADERS))
         closeness = closeness_of(text, nearest)
         floor = floor_for(closeness, subject.impersonal, matches.searched)
         cut = max(floor, falling_away(total[highest(total, gate.open, _SHORTLIST)], closeness))
-        return Ranking(parts, total, floor, cut, wanted, withheld)
+        return Ranking(parts, total, floor, cut, wanted, withheld, named)
 
     def _by_meaning(self, index: Index, text: str, gate: PolicyMask, shared: Numbers) -> tuple[Numbers, Numbers]:
         """The static model's cosines, and the best cosines to be had.

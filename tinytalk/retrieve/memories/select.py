@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 
+from tinytalk.domain import policy
 from tinytalk.domain.memory import Memory, Reach, Source, Status
 from tinytalk.domain.verdict import STANDING, Reason, Scores, Verdict
+from tinytalk.domain.when import Days
+from tinytalk.language import dates
 from tinytalk.language.intents.closeness import wants_all
 from tinytalk.language.words import terms
 from tinytalk.retrieve.keywords import Mask
@@ -58,6 +62,8 @@ class Verdicts(Mapping[str, Verdict]):
             return replace(verdict, detail="it was not indexed yet")
         if verdict.scores.total < verdict.scores.floor:
             return verdict
+        if policy.over(memory, self._gate.audience.now):
+            return replace(verdict, reason=Reason.OUTRANKED, detail="its day has passed, and it was not asked about")
         if self._ranking.withheld[self._rows_of[name]].all():
             return replace(verdict, reason=Reason.OUTRANKED, detail="it is delicate, and not what was asked about")
         return replace(verdict, reason=Reason.OUTRANKED)
@@ -92,6 +98,7 @@ class Choice:
     ) -> None:
         self._index, self._memories, self._gate, self._total = index, memories, gate, ranking.total
         self._floor, self._cut, self._withheld, self._news = ranking.floor, ranking.cut, ranking.withheld, news
+        self._named = ranking.named
         self.everything = Verdicts(index, memories, gate, ranking)
         self._decided = self.everything.decided
 
@@ -100,7 +107,8 @@ class Choice:
         self._send_granted()
         self._send_for_tasks()
         room = MOST_RANKED - (self._send_past() if past else 0)
-        self._send_ranked(request, graph, room)
+        self._send_ranked(request, graph, room, past=past)
+        self._send_plans(dates.days_named(request, self._gate.audience.now) if self._index.dated else [])
         if wants_all(request):
             self._send_whole_subject()
         self._send_later_news()
@@ -153,10 +161,12 @@ class Choice:
             self._send(memory, Reason.REQUESTED, detail="the request asks about the past")
         return min(len(former), _MOST_PAST)
 
-    def _send_ranked(self, request: str, graph: Graph, room: int) -> None:
+    def _send_ranked(self, request: str, graph: Graph, room: int, *, past: bool) -> None:
         index = self._index
         fitting = self._best(self._gate.open & ~self._withheld, self._cut)
         rows = [row for row in fitting if self._passes(index.memory_at[row])]
+        over = [row for row in rows if self._is_over(index.memory_at[row])]
+        rows = [row for row in rows if row not in over] + [row for row in over if past or self._named[row]]
         well = sum(self._total[row] >= self._floor + _WELL_ABOVE_THE_FLOOR for row in rows[:_MOST_WHEN_ALIKE])
         room += max(well - MOST_RANKED, 0)
         matches = [memory for row in rows if (memory := index.memory_at[row]).id not in self._decided]
@@ -167,6 +177,7 @@ class Choice:
         walked = graph.walk(request, seeds, self._total, self._gate.open, self._passes, named=named[:MOST_RANKED])
         links = [link for link in walked if link.memory not in first and link.memory.id not in self._decided]
         links = [link for link in links if link.written or not self._is_withheld(link.memory)]
+        links = [link for link in links if not self._is_over(link.memory)]
         # A weak match that is also linked shows the link, which is the better reason.
         strong = [index.memory_at[row] for row in rows[:room] if self._total[row] >= needed]
         via = {link.memory.id: link.via for link in walked if link.memory not in strong}
@@ -189,6 +200,20 @@ class Choice:
     def _is_withheld(self, memory: Memory) -> bool:
         return bool(self._withheld[self._index.rows_of[memory.id]].all())
 
+    def _is_over(self, memory: Memory) -> bool:
+        return policy.over(memory, self._gate.audience.now)
+
+    def _send_plans(self, days: Sequence[Days]) -> None:
+        due = (
+            [(m.when.begins(), m) for m in self._index.dated.values() if m.when and m.when.touches(days)]
+            if days
+            else []
+        )
+        allowed = (m for _, m in sorted(due, key=lambda pair: pair[0]) if self._passes(m) and not self._is_withheld(m))
+        for memory in islice(allowed, MOST_RANKED):
+            for member in (memory, *self._rivals(memory)):
+                self._send(member, Reason.MATCH, detail="it is for a day that the request names")
+
     def _send_whole_subject(self) -> None:
         """All that is on the topic of the best matches: every medicine, and not only those with the highest scores."""
         index, layer = self._index, self._index.best_layer
@@ -197,7 +222,7 @@ class Choice:
             return
         topic = (shares(self._total[leaders]) @ layer.topics[leaders]).argmax()
         for row in self._best(own & (layer.topics[:, topic] >= _ON_THE_TOPIC), self._floor)[:_MOST_OF_A_SUBJECT]:
-            if self._passes(memory := index.memory_at[row]):
+            if self._passes(memory := index.memory_at[row]) and not self._is_over(memory):
                 for member in (memory, *self._rivals(memory)):
                     self._send(member, Reason.MATCH, detail="the request asks about its whole subject")
 

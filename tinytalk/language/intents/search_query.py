@@ -1,0 +1,56 @@
+"""What a search asks for: its words, whose messages, and from when."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date
+
+from tinytalk.domain.transcript import ASSISTANT
+from tinytalk.domain.when import Days
+from tinytalk.language import dates
+from tinytalk.language.words import STOP_WORDS, fold, stems, words
+
+_TELLING = r"(?:say|said|tell|told|mention(?:ed)?|suggest(?:ed)?|recommend(?:ed)?|ask(?:ed)?|wr[io]te)"
+_MINE, _YOURS = re.compile(rf"\bi {_TELLING}\b"), re.compile(rf"\byou {_TELLING}\b")
+_NAME = re.compile(r"(\w+)('s\b)?")
+_ASKS_WHEN = re.compile(r"^\W*when\b|\bhow long\b|\b(?:what|which) (?:year|month|week|day|date|time)\b")
+_FRAMING = frozenset(
+    """say said tell told mention mentioned talk talked talking discuss discussed chat conversation kind kinds type
+    types sort thing things something anything ever likely""".split()  # noqa: SIM905
+)
+FIRST_PERSON = re.compile(r"\b(?:i|my|me|we|our)\b")
+TELLS_WHEN = re.compile(
+    r"\b(?:yesterday|tonight|tomorrow|ago|recently|since|(?:to|mon|tues|wednes|thurs|fri|satur|sun)day|(?:19|20)\d\d|"
+    r"(?:year|month|week|weekend)s?|(?:last|this|next) (?:night|morning|evening|spring|summer|autumn|fall|winter))\b"
+)
+
+
+@dataclass(frozen=True)
+class Query:
+    words: dict[str, str]
+    """Each term, and a word of the request that has it."""
+    speakers: tuple[str, ...]
+    periods: tuple[Days, ...]
+    asks_when: bool
+    sentence: str
+    """The request, with each speaker that it names turned into the "I" of their own messages."""
+
+
+def read_query(text: str, speakers: Collection[str], user: str, span: tuple[date, date], today: date) -> Query:
+    """`span` is the time that the archive covers. A date outside it is something spoken of, so it stays a word."""
+    folded = " ".join(fold(text).split())
+    periods, date_words = dates.days_searched(folded, span, today)
+    asked = words(text)
+    by_name = {parts[0]: name for name in speakers if name != ASSISTANT and (parts := words(name))}
+    by_name = {word: name for word, name in by_name.items() if word not in STOP_WORDS}
+    named = [by_name[word] for word in dict.fromkeys(asked) if word in by_name]
+    set_aside = date_words | {word for name in named for word in words(name)}
+    named += [who for who, cue in ((user, _MINE), (ASSISTANT, _YOURS)) if cue.search(folded)]
+
+    telling = [word for word in asked if word not in STOP_WORDS]
+    subject = [word for word in telling if word not in set_aside and word not in _FRAMING]
+    if not subject and not periods:
+        subject = [word for word in telling if word not in _FRAMING] or telling
+    sentence = _NAME.sub(lambda word: ("my" if word[2] else "I") if word[1] in by_name else word[0], folded)
+    key_words = dict(zip(stems(subject), subject, strict=True))
+    return Query(key_words, tuple(named), periods, bool(_ASKS_WHEN.search(folded)), sentence)
