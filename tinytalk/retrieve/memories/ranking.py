@@ -8,6 +8,7 @@ import numpy as np
 
 from tinytalk.domain.memory import Status
 from tinytalk.language.foreign import FOREIGN_STOP_WORDS, is_foreign
+from tinytalk.language.instructions.occasion import Purpose
 from tinytalk.language.intents.closeness import ASKING_WORDS, closeness_of
 from tinytalk.language.words import content_words, stems
 from tinytalk.retrieve.keywords import Mask, Matches, Numbers, Rows
@@ -71,7 +72,7 @@ class Ranker:
         self.meaning = meaning
         self._words_of = lru_cache(maxsize=4096)(content_words)
 
-    def rank(self, index: Index, text: str, gate: PolicyMask) -> Ranking:
+    def rank(self, index: Index, text: str, gate: PolicyMask, purpose: Purpose) -> Ranking:
         foreign = is_foreign(text)
         plain = [word for word in content_words(text) if word not in (FOREIGN_STOP_WORDS if foreign else ASKING_WORDS)]
         wanted = dict(zip(stems(plain), plain, strict=True))
@@ -112,8 +113,8 @@ class Ranker:
         total = _sum(parts)
         nearest = (index.passage_at[row].plain for row in highest(total, gate.known, _LEADERS))
         closeness = closeness_of(text, nearest)
-        floor = floor_for(closeness, subject.impersonal, matches.searched)
-        cut = max(floor, falling_away(total[highest(total, gate.open, _SHORTLIST)], closeness))
+        floor = floor_for(closeness, subject.impersonal, matches.searched, purpose)
+        cut = max(floor, falling_away(total[highest(total, gate.open, _SHORTLIST)], closeness, matches.searched))
         return Ranking(parts, total, floor, cut, wanted, withheld, named)
 
     def _by_meaning(self, index: Index, text: str, gate: PolicyMask, shared: Numbers) -> tuple[Numbers, Numbers]:

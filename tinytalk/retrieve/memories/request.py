@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tinytalk.language.instructions.occasion import Occasion, read_occasion
 from tinytalk.language.intents.follow_ups import own_words, with_subject
 from tinytalk.language.sentences import sentences
 
@@ -15,6 +16,7 @@ _ENDING = 200
 @dataclass(frozen=True)
 class Request:
     text: str
+    occasion: Occasion
     part: str | None = None
     """Searched for by itself too, as the rest may drown it: a follow-up's words, or a long message's end."""
     warnings: tuple[str, ...] = ()
@@ -23,11 +25,12 @@ class Request:
 def read_request(message: str, earlier: Sequence[str]) -> Request:
     text = shortened(message)
     warnings = (_ONLY_THE_ENDS,) if len(message) > _LONGEST else ()
+    occasion = read_occasion(text, earlier)
     if len(text) > 2 * _ENDING:
-        return Request(text, "".join(sentences(text.rstrip()[-_ENDING:])[-1:]), warnings)
+        return Request(text, occasion, "".join(sentences(text.rstrip()[-_ENDING:])[-1:]), warnings)
     if subject := with_subject(text, [shortened(one) for one in earlier[-_FURTHEST_BACK:]]):
-        return Request(subject, text if own_words(text) else None)
-    return Request(text)
+        return Request(subject, occasion, text if own_words(text) else None)
+    return Request(text, occasion)
 
 
 def shortened(text: str) -> str:

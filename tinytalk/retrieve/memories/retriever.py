@@ -122,12 +122,12 @@ class Retriever:
             kinds = set(index.task_of.values())
             tasks = audience.tasks | kinds_of(request.text, kinds, ranker.meaning)
             gate = self._gate = PolicyMask(index, snapshot.soul, replace(audience, tasks=tasks), self._gate)
-            ranking = ranker.rank(index, request.text, gate)
+            ranking = ranker.rank(index, request.text, gate, request.occasion.purpose)
             if request.part:
-                ranking = ranking.or_better(ranker.rank(index, request.part, gate))
+                ranking = ranking.or_better(ranker.rank(index, request.part, gate, request.occasion.purpose))
             news = LaterNews(index, ranker.meaning, gate.open, lambda memory: gate.refusal(memory) is None)
             choice = Choice(index, self._memories, gate, ranking, news)
-            verdicts = choice.make(request.text, Graph(index, gate.knows, self._project), past=past)
+            verdicts = choice.make(request, Graph(index, gate.knows, self._project), past=past)
             return Selection(
                 verdicts, choice.everything, self._rankers(), self._warnings(audience.user) + request.warnings
             )

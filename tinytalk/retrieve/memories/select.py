@@ -9,8 +9,10 @@ from tinytalk.domain.memory import Memory, Reach, Source, Status
 from tinytalk.domain.verdict import STANDING, Reason, Scores, Verdict
 from tinytalk.domain.when import Days
 from tinytalk.language import dates
+from tinytalk.language.instructions.occasion import Occasion, Purpose
 from tinytalk.language.intents.closeness import wants_all
 from tinytalk.language.words import terms
+from tinytalk.prompt.rules import binds
 from tinytalk.retrieve.keywords import Mask
 from tinytalk.retrieve.memories.floor import shares
 from tinytalk.retrieve.memories.graph import Graph
@@ -18,6 +20,7 @@ from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.later_news import LaterNews
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
 from tinytalk.retrieve.memories.ranking import Ranking, highest
+from tinytalk.retrieve.memories.request import Request
 
 MOST_RANKED = 8
 
@@ -27,6 +30,9 @@ _WELL_ABOVE_THE_FLOOR = 0.2
 _MOST_OF_A_SUBJECT = 32
 _ON_THE_TOPIC = 0.4
 _MOST_LATER = 8
+_MOST_LIMITS = 4
+_LIMITS_READ = 32
+_MAY_BE_A_CONDITION = 0.3
 _CHARACTERS_A_PLACE = 400
 """A longer text takes more than one of those places, because the model has to read it all."""
 _MOST_LINKED = 4
@@ -102,14 +108,17 @@ class Choice:
         self.everything = Verdicts(index, memories, gate, ranking)
         self._decided = self.everything.decided
 
-    def make(self, request: str, graph: Graph, *, past: bool) -> tuple[Verdict, ...]:
+    def make(self, request: Request, graph: Graph, *, past: bool) -> tuple[Verdict, ...]:
         self._send_standing(self._gate.standing)
         self._send_granted()
         self._send_for_tasks()
         room = MOST_RANKED - (self._send_past() if past else 0)
-        self._send_ranked(request, graph, room, past=past)
-        self._send_plans(dates.days_named(request, self._gate.audience.now) if self._index.dated else [])
-        if wants_all(request):
+        self._send_ranked(request.text, graph, room, past=past)
+        if request.occasion.areas:
+            self._send_limits(request.occasion)
+        if self._index.dated and request.occasion.purpose not in (Purpose.WRITING, Purpose.EXACT):
+            self._send_plans(dates.days_named(request.text, self._gate.audience.now))
+        if wants_all(request.text):
             self._send_whole_subject()
         self._send_later_news()
         return (*_news_after_the_old(self._decided), *self._near_misses())
@@ -202,6 +211,16 @@ class Choice:
 
     def _is_over(self, memory: Memory) -> bool:
         return policy.over(memory, self._gate.audience.now)
+
+    def _send_limits(self, occasion: Occasion) -> None:
+        """What the reply must keep to goes whatever its score."""
+        index, layer = self._index, self._index.best_layer
+        limiting = index.firm | (layer.delicate > _MAY_BE_A_CONDITION) if layer else index.firm
+        rows = highest(self._total, self._gate.open & ~self._gate.notes & limiting, _LIMITS_READ)
+        binding = (m for row in rows if self._passes(m := index.memory_at[row]) and binds(m, occasion))
+        for memory in islice(binding, _MOST_LIMITS):
+            for member in (memory, *self._rivals(memory)):
+                self._send(member, Reason.MATCH, detail="it rules something out of this request")
 
     def _send_plans(self, days: Sequence[Days]) -> None:
         due = (
