@@ -22,13 +22,17 @@ with atheris.instrument_imports(include=["tinytalk"]):
     from tinytalk.chat.commands.call import split_command, split_options
     from tinytalk.domain.memory import Memory
     from tinytalk.domain.transcript import Transcript, Utterance
+    from tinytalk.domain.verdict import Reason, Verdict
     from tinytalk.errors import TinyTalkError
     from tinytalk.language.facts.statements import describe_key, normal_key, read_facts, split_clauses
-    from tinytalk.language.instructions.kinds import check_obeyed, is_about_every_reply, task_of_instruction
+    from tinytalk.language.instructions.kinds import is_about_every_reply, task_of_instruction
     from tinytalk.language.intents.questions import asks_about_past, read_question
     from tinytalk.language.intents.save_requests import read_forget, read_request, read_search
-    from tinytalk.language.suggestions import suggest
-    from tinytalk.memory.replacement import find_change
+    from tinytalk.language.noticing import notice
+    from tinytalk.language.reader.loading import load_reader
+    from tinytalk.memory.reversals import find_change
+    from tinytalk.prompt.holding import Hold
+    from tinytalk.prompt.rules import rules_for
     from tinytalk.vault.files import front_matter, memory_file, transcripts
 
 NOW = datetime(2030, 1, 2, 3, 4, tzinfo=UTC)
@@ -62,13 +66,15 @@ def requests(data: bytes) -> None:
     assert not (search := read_search(text)) or search.words in text
     assert not (is_about_every_reply(text) and task_of_instruction(text))
     rule, _, reply = text.partition("\n")
-    check_obeyed(rule, reply)
+    memory = Memory(id="m", path="", text=rule, owner="sam")
+    Hold(rules_for([Verdict(memory, Reason.MATCH)], reply), can_go_back=False).take(reply, ended=True)
 
 
 def changes(data: bytes) -> None:
     old, _, new = _text(data).partition("\n")
     find_change(new, [(Memory(id="old", path="old.md", text=old, owner="noor"), 0.0)], None)
-    assert all(statement in new for statement in suggest(new))
+    noticed = notice(new, load_reader(None, None)).statements
+    assert all(statement.text[-1] in new for statement in noticed)
 
 
 def commands(data: bytes) -> None:

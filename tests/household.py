@@ -4,11 +4,15 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
+from functools import cache
 
 from tinytalk.chat import why
 from tinytalk.chat.session import Session
 from tinytalk.chat.turn import take_turn
+from tinytalk.language.noticing import notice
+from tinytalk.language.reader.loading import load_reader
 from tinytalk.models.backend import Ending, Finished, Words
+from tinytalk.models.embedders import load_encoder
 from tinytalk.settings import load_settings
 
 
@@ -101,3 +105,12 @@ class Saying:
 def record(turn, words):
     [found] = [verdict for verdict in turn.records if words in verdict.memory.text]
     return found
+
+
+@cache
+def reader():
+    return load_reader(None, load_encoder())
+
+
+def suggest(message):
+    return tuple(statement.text for statement in notice(message, reader()).statements)

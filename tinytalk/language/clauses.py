@@ -8,7 +8,7 @@ from tinytalk.language.vocabulary import VERBS, any_of
 
 VERB = rf"(?:is|are|was|were|has|had|does|goes|studies|moved|{any_of(VERBS)}(?:e?s)?)"
 
-_LEAD_IN = re.compile(
+LEAD_IN = re.compile(
     r"(?:(?:[-*+>]|actually|also|and|but|oh|ok|okay|well|so|now|nowadays|currently|these days|by the way|btw|fyi|please"
     r"|update|correction|sorry|no(?=,)|yes|hi|hello|hey|from now on|as of (?:today|now)|for the record|note(?=:))"
     r"[,:!]?\s+)*",
@@ -25,6 +25,7 @@ _JOINT = re.compile(
 )
 _HAS_VERB = re.compile(rf"\b(?:i|we|im|ive|call me)\b|\S {VERB}\b|'s ", re.I)
 _OWN_SUBJECT = re.compile(rf"(?:i|we)\b|.+?(?= {VERB} )", re.I)
+_FIRST_PERSON = re.compile(r"(?:i|we)\b", re.I)
 _FRAME = re.compile(
     r"\b(?:if|unless|suppose|supposing|imagine|pretend|assume|assuming|wish|hope|dreamt|dreamed|said|says|told|tells"
     r"|claims?"
@@ -59,8 +60,11 @@ def clauses(text: str) -> list[Clause]:
         borrowed, contrasts = "", False
         for joint in (*_JOINT.finditer(straight, start, end), None):
             piece = straight[start : joint.start() if joint else end]
-            words = " ".join(_LEAD_IN.sub("", piece, count=1).split())
+            words = " ".join(LEAD_IN.sub("", piece, count=1).split())
             if joint and (not _HAS_VERB.search(borrowed + words) or piece.count('"') % 2):
+                continue
+            # In "a sister who lives here and works there", the second verb is the sister's too.
+            if joint and joint["verb"] and joint["verb"].endswith("s") and _FIRST_PERSON.match(words):
                 continue
             frame = _FRAME.search(words)
             asserted = asserted and not (frame and frame[0].islower() | (frame.start() == 0))

@@ -1,17 +1,26 @@
 """A message, read once for what it asks of the memory."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 
+from tinytalk.language import dates
+from tinytalk.language.dates.asking import AgendaQuestion
+from tinytalk.language.intents.corrections import asks_for_an_update
 from tinytalk.language.intents.memory_talk import SearchRequest, read_forget, read_search
+from tinytalk.language.intents.other_languages import read_foreign_request
 from tinytalk.language.intents.questions import Question, read_question
 from tinytalk.language.intents.save_options import SaveRequest
-from tinytalk.language.intents.save_requests import read_request
+from tinytalk.language.intents.save_requests import read_possible_request, read_request
 
 
 @dataclass(frozen=True, kw_only=True)
 class Intent:
     text: str
     save: SaveRequest | None = None
+    may_save: str | None = None
+    """What follows a "remember" that may or may not be a request."""
+    update: bool = False
+    """It asks for a memory to be updated, without saying to what."""
     search: SearchRequest | None = None
     forget: str | None = None
     """The words of the memory to forget."""
@@ -19,11 +28,24 @@ class Intent:
     """What is left to answer, once a request to save is taken out."""
     question: Question | None = None
     """Set when the vault may be able to answer `asked` by itself."""
+    agenda: AgendaQuestion | None = None
 
 
-def read_intent(text: str) -> Intent:
-    if save := read_request(text):
-        return Intent(text=text, save=save, asked=save.rest, question=read_question(save.rest) if save.rest else None)
-    return Intent(
-        text=text, search=read_search(text), forget=read_forget(text), asked=text, question=read_question(text)
+def read_intent(text: str, now: datetime | None = None) -> Intent:
+    now = now or datetime.now().astimezone()
+    if reminder := dates.read_reminder(text, now):
+        return Intent(text=text, save=SaveRequest(reminder))
+    save = read_request(text) or read_foreign_request(text)
+    asked = save.rest if save else text
+    intent = Intent(text=text, save=save, asked=asked)
+    if asked:
+        intent = replace(intent, question=read_question(asked), agenda=dates.read_agenda_question(asked, now))
+    if save:
+        return intent
+    return replace(
+        intent,
+        may_save=read_possible_request(text),
+        update=asks_for_an_update(text),
+        search=read_search(text),
+        forget=read_forget(text),
     )

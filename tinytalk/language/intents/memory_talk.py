@@ -24,6 +24,11 @@ _FORGET = wording(
     r"|of))"
     r" (?P<words>[^\n?]+?)(?:,? please)?[.!?]*"
 )
+_OUT_OF_MEMORY = wording(
+    rf"{POLITE}(?:remove|delete|erase|wipe|take|drop|clear|scrub|get rid of|forget)"
+    r"(?: (?:that|the fact that|(?:what|everything|anything|the (?:bit|part|note|thing)) (?:i said )?about))?"
+    r" (?P<words>[^\n?]+?) (?:from|out of|off) (?:your|the) (?:memory|memories|notes|records|vault)(?:,? please)?[.!?]*"
+)
 _NOT_A_MEMORY = re.compile(
     r"(?:it|that|this|everything|all|i (?:ever )?(?:said|asked|mentioned)|(?:my )?(?:last|previous|earlier|question))\b"
     r"|.*[.,;!] (?:\w+ )?(?:you|me|just|instead|let us|what|how|i want)\b"
@@ -64,7 +69,8 @@ _PROMISE = re.compile(
 def read_forget(text: str) -> str | None:
     """The words of the memory in "Forget that I keep bees". "Forget it" names none."""
     text = text.strip()
-    found = _FORGET.fullmatch(straighten(text)) if len(text) <= _LONGEST else None
+    straight = straighten(text) if len(text) <= _LONGEST else ""
+    found = _OUT_OF_MEMORY.fullmatch(straight) or _FORGET.fullmatch(straight)
     if found is None or _NOT_A_MEMORY.match(spell_out(found["words"])):
         return None
     return text[found.start("words") : found.end("words")]

@@ -98,6 +98,14 @@ def read_request(text: str) -> SaveRequest | None:
     return replace(request, statement=statement, vague=vague or request.vague, instruction=is_instruction(statement))
 
 
+def read_possible_request(text: str) -> str | None:
+    """What follows an opening "remember" that `read_request` could not be sure of."""
+    opener = _OPENER.match(straighten(text)) if len(text) <= _LONGEST_REMARK else None
+    rest = text[opener.end() :].strip() if opener and opener["remember"] else ""
+    about_the_task = rest.lower().startswith("to ") or _FLEETING.search(spell_out(rest)) or _REMINISCING.match(rest)
+    return rest if " " in rest and "?" not in rest and not about_the_task else None
+
+
 def _opening(text: str) -> SaveRequest | None:
     """A request that the text opens with, such as "Please remember this until Friday: ..."."""
     straight = straighten(text)

@@ -1,0 +1,33 @@
+"""Whether two statements say the same thing in other words. It errs towards no, since yes drops one of them."""
+
+import re
+from functools import lru_cache
+
+from tinytalk.language.clauses import LEAD_IN
+from tinytalk.language.instructions.kinds import FROM_NOW_ON, is_instruction
+from tinytalk.language.sentences import spell_out
+from tinytalk.language.vocabulary import SPELLINGS, word_set
+from tinytalk.language.words import stems
+
+_LONGEST = 600
+_WORD = re.compile(r"[^\W_]+(?:[.,:/@-][^\W_]+)*[+#%]*|[^\w\s.,;:!'\"()。-]")
+_EMPHASIS = word_set("a an the really very absolutely totally definitely truly actually honestly still please do does")
+_ONE_WORD = SPELLINGS | {"love": "like", "enjoy": "like", "adore": "like", "dislike": "hate", "detest": "hate"}
+_ORDERING = word_set("you use using give put include add any ever always me more again in your replies answers")
+_FORBIDDING = word_set("never not no stop avoid")
+
+
+@lru_cache(maxsize=4096)
+def gist(text: str) -> tuple[str, ...]:
+    """Equal for rewordings: contractions, emphasis, spelling, and the ways of giving one order."""
+    spelt = spell_out(text)
+    if len(spelt) > _LONGEST:
+        return (spelt,)
+    order = is_instruction(text)
+    spelt = re.sub(rf"\b{FROM_NOW_ON}\b", " ", LEAD_IN.sub("", spelt, count=1)).replace("can not stand", "hate")
+    words = [_ONE_WORD.get(word, word) for word in _WORD.findall(spelt.replace("'s ", "s ")) if word not in _EMPHASIS]
+    if order:
+        words = stems(["not" if word in _FORBIDDING else word for word in words if word not in _ORDERING])
+    # A letter can be a value: a blood group, a vitamin, a flat.
+    lettered = re.findall(r"(?<=\w )A\b", text)
+    return (*words, *lettered) or (spelt,)

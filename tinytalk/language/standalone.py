@@ -1,0 +1,170 @@
+"""Making clauses able to stand alone, in the person's own words.
+
+Only a subject is ever added, and only one from the same message. Where it is not plain which, the clauses stay
+together.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from tinytalk.language.clauses import LEAD_IN, VERB
+from tinytalk.language.people import Mention, mentions
+from tinytalk.language.reader.kinds import ClauseKind
+from tinytalk.language.reader.reader import ClauseReader, ReadClause
+from tinytalk.language.sentences import straighten
+
+_LEANS = 0.5
+# A doubtful cut would leave half a fact in each memory.
+_SURELY_APART = 0.8
+_JOINER = re.compile(r"(?:(?:and|but|so|plus|also|then|though|although|because|cos|as(?= i\b)|&|[-–—]),?\s+)+", re.I)
+_PERSON = re.compile(r"\b(?:(?P<subject>she|he)(?P<short>'?s|'ll|'d)?|(?P<owner>his|her(?= \w))|him|her)\b", re.I)
+_THING = re.compile(r"\b(?:it|its|they|them|their|theyre|there|which|that|both|one)\b", re.I)
+_POINTS_BACK = re.compile(r"^(?:it|its|they|theyre|both)\b|\b(?:it|them|there)\W*$", re.I)
+_RELATIVE = re.compile(r"who(?P<short>'?s)?\b", re.I)
+_OWN_SUBJECT = re.compile(r"(?:i|im|ive|id|we|weve|my|our)\b", re.I)
+_SPEAKER = re.compile(r"(?P<who>i|we) (?P<verb>\w+)?", re.I)
+_OPENS_WITH_VERB = re.compile(
+    rf"(?:(?:also|now|still|just) )?(?:{VERB}|am|\w{{2,}}ed|\w+n'?t|got|can"
+    rf"|\w{{3,}}s(?= (?:with|every|on|at|to|the|an?|me|us)\b)) ",
+    re.I,
+)
+_NOTHING_BY_ITSELF = re.compile(r"\b(?:used to|no longer)\b", re.I)
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    kind: ClauseKind = ClauseKind.FACT
+    about: tuple[str, ...] = ()
+    """Names and relations that the message gave for its subject."""
+    said: datetime | None = None
+    """None means just now."""
+
+
+@dataclass(frozen=True)
+class _Run:
+    """Clauses that stay together."""
+
+    start: int
+    end: int
+    kind: ClauseKind
+    opening: str = ""
+    """Takes the place of the text before `start`."""
+    about: tuple[str, ...] = ()
+
+
+def stand_alone(
+    text: str, clauses: Sequence[ReadClause], wanted: Sequence[bool], reader: ClauseReader, *, whole: bool = False
+) -> list[Statement]:
+    """One statement for each wanted clause. With `whole`, the others are not dropped, and go with their neighbour."""
+    runs: list[_Run] = []
+    for at, clause in enumerate(clauses):
+        if not wanted[at]:
+            if whole and runs:
+                runs[-1] = replace(runs[-1], end=clause.end)
+        elif whole and not runs:
+            runs.append(_Run(clauses[0].start, clause.end, clause.kind))
+        elif run := _alone(text, clauses[: at + 1], wanted, reader):
+            runs.append(run)
+        else:
+            leant_on = (c for c in reversed(clauses[:at]) if c is clauses[0] or not _leans(c, reader))
+            first = clauses[at - 1] if wanted[at - 1] else next(leant_on)
+            joined = [run for run in runs if run.end > first.start]
+            run = joined[0] if joined else _Run(_after_joiner(first), first.end, clause.kind)
+            kind = ClauseKind.CHANGE if clause.kind is ClauseKind.CHANGE else run.kind
+            runs[len(runs) - len(joined) :] = [replace(run, end=clause.end, kind=kind)]
+    return [Statement(_tidy(run.opening + text[run.start : run.end]), run.kind, run.about) for run in runs]
+
+
+def _alone(text: str, clauses: Sequence[ReadClause], wanted: Sequence[bool], reader: ClauseReader) -> _Run | None:
+    """The last clause by itself, or None if it has to stay with what came before."""
+    *earlier, clause = clauses
+    run = _Run(_after_joiner(clause), clause.end, clause.kind)
+    if not earlier:
+        return run
+    words, before = straighten(text[run.start : run.end]), earlier[-1]
+    follows_on = wanted[len(earlier) - 1] and before.words[-1] not in ".!?"
+    if follows_on and (clause.apart < _SURELY_APART or before.words.endswith(":") or _is_a_scrap(words)):
+        return None
+    if _leans(clause, reader):
+        subject = _meant(words, earlier, reader)
+        return _with_subject(run, words, subject) if subject else None
+    if follows_on and (_NOTHING_BY_ITSELF.search(before.words) or _is_other_half(before, clause, words)):
+        return None
+    speaker = _SPEAKER.match(straighten(text[_after_joiner(before) : before.end]))
+    if speaker and speaker["verb"] and follows_on and not _OWN_SUBJECT.match(words):
+        if words.lower().startswith("with "):
+            return replace(run, opening=f"{speaker[0]} ")
+        if _OPENS_WITH_VERB.match(words):
+            return replace(run, opening=f"{speaker['who']} ")
+    shares_subject = follows_on and _OPENS_WITH_VERB.match(words)
+    if shares_subject and not _OWN_SUBJECT.match(words) and mentions(before.words[:30], reader):
+        subject = _meant(words, earlier, reader)
+        return _with_subject(run, words, subject) if subject else None
+    return None if follows_on and words.lower().startswith("with ") else run
+
+
+def _is_a_scrap(words: str) -> bool:
+    return len(words.split()) < 2 or (len(words.split()) < 4 and words[0].isdigit())
+
+
+def _is_other_half(before: ReadClause, clause: ReadClause, words: str) -> bool:
+    """In "sold the van and got a hatchback", what went and what came are one change."""
+    both_change = before.kind is clause.kind is ClauseKind.CHANGE
+    return both_change and bool(_OPENS_WITH_VERB.match(words))
+
+
+def _leans(clause: ReadClause, reader: ClauseReader) -> bool:
+    words = _bare(clause)
+    if _RELATIVE.match(words) or words.lower().startswith(("which ", "where ")):
+        return True
+    if pronoun := _PERSON.search(words):
+        return not mentions(words[: pronoun.start()], reader)
+    return clause.leans >= _LEANS or bool(_POINTS_BACK.search(words))
+
+
+def _meant(words: str, earlier: Sequence[ReadClause], reader: ClauseReader) -> Mention | None:
+    """The one person whom a leaning clause can be about."""
+    pronoun = _PERSON.search(words)
+    if not (pronoun or _RELATIVE.match(words)) and (_THING.search(words) or _OWN_SUBJECT.match(words)):
+        return None
+    gender = pronoun and ("she" if pronoun[0].lower().startswith(("she", "her")) else "he")
+    found = [(c, m) for c in earlier for m in mentions(c.words, reader) if not gender or m.could_be(gender)]
+    if not found:
+        return None
+    clause, last = found[-1]
+    between = earlier[earlier.index(clause) + 1 :]
+    if not pronoun and not all(_leans(c, reader) or _OPENS_WITH_VERB.match(_bare(c)) for c in between):
+        return None
+    only_one = all(set(other.tags) & set(last.tags) for _, other in found)
+    is_subject = clause.start + last.start == _after_joiner(clause) and sum(c is clause for c, _ in found) == 1
+    return last if only_one or is_subject else None
+
+
+def _with_subject(run: _Run, words: str, subject: Mention) -> _Run:
+    run = replace(run, about=subject.tags)
+    pronoun = _PERSON.match(words) or _RELATIVE.match(words)
+    if pronoun is None or (pronoun[0].lower() in ("him", "her") and not pronoun.groupdict().get("owner")):
+        return replace(run, opening=f"{subject.words}{' ' if _OPENS_WITH_VERB.match(words) else ': '}")
+    short = (pronoun["short"] or "").lower().lstrip("'")
+    had = re.match(r" (?:got|been|had|gone|\w+ed (?:an?|the|to|from|his|her))\b", words[pronoun.end() :])
+    ending = {"": "", "s": " has" if had else " is", "ll": " will", "d": "'d"}[short]
+    opening = subject.words + ("'s" if pronoun.groupdict().get("owner") else ending)
+    return replace(run, start=run.start + pronoun.end(), opening=opening)
+
+
+def _bare(clause: ReadClause) -> str:
+    return straighten(clause.words[_after_joiner(clause) - clause.start :])
+
+
+def _after_joiner(clause: ReadClause) -> int:
+    joiner = _JOINER.match(clause.words)
+    lead_in = LEAD_IN.match(clause.words, joiner.end() if joiner else 0)
+    skipped = lead_in.end() if lead_in and "now" not in lead_in[0].lower() else joiner.end() if joiner else 0
+    return clause.start + (skipped if skipped < len(clause.words) else 0)
+
+
+def _tidy(text: str) -> str:
+    return text.strip().rstrip(",;:-–— ")
