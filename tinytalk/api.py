@@ -140,7 +140,7 @@ class Vault:
             words = until.isoformat(timespec="seconds") if isinstance(until, datetime) else str(until or "")
             expires = saving.expiry(words, self._memory.audience.now) if words else None
             options = SaveOptions(scope=reach, expires=expires, proposed=proposed, origin=origin)
-            return self._done(self._memory.save([text], options))
+            return self._done(self._memory.save(text, options))
 
     def forget(self, memory_id: str) -> Saved:
         """Delete a memory by its id. Git still has it, until `tinytalk purge`."""

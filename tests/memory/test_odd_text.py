@@ -4,13 +4,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.household import suggest
 from tinytalk.domain.memory import Memory
+from tinytalk.domain.verdict import Reason, Verdict
 from tinytalk.language.facts.statements import normal_key, read_facts, split_clauses
-from tinytalk.language.instructions.kinds import check_obeyed, is_about_every_reply, task_of_instruction
+from tinytalk.language.instructions.kinds import is_about_every_reply, task_of_instruction
 from tinytalk.language.intents.questions import asks_about_past, read_question
 from tinytalk.language.intents.save_requests import promises_to_remember, read_forget, read_request, read_search
-from tinytalk.language.suggestions import suggest
-from tinytalk.memory.replacement import find_change
+from tinytalk.memory.reversals import find_change
+from tinytalk.prompt.holding import Hold
+from tinytalk.prompt.rules import rules_for
 
 PIECES = (
     "remember|this|that|:|privately|until|never|always|I|I'm|my|the|is|not|now|and|but|a|of|name|called|what|used to"
@@ -18,18 +21,23 @@ PIECES = (
 )
 
 
+def held(rule, reply):
+    memory = Memory(id="m", path="", text=rule, owner="sam")
+    Hold(rules_for([Verdict(memory, Reason.MATCH)], reply), can_go_back=False).take(reply, ended=True)
+
+
 def read_every_way(text):
     for fact in read_facts(text):
         assert fact.subject and fact.relation and fact.value
     assert all(clause.strip() for clause in split_clauses(text)) or not text.strip()
-    assert all(statement in text for statement in suggest(text))
+    assert all(statement.strip() and statement[-1] in text for statement in suggest(text))
     if request := read_request(text):
         assert request.statement or request.vague
     assert not (is_about_every_reply(text) and task_of_instruction(text))
     for read in (read_question, asks_about_past, read_forget, read_search, promises_to_remember, normal_key):
         read(text)
-    check_obeyed(text, text)
-    check_obeyed("Never say delve, and no emoji.", text)
+    held(text, text)
+    held("Never say delve, and no emoji.", text)
     find_change(text, [(Memory(id="a", path="", text=text[::-1], owner="noor"), 0.9)], None)
 
 

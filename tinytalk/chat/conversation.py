@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import overload
 
 from tinytalk.chat import traces
+from tinytalk.chat.attachments.attachments import Attachments
 from tinytalk.chat.live import LIVE_TURNS, Live, Window, may_be_live, still_holds
 from tinytalk.chat.result import AnsweredBy, Turn
 from tinytalk.chat.traces import Traces
@@ -78,12 +79,14 @@ class Conversation:
         self.id: str | None = None
         self.turns = Turns()
         self.window = Window()
+        self.attachments = Attachments(vault.root)
         self.granted: frozenset[str] = frozenset()
         """The memories that /use has handed over for the next reply."""
         self.offers: dict[int, str] = {}
         """The latest offers that are still open, by the number that they were shown with."""
         self._vault, self._traces = vault, Traces(vault.cache)
         self._unwritten: list[Utterance] = []
+        self._last_written: str | None = None
         self._message_ids: dict[int, tuple[str, ...]] = {}
 
     @classmethod
@@ -105,6 +108,8 @@ class Conversation:
             m for m in snapshot.memories.values() if knows_of(audience.user, m.owner) and not may_be_live(m, audience)
         )
         conversation.window.evict([*gone.values(), *(m for m in barred if m.source is not Source.IMPORTED)], snapshot)
+        answered = (turn for turn in reversed(conversation.turns[-LIVE_TURNS:]) if turn.answered_by is AnsweredBy.MODEL)
+        conversation.attachments.restore(next((turn.attached for turn in answered), ()))
         return conversation
 
     def add(self, turn: Turn, snapshot: Snapshot, audience: Audience, *, spoken: bool) -> Turn:
@@ -115,8 +120,12 @@ class Conversation:
         if spoken:
             memories = _memories_of(turn)
             self._make_live(turn, number, memories, snapshot, audience)
+            was = self.id
             if not self.unsaved and (problem := self._write(turn, number, memories, audience.user)):
                 turn = replace(turn, warnings=(*turn.warnings, f"The conversation is not saved yet. {problem}"))
+            if was and self.id != was:
+                moved = f"This conversation's file was changed or removed, so it goes on in a new one, {self.id}."
+                turn = replace(turn, notices=(*turn.notices, moved))
         self.turns.append(turn)
         return turn
 
@@ -128,6 +137,7 @@ class Conversation:
         if self.id and ids and self._vault.transcripts.file(self.id).exists():
             saved = self._vault.transcripts.read(self.id)
             self._vault.transcripts.write(replace(saved, messages=tuple(m for m in saved.messages if m.id not in ids)))
+        self._last_written = None
         self.window.remove(len(self.turns) - 1)
         return self.turns.pop()
 
@@ -146,10 +156,11 @@ class Conversation:
             Utterance(id=id_, speaker=speaker, time=turn.time, text=text, private=turn.private, memories=memories)
             for id_, speaker, text in ((name, user, turn.message), (f"{name}r", ASSISTANT, _spoken(turn)))
         ]
-        conversation_id = self.id or transcripts.new_id(turn.time)
+        going_on = self.id if self.id and transcripts.continues(self.id, self._last_written) else None
+        conversation_id = going_on or transcripts.new_id(turn.time)
         try:
-            if self.id and transcripts.file(self.id).exists():
-                transcripts.append(self.id, self._unwritten)
+            if going_on:
+                transcripts.append(going_on, self._unwritten)
             else:
                 first = self._unwritten[0]
                 title = "A private conversation" if first.private else excerpt(first.text, 60)
@@ -159,7 +170,7 @@ class Conversation:
                 )
         except VaultError as error:
             return str(error)
-        self.id, self._unwritten = conversation_id, []
+        self.id, self._unwritten, self._last_written = conversation_id, [], name
         self._traces.add(conversation_id, name, turn)
         return None
 

@@ -8,6 +8,7 @@ from tinytalk.domain.transcript import Transcript
 from tinytalk.errors import TinyTalkError
 from tinytalk.language.words import fold
 from tinytalk.text import excerpt
+from tinytalk.vault import model_cache
 from tinytalk.vault.files.disk import unwritable
 from tinytalk.vault.files.transcripts import TranscriptError
 from tinytalk.vault.vault import Vault
@@ -75,6 +76,7 @@ class Conversations:
         except OSError as error:
             raise unwritable(file, error) from None
         Traces(self._vault.cache).delete(conversation_id)
+        model_cache.drop(self._vault.cache)
         self._vault.commit_conversations("Delete a conversation")
 
 

@@ -46,8 +46,9 @@ def lapsed(before: Snapshot, then: Audience, after: Snapshot, now: Audience) -> 
 
 
 class Window:
-    def __init__(self, turns: Iterable[Live] = ()) -> None:
-        self._turns = list(turns)[-LIVE_TURNS:]
+    def __init__(self, turns: Iterable[Live] = (), most: int = LIVE_TURNS) -> None:
+        self._most = most
+        self._turns = list(turns)[-most:]
 
     @property
     def history(self) -> tuple[Exchange, ...]:
@@ -61,7 +62,7 @@ class Window:
         return tuple(history)
 
     def add(self, turn: Live) -> None:
-        self._turns = [*self._turns, turn][-LIVE_TURNS:]
+        self._turns = [*self._turns, turn][-self._most :]
 
     def remove(self, number: int) -> None:
         self._turns = [turn for turn in self._turns if turn.number != number]

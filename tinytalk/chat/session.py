@@ -10,12 +10,12 @@ from dataclasses import replace
 from types import TracebackType
 from typing import Self
 
-from tinytalk.chat import live
+from tinytalk.chat import live, warm_start
 from tinytalk.chat.answering import Scene
 from tinytalk.chat.conversation import Conversation
 from tinytalk.chat.conversations import Conversations
 from tinytalk.chat.loader import ModelLoader
-from tinytalk.chat.read_ahead import read_ahead
+from tinytalk.chat.read_ahead import Drafts, read_ahead
 from tinytalk.chat.result import AnsweredBy, Turn
 from tinytalk.domain.memory import Snapshot
 from tinytalk.domain.policy import Audience
@@ -26,6 +26,7 @@ from tinytalk.models.backend import ChatModel
 from tinytalk.progress import Report, ignore
 from tinytalk.settings import Settings
 from tinytalk.text import counted
+from tinytalk.vault import model_cache
 from tinytalk.vault.purge import apply as purges
 from tinytalk.vault.vault import checked_user
 
@@ -41,7 +42,7 @@ class Session:
         self.settings = settings
         self.memory = MemoryService(settings)
         self.vault = self.memory.vault
-        self.models = ModelLoader(settings)
+        self.models = ModelLoader(settings, lambda model: warm_start.start_warm(self.memory, model))
         self.conversations = Conversations(self.vault)
         self.conversation = Conversation(self.vault)
         """Another one takes its place on /new, /resume and /user."""
@@ -50,6 +51,7 @@ class Session:
         self._purged = purges.stamp(self.vault)
         self._turn_lock = threading.RLock()
         self._reading_soon = threading.Timer(0, self._read_ahead_if_idle)
+        self._drafts = Drafts(self._turn_lock, self._read_draft)
 
     def __enter__(self) -> Self:
         return self
@@ -68,11 +70,17 @@ class Session:
         return replace(self.memory.audience, granted=self.conversation.granted)
 
     def scene(self) -> Scene:
-        return Scene(self.audience(), self.conversation.window.history, self.settings.max_reply, self.settings.enforce)
+        return Scene(
+            self.audience(),
+            self.conversation.window.history,
+            self.settings.max_reply,
+            self.settings.enforce,
+            attachments=self.conversation.attachments,
+        )
 
     def take_notices(self) -> list[str]:
         notices, self._notices = self._notices, []
-        return notices
+        return [*notices, *self.conversation.attachments.take_notices()]
 
     def load_model(self, report: Report = ignore) -> None:
         """Saves, lookups and most commands work without it."""
@@ -83,8 +91,14 @@ class Session:
         self.models.switch(spec, report)
         self._read_ahead_if_idle()
 
+    def draft(self, text: str) -> None:
+        """What has been typed so far, for the model to read ahead. Returns at once, from any thread."""
+        if self.settings.read_drafts:
+            self._drafts.put(text)
+
     @contextlib.contextmanager
     def busy(self) -> Iterator[None]:
+        self._drafts.clear()
         with self._turn_lock:
             self._reading_soon.cancel()
             yield
@@ -102,6 +116,7 @@ class Session:
             self._reread_after_purge()
         now = self.vault.snapshot, self.audience()
         if self._seen and (gone := live.lapsed(*self._seen, *now)):
+            model_cache.drop(self.vault.cache)
             self.models.forget()
             if left := self.conversation.window.evict(gone, now[0]):
                 self._notices.append(f"The model no longer sees {counted(left, 'earlier turn')} about that memory.")
@@ -145,6 +160,7 @@ class Session:
         """Drop the last turn, so that its message can be sent again. A memory that it saved stays."""
         with self._turn_lock:
             turn = self.conversation.take_back()
+            model_cache.drop(self.vault.cache)
             return turn.message if turn else None
 
     def delete(self, conversation_id: str) -> None:
@@ -160,6 +176,8 @@ class Session:
 
     def close(self) -> None:
         self._reading_soon.cancel()
+        self._drafts.close()
+        self._keep_warm()
         self.models.close()
         self._commit_conversation()
         self.memory.close()
@@ -181,6 +199,22 @@ class Session:
             self.resume(self.conversation.id or "")
         except TinyTalkError:
             self.start(unsaved=self.conversation.unsaved)
+
+    def _keep_warm(self) -> None:
+        if self.models.loaded and self.conversation.id and self._turn_lock.acquire(blocking=False):
+            try:
+                # Under the vault's lock, a forget in another process comes wholly before this or wholly after.
+                with contextlib.suppress(TinyTalkError), self.vault.locked():
+                    self.vault.scan()
+                    self.sweep()
+                    warm_start.keep_warm(self.conversation, self.scene(), self.memory, self.models.loaded)
+            finally:
+                self._turn_lock.release()
+
+    def _read_draft(self, text: str) -> None:
+        self._reading_soon.cancel()
+        self.sweep()
+        read_ahead(self.scene(), self.memory, self.models, text)
 
     def _read_ahead_if_idle(self) -> None:
         if self._turn_lock.acquire(blocking=False):

@@ -4,7 +4,8 @@ import contextlib
 from dataclasses import replace
 from threading import Event
 
-from tinytalk.chat import answering, commands, saving
+from tinytalk.chat import answering, commands, correcting, offers, saving
+from tinytalk.chat.commands import planning
 from tinytalk.chat.result import AnsweredBy, Listener, Turn
 from tinytalk.chat.session import Session
 from tinytalk.domain.receipt import Outcome
@@ -26,43 +27,52 @@ def take_turn(
     `material` goes to the model after the message, and is never read as a command or a request to remember.
     """
     with session.busy():
-        text = (f"{text}\n\n{material}" if material else text).encode(errors="replace").decode()
-        spoken, warnings = False, []
+        files, spoken, warnings = session.conversation.attachments, False, []
+        text = "\n\n".join(filter(None, (text, material))).encode(errors="replace").decode()
         try:
             _refuse_the_unreadable(text)
+            text = text if material else files.read_into(text)
             warnings = session.catch_up(commit=not commands.is_preview(text))
             typed_command = not material and commands.is_command(text)
             intent = Intent(text=text, asked=text) if material or typed_command else read_intent(text)
             if command := text if typed_command else _command_for(intent, session.memory):
                 turn, spoken = commands.run(session, command, listen, stop)
+            elif not material and not intent.save and (offer := files.offer(text)):
+                turn = Turn(reply=offer)
             else:
-                turn, spoken = _converse(session, intent, listen, stop, notice=not material), True
+                turn, spoken = _converse(session, intent, listen, stop, own_words=not material), True
         except TinyTalkError as error:
-            turn = Turn(reply=str(error), answered_by=AnsweredBy.REFUSED)
+            turn = Turn(reply=str(error), answered_by=AnsweredBy.REFUSED, error=error)
         return session.record(replace(turn, message=text, warnings=(*warnings, *turn.warnings)), spoken=spoken)
 
 
-def _converse(session: Session, intent: Intent, listen: Listener, stop: Event | None, *, notice: bool) -> Turn:
-    """Save what was asked for; answer from the vault, or else with the model; then offer what is worth keeping."""
-    memory, models = session.memory, session.models
+def _converse(session: Session, intent: Intent, listen: Listener, stop: Event | None, *, own_words: bool) -> Turn:
+    """Correct or save; answer from the vault, or else with the model; then offer what is worth keeping."""
+    memory, models, conversation = session.memory, session.models, session.conversation
     saved, asked = Turn(), intent.text
 
-    if intent.save:
-        if intent.asked and not intent.question:
+    if own_words and not intent.save and (corrected := correcting.correct(intent.text, memory, conversation)):
+        return corrected
+
+    if request := saving.request_in(intent, memory):
+        if request.rest and not (intent.question or intent.agenda):
             # A turn that cannot fit is refused before anything is saved. A model that cannot load loses no save.
             with contextlib.suppress(ModelError):
                 answering.prepare(intent.text, session.scene(), memory, models, listen)
-        saved = saving.from_request(intent.save, memory, session.conversation, listen)
-        if not intent.asked:
+        saved = saving.from_request(request, memory, conversation, listen)
+        if not request.rest:
             return saved
         session.sweep()
         if saving.is_withheld(saved, memory):
-            asked = intent.asked
+            asked = request.rest
 
     try:
-        turn = intent.question and answering.look_up(intent.question, session.scene(), memory)
-        if not turn:
+        turn = planning.answer(intent.agenda, memory) if intent.agenda else None
+        turn = turn or (answering.look_up(intent.question, session.scene(), memory) if intent.question else None)
+        if not turn or (conversation.attachments and not turn.records):
             ready = answering.prepare(asked, session.scene(), memory, models, listen)
+            if conversation.attachments.summarise_for(asked, ready.model, listen, stop):
+                ready = answering.prepare(asked, session.scene(), memory, models, listen)
             turn = answering.speak(ready.having(message=intent.text, memory=saved.memory), models, listen, stop)
     except TinyTalkError as error:
         if saved.memory is None or saved.memory.outcome is Outcome.NOT_SAVED:
@@ -72,15 +82,15 @@ def _converse(session: Session, intent: Intent, listen: Listener, stop: Event | 
     if saved.memory:
         warnings = (*saved.warnings, *turn.warnings)
         return replace(turn, memory=saved.memory, private=turn.private or saved.private, warnings=warnings)
-    if notice and turn.answered_by is AnsweredBy.MODEL:
-        auto_save = session.settings.auto_save and not session.conversation.unsaved
-        return saving.with_offers(intent.text, turn, memory, auto_save=auto_save)
+    if own_words and turn.answered_by is AnsweredBy.MODEL:
+        on_disk, auto_save = not conversation.unsaved, session.settings.auto_save
+        return offers.with_offers(intent, turn, memory, on_disk=on_disk, auto_save=auto_save)
     return turn
 
 
 def _command_for(intent: Intent, memory: MemoryService) -> str | None:
     """The slash command that a message asks for in plain words."""
-    if search := intent.search:
+    if (search := intent.search) and not intent.agenda:
         return f"/{'recall' if search.answer else 'search'} {search.words}"
     return f"/forget {intent.forget}" if intent.forget and lookups.find(intent.forget, memory.known()) else None
 

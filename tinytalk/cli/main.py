@@ -16,6 +16,7 @@ from tinytalk.text import printable
 
 # Each is imported only when it is run, so that the interface draws at once.
 _MODULES = {
+    "agenda": "agenda",
     "ask": "ask",
     "chat": "chat",
     "check": "check",
@@ -29,6 +30,7 @@ _MODULES = {
     "mcp": "mcp",
     "models": "models",
     "purge": "purge",
+    "serve": "serve",
     "sync": "sync",
 }
 _SLASH_COMMANDS = (

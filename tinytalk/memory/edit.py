@@ -1,10 +1,12 @@
 """Changing memories that are already there: forgetting, accepting, setting a field, and undoing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from tinytalk.domain.memory import Memory, Reach, Status
 from tinytalk.domain.receipt import Outcome, Receipt
-from tinytalk.memory.receipts import named, receipt, subject_of
+from tinytalk.language.reader.reader import ClauseReader
+from tinytalk.memory.division import divide
+from tinytalk.memory.receipts import kept_apart, named, receipt, retired, subject_of
 from tinytalk.memory.settle import displaced_by
 from tinytalk.vault.files.front_matter import FieldValue
 from tinytalk.vault.history import undo as vault_undo
@@ -25,22 +27,29 @@ def forget(vault: Vault, memories: Sequence[Memory], verb: str = "Forget") -> Re
         }
         applied = vault.apply(subject_of(verb, memories), edit=edits, delete=ids)
     target = ids[0] if len(ids) == 1 else "ID"
-    said = (
-        f"forgotten {named(memories)}. Git still has it: /undo brings it back, and tinytalk purge {target} erases it."
-    )
+    back = "/undo brings it back" + ("" if applied.undo_lasts else " until you quit")
+    copy = "Git still has it" if applied.in_git else "Git has no copy of it as it was"
+    said = f"forgotten {named(memories)}. {copy}: {back}, and tinytalk purge {target} erases it."
     return receipt(Outcome.FORGOTTEN, said, ids, applied=applied, private=_any_private(memories))
 
 
-def accept(vault: Vault, proposals: Sequence[Memory]) -> Receipt:
+def accept(vault: Vault, proposals: Sequence[Memory], reader: Callable[[], ClauseReader]) -> Receipt:
     with vault.transaction():
-        olds = [old for new in proposals if new.supersedes for old in displaced_by(new, vault.snapshot)]
+        displaced = [(old, new) for new in proposals if new.supersedes for old in displaced_by(new, vault.snapshot)]
+        olds, divisions = [old for old, _ in displaced], [divide(old, new.text, reader()) for old, new in displaced]
         edits: _Edits = {memory.id: {"status": Status.CURRENT.value} for memory in proposals}
         edits |= {old.id: {"status": Status.SUPERSEDED.value} for old in olds}
-        applied = vault.apply(subject_of("Accept", proposals), edit=edits)
-    said = f"replaced: {named(proposals)} takes the place of {named(olds)}." if olds else f"saved {named(proposals)}."
+        applied = vault.apply(
+            subject_of("Accept", proposals), add=[d for each in divisions for d in each.kept], edit=edits
+        )
+    said = (
+        f"replaced: {named(proposals)} takes the place of {retired(divisions)}."
+        if olds
+        else f"saved {named(proposals)}."
+    )
     return receipt(
         Outcome.REPLACED if olds else Outcome.SAVED,
-        said + _now_unsettled(vault, proposals),
+        said + kept_apart(divisions) + _now_unsettled(vault, proposals),
         [memory.id for memory in proposals],
         applied=applied,
         private=_any_private([*proposals, *olds]),

@@ -1,22 +1,30 @@
 """Deciding what one statement does to the vault: saved, the same as before, a replacement, or a question."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from tinytalk.domain.memory import GLOBAL, PRIVATE, Draft, Memory, Reach, Scope, Source, Status
-from tinytalk.domain.policy import Audience, authority
+from tinytalk.domain.policy import Audience, authority, not_yet, over
 from tinytalk.domain.receipt import Outcome
-from tinytalk.language.facts.statements import plain_statement, read_facts, same_value, split_clauses
-from tinytalk.language.instructions.kinds import is_about_every_reply
-from tinytalk.memory.replacement import Change
+from tinytalk.language import dates
+from tinytalk.language.facts.statements import read_facts, same_value
+from tinytalk.language.instructions.kinds import is_about_every_reply, is_instruction
+from tinytalk.language.reader.kinds import ClauseKind
+from tinytalk.language.sameness import gist
+from tinytalk.language.secrets import holds_secret
+from tinytalk.language.standalone import Statement
+from tinytalk.memory.division import Division, divide, parts_of
+from tinytalk.memory.replacement import Judge
+from tinytalk.memory.tags import tags_for
 from tinytalk.vault.files.front_matter import FieldValue
-from tinytalk.vault.files.memory_file import NO_KEY, values_set
+from tinytalk.vault.files.memory_file import facts_of, values_set
 
 _STANDING = (Status.CURRENT, Status.CONFLICT)
 _EXACT_KEYS = ("password", "passphrase", "passcode", "token", "_key")
 """Where letter case and punctuation are part of the value."""
+_HAS_A_SUBJECT = re.compile(r"\b(?:when(?:ever)?|if|for|about|suggest\w*|recommend\w*)\b", re.I)
 _AFTER_THE_VALUE = re.compile(r"\W*(?:now|these days|currently|again)?\W*", re.I)
 
 
@@ -32,6 +40,12 @@ class SaveOptions:
     source: Source = Source.EXPLICIT
     origin: str | None = None
     proposed: bool = False
+    replaces: str | None = None
+    """The id of a memory that the person has just put right."""
+
+    @property
+    def private(self) -> bool:
+        return self.scope == PRIVATE
 
 
 @dataclass(frozen=True)
@@ -42,18 +56,25 @@ class Plan:
     """What it replaces, is not settled with, or repeats."""
     fields: dict[str, FieldValue] = field(default_factory=dict)
     """Changes to the copy that it repeats."""
-    remainders: tuple[Draft, ...] = ()
-    """The other clauses of a replaced memory, which are still true."""
+    divisions: tuple[Division, ...] = ()
+    """For each of the others, the part that is retired and the parts that are still true."""
     outranked_by: Memory | None = None
-
-
-FindChange = Callable[[str, Sequence[Memory]], Change | None]
+    starts_later: bool = False
+    """The others hold until it does."""
 
 
 def plan(
-    text: str, options: SaveOptions, memories: Sequence[Memory], audience: Audience, find_change: FindChange
+    statement: Statement, options: SaveOptions, memories: Sequence[Memory], audience: Audience, judge: Judge
 ) -> Plan:
-    owner = options.owner or audience.user
+    text, owner = statement.text, options.owner or audience.user
+    if options.scope is None and options.owner is None and holds_secret(text):
+        options = replace(options, scope=PRIVATE)
+    said = statement.said or audience.now
+    later = dates.starts_later(text, said)
+    peers = [m for m in _peers(owner, options, memories, audience) if later or not not_yet(m, audience.now)]
+    facts = facts_of(text, dates.read_when(text, said))
+    key = options.key or judge.key_for(text, values_set(text, facts, None), peers)
+    values = values_set(text, facts, key)
     draft = Draft(
         text=text,
         owner=owner,
@@ -61,28 +82,22 @@ def plan(
         status=Status.PROPOSED if options.proposed else Status.CURRENT,
         source=options.source,
         origin=options.origin,
-        key=options.key,
-        pinned=options.pinned,
+        key=key,
+        pinned=True if options.pinned is None and _is_unrecognised_wish(statement, options) else options.pinned,
         expires=options.expires,
+        tags=tags_for(statement, judge.reader, judge.subject_of(text)),
+        created=said,
     )
-    values = values_set(text, read_facts(text), options.key)
-    # Reading an enum's member is slow enough to count in a loop over every memory.
-    superseded, everywhere, imported = Status.SUPERSEDED, Reach.GLOBAL, Source.IMPORTED
-    peers = [
-        m
-        for m in memories
-        if m.owner == owner
-        and m.status is not superseded
-        and (m.expires is None or not m.expired(audience.now))
-        and (m.scope.reach is everywhere or _reaches(m.scope, options.scope, audience))
-    ]
-    if options.scope and options.scope not in (GLOBAL, PRIVATE):
-        peers = [m for m in peers if m.scope == options.scope]
+    if repaired := [m for m in peers if m.id == options.replaces]:
+        return _repair(repaired[0], _inheriting(draft, options, repaired))
+    if moved := _moved(draft, options, peers, judge):
+        return moved
+
     on_key = _in_effect([m for m in peers if m.values and not values.keys().isdisjoint(m.values)])
     rivals = [m for m in on_key if not all(_same(k, v, m.values[k]) for k, v in values.items() if k in m.values)]
-    copies = [m for m in copies_of(text, peers) if m not in rivals]
+    copies = [m for m in copies_of(text, peers, said) if m not in rivals]
     if values and _says_only_its_value(text, values):
-        copies += [m for m in on_key if m not in rivals and m not in copies]
+        copies += [m for m in on_key if m not in rivals and m not in copies and dates.same_occasion(m.when, text, said)]
 
     # A guess or a proposal never retires what the person has said.
     weak = options.source is not Source.EXPLICIT
@@ -92,27 +107,93 @@ def plan(
 
     candidates = list({m.id: m for m in (*rivals, *copies, *(on_key if rivals else ()))}.values())
     olds = [m for m in candidates if _competes(m, draft) and (m.status is not Status.PROPOSED or m in copies)]
-    above = next((m for m in rivals if m not in olds and m.status in _STANDING and (weak or m.expires)), None)
+    above = next((m for m in rivals if m not in olds and m.status in _STANDING and (weak or not _lasts(m))), None)
     clear = True
-    if not on_key and not olds and options.expires is None and options.key is None and not weak:
-        standing = [m for m in peers if m.status in _STANDING and m.source is not imported and not m.expires]
-        if change := find_change(text, standing):
-            olds, clear = list(change.memories), change.clear
+    if not (on_key or olds or options.expires or options.key or dates.is_reminder(text)):
+        standing = [m for m in peers if m.status in _STANDING and m.source is not Source.IMPORTED and _lasts(m)]
+        if change := judge.outdated_by(
+            dates.as_begun(text) if later else text, [m for m in standing if _competes(m, draft)]
+        ):
             # The other side of an open question about an old value goes with it only by the person's word.
-            clear = clear and not any(old.conflicts for old in olds)
+            olds, clear = list(change.memories), change.clear and not any(old.conflicts for old in change.memories)
 
-    draft = _inheriting(draft, options, olds or on_key)
     if not olds:
-        return Plan(Outcome.SAVED, draft, outranked_by=above)
+        return Plan(Outcome.SAVED, _inheriting(draft, options, on_key), outranked_by=above)
     ids = tuple(old.id for old in olds)
+    divisions = tuple(Division(old.text) if old in copies else divide(old, text, judge.reader) for old in olds)
+    for old, division in zip(olds, divisions, strict=True):
+        if old in rivals and options.key is None:
+            clear = clear and judge.fills_the_slot(text, values, division)
+        # An offer may have waited in the inbox while something newer was saved.
+        clear = clear and not (statement.said and old.created and old.created > statement.said)
+    # A mere suspicion must not hand on a pin or a project, but what may be a secret's successor stays private.
+    draft = _inheriting(draft, options, olds if clear or on_key else [old for old in olds if old.private])
     if options.proposed:
         return Plan(Outcome.PENDING, replace(draft, supersedes=ids if clear else ()), tuple(olds))
-    remainders = [_remainders(old, values) if old in on_key else () for old in olds]
-    if not clear or None in remainders:
-        return Plan(Outcome.CONFLICT, replace(draft, status=Status.CONFLICT, conflicts=ids), tuple(olds))
+    if not clear:
+        draft = replace(draft, status=Status.CONFLICT, conflicts=ids)
+        return Plan(Outcome.CONFLICT, draft, tuple(olds), divisions=divisions)
     outcome = Outcome.SAVED if all(old in copies for old in olds) else Outcome.REPLACED
-    kept = tuple(remainder for some in remainders for remainder in some or ())
-    return Plan(outcome, replace(draft, supersedes=ids), tuple(olds), remainders=kept, outranked_by=above)
+    return Plan(
+        outcome,
+        replace(draft, supersedes=ids),
+        tuple(olds),
+        divisions=divisions,
+        outranked_by=above,
+        starts_later=later,
+    )
+
+
+def _peers(owner: str, options: SaveOptions, memories: Sequence[Memory], audience: Audience) -> list[Memory]:
+    """The memories that a save can repeat or replace."""
+    # Reading an enum's member is slow enough to count in a loop over every memory.
+    superseded, everywhere = Status.SUPERSEDED, Reach.GLOBAL
+    peers = [
+        m
+        for m in memories
+        if m.owner == owner
+        and m.status is not superseded
+        and (m.expires is None or not m.expired(audience.now))
+        and (m.when is None or not over(m, audience.now))
+        and (m.scope.reach is everywhere or _reaches(m.scope, options.scope, audience))
+    ]
+    if options.scope and options.scope not in (GLOBAL, PRIVATE):
+        peers = [m for m in peers if m.scope == options.scope]
+    return peers
+
+
+def _is_unrecognised_wish(statement: Statement, options: SaveOptions) -> bool:
+    """A wish about every reply whose wording would not pin it when its file is read."""
+    wish = statement.kind is ClauseKind.WISH and options.source is Source.EXPLICIT
+    return wish and not is_instruction(statement.text) and not _HAS_A_SUBJECT.search(statement.text)
+
+
+def _lasts(memory: Memory) -> bool:
+    """One that only gives way to something that starts later is no passing override."""
+    return memory.expires is None or bool(memory.gives_way_to)
+
+
+def _moved(draft: Draft, options: SaveOptions, peers: Sequence[Memory], judge: Judge) -> Plan | None:
+    """News of a new day or hour amends the appointment that it is about, which keeps its other details."""
+    if options.proposed or options.key or not draft.created or dates.names_no_subject(draft.text):
+        return None
+    dated = (m for m in peers if m.when and m.status in _STANDING and m.source is not Source.IMPORTED)
+    found = [
+        (m, new)
+        for m in dated
+        if _competes(m, draft) and (new := dates.moved(m.text, m.created, draft.text, draft.created))
+    ]
+    if len(found) != 1 or len(parts_of(found[0][0], judge.reader)) > 1:
+        return None
+    [(old, text)] = found
+    return _repair(old, replace(_inheriting(draft, options, [old]), text=text, tags=old.tags))
+
+
+def _repair(old: Memory, draft: Draft) -> Plan:
+    """It takes over what the old one replaced, and what it was not settled with."""
+    status = Status.CONFLICT if old.conflicts else Status.CURRENT
+    draft = replace(draft, status=status, supersedes=(old.id,), conflicts=old.conflicts, tags=draft.tags or old.tags)
+    return Plan(Outcome.REPLACED, draft, (old,))
 
 
 def _same(key: str, one: str, other: str) -> bool:
@@ -139,13 +220,20 @@ def _in_effect(on_key: list[Memory]) -> list[Memory]:
 def _competes(old: Memory, draft: Draft) -> bool:
     """A value that expires overrides the lasting one until then, and neither supersedes the other."""
     may_retire = draft.source is Source.EXPLICIT or old.source is not Source.EXPLICIT
-    return may_retire and (old.expires is None) == (draft.expires is None)
+    return may_retire and _lasts(old) == (draft.expires is None)
 
 
-def copies_of(text: str, peers: Sequence[Memory]) -> list[Memory]:
-    plain = plain_statement(text)
-    telling = max(re.findall(r"[a-z0-9]+", plain[:200]), key=len, default="") if plain.isascii() else ""
-    return [m for m in peers if telling in m.text.casefold() and plain_statement(m.text) == plain]
+def copies_of(text: str, peers: Sequence[Memory], said: datetime | None = None) -> list[Memory]:
+    """Those that say the same, in these words or in others."""
+    wanted = gist(text)
+    telling = max((word[:4] for word in wanted[-2:] if word.isascii() and word in text.casefold()), key=len, default="")
+    return [
+        m
+        for m in peers
+        if telling in m.text.casefold()
+        and gist(m.text) == wanted
+        and dates.same_occasion(m.when, text, said or datetime.now().astimezone())
+    ]
 
 
 def _says_only_its_value(text: str, values: dict[str, str]) -> bool:
@@ -161,7 +249,7 @@ def _repeat(copy: Memory, draft: Draft, options: SaveOptions) -> Plan:
             fields["scope"] = str(options.scope)
         if options.pinned is not None and options.pinned != copy.pinned:
             fields["pinned"] = options.pinned
-        if copy.expires and options.expires != copy.expires:
+        if not _lasts(copy) and options.expires != copy.expires:
             fields["expires"] = options.expires
         if options.key:
             fields["key"] = options.key
@@ -169,6 +257,7 @@ def _repeat(copy: Memory, draft: Draft, options: SaveOptions) -> Plan:
     draft = replace(
         draft,
         text=copy.text,
+        created=copy.created,
         scope=options.scope if "scope" in fields and options.scope else copy.scope,
         expires=expires,
     )
@@ -182,29 +271,4 @@ def _inheriting(draft: Draft, options: SaveOptions, olds: Sequence[Memory]) -> D
     inherits_pin = options.pinned is None and any(old.pinned for old in olds) and not is_about_every_reply(draft.text)
     return replace(
         draft, scope=scope, pinned=True if inherits_pin and options.source is Source.EXPLICIT else draft.pinned
-    )
-
-
-def _remainders(old: Memory, values: dict[str, str]) -> tuple[Draft, ...] | None:
-    """What else a memory says beside the replaced key, as memories of their own; None if it cannot be parted."""
-    others = old.values.keys() - values.keys()
-    clauses = split_clauses(old.text)
-    kept = [clause for clause in clauses if values.keys().isdisjoint(fact.key for fact in read_facts(clause))]
-    if len(kept) == len(clauses):
-        return ()
-    if others - {fact.key for clause in kept for fact in read_facts(clause)}:
-        return None
-    return tuple(
-        Draft(
-            text=clause,
-            owner=old.owner,
-            scope=old.scope,
-            status=old.status if old.status is Status.PENDING else Status.CURRENT,
-            source=old.source,
-            origin=old.origin,
-            key=None if old.values else NO_KEY,
-            pinned=old.pinned or None,
-            expires=old.expires,
-        )
-        for clause in kept
     )

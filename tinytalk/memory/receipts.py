@@ -7,11 +7,14 @@ from tinytalk.domain.memory import EVERYONE, PRIVATE, Draft, Memory, Reach, Sour
 from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.language import dates
 from tinytalk.language.instructions.kinds import is_about_every_reply
+from tinytalk.memory.division import Division
 from tinytalk.memory.plan import Plan
+from tinytalk.prompt.rules import asked_of_replies
 from tinytalk.text import quoted
 from tinytalk.vault.vault import Applied
 
-_MOST_NAMED = 3
+_MOST_NAMED, _MOST_SAVED_NAMED = 3, 8
+_WHOLE = 600
 _SECOND_FULL_STOP = re.compile(r"(?<=[.!?]”)\.")
 _BY_WEIGHT = (Outcome.CONFLICT, Outcome.REPLACED, Outcome.PENDING, Outcome.SAVED, Outcome.UNCHANGED)
 
@@ -50,14 +53,55 @@ def subject_of(verb: str, memories: Sequence[Memory | Draft]) -> str:
 
 def for_plans(plans: Sequence[Plan], ids: Sequence[str], applied: Applied | None) -> Receipt:
     plans = sorted(plans, key=lambda plan: _BY_WEIGHT.index(plan.outcome))
-    first, *rest = map(_told, plans)
+    plain = [plan for plan in plans if plan.outcome is Outcome.SAVED and not _terms(plan) and not plan.outranked_by]
+    together = plain if len(plain) > 1 else []
+    told = [_all_saved(together) if plan in together else _told(plan) for plan in plans if plan not in together[1:]]
+    first, *rest = told
     private = any(plan.draft.scope == PRIVATE or any(other.private for other in plan.others) for plan in plans)
     said = " ".join([first, *(f"Also {part}" for part in rest)])
     return receipt(plans[0].outcome, said, ids, applied=applied, private=private)
 
 
+def combined(made: Sequence[Receipt]) -> Receipt:
+    """Several changes as one line, the weightiest first."""
+    first, *rest = sorted(made, key=lambda each: (Outcome.NOT_SAVED, *_BY_WEIGHT).index(each.outcome))
+    return Receipt(
+        first.outcome,
+        tuple(memory_id for each in made for memory_id in each.ids),
+        " ".join([first.line, *(each.line.replace("Memory:", "Also", 1) for each in rest)]),
+        any(each.private for each in made),
+        tuple(dict.fromkeys(warning for each in made for warning in each.warnings)),
+    )
+
+
+def not_forgotten(nearest: Memory | None) -> Receipt:
+    how = f"/forget {nearest.id} removes {quoted(nearest.text)}." if nearest else "/memory lists what there is."
+    said = f"nothing was forgotten, since no memory plainly matches. {how}"
+    return receipt(Outcome.NOT_SAVED, said, private=bool(nearest and nearest.private))
+
+
+def offer_amended(text: str) -> Receipt:
+    return receipt(Outcome.NOT_SAVED, f"not saved yet. The offer now reads {quoted(text)}.")
+
+
+def kept_apart(divisions: Sequence[Division], verb: str = "Kept apart") -> str:
+    kept = [quoted(draft.text) for division in divisions for draft in division.kept]
+    return f" {verb}: {', '.join(kept)}." if kept else ""
+
+
+def retired(divisions: Sequence[Division]) -> str:
+    return ", ".join(quoted(division.retired, _WHOLE) for division in divisions)
+
+
+def _all_saved(plans: Sequence[Plan]) -> str:
+    more = f" and {len(plans) - _MOST_SAVED_NAMED:,} more" if len(plans) > _MOST_SAVED_NAMED else ""
+    return f"saved {', '.join(quoted(plan.draft.text) for plan in plans[:_MOST_SAVED_NAMED])}{more}."
+
+
 def _told(plan: Plan) -> str:
     words, others = quoted(plan.draft.text) + _terms(plan), named(plan.others)
+    if 0 < len(plan.divisions) <= _MOST_NAMED:
+        others = retired(plan.divisions)
     if plan.outcome is Outcome.UNCHANGED:
         still = {Status.CONFLICT: ", and still not settled", Status.PROPOSED: ", as a proposal"}
         return f"unchanged: {words} is already saved{still.get(plan.others[0].status, '')}."
@@ -66,8 +110,11 @@ def _told(plan: Plan) -> str:
     if plan.outcome is Outcome.CONFLICT:
         return f"not settled: {words} is saved, and may replace {others}. Answer with /settle new, old or both."
     said = f"replaced: {words} takes the place of {others}." if plan.outcome is Outcome.REPLACED else f"saved {words}."
-    if plan.remainders:
-        said += f" Kept apart: {', '.join(quoted(draft.text) for draft in plan.remainders)}."
+    if plan.starts_later and plan.outcome is Outcome.REPLACED:
+        said = f"saved {words}. {others} holds until then."
+    said += kept_apart(plan.divisions)
+    if dates.is_reminder(plan.draft.text):
+        said += f" {dates.REMINDS_ONLY_WHILE_OPEN}"
     if above := plan.outranked_by:
         until = f" until {dates.deadline(above.expires)}" if above.expires else ""
         said += f" {quoted(above.text)} overrides it{until}."
@@ -80,10 +127,12 @@ def _terms(plan: Plan) -> str:
         is_about_every_reply(draft.text) and draft.source is Source.EXPLICIT if draft.pinned is None else draft.pinned
     )
     terms = [
+        dates.understood(draft.text, draft.created) if draft.created else None,
         str(draft.scope) if draft.scope.reach is not Reach.GLOBAL else None,
         "for everyone" if draft.owner == EVERYONE else None,
         f"until {dates.deadline(draft.expires)}" if draft.expires else None,
         "in every prompt" if pinned and draft.scope.reach is Reach.GLOBAL else None,
         str(draft.source) if draft.source is not Source.EXPLICIT else None,
     ]
+    terms.append(asked_of_replies(draft.text) if draft.source is not Source.IMPORTED else None)
     return f" ({', '.join(filter(None, terms))})" if any(terms) else ""

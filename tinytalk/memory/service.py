@@ -5,28 +5,43 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from tinytalk.domain import policy
-from tinytalk.domain.memory import Fault, Memory, Snapshot, Status, knows_of, plain_name
+from tinytalk.domain.memory import Fault, Memory, Snapshot, Source, Status, knows_of, plain_name
 from tinytalk.domain.policy import Audience
-from tinytalk.domain.receipt import Receipt
+from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.domain.verdict import STANDING, Selection, Verdict
+from tinytalk.language.facts.statements import split_clauses
 from tinytalk.language.intents.questions import Question, asks_about_past
-from tinytalk.memory import edit, save, settle
-from tinytalk.memory.dismissals import Dismissals
-from tinytalk.memory.plan import SaveOptions
+from tinytalk.language.noticing import notice
+from tinytalk.language.reader.loading import load_reader
+from tinytalk.language.reader.reader import ClauseReader
+from tinytalk.language.secrets import holds_secret
+from tinytalk.language.splitting import split
+from tinytalk.language.standalone import Statement
+from tinytalk.memory import edit, receipts, save, settle, tidying
+from tinytalk.memory.agenda import Agenda, agenda, due, read_days
+from tinytalk.memory.inbox import Inbox
+from tinytalk.memory.plan import SaveOptions, copies_of
+from tinytalk.memory.replacement import Judge
+from tinytalk.memory.settle import OpenQuestion, Side
+from tinytalk.memory.tidying import LikelyPair
 from tinytalk.progress import Report, ignore
 from tinytalk.retrieve.memories import lookups
 from tinytalk.retrieve.memories.retriever import Retriever
 from tinytalk.settings import Settings
 from tinytalk.vault.files.front_matter import FieldValue
 from tinytalk.vault.history import timeline
+from tinytalk.vault.history.departed import Departed
 from tinytalk.vault.history.timeline import Period
 from tinytalk.vault.vault import Vault
 
 if TYPE_CHECKING:
     from tinytalk.retrieve.conversations.search import ConversationSearch
+
+_NEAR = 0.3
 
 
 class MemoryService:
@@ -37,7 +52,7 @@ class MemoryService:
         self.project = (
             plain_name(settings.project or (settings.project_dir.name if settings.project_dir else "")) or None
         )
-        self.dismissals = Dismissals(self.vault.cache)
+        self.inbox = Inbox(self.vault)
         self.retriever = Retriever(
             self.vault.cache,
             second_step=settings.second_step,
@@ -47,6 +62,7 @@ class MemoryService:
         )
         self.scan_ms = 0.0
         self._embedders_loaded = False
+        self._reader: ClauseReader | None = None
         self._loading = threading.Lock()
 
     @property
@@ -64,7 +80,14 @@ class MemoryService:
                 self._embedders_loaded = True
         return self.retriever
 
+    def reader(self, report: Report = ignore) -> ClauseReader:
+        retriever = self.ready_retriever(report)
+        with self._loading:
+            self._reader = self._reader or load_reader(retriever.static, retriever.encoder, report)
+        return self._reader
+
     def index(self, report: Report = ignore) -> None:
+        self.reader(report)
         self.ready_retriever(report).update(self.vault.scan(), report)
 
     def catch_up(self, *, commit: bool = True) -> list[str]:
@@ -100,25 +123,93 @@ class MemoryService:
         audience = self.audience
         return [lookups.shown(memory, audience) for memory in self.known() if memory.status is not Status.SUPERSEDED]
 
+    def nearest(self, text: str) -> Memory | None:
+        """The memory that some words most likely mean, if any is near."""
+        current = [memory for memory in self.known() if memory.status is not Status.SUPERSEDED]
+        found = self.ready_retriever().nearest(self.snapshot, text, current, 1)
+        return found[0][0] if found and found[0][1] >= _NEAR else None
+
+    def likely_pairs(self) -> list[LikelyPair]:
+        """Likely duplicates and outdated pairs, but for those that the person has said are both true."""
+        own = [
+            memory
+            for memory in self.known()
+            if memory.status is Status.CURRENT
+            and memory.source is not Source.IMPORTED
+            and len(memory.text) <= tidying.LONGEST_COMPARED
+            and not memory.gives_way_to
+        ]
+        own.sort(key=lambda memory: memory.created.timestamp() if memory.created else 0)
+        if not own or not self.reader().embedder:
+            return []
+        found = tidying.likely_pairs(own, self.retriever.vectors_of(self.snapshot, own), self.reader())
+        return [pair for pair in found if not self.inbox.is_dismissed(pair.words)]
+
     def links(self, memory_id: str) -> list[Memory]:
         return self.retriever.links(self.snapshot, self.audience, memory_id)
 
     # Changing it.
 
-    def save(self, statements: Sequence[str], options: SaveOptions, report: Report = ignore) -> Receipt:
-        return save.save(statements, options, self.vault, self.ready_retriever(report), self.audience)
+    def save(self, text: str, options: SaveOptions, report: Report = ignore) -> Receipt:
+        return save.save_text(text, options, self.vault, self._judge(report), self.audience)
+
+    def save_statements(self, statements: Sequence[Statement], options: SaveOptions) -> Receipt:
+        return save.save(statements, options, self.vault, self._judge(ignore), self.audience)
+
+    def keep(self, offers: Sequence[str], reworded: str | None = None, report: Report = ignore) -> Receipt:
+        """Save offers as of when they were said, and take them out of the inbox."""
+        reader, waiting = self.reader(report), {offer.text: offer for offer in self.inbox.waiting()}
+        chosen = [waiting.get(text, Statement(text)) for text in offers]
+        if reworded:
+            chosen = [replace(part, said=chosen[0].said) for part in split(reworded, reader)]
+        chosen = [
+            replace(offer, text=part, kind=reader.read_whole(part).kind)
+            for offer in chosen
+            for part in split_clauses(offer.text)
+        ]
+        # One message at a time, so that a later offer can replace an earlier one.
+        made = [self.save_statements(list(said), SaveOptions()) for _, said in groupby(chosen, lambda o: o.said)]
+        if all(receipt.outcome is not Outcome.NOT_SAVED for receipt in made):
+            self.inbox.remove(offers)
+        return receipts.combined(made)
+
+    def worth_keeping(self, message: str) -> tuple[str, ...]:
+        """What a message tells of the speaker's life, secrets apart."""
+        found = (statement.text for statement in notice(message, self.reader()).statements)
+        return tuple(text for text in found if not holds_secret(text))
 
     def forget(self, memories: Sequence[Memory], verb: str = "Forget") -> Receipt:
-        return edit.forget(self.vault, memories, verb)
+        """Their rewordings go too, and so do offers that say the same."""
+        with self.vault.transaction():
+            standing = [m for m in self.known() if m.status is not Status.SUPERSEDED] if verb == "Forget" else []
+            copies = (
+                copy
+                for memory in memories
+                for copy in copies_of(memory.text, standing, memory.created)
+                if copy.owner == memory.owner
+                and (copy.scope == memory.scope or not (copy.scope.name or memory.scope.name))
+            )
+            receipt = edit.forget(self.vault, list({m.id: m for m in (*memories, *copies)}.values()), verb)
+            self.inbox.remove(memory.text for memory in memories)
+            return receipt
 
     def accept(self, proposals: Sequence[Memory]) -> Receipt:
-        return edit.accept(self.vault, proposals)
+        return edit.accept(self.vault, proposals, self.reader)
 
     def amend(self, memory: Memory, fields: Mapping[str, FieldValue], told: str) -> Receipt:
         return edit.amend(self.vault, memory, fields, told)
 
-    def settle(self, side: settle.Side, memory: Memory | None = None) -> Receipt:
-        return settle.settle(self.vault, side, memory)
+    def settle(self, side: Side, memory: Memory | None = None) -> Receipt:
+        return settle.settle(self.vault, side, self.reader(), memory)
+
+    def open_questions(self, memory: Memory | None = None) -> list[OpenQuestion]:
+        return settle.describe(self.vault, self.reader(), memory)
+
+    def retire(self, pair: LikelyPair) -> Receipt:
+        return tidying.retire(self.vault, pair)
+
+    def keep_both(self, pair: LikelyPair) -> None:
+        self.inbox.dismiss([pair.words])
 
     def undo(self) -> Receipt:
         return edit.undo(self.vault)
@@ -137,7 +228,18 @@ class MemoryService:
         def earlier(memory: Memory) -> list[str]:
             return [period.text for period in reversed(self.timeline(memory.id)) if period.id == memory.id]
 
-        return lookups.look_up(question, self.snapshot, audience, earlier)
+        def later(memory: Memory) -> list[Memory]:
+            return self.ready_retriever().later_news(self.snapshot, audience, memory)
+
+        return lookups.look_up(question, self.snapshot, audience, earlier, later)
+
+    def agenda(self, span: str = "", *, private: bool = False) -> Agenda:
+        """The plans for some days, the next 30 by default. Private ones only if asked for."""
+        return agenda(self.snapshot, self.audience, read_days(span, self.snapshot, self.audience), private=private)
+
+    def due(self) -> str | None:
+        """What a conversation opens with: today's and tomorrow's plans."""
+        return due(self.snapshot, self.audience)
 
     def search(self, text: str) -> Selection:
         """The memories that are about these words, then the best saved messages. Never private ones."""
@@ -187,8 +289,14 @@ class MemoryService:
         self.__dict__.pop("_conversations", None)
         self.vault.scan()
 
+    def _judge(self, report: Report) -> Judge:
+        def nearest(text: str, among: Sequence[Memory], limit: int) -> list[tuple[Memory, float]]:
+            return self.retriever.nearest(self.snapshot, text, among, limit)
+
+        return Judge(self.reader(report), nearest, self.retriever.encoder, self.retriever.subject_tag)
+
     @cached_property
     def _conversations(self) -> "ConversationSearch":
         from tinytalk.retrieve.conversations.search import ConversationSearch
 
-        return ConversationSearch(self.vault.cache)
+        return ConversationSearch(self.vault.cache, Departed(self.vault))

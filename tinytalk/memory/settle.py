@@ -1,18 +1,22 @@
 """Answering a conflict or an unfinished update."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from tinytalk.domain.memory import Memory, Snapshot, Status
 from tinytalk.domain.policy import knows_of
 from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.errors import TinyTalkError
-from tinytalk.memory.receipts import named, receipt, subject_of
+from tinytalk.language.reader.reader import ClauseReader
+from tinytalk.memory.division import Division, divide
+from tinytalk.memory.receipts import kept_apart, named, receipt, retired, subject_of
 from tinytalk.vault.files.front_matter import FieldValue
 from tinytalk.vault.files.memory_file import NO_KEY
 from tinytalk.vault.vault import Vault
 
 _Edits = dict[str, dict[str, FieldValue]]
+_MOST_DESCRIBED = 20
 _OPEN = (Status.CONFLICT, Status.PENDING)
 _CURRENT: dict[str, FieldValue] = {"status": Status.CURRENT.value, "conflicts": None}
 _SUPERSEDED: dict[str, FieldValue] = {"status": Status.SUPERSEDED.value, "conflicts": None}
@@ -22,6 +26,14 @@ class Side(StrEnum):
     NEW = "new"
     OLD = "old"
     BOTH = "both"
+
+
+@dataclass(frozen=True)
+class OpenQuestion:
+    new: Memory
+    olds: tuple[Memory, ...]
+    divisions: tuple[Division, ...]
+    """For each old memory, what "new" would retire and what would stay."""
 
 
 def sides(vault: Vault, snapshot: Snapshot, memory: Memory) -> tuple[Memory, list[Memory]]:
@@ -44,28 +56,46 @@ def displaced_by(waiting: Memory, snapshot: Snapshot) -> list[Memory]:
     ]
 
 
-def settle(vault: Vault, side: Side, memory: Memory | None = None) -> Receipt:
+def settle(vault: Vault, side: Side, reader: ClauseReader, memory: Memory | None = None) -> Receipt:
     """Answer the question that a memory is part of, or else the latest one."""
     with vault.transaction():
-        snapshot = vault.snapshot
-        waiting = [m for m in snapshot.memories.values() if m.status in _OPEN and knows_of(vault.user, m.owner)]
-        if memory:
-            waiting = [
-                m for m in waiting if m.id == memory.id or (m.status is Status.PENDING and memory.id in m.supersedes)
-            ]
-        if not waiting:
-            about = f" about {named([memory])}" if memory else ""
-            raise TinyTalkError(f"There is no conflict or unfinished update to settle{about}.")
-        new, olds = sides(vault, snapshot, max(waiting, key=lambda m: _age(vault, m)))
-        outcome, said, edits = _answer(side, new, olds)
+        new, olds = sides(vault, vault.snapshot, _open_questions(vault, memory)[0])
+        divisions = [divide(old, new.text, reader) for old in olds] if side is Side.NEW else []
+        outcome, said, edits = _answer(side, new, olds, divisions)
         discarded = [new.id] if side is Side.OLD and new.status is Status.PENDING else []
-        applied = vault.apply(subject_of(f"Settle ({side})", [new]), edit=edits, delete=discarded)
+        remainders = [replace(draft, status=Status.CURRENT) for division in divisions for draft in division.kept]
+        applied = vault.apply(subject_of(f"Settle ({side})", [new]), add=remainders, edit=edits, delete=discarded)
     kept = {Side.NEW: [new], Side.OLD: olds, Side.BOTH: [new, *olds]}[side]
     private = any(m.private for m in (new, *olds))
     return receipt(outcome, said, [m.id for m in kept], applied=applied, private=private)
 
 
-def _answer(side: Side, new: Memory, olds: Sequence[Memory]) -> tuple[Outcome, str, _Edits]:
+def describe(vault: Vault, reader: ClauseReader, memory: Memory | None = None) -> list[OpenQuestion]:
+    """What each answer would retire, for the latest questions first."""
+    asked = {
+        new.id: (new, olds) for new, olds in (sides(vault, vault.snapshot, m) for m in _open_questions(vault, memory))
+    }
+    return [
+        OpenQuestion(new, tuple(olds), tuple(divide(old, new.text, reader) for old in olds))
+        for new, olds in list(asked.values())[:_MOST_DESCRIBED]
+    ]
+
+
+def _open_questions(vault: Vault, memory: Memory | None) -> list[Memory]:
+    waiting = [m for m in vault.snapshot.memories.values() if m.status in _OPEN and knows_of(vault.user, m.owner)]
+    if memory:
+        waiting = [
+            m for m in waiting if m.id == memory.id or (m.status is Status.PENDING and memory.id in m.supersedes)
+        ]
+    if not waiting:
+        about = f" about {named([memory])}" if memory else ""
+        raise TinyTalkError(f"There is no conflict or unfinished update to settle{about}.")
+    return sorted(waiting, key=lambda m: _age(vault, m), reverse=True)
+
+
+def _answer(
+    side: Side, new: Memory, olds: Sequence[Memory], divisions: Sequence[Division]
+) -> tuple[Outcome, str, _Edits]:
     ids = {new.id, *(old.id for old in olds)}
 
     def unlinked(memory: Memory) -> dict[str, FieldValue]:
@@ -98,7 +128,9 @@ def _answer(side: Side, new: Memory, olds: Sequence[Memory]) -> tuple[Outcome, s
     edits[winners[0].id]["supersedes"] = (*earlier, *(loser.id for loser in losers))
     for loser in losers:
         edits[loser.id] |= _SUPERSEDED
-    said = f"replaced: {named(winners)} takes the place of {named(losers)}."
+    said = (
+        f"replaced: {named(winners)} takes the place of {retired(divisions) or named(losers)}.{kept_apart(divisions)}"
+    )
     return Outcome.REPLACED, said, {i: fields for i, fields in edits.items() if fields}
 
 
@@ -107,14 +139,14 @@ def _same_key(one: Memory, other: Memory) -> bool:
     return alike and not one.values.keys().isdisjoint(other.values)
 
 
-def _age(vault: Vault, memory: Memory) -> tuple[int, bool, int]:
-    """Later is greater. `created` counts whole seconds, so ties go to the file that raised the question."""
+def _age(vault: Vault, memory: Memory) -> tuple[float, bool, int]:
+    """Later is greater. Older files count whole seconds, so ties go to the file that raised the question."""
     try:
         changed = (vault.root / memory.path).stat().st_mtime_ns
     except OSError:
         changed = 0
     return (
-        int(memory.created.timestamp()) if memory.created else changed // 10**9,
+        memory.created.timestamp() if memory.created else changed // 10**9,
         memory.written_status in _OPEN,
         changed,
     )

@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 
 import pytest
 
+from tests.household import suggest
 from tinytalk.domain.memory import Source, Status
 from tinytalk.errors import TinyTalkError
 from tinytalk.ingest.chats.chats import import_chats
-from tinytalk.language.suggestions import suggest
 from tinytalk.vault.vault import Vault
 
 NOON = datetime(2024, 3, 14, 12, tzinfo=UTC)

@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Mapping
 from threading import Event
 
-from tinytalk.chat.commands import changing, conversing, inspecting, transfer
+from tinytalk.chat.commands import attaching, changing, conversing, inbox, inspecting, planning, transfer
 from tinytalk.chat.commands.call import Call, Command, split_command, split_options
 from tinytalk.chat.result import Listener, Turn
 from tinytalk.chat.session import Session
@@ -30,12 +30,18 @@ _TABLE = (
         options={"scope": "SCOPE", "owner": "NAME", "until": "DATE", "key": "KEY", "source": "SOURCE", "pin": None},
         spoken=True,
     ),
-    Command("/keep", "[N]", "Save a suggestion, or all of the latest ones.", changing.keep),
-    Command("/dismiss", "[N]", "Turn a suggestion down for good.", changing.dismiss),
+    Command("/inbox", "", "List the offers that nobody has answered.", inbox.inbox),
+    Command("/keep", "[N]", "Save the offers last shown, or those with these numbers.", inbox.keep),
+    Command("/dismiss", "[N]", "Turn offers down for good.", inbox.dismiss),
+    Command("/autosave", "[on|off]", "Save what is noticed by itself, or offer it.", inbox.autosave),
     Command("/forget", _WORDS, "Remove a memory. Git still has it.", changing.forget, takes_id=True),
     Command("/undo", "", "Reverse your last change to the memories.", changing.undo),
     Command(
-        "/settle", "new|old|both [ID]", "Answer a conflict or an unfinished update.", changing.settle, takes_id=True
+        "/settle",
+        "[new|old|both] [ID]",
+        "Answer a conflict, or show what each answer would retire.",
+        changing.settle,
+        takes_id=True,
     ),
     Command("/pin", _WORDS, "Put a memory in every prompt that its scope allows.", changing.pin, takes_id=True),
     Command("/unpin", _WORDS, "Send a memory only when it is relevant.", changing.unpin, takes_id=True),
@@ -50,6 +56,8 @@ _TABLE = (
     Command(
         "/memory", "[WORDS]", "List your memories, now or on a past date.", inspecting.memory, options={"as-of": "DATE"}
     ),
+    Command("/agenda", "[SPAN]", "List your plans: the next 30 days, or a day or span.", planning.list_agenda),
+    Command("/tidy", "", "List memories that may repeat or outdate each other.", inspecting.tidy),
     Command("/history", _WORDS, "Show each value that a fact has had.", inspecting.history, takes_id=True),
     Command("/graph", "[THING]", "Show how your facts are related, as a tree.", inspecting.graph),
     Command("/preview", "TEXT", "Show the page that the model would get. Saves nothing.", inspecting.preview),
@@ -73,9 +81,21 @@ _TABLE = (
     Command("/project", "[NAME|none]", "Open a project's memories, or close them.", conversing.project),
     Command("/model", "[NAME]", "Show the model, or switch to another.", conversing.model),
     Command(
-        "/ingest", "PATH", "Turn documents into memories.", transfer.ingest, options={"accept": None, "verbatim": None}
+        "/ingest",
+        "PATH",
+        "Turn documents into memories.",
+        transfer.ingest,
+        options={"accept": None, "verbatim": None, "left-out": None},
     ),
-    Command("/import", "FILE", "Bring in a chat export.", transfer.import_chats, options={"suggest": None}),
+    Command(
+        "/import",
+        "FILE",
+        "Bring in a chat export, or another assistant's memories.",
+        transfer.import_chats,
+        options={"suggest": None},
+    ),
+    Command("/attach", "[PATH]", "Show the model a file, in this conversation only.", attaching.attach),
+    Command("/detach", "[NAME]", "Take an attached file away, or all of them.", attaching.detach),
     Command("/sync", "[REMOTE]", "Commit, fetch, merge and push the vault.", transfer.sync, options={"yes": None}),
     Command("/help", "[COMMAND]", "List the commands.", _help),
     Command("/quit", "", "Leave TinyTalk.", lambda _: Turn(quit=True)),

@@ -83,6 +83,13 @@ def split_options(command: Command, text: str) -> tuple[dict[str, str], str]:
             raise TinyTalkError(f"--{name} needs a value. Type it like this: {command.usage}")
         options[name], at = (value[value.lastindex or 0], value.end()) if value else ("", at)
     rest = text[at:]
+    # A late option is not memory text to be saved more widely than was meant, nor safe to guess at.
+    late = next((name for name in command.options if re.search(rf"(?i)\s(?:--|[–—]){name}\b", rest)), None)
+    if command.spoken and late:
+        raise TinyTalkError(
+            f"--{late} has to come before the text, so nothing was saved. Type it like this: {command.usage}. "
+            f"If it is part of the text, put -- before the text."
+        )
     # A switch may also follow a path, as it can in a shell. Never a memory's words, which may end in anything.
     while not command.spoken and (last := rest.rpartition(" --")[2]) in command.options and " --" in rest:
         if command.options[last]:

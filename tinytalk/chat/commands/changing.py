@@ -7,13 +7,14 @@ from tinytalk.chat import saving
 from tinytalk.chat.commands.call import Call
 from tinytalk.chat.result import Turn
 from tinytalk.domain.memory import EVERYONE, PRIVATE, Memory, Scope, Source, Status, plain_name
-from tinytalk.domain.receipt import Outcome
 from tinytalk.domain.references import References
 from tinytalk.errors import TinyTalkError
 from tinytalk.language import dates
+from tinytalk.language.sameness import gist
 from tinytalk.memory.plan import SaveOptions
+from tinytalk.memory.receipts import kept_apart, retired
 from tinytalk.memory.settle import Side
-from tinytalk.text import counted, excerpt, quoted
+from tinytalk.text import excerpt, quoted
 from tinytalk.vault.files.front_matter import FieldValue
 from tinytalk.vault.vault import checked_user
 
@@ -35,28 +36,13 @@ def remember(call: Call) -> Turn:
         source=sources[source],
     )
     _refuse_shared_secret(wanted.owner, wanted.scope)
-    return saving.turn_for(session.memory.save([call.text], wanted, call.listen))
-
-
-def keep(call: Call) -> Turn:
-    chosen = _offers(call)
-    turn = saving.turn_for(call.session.memory.save(list(chosen.values()), SaveOptions(), call.listen))
-    if turn.memory and turn.memory.outcome is not Outcome.NOT_SAVED:
-        for number in chosen:
-            del call.session.conversation.offers[number]
-    return turn
-
-
-def dismiss(call: Call) -> Turn:
-    session, chosen = call.session, _offers(call)
-    for number, text in chosen.items():
-        session.memory.dismissals.add(session.vault.user, text, lasting=not session.conversation.unsaved)
-        del session.conversation.offers[number]
-    return Turn(reply=f"Dismissed {', '.join(map(quoted, chosen.values()))}. It will not be suggested again.")
+    return saving.turn_for(session.memory.save(call.text, wanted, call.listen))
 
 
 def forget(call: Call) -> Turn:
-    return saving.turn_for(call.session.memory.forget([call.one()]))
+    found = call.matching(call.text)
+    rewordings = len({(gist(memory.text), memory.owner, memory.scope) for memory in found}) == 1
+    return saving.turn_for(call.session.memory.forget(found if rewordings else [call.one()]))
 
 
 def undo(call: Call) -> Turn:
@@ -64,6 +50,8 @@ def undo(call: Call) -> Turn:
 
 
 def settle(call: Call) -> Turn:
+    if not call.text:
+        return _open_questions(call)
     word, _, words = call.text.partition(" ")
     if word.lower() not in list(Side):
         raise TinyTalkError("Type it like this: /settle new, /settle old or /settle both, with an id if you like.")
@@ -117,6 +105,19 @@ def reject(call: Call) -> Turn:
     return saving.turn_for(call.session.memory.forget(_proposals(call), "Reject"))
 
 
+def _open_questions(call: Call) -> Turn:
+    questions, lines = call.session.memory.open_questions(), []
+    for each in questions:
+        retires = (
+            f"retires {retired(each.divisions)}.{kept_apart(each.divisions, 'Stays')}" if each.olds else "keeps it."
+        )
+        lines += [f"{quoted(each.new.text, 600)}  ({each.new.id})", f"  /settle new {retires}"]
+    lines.append(
+        "/settle old retires the newer one instead, and /settle both keeps both. With no id, they answer the first."
+    )
+    return Turn(reply="\n".join(lines), private=any(m.private for each in questions for m in (each.new, *each.olds)))
+
+
 def _amend(call: Call, memory: Memory, fields: dict[str, FieldValue], told: str) -> Turn:
     return saving.turn_for(call.session.memory.amend(memory, fields, told))
 
@@ -144,14 +145,6 @@ def _owner(call: Call, written: str) -> str:
 def _refuse_shared_secret(name: str | None, wanted: Scope | None) -> None:
     if name == EVERYONE and wanted == PRIVATE:
         raise TinyTalkError("A memory cannot be both private and for everyone.")
-
-
-def _offers(call: Call) -> dict[int, str]:
-    offers = call.session.conversation.offers
-    chosen = {number: text for number, text in offers.items() if call.text in ("", "all", str(number))}
-    if not chosen:
-        raise TinyTalkError(f"There is no such suggestion: {counted(len(offers), 'is', 'are')} open.")
-    return chosen
 
 
 def _proposals(call: Call) -> list[Memory]:

@@ -3,15 +3,17 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from tinytalk.chat import answering, saving
+from tinytalk.chat import answering
 from tinytalk.chat import why as checks
 from tinytalk.chat.commands.call import Call
+from tinytalk.chat.offers import offers_in
 from tinytalk.chat.result import AnsweredBy, Turn
-from tinytalk.domain.memory import Memory, Status
+from tinytalk.domain.memory import Memory, Source, Status
 from tinytalk.domain.verdict import Verdict
 from tinytalk.errors import TinyTalkError
 from tinytalk.language import dates
 from tinytalk.language.words import terms
+from tinytalk.prompt.rules import asked_of_replies
 from tinytalk.retrieve.memories import lookups
 from tinytalk.retrieve.memories.graph_view import fact_tree
 from tinytalk.text import counted, excerpt, quoted
@@ -34,7 +36,7 @@ def memory(call: Call) -> Turn:
         memories = list(timeline.as_of(session.vault, moment).memories.values())
     listed = [m for m in (lookups.find(words, memories) if words else memories) if m.status is not Status.SUPERSEDED]
     listed.sort(key=lambda m: m.path)
-    lines = [f"- {excerpt(m.text, 300)}{lookups.labels(m, audience)}  ({m.id})" for m in listed]
+    lines = [f"- {excerpt(m.text, 300)}{lookups.labels(m, audience)}{_asks(m)}  ({m.id})" for m in listed]
     if lines or words or heading:
         lines.insert(0, f"{counted(len(listed), 'memory', 'memories')}{heading}{':' if lines else '.'}")
     return Turn(
@@ -63,6 +65,17 @@ def history(call: Call) -> Turn:
     )
 
 
+def tidy(call: Call) -> Turn:
+    pairs = call.session.memory.likely_pairs()
+    lines = [
+        f"- {quoted(pair.later.text, 200)} may {'repeat' if pair.duplicate else 'outdate'} "
+        f"{quoted(pair.earlier.text, 200)}  ({pair.earlier.id})"
+        for pair in pairs
+    ]
+    how = "/forget ID removes the earlier one. The interface's review screen can replace it instead."
+    return Turn(reply="\n".join([*lines, how]) if pairs else "No memory seems to repeat or outdate another.")
+
+
 def graph(call: Call) -> Turn:
     return Turn(reply=fact_tree(call.session.memory.known(), call.text or None))
 
@@ -70,7 +83,7 @@ def graph(call: Call) -> Turn:
 def preview(call: Call) -> Turn:
     session = call.session
     turn = answering.prepare(call.text, session.scene(), session.memory, session.models, call.listen).turn
-    offers = saving.offers_in(session.memory, call.text)
+    offers = offers_in(call.text, session.memory)
     return replace(turn, answered_by=AnsweredBy.COMMAND, reply=f"{turn.prompt}\n{_budget(turn)}", suggestions=offers)
 
 
@@ -118,6 +131,11 @@ def diff(call: Call) -> Turn:
 
 def log(call: Call) -> Turn:
     return Turn(reply="\n".join(map(str, Review(call.session.vault).log())) or "Nothing has been committed yet.")
+
+
+def _asks(memory: Memory) -> str:
+    asked = asked_of_replies(memory.text, memory.avoid) if memory.source is not Source.IMPORTED else ""
+    return f" [{asked}]" if asked else ""
 
 
 def _last_answer(call: Call) -> Turn:

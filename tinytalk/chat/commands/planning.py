@@ -2,26 +2,21 @@
 
 from tinytalk.chat.commands.call import Call
 from tinytalk.chat.result import AnsweredBy, Turn
-from tinytalk.chat.session import Session
 from tinytalk.domain.policy import Audience
-from tinytalk.language import dates
-from tinytalk.memory.agenda import Agenda, agenda, read_days
+from tinytalk.language.dates.asking import AgendaQuestion
+from tinytalk.memory.agenda import Agenda, agenda
+from tinytalk.memory.service import MemoryService
 from tinytalk.retrieve.memories import lookups
 
 
 def list_agenda(call: Call) -> Turn:
-    snapshot, audience = call.session.memory.snapshot, call.session.audience()
-    days = read_days(call.text, snapshot, audience)
-    return _told(agenda(snapshot, audience, days, private=True), audience, AnsweredBy.COMMAND)
+    memory = call.session.memory
+    return _told(memory.agenda(call.text, private=True), memory.audience, AnsweredBy.COMMAND)
 
 
-def answer(text: str, session: Session) -> Turn | None:
-    """None unless the text asks what is on."""
-    audience = session.audience()
-    question = dates.read_agenda_question(text, audience.now)
-    if question is None:
-        return None
-    return _told(agenda(session.memory.snapshot, audience, question.days, private=True), audience, AnsweredBy.LOOKUP)
+def answer(question: AgendaQuestion, memory: MemoryService) -> Turn:
+    audience = memory.audience
+    return _told(agenda(memory.snapshot, audience, question.days, private=True), audience, AnsweredBy.LOOKUP)
 
 
 def _told(found: Agenda, audience: Audience, by: AnsweredBy) -> Turn:

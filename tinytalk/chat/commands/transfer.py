@@ -6,7 +6,6 @@ from pathlib import Path
 
 from tinytalk.chat.commands.call import Call
 from tinytalk.chat.result import Turn
-from tinytalk.language.suggestions import suggest
 
 
 def ingest(call: Call) -> Turn:
@@ -30,7 +29,7 @@ def ingest(call: Call) -> Turn:
 def import_chats(call: Call) -> Turn:
     from tinytalk.ingest.chats import chats
 
-    suggester = suggest if "suggest" in call.options else None
+    suggester = call.session.memory.worth_keeping if "suggest" in call.options else None
     return Turn(
         reply=str(chats.import_chats(_path(call.text), call.session.vault, suggest=suggester, report=call.listen))
     )

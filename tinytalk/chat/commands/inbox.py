@@ -1,0 +1,74 @@
+"""Commands that answer offers."""
+
+import re
+from dataclasses import replace
+
+from tinytalk.chat import saving
+from tinytalk.chat.commands.call import Call
+from tinytalk.chat.result import Turn
+from tinytalk.domain.receipt import Outcome
+from tinytalk.errors import TinyTalkError
+from tinytalk.language import dates
+from tinytalk.settings import store_setting
+from tinytalk.text import counted, excerpt, quoted
+
+_NUMBERS = re.compile(r"\d{1,4}(?:[ ,]+\d{1,4})*")
+_REWORDED = re.compile(r"(\d{1,4}):\s*(\S.*)", re.S)
+
+
+def inbox(call: Call) -> Turn:
+    waiting = call.session.memory.inbox.waiting()
+    call.session.conversation.offers = {number: offer.text for number, offer in enumerate(waiting, 1)}
+    if not waiting:
+        return Turn(reply="No offer is waiting.")
+    lines = [
+        f"{number}. {excerpt(offer.text, 400)}{f'  ({dates.day(offer.said)})' if offer.said else ''}"
+        for number, offer in enumerate(waiting, 1)
+    ]
+    how = "/keep or /dismiss answers all of them, or those whose numbers follow. /keep 1: TEXT rewords one."
+    return Turn(reply="\n".join([f"{counted(len(waiting), 'offer is', 'offers are')} waiting:", *lines, how]))
+
+
+def keep(call: Call) -> Turn:
+    reworded = _REWORDED.fullmatch(call.text)
+    chosen = _chosen(call, reworded[1] if reworded else call.text)
+    receipt = call.session.memory.keep(list(chosen.values()), reworded[2] if reworded else None, call.listen)
+    if receipt.outcome is not Outcome.NOT_SAVED:
+        _answered(call, chosen)
+    return saving.turn_for(receipt)
+
+
+def dismiss(call: Call) -> Turn:
+    session, chosen = call.session, _chosen(call, call.text)
+    session.memory.inbox.dismiss(list(chosen.values()), lasting=not session.conversation.unsaved)
+    _answered(call, chosen)
+    return Turn(reply=f"Dismissed {', '.join(map(quoted, chosen.values()))}. It will not be suggested again.")
+
+
+def autosave(call: Call) -> Turn:
+    session, word = call.session, call.text.lower()
+    if word not in ("", "on", "off"):
+        raise TinyTalkError("Type it like this: /autosave on, or /autosave off")
+    if word:
+        store_setting("auto_save", word == "on")
+        session.settings = replace(session.settings, auto_save=word == "on")
+    does = "saves what it notices by itself, as inferred" if session.settings.auto_save else "offers what it notices"
+    return Turn(reply=f"TinyTalk {does}.")
+
+
+def _chosen(call: Call, which: str) -> dict[int, str]:
+    """Numbers are those last shown, under a reply or by /inbox."""
+    offers = call.session.conversation.offers
+    if which.lower() in ("", "all") and offers:
+        return dict(offers)
+    numbers = [int(number) for number in re.findall(r"\d+", which)] if _NUMBERS.fullmatch(which) else []
+    if numbers and offers.keys() >= set(numbers):
+        return {number: offers[number] for number in numbers}
+    raise TinyTalkError(
+        f"There is no such suggestion: {counted(len(offers), 'is', 'are')} open. /inbox lists all that wait."
+    )
+
+
+def _answered(call: Call, chosen: dict[int, str]) -> None:
+    for number in chosen:
+        del call.session.conversation.offers[number]
