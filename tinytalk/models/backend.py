@@ -167,7 +167,7 @@ class OwnsCache(Protocol):
     def read_start(self, messages: Sequence[Message]) -> None:
         """As `read_ahead`, where the last of the messages is the start of the next one."""
 
-    def read_draft(self, prompt: Prompt, opening: str = "") -> None:
+    def read_draft(self, prompt: Prompt) -> None:
         """Start reading a prompt that may be sent. Only what the real one starts with, token for token, is used."""
 
     def start_from(self, file: Path) -> None:

@@ -125,12 +125,14 @@ class Embedded:
         check_fit(len(tokens), max_tokens, self.info)
         order = {"do": "reply", "tokens": tokens, "room": max_tokens, "schema": schema, "temperature": temperature}
         thinking = Thinking("" if schema else prompt.text)
-        if continued := bool(opening or forbidden):
+        continued = False
+        if opening or forbidden:
             check_continuation(self.info, with_schema=schema is not None)
             asked, preamble = self._preamble
             preamble = preamble if asked == prompt.text else way_to_reply(prompt.text)
             order |= {"opening": preamble + well_formed(opening), "forbidden": list(forbidden)}
-            thinking = Thinking.over() if opening or preamble else thinking
+            if continued := bool(opening or preamble):
+                thinking = Thinking.over()
         ending, evaluated, written, self._replied = None, 0, 0, True
         with self._worker.process().conversation(order | self._reuse(prompt.messages[:-1])) as answers:
             while not ending:
@@ -163,9 +165,8 @@ class Embedded:
         *earlier, start = messages
         self._read(lambda: {"tokens": self._opening(earlier, start.text)} | self._reuse(earlier))
 
-    def read_draft(self, prompt: Prompt, opening: str = "") -> None:
-        given = {"opening": way_to_reply(prompt.text) + well_formed(opening)} if opening else {}
-        self._read(lambda: {"tokens": self.tokens(prompt.messages)} | given | self._reuse(prompt.messages[:-1]))
+    def read_draft(self, prompt: Prompt) -> None:
+        self._read(lambda: {"tokens": self.tokens(prompt.messages)} | self._reuse(prompt.messages[:-1]))
 
     def _read(self, make_order: Callable[[], Line]) -> None:
         # Whatever is wrong is reported by the real call, to which this is only a head start.

@@ -15,11 +15,11 @@ from tinytalk.models.continuing import NO_ROOM_TO_GO_ON
 from tinytalk.models.llama import warm
 from tinytalk.models.llama.context import LARGEST_BATCH, Context, Portion
 from tinytalk.models.llama.machine import FreeCores
+from tinytalk.models.llama.reply_writer import ReplyWriter
 from tinytalk.models.llama.reuse import Run, runs_to_keep, shared_length
 from tinytalk.models.llama.sampler import Sampler
 from tinytalk.models.llama.seam import Seam, spell
 from tinytalk.models.llama.weights import Weights
-from tinytalk.models.llama.writer import Writer
 
 Line = dict[str, Any]
 
@@ -35,7 +35,7 @@ class _Job:
     tokens: list[int]
     """What the slot is to hold. A reply adds to them."""
     cached: int
-    writer: Writer | None
+    writer: ReplyWriter | None
 
 
 class Scheduler:
@@ -139,13 +139,15 @@ class Scheduler:
             self._send({"id": order["id"], "read": 0, "of": len(tokens) - cached})
         return _Job(order, writer.tokens if writer else tokens, cached, writer)
 
-    def _writer(self, order: Line, tokens: list[int], given: list[int], left_over: bytes) -> Writer:
+    def _writer(self, order: Line, tokens: list[int], given: list[int], left_over: bytes) -> ReplyWriter:
         sampler, seam = Sampler(self._weights, order["temperature"], order["schema"]), None
         if "opening" in order:
             sampler.follow(given)
             seam = Seam(self._weights, left_over, order["forbidden"], can_go_back=self._context.can_go_back)
         room = min(order["room"], self._context.window - len(tokens))
-        return Writer(self._weights, sampler, seam, tokens, room, lambda line: self._send({"id": order["id"], **line}))
+        return ReplyWriter(
+            self._weights, sampler, seam, tokens, room, lambda line: self._send({"id": order["id"], **line})
+        )
 
     def _pass_size(self) -> int:
         if self._batch:

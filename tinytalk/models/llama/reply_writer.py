@@ -17,7 +17,7 @@ from tinytalk.models.llama.weights import Weights
 _SECONDS_BETWEEN_PIECES = 0.04
 
 
-class Writer:
+class ReplyWriter:
     def __init__(
         self,
         weights: Weights,
