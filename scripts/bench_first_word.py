@@ -104,7 +104,7 @@ def timed_turn(session: Session, model: Watched, message: str) -> Sent:
     start = time.perf_counter()
     turn = turns.take_turn(session, message, listen)
     wait = (words[0] if words else time.perf_counter()) - start
-    assert turn.answered_by is AnsweredBy.MODEL and turn.timing.evaluated_tokens, turn.reply
+    assert turn.answered_by is AnsweredBy.MODEL and turn.timing.evaluated_tokens is not None, turn.reply
     system: Message = model.last.messages[0]
     last = model.last.messages[-1].text
     block = last.rpartition(message)[0]

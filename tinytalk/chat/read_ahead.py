@@ -95,7 +95,7 @@ class Drafts:
                     text, due, self._due = self._latest, self._due, None
                 if due is not None:
                     with suppress(TinyTalkError):
-                        self._read(text.encode(errors="replace").decode())
+                        self._read(text.rstrip().encode(errors="replace").decode())
 
     def _wait(self) -> bool:
         with self._changed:

@@ -96,3 +96,17 @@ def test_reading_ahead_gives_way_to_another_prompt(model):
     other = [system("Be brief."), user("Hello")]
     ask(model, other)
     assert model.held() == [model.tokens(other)]
+
+
+@pytest.mark.parametrize("drafts", [["What is my boat"], ["What is my cat called?", *["What is my boat called?"] * 2]])
+def test_a_reply_is_the_same_whatever_was_drafted(model, drafts):
+    message = user("What is my boat called?")
+    expected = ask(model, page(PAIRS[2:3], message), 8, temperature=0).text
+    model.forget()
+    for draft in drafts:
+        model.read_draft(model.render(page(PAIRS[2:3], user(draft))))
+        model.held()
+    reply = ask(model, page(PAIRS[2:3], message), 8, temperature=0)
+    assert reply.text == expected
+    sent, drafted = (model.tokens(page(PAIRS[2:3], user(text))) for text in (message.text, drafts[-1]))
+    assert reply.finished.evaluated_tokens == len(sent) - shared_length(sent, drafted)

@@ -166,7 +166,7 @@ class Embedded:
         self._read(lambda: {"tokens": self._opening(earlier, start.text)} | self._reuse(earlier))
 
     def read_draft(self, prompt: Prompt) -> None:
-        self._read(lambda: {"tokens": self.tokens(prompt.messages)} | self._reuse(prompt.messages[:-1]))
+        self._read(lambda: {"tokens": self.tokens(prompt.messages), "draft": True} | self._reuse(prompt.messages[:-1]))
 
     def _read(self, make_order: Callable[[], Line]) -> None:
         # Whatever is wrong is reported by the real call, to which this is only a head start.

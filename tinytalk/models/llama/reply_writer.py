@@ -15,6 +15,8 @@ from tinytalk.models.llama.weights import Weights
 
 # Waking the parent for each token of a fast model takes a core from it.
 _SECONDS_BETWEEN_PIECES = 0.04
+# The parent may hold the first word back until it has seen the next few.
+_SENT_AT_ONCE = 6
 
 
 class ReplyWriter:
@@ -57,7 +59,8 @@ class ReplyWriter:
             right += 1
         if guessed:
             self._repeats.learn(len(guessed), right)
-        if self.ending or (self._unsent and time.monotonic() - self._sent_at >= _SECONDS_BETWEEN_PIECES):
+        due = self._written <= _SENT_AT_ONCE or time.monotonic() - self._sent_at >= _SECONDS_BETWEEN_PIECES
+        if self.ending or (self._unsent and due):
             self._send({"text": self._unsent, "written": self._written, "ending": self.ending})
             self._unsent, self._sent_at = "", time.monotonic()
 

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -57,6 +57,8 @@ class Scheduler:
         self._systems: list[str | None] = [None] * len(context.held)
         self._tokens_per_second = 0.0
         self._saved: Path | None = None
+        self._predicted: tuple[int, range] | None = None
+        """The slot and the row of the prediction that follows a whole draft, until anything else is done."""
         self._pass_ahead: tuple[list[int], range, Event] | None = None
 
     def submit(self, order: Line) -> None:
@@ -104,15 +106,30 @@ class Scheduler:
             return False
         if order["do"] == "forget":
             self._context.clear()
+            self._predicted = None
         elif order["do"] == "held":
             self._send({"id": order["id"], "held": self._context.held})
         else:
             slot = max(free, key=lambda slot: shared_length(self._context.held[slot], order["tokens"]))
             try:
-                self._running[slot] = self._prepare(slot, order)
+                if not self._take_up_draft(slot, order):
+                    self._running[slot] = self._prepare(slot, order)
             except ModelError as error:
                 self._send({"id": order["id"], "error": str(error)})
         return True
+
+    def _take_up_draft(self, slot: int, order: Line) -> bool:
+        """A prompt that was read whole as a draft needs no pass at all for its first token."""
+        predicted, self._predicted, tokens = self._predicted, None, order["tokens"]
+        if not predicted or predicted[0] != slot or self._context.held[slot] != tokens or "opening" in order:
+            return False
+        if order["do"] == "reply":
+            writer = self._writer(order, tokens, [], b"")
+            self._running[slot] = _Job(order, writer.tokens, len(tokens), writer)
+            self._write(slot, writer, predicted[1], ())
+        elif order["do"] == "read_ahead":
+            self._predicted = predicted
+        return bool(order["do"] != "save")
 
     def _prepare(self, slot: int, order: Line) -> _Job:
         context, tokens, given, left_over = self._context, order["tokens"], list[int](), b""
@@ -164,7 +181,9 @@ class Scheduler:
                 guessed = job.writer.guess() if self._guess and len(self._running) == 1 else []
                 work.append(Portion(slot, unread + guessed, 1 + len(guessed)))
             elif tokens := unread[:room]:
-                work.append(Portion(slot, tokens, int(job.writer is not None and len(unread) <= room)))
+                work.append(
+                    Portion(slot, tokens, int(len(unread) <= room and (job.writer is not None or "draft" in job.order)))
+                )
                 room -= len(tokens)
         return work
 
@@ -174,17 +193,21 @@ class Scheduler:
             job, held = self._running[portion.slot], self._context.held[portion.slot]
             if job.writer is None:
                 if len(held) == len(job.tokens):
+                    self._predicted = (portion.slot, rows) if rows else None
                     self._finish_reading(portion.slot, job.order)
                 continue
             if not job.writer.begun:
                 self._send({"id": job.order["id"], "read": len(held) - job.cached, "of": len(job.tokens) - job.cached})
             if rows:
-                job.writer.write(self._context, rows, portion.tokens[len(portion.tokens) + 1 - len(rows) :])
-                if len(held) >= len(job.tokens) + (job.writer.ending is not None):
-                    # Wrong guesses, or a forbidden start, were read.
-                    self._context.keep(portion.slot, [Run(0, len(job.tokens) - 1)])
-                if job.writer.ending:
-                    self._end(portion.slot)
+                self._write(portion.slot, job.writer, rows, portion.tokens[len(portion.tokens) + 1 - len(rows) :])
+
+    def _write(self, slot: int, writer: ReplyWriter, rows: range, guessed: Sequence[int]) -> None:
+        writer.write(self._context, rows, guessed)
+        if len(self._context.held[slot]) >= len(writer.tokens) + (writer.ending is not None):
+            # Wrong guesses, or a forbidden start, were read.
+            self._context.keep(slot, [Run(0, len(writer.tokens) - 1)])
+        if writer.ending:
+            self._end(slot)
 
     def _read(self, work: list[Portion]) -> list[range] | None:
         self._context.use_threads(self._cores.count())
