@@ -100,7 +100,9 @@ def _full_window(session: Session, report: Report) -> str:
     prompt = fit(replace(page, history=(_FILLER,) * turns), model, window, _RESERVE).prompt
     model.forget()
     reply, read = "", 0
-    for happening in model.generate(prompt, _RESERVE, temperature=0):
+    # Left to open the reply itself, a reasoning model would spend all of it on thinking.
+    opening = "The secret number is" if model.info.continues else ""
+    for happening in model.generate(prompt, _RESERVE, temperature=0, opening=opening):
         if isinstance(happening, Words):
             reply += happening.text
         elif isinstance(happening, Finished):

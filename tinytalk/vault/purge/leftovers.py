@@ -91,7 +91,8 @@ def _search_file(vault: Vault, redactor: Redactor, file: Path, name: str, found:
     except OSError:
         found.unsearched.add(name)
         return
-    if redactor.holds_the_words(os.fsencode(file.name) + b"\n" + content) and not is_anothers(vault, name, content):
+    spelt = os.fsencode(f"{file.name}\n{file.name.replace('-', ' ')}\n")
+    if redactor.holds_the_words(spelt + content) and not is_anothers(vault, name, content):
         found.places.add(name)
 
 
