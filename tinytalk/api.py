@@ -16,8 +16,10 @@ from tinytalk.chat.session import Session
 from tinytalk.chat.turn import LONGEST_MESSAGE, take_turn
 from tinytalk.domain.memory import Scope
 from tinytalk.domain.receipt import Outcome, Receipt
-from tinytalk.domain.verdict import Verdict
+from tinytalk.domain.verdict import Reason, Verdict
 from tinytalk.errors import TinyTalkError
+from tinytalk.language import dates
+from tinytalk.memory.agenda import Occasion
 from tinytalk.memory.plan import SaveOptions
 from tinytalk.models.backend import Words
 from tinytalk.settings import Settings, load_settings
@@ -42,6 +44,12 @@ class Record:
     expires: datetime | None
     reason: str
     """Why it is here: profile, pinned, unfinished, match, linked or requested; in a listing, what bars it."""
+    when: str | None = None
+    """What a reader must know of its time, in words: the day that was meant, whether it is past, an age's date."""
+    start: date | None = None
+    """In an agenda, this occasion's start: a `datetime` in the local zone if it has a time, else a `date`."""
+    end: date | None = None
+    """The same for its end. A `date` is included."""
 
 
 @dataclass(frozen=True)
@@ -176,6 +184,14 @@ class Vault:
                 for p in self._memory.history(self._ready(text), private=private)
             )
 
+    def agenda(self, span: str = "", *, private: bool = False) -> Found:
+        """A record for each occasion in a span such as "tomorrow", earliest first. By default, the next 30 days."""
+        with self._lock:
+            self._catch_up()
+            found = self._memory.agenda(span, private=private)
+            notes = self._passed_on((), found.notes())
+            return replace(notes, records=tuple(_planned(one, found.now) for one in found.occasions))
+
     def chat(self, text: str, *, on_text: Callable[[str], object] | None = None) -> Reply:
         """Send a message or a slash command, as in `tinytalk chat`. `on_text` gets the model's reply piece by piece."""
 
@@ -249,7 +265,13 @@ def _record(verdict: Verdict) -> Record:
         created=memory.created,
         expires=memory.expires,
         reason=verdict.reason.value,
+        when="; ".join(dates.time_labels(memory, datetime.now().astimezone())) or None,
     )
+
+
+def _planned(occasion: Occasion, now: datetime) -> Record:
+    record, when = _record(Verdict(occasion.memory, Reason.REQUESTED)), occasion.when
+    return replace(record, when=occasion.told(now), start=when.start(), end=when.end())
 
 
 def _saved(receipt: Receipt) -> Saved:

@@ -40,8 +40,8 @@ async def test_a_client_uses_the_vault_over_stdio_with_no_chat_model(vault, tmp_
     env = os.environ | {"TINYTALK_MODEL": str(tmp_path / "missing.gguf")}
     server = StdioServerParameters(command=sys.executable, args=arguments, env=env)
     async with connected(stdio_client(server), mode=handshake) as (client, call):
-        tools = {tool.name: tool.input_schema["required"] for tool in (await client.list_tools()).tools}
-        assert tools == {name: ["text"] for name in ("context", "search", "history", "remember")}
+        tools = {tool.name: tool.input_schema.get("required", []) for tool in (await client.list_tools()).tools}
+        assert tools == {name: ["text"] for name in ("context", "search", "history", "remember")} | {"agenda": []}
         context = await call("context", "Give me a salsa recipe.")
         assert f"memories/{cilantro}.md" in context
         assert "Porto" in context

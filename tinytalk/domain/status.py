@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from tinytalk.domain import policy
 from tinytalk.domain.memory import Fault, Memory, Source, Status
 from tinytalk.domain.references import References
 from tinytalk.domain.when import Bearing
@@ -165,6 +166,11 @@ def _loops(links: _Links) -> dict[str, set[str]]:
     return {a: {b for b in seen if b != a and a in reach.get(b, ())} for a, seen in reach.items() if a in seen}
 
 
+def _was_over(plan: Memory, later: Memory) -> bool:
+    """Last spring's appointment is no rival of the next one."""
+    return plan.when is not None and later.created is not None and policy.over(plan, later.created)
+
+
 def _clashes(standing: Iterable[Memory], wording: Wording) -> Iterable[tuple[str, str, str]]:
     """Different lasting values of one key, owner and scope. An explicit value outranks a guess instead."""
     groups = defaultdict(list)
@@ -179,5 +185,7 @@ def _clashes(standing: Iterable[Memory], wording: Wording) -> Iterable[tuple[str
         distinct = list({memory.values[key]: memory for memory in group}.values())[:_RIVALS_NAMED]
         for memory in group:
             for other in distinct:
+                if _was_over(memory, other) or _was_over(other, memory):
+                    continue
                 if other is not memory and not wording.same_value(memory.values[key], other.values[key]):
                     yield memory.id, other.id, why

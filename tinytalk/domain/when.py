@@ -129,6 +129,14 @@ class When:
     def touches(self, spans: Iterable[Days]) -> bool:
         return any(next(one.occasions(days), None) for days in spans for one in self.each())
 
+    def start(self) -> date:
+        """Of an occasion on this machine's clock: a `datetime` if it has a time."""
+        return self.first if self.at is None else self.begins()
+
+    def end(self) -> date:
+        at = self.at if self.ends_at is None else self.ends_at
+        return self.last if at is None else datetime.combine(self.last, at).astimezone()
+
     def begins(self) -> datetime:
         here = self.local()
         return datetime.combine(here.first, here.at or time()).astimezone()

@@ -6,6 +6,7 @@ from tinytalk.api import Found, Record, Saved, Value
 from tinytalk.domain.memory import Source, Status
 from tinytalk.domain.receipt import Outcome
 from tinytalk.errors import TinyTalkError
+from tinytalk.language.dates.wording import local
 from tinytalk.models.servers.estimate import COUNTING, at_most
 from tinytalk.text import counted, quoted
 
@@ -70,8 +71,9 @@ def _record(record: Record) -> str:
     labels = [
         record.path,
         record.origin if record.source == Source.CONVERSATION else None,
-        f"{record.created:%Y-%m-%d}" if record.created else None,
-        f"until {record.expires:%Y-%m-%d %H:%M}" if record.expires else None,
+        f"{local(record.created):%Y-%m-%d}" if record.created else None,
+        record.when,
+        f"until {local(record.expires):%Y-%m-%d %H:%M}" if record.expires else None,
         _BY_STATUS.get(record.status),
         _BY_SOURCE.get(record.source),
     ]
@@ -79,7 +81,7 @@ def _record(record: Record) -> str:
 
 
 def _value(value: Value) -> str:
-    dates = f"from {value.start:%Y-%m-%d}" + (f" to {value.end:%Y-%m-%d}" if value.end else "")
+    dates = f"from {local(value.start):%Y-%m-%d}" + (f" to {local(value.end):%Y-%m-%d}" if value.end else "")
     commit = f"commit {value.commit}" if value.commit else None
     return _line(value.text, [value.id, dates, _BY_STATUS.get(value.status, "current"), commit])
 

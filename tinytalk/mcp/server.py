@@ -1,4 +1,4 @@
-"""The vault as four MCP tools. No chat model is loaded."""
+"""The vault as MCP tools. No chat model is loaded."""
 
 import contextlib
 from collections.abc import Iterator
@@ -53,6 +53,13 @@ def build(vault: Vault, *, trusted: bool) -> MCPServer:
         """Each value that a fact has had, latest first, with dates. `text` is a memory's id or a few of its words."""
         with _told_to_the_client():
             return answers.history(vault.history(text), max_tokens)
+
+    @server.tool(annotations=_READS, structured_output=False)
+    def agenda(text: str = "", max_tokens: _Budget = _USUAL_BUDGET) -> str:
+        """The user's plans and reminders, earliest first. `text` is a day or a span, such as "tomorrow", "next week",
+        "2027-03-14" or "all"; left out, the next 30 days."""
+        with _told_to_the_client():
+            return answers.records(vault.agenda(text), max_tokens)
 
     @server.tool(annotations=_WRITES, structured_output=False)
     def remember(text: str, call: Context[Any, Any]) -> str:

@@ -1,7 +1,7 @@
 """The plans that fall on some days, read from the calendar and not by the model."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 
 from tinytalk.domain import policy
@@ -28,6 +28,10 @@ class Occasion:
     """One day or span, on the person's own clock."""
     repeat: Repeat | None = None
 
+    def told(self, now: datetime) -> str:
+        rule = f", {wording.recurrence(self.repeat)}" if self.repeat else ""
+        return dates.describe(replace(self.when, also=()), now) + rule
+
 
 @dataclass(frozen=True)
 class Agenda:
@@ -50,12 +54,17 @@ class Agenda:
         lines += [f"- {line(one, self.now)}" for one in self.occasions[:_MOST_LINES]]
         if (more := len(self.occasions) - _MOST_LINES) > 0:
             lines.append(f"And {more:,} more: ask for fewer days.")
+        return "\n".join([*lines, *self.notes()])
+
+    def notes(self) -> list[str]:
+        """What is not in the list."""
+        lines = []
         if self.later:
-            lines.append(f"Later on: {counted(self.later, 'more plan')}, which /agenda all lists.")
+            lines.append(f"Later on: {counted(self.later, 'more plan')}. The agenda for “all” lists everything.")
         if self.unplaced:
             paths = ", ".join(memory.path for memory in self.unplaced[:3]) + ", …" * (len(self.unplaced) > 3)
             lines.append(f"A day is named in {paths}, but not when it was written: add `when:` or `created:` there.")
-        return "\n".join(lines)
+        return lines
 
 
 def shown_to(memory: Memory, audience: Audience, *, private: bool) -> bool:

@@ -32,9 +32,11 @@ _FILLING = listed(
     """please pls plz tell show list read give run walk check see let know remind ok okay hey hi so right well thanks
     anybody anyone everything else already still yet left rest next first thing day days time open deck meant supposed
     need wat wot wats whats wht whos hows im ive ya u us kindly quick quickly exactly actually really lunch work early
-    late later soon near future many today tinytalk morning afternoon arvo evening night pm lot lots btwn set week weekend
-    month long falls fall stand stands go wen one two three four five six seven eight nine ten eleven twelve"""
+    late later soon near future many today tinytalk morning afternoon arvo evening night pm lot lots btwn set
+    week weekend remember month long falls fall stand stands go wen one two three four five six seven eight nine ten
+    eleven twelve"""
 )
+_ONLY_A_DAY = listed("and what how about on in the then ok okay for morning afternoon evening night")
 _ASKS = (
     r"\?|^(?:\w+,? ){0,3}?(?:wh?[ao]ts?|which|who|whos|wh?en|hows?|any\w*|owt|much|tell|show|list|read|give me|run me"
     r"|walk me|check|remind me)\b|^(?:(?:so|ok|okay|and|hey|please),? )*(?:am|is|are|do|did|have|has|got any\w*|will"
@@ -50,7 +52,7 @@ _PLAINLY_THE_CALENDAR = (
 _WANTS_MORE = (
     r"\b(?:should|shall|suggest|recommend|write|draft|make|create|help|add|put|cancel|delete|forget|move|why|weather"
     r"|how (?:do|to|can)|what (?:can|could|to)|(?:what|which) (?:day|date|time|month|year) (?:is|was|will)|on about"
-    r"|to do (?:about|with)|have to|free to|did (?:i|we) (?!have)|you (?:doing|have|got|free|busy|up to|like)|your"
+    r"|to do (?:about|with)|have to(?! do ¤)|free to|can (?:i|we)|did (?:i|we) (?!have)|you (?:doing|have|got|free|busy|up to|like)|your"
     r"|(?:is|was) it ¤)\b"
 )
 _MY_STRETCH = (
@@ -73,8 +75,11 @@ class AgendaQuestion:
     """Empty for whatever is coming."""
 
 
-def read_agenda_question(text: str, now: datetime) -> AgendaQuestion | None:
-    """A question that names nothing but a time and being busy, or that plainly names the calendar."""
+def read_agenda_question(text: str, now: datetime, *, following: bool = False) -> AgendaQuestion | None:
+    """A question that names nothing but a time and being busy, or that plainly names the calendar.
+
+    When it is `following` another, a day by itself is one too: "and Friday?".
+    """
     if len(text) > _LONGEST_QUESTION:
         return None
     low = pattern(r"\bbetween now and\b").sub("until", pattern(_AN_AFTERTHOUGHT).sub("", lowered(text).strip()))
@@ -87,12 +92,17 @@ def read_agenda_question(text: str, now: datetime) -> AgendaQuestion | None:
     said = [word for word in words(rest) if not word.isdigit()]
     unknown = [word for word in said if not _is_known(word)]
     dated = "¤" in rest
+    if following and timing.days and all(word in _ONLY_A_DAY for word in said):
+        return AgendaQuestion(days) if (days := _days_asked(low, list(timing.days), now)) else None
     if timing.series or pattern(_WANTS_MORE).search(rest) or read_reminder(text, now):
         return None
     if unknown:
         fits = len(unknown) <= 3 and dated and bool(pattern(_PLAINLY_THE_CALENDAR).search(rest))
     elif dated:
-        fits = any(word in _OF_A_CALENDAR or word in _OF_BEING_BUSY for word in said) or "is there" in rest
+        fits = any(word in _OF_A_CALENDAR or word in _OF_BEING_BUSY for word in said) or bool(
+            pattern(r"\bis there\b|\bto do ¤").search(rest)
+        )
+        fits = fits or (stretch is not None and rest.startswith("how is") and not stretch[0].startswith("the"))
         fits = fits and not pattern(r"\b(?:it|that|this|he|she|they|them)\b(?! like| ¤)").search(rest)
     else:
         fits = _asks_what_is_coming(said, rest) and not {"week", "weekend", "month"} & set(said)
@@ -115,7 +125,9 @@ def _asks_what_is_coming(said: list[str], rest: str) -> bool:
         return bool(pattern(r"\bnext (?:busy|thing)\b").search(rest))
     mine = any(word in said for word in ("my", "i", "we", "our", "any", "anything", "upcoming")) or len(said) == 1
     named = mine and any(word in _OF_A_CALENDAR - {"appointment", "appt", "engagement"} for word in said)
-    return named or bool(pattern(r"\bcoming? up\b|\b(?:got|have) (?:going )?on\W*\Z|\bwhat is due\b").search(rest))
+    return named or bool(
+        pattern(r"\bcoming? up\b|\b(?:got|have) (?:going )?on\W*\Z|\bwhat is (?:due|next|on)\W*\Z").search(rest)
+    )
 
 
 def _stretch(found: re.Match[str], today: date) -> tuple[Days, ...]:

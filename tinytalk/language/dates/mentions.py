@@ -42,6 +42,7 @@ _COUNTED = listed(
     hole grade place century edition level shelf line hour hours minute minutes mins miles km kg people of cup cups tsp
     tbsp inch inches percent anniversary birthday episode chapter lap green tee round question step visit go"""
 )
+_ROADS = listed("street road rd avenue ave lane terrace crescent gardens square")
 _AFTER_THE_VERB_MAY = listed("be have not need want also well go come get take still never or")
 _SUBJECTS = listed("i we he she they you it who just was were been have had has get got")
 _A_TIME_FOLLOWS = rf",? (?:(?:at|@|from|after|before) ?\d|\d|{PART_OF_DAY}\b|[ap]m\b|at (?:noon|half))"
@@ -148,6 +149,8 @@ def _is_a_date(mention: DayWords, text: str, expected: bool) -> bool:
     if before in _NAMING and before not in ("book", "show", "film", "movie", "band"):
         return False
     if pattern(r"[/\\_@=]|\.(?=\w)").match(text, mention.end) and mention.form.name != "weekday":
+        return False
+    if after in _ROADS and mention.names_its_month:
         return False
     match mention.form.name:
         case "figures":

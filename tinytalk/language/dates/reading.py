@@ -86,8 +86,13 @@ def read_when(text: str, said: datetime | None, *, expected: bool = False) -> Wh
     if not found:
         return None
     first, *rest = sorted(dict.fromkeys(found), key=lambda when: when.bearing is Bearing.RECORD)[:_MOST_DATES]
-    aside = first.aside or len(spans) > len(found) or bool(pattern(_LASTING).search(low))
+    aside = first.aside or len(spans) > len(found) or _also_says_what_lasts(low)
     return replace(first, aside=aside, also=tuple(rest))
+
+
+def _also_says_what_lasts(low: str) -> bool:
+    clauses = pattern(r"[,;:]|\b(?:and|but|so|who|because)\b").split(low)
+    return any(pattern(_LASTING).search(clause) and not mentions.find(clause) for clause in clauses)
 
 
 def _sentences(low: str) -> list[tuple[int, int]]:
@@ -164,8 +169,8 @@ def _may_be_lasting(mention: DayWords, timing: TimeWords) -> bool:
     Such a memory is dated, and is not left out of prompts afterwards, since losing a true fact is the worse mistake.
     """
     text, name = timing.text, mention.form.name
-    if name in ("month", "feast"):
-        return not mention.part("year")
+    if name in ("month", "feast") and len(mention.found[0].split()) == 1:
+        return True
     if tense.shows_intent(text):
         return False
     if name == "weekday" and not mention.part("shift"):

@@ -24,12 +24,13 @@ _BEFORE_A_PARTICIPLE = listed(
 )
 _POINTS_AHEAD = r"for|to|until|till|til|by|before|due(?: on)?|starting|back to|forward to"
 _TASTE = (
-    r"\b(?:favou?rite|prefer(?:s|red)?|hates?|dislikes?|dreads?|(?<!'d\s)(?<!would\s)(?<!looks\s)(?:likes?|loves?)"
-    r"|never|password|passcode|username|format(?:ted)?|such as|e\.g)\b"
+    r"\b(?:prefer(?:s|red)?|hates?|dislikes?|dreads?|likes|loves|(?:i|we|they|really|don'?t|not) (?:like|love)|never"
+    r"|password|passcode|username|format(?:ted)?|such as|e\.g|favou?rite (?:\w+ ){1,3}(?:is|are)"
+    r"|(?:is|are) (?:my|our|his|her) (?:least )?favou?rite)\b"
 )
 _HABIT = (
-    r"\b(?:usually|always|normally|generally|typically|regularly|(?:bins?|rubbish|trash|garbage|recycling|pay) ?(?:day"
-    r"|night)|days? off (?:is|are)|i work(?! (?:at|for|as)\b))\b"
+    r"\b(?:usually|always|normally|generally|typically|regularly|days? off (?:is|are)"
+    r"|(?:bins?|rubbish|trash|garbage|recycling|pay) ?(?:day|night|go(?:es)? out))\b"
 )
 _INTENT = (
     r"\b(?:will|won't|gonna|going|due|planning|plan to|hope to|booked|scheduled|expires?|starts?|starting|runs? out"
