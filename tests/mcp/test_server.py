@@ -100,3 +100,15 @@ async def test_an_answer_keeps_to_its_budget_and_says_what_it_left_out(vault, tm
             assert f"pessimistic estimate. {6 - answer.count('Rule')} more record" in answer
         assert (await call("context", "Hello")).count("Rule") == 6
         assert "Raise it" in await call("context", "Hello", fails=True, max_tokens=5)
+
+
+async def test_a_client_gets_the_agenda_but_no_private_plan(vault):
+    vault.remember("The vet is on 3 May 2099 at 10am.")
+    vault.remember("The clinic is on 4 May 2099.", scope="private")
+    async with connected(build(vault, trusted=False)) as (_, call):
+        told = await call("agenda", "May 2099")
+        assert "Sun 3 May 2099 10:00" in told
+        assert "clinic" not in told
+        assert "not a day or a span" in await call("agenda", "pigs fly", fails=True)
+    vet, clinic = vault.agenda("all", private=True).records
+    assert (vet.start.hour, str(clinic.start)) == (10, "2099-05-04")

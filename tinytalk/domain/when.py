@@ -64,8 +64,11 @@ class Repeat:
     def days(self, start: date, within: Days) -> tuple[date, ...]:
         """The days of a series that began on `start`."""
         first, last = max(start, within.first), min(within.last, self.until or date.max)
+        months = (last.year - first.year) * 12 + last.month - first.month
+        if first > last or (self.month and (self.month - first.month) % 12 > months):
+            return ()
         # Only a series that skips periods has to be counted from its start, and the others can share one answer.
-        return _series(self.rule(), first if self.every == 1 else start, first, last) if first <= last else ()
+        return _series(self, first if self.every == 1 else start, first, last)
 
     def next_day(self, start: date, earliest: date) -> date | None:
         earliest = max(start, earliest)
@@ -74,10 +77,10 @@ class Repeat:
 
 
 @lru_cache(maxsize=4096)
-def _series(rule: str, start: date, first: date, last: date) -> tuple[date, ...]:
+def _series(repeat: Repeat, start: date, first: date, last: date) -> tuple[date, ...]:
     from dateutil.rrule import rrulestr
 
-    series = rrulestr(rule, dtstart=datetime.combine(start, time()))
+    series = rrulestr(repeat.rule(), dtstart=datetime.combine(start, time()))
     found = series.between(datetime.combine(first, time()), datetime.combine(last, time()), inc=True)
     return tuple(moment.date() for moment in found)
 
@@ -119,11 +122,11 @@ class When:
     def occasions(self, within: Days) -> Iterator["When"]:
         """Those that touch these days, on this machine's clock. `also` is not looked at."""
         if self.repeat is None:
-            found = [self.local()]
+            found: Iterable[When] = [self.local()]
         else:
             length, margin = self.last - self.first, timedelta(2 if self.zone else 0)
             days = self.repeat.days(self.first, Days(within.first - length - margin, within.last + margin))
-            found = [replace(self, first=day, last=day + length, repeat=None).local() for day in days]
+            found = (replace(self, first=day, last=day + length, repeat=None).local() for day in days)
         return (one for one in found if one.first <= within.last and one.last >= within.first)
 
     def touches(self, spans: Iterable[Days]) -> bool:

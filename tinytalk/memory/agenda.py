@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
+from itertools import islice
 
 from tinytalk.domain import policy
 from tinytalk.domain.memory import Memory, Reach, Snapshot, Source, Status
@@ -107,7 +108,8 @@ def read_days(span: str, snapshot: Snapshot, audience: Audience) -> tuple[Days, 
 
 def _occasions(memory: Memory, when: When, asked: Sequence[Days]) -> Iterator[Occasion]:
     for one in when.each():
-        found = list(dict.fromkeys(o for days in asked for o in one.occasions(days) if _belongs(o, days)))
+        every = (o for days in asked for o in one.occasions(days) if _belongs(o, days))
+        found = list({o.first: o for o in islice(every, _MOST_OF_A_SERIES + 1)}.values())
         # A series that would fill the list is given once, with its rule.
         for occasion in found if len(found) <= _MOST_OF_A_SERIES else found[:1]:
             yield Occasion(memory, occasion, one.repeat)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tinytalk.domain.memory import Draft
+from tinytalk.domain.memory import Draft, knows_of
 from tinytalk.vault.files.front_matter import UnreadableError, unix_lines, with_fields
 from tinytalk.vault.files.memory_file import id_of, new_id, read_memory, render
 
@@ -125,3 +125,48 @@ def test_any_text_comes_back_as_it_was_saved(text, origin):
     assert (memory.text, memory.status, memory.owner) == (unix_lines(draft.text).strip(), "current", "no")
     assert (memory.origin, memory.supersedes) == (" ".join(origin.split()), ("01", "a: b"))
     assert set(new_id(draft)) <= set("abcdefghijklmnopqrstuvwxyz0123456789-")
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman", "utf-16"])
+def test_a_file_that_is_not_utf8_is_named_to_its_accented_owner_alone(encoding):
+    _, [fault] = read_memory("memories/a.md", "---\nowner: José\n---\nNuts.\n".encode(encoding), "sam")
+    assert [user for user in ("josé", "josh", "sam") if knows_of(user, fault.owner)] == ["josé"]
+
+
+@pytest.mark.parametrize(
+    ("status", "fix"),
+    [("draft", "`status: current`"), ("active", "`status: current`"), ("superceded", "`status: superseded`")],
+)
+def test_an_unknown_status_comes_with_its_fix(status, fix):
+    memory, [fault] = read_memory("memories/a.md", f"---\nstatus: {status}\n---\nBees.".encode(), "sam")
+    assert (memory, fault.line) == (None, 2)
+    assert fix in fault.cause
+
+
+@pytest.mark.parametrize(
+    ("written", "first", "last"),
+    [
+        ("2027-03-14", 14, 14),
+        ("2027-03-14 10:00", 14, 14),
+        ("2027-03-12/2027-03-19", 12, 19),
+        ("12 to 19 March 2027", 12, 19),
+        ("from 2027-03-02", 2, 2),
+        ('"[[2027-03-14]]"', 14, 14),
+    ],
+)
+def test_when_overrules_the_body(written, first, last):
+    memory, faults = read_memory("memories/a.md", f"---\nwhen: {written}\n---\nVet on 3 May 2027.".encode(), "sam")
+    assert (memory.when.first, memory.when.last, faults) == (date(2027, 3, first), date(2027, 3, last), ())
+
+
+@pytest.mark.parametrize("written", ["pigs fly", "2027-03-19/2027-03-12", "2027-02-30", "0001-01-01", "{a: b}"])
+def test_a_when_that_cannot_be_read_is_a_warning(written):
+    memory, [fault] = read_memory("memories/a.md", f"---\nwhen: {written}\n---\nVet.".encode(), "sam")
+    assert (memory.when, fault.line) == (None, 2)
+
+
+@pytest.mark.parametrize("avoid", [None, (), ("nuts", "no")])
+def test_a_drafts_when_and_avoid_come_back(avoid):
+    draft = Draft(text="Vet.", owner="sam", when="2027-03-14", avoid=avoid)
+    memory, _ = read_memory("memories/a.md", render(draft, datetime.now().astimezone()), "sam")
+    assert (memory.when.first, memory.avoid) == (date(2027, 3, 14), avoid)

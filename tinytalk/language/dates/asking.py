@@ -52,8 +52,8 @@ _PLAINLY_THE_CALENDAR = (
 _WANTS_MORE = (
     r"\b(?:should|shall|suggest|recommend|write|draft|make|create|help|add|put|cancel|delete|forget|move|why|weather"
     r"|how (?:do|to|can)|what (?:can|could|to)|(?:what|which) (?:day|date|time|month|year) (?:is|was|will)|on about"
-    r"|to do (?:about|with)|have to(?! do ¤)|free to|can (?:i|we)|did (?:i|we) (?!have)|you (?:doing|have|got|free|busy|up to|like)|your"
-    r"|(?:is|was) it ¤)\b"
+    r"|to do (?:about|with)|have to(?! do ¤)|free to|can (?:i|we)|did (?:i|we) (?!have)"
+    r"|you (?:doing|have|got|free|busy|up to|like)|your|(?:is|was) it ¤)\b"
 )
 _MY_STRETCH = (
     rf"\b(?:my|our|the) (?:(?P<weekend>{WEEKEND})|(?P<week>{WEEK})|(?P<month>month)|(?P<day>day))\b(?! of| after)"
@@ -147,7 +147,7 @@ def _days_asked(text: str, named: list[DayWords], now: datetime) -> tuple[Days, 
         first, last = meant.first, meant.last
         if follows(r"week (?:of|beginning|commencing|starting)", text, mention.start):
             last = first + timedelta(6)
-        elif not back and follows(r"until|till|til|before|by|up to|through", text, mention.start):
+        elif not back and follows(r"until|till|til|before|by|up to|(?<!me\s)through", text, mention.start):
             first = min(today, first)
         elif back and follows("since", text, mention.start):
             last = today

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from functools import lru_cache
 from re import Match
 
 from tinytalk.language.dates.days import FORMS, Form, Meant, Standpoint, day_of_month
@@ -26,12 +27,15 @@ from tinytalk.language.dates.names import (
     word_before,
 )
 
-_CUES = (
-    rf"\b(?:(?P<near>{TOMORROW}|today|2day|toni(?:ght|te)|yesterday|{PART_OF_DAY})\b|(?P<weekday>{WEEKDAY}s?)\b"
-    rf"|(?P<rank>{RANK})\b|(?P<month>\d{{0,2}}{MONTH}\d{{0,2}})\b|(?P<figure>\d+[-/.]\d)"
-    rf"|(?P<unit>(?:day|{WEEK}|{WEEKEND}|weekday|fortnight|month|year)s?|daily|(?:week|month|fortnight|year)ly)\b"
-    r"|(?P<feast>christmas|xmas|nye|halloween|easter|boxing|valentine|new year|good fri))"
-)
+_CUES = {
+    "near": rf"{TOMORROW}|morra|today|2day|toni(?:ght|te)|yesterday|{PART_OF_DAY}",
+    "weekday": f"{WEEKDAY}s?",
+    "rank": RANK,
+    "month": rf"(?:\d\d?(?:st|nd|rd|th)?)?{MONTH}\d{{0,2}}",
+    "unit": f"(?:day|{WEEK}|{WEEKEND}|weekday|fortnight|month|year)s?|daily|(?:night|week|month|fortnight|year)ly",
+    "feast": "christmas|xmas|nye|halloween|easter|boxing|valentines?|years?|friday",
+    "soon": r"remind(?:er)?|nudge|ping|prod|bug|nag|poke|alert|notify|forget|\d*(?:hours?|hrs?|min(?:ute)?s?)|\d+h",
+}
 _LEADS_TO_A_DAY = listed("on by until till til from for before due starting since after between and to through")
 _LEADS_TO_A_MONTH = listed("in during until till til from since by before for starting come")
 _DETERMINERS = listed("a an the my our your his her their any one some that each every")
@@ -104,9 +108,15 @@ class DayWords:
         return Meant(one.first, two.last)
 
 
-def cues(text: str) -> set[str | None]:
+def cues(text: str) -> set[str]:
     """The kinds of date word in a lowered text. Most texts have none, and are read no further."""
-    return {found.lastgroup for found in pattern(_CUES).finditer(text)}
+    found = {cue for word in pattern(r"\d*+[a-z]\w*").findall(text) for cue in _cues_of(word[:20])}
+    return found | {"figure"} if pattern(r"\d[-/.]\d").search(text) else found
+
+
+@lru_cache(maxsize=20_000)
+def _cues_of(word: str) -> tuple[str, ...]:
+    return tuple(cue for cue, source in _CUES.items() if pattern(source).fullmatch(word))
 
 
 def find(text: str, *, expected: bool = False) -> list[DayWords]:

@@ -32,7 +32,11 @@ def read_day_end(text: str, now: datetime) -> datetime:
 
 
 def _end_of_day(moment: datetime) -> datetime:
-    return moment.replace(hour=23, minute=59, second=59, microsecond=0)
+    # The clocks may change during the day, so its end does not always have its start's offset.
+    try:
+        return datetime.combine(moment.date(), time(23, 59, 59)).astimezone()
+    except (OverflowError, OSError, ValueError):
+        return moment.replace(hour=23, minute=59, second=59)
 
 
 def _read(text: str, now: datetime | None, *, future: bool) -> tuple[datetime, bool]:

@@ -79,7 +79,7 @@ def read_when(text: str, said: datetime | None, *, expected: bool = False) -> Wh
     if len(text) > LONGEST_DATED or (said and not 1900 < said.year < 2190):
         return None
     low = lowered(text)
-    if not (mentions.cues(low) or expected or pattern(rf"{tense.REMIND}|{_SOON}").search(low)):
+    if not (expected or mentions.cues(low)):
         return None
     spans = _sentences(low)
     found = [when for start, end in spans for when in _of_sentence(low[start:end], said, expected)]

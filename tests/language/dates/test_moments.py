@@ -40,3 +40,10 @@ def test_a_doubtful_date_is_never_guessed(words, cause):
 
 def test_a_past_day_takes_in_all_of_that_day():
     assert f"{read_day_end('last Friday', WEDNESDAY):%Y-%m-%d %H:%M}" == "2026-03-06 23:59"
+
+
+@pytest.mark.parametrize(
+    ("words", "day"), [("the 3rd", "2026-04-03"), ("the 1st", "2026-04-01"), ("12th", "2026-03-12")]
+)
+def test_a_bare_day_of_the_month_is_the_next_one(words, day):
+    assert f"{read_expiry(words, WEDNESDAY):%Y-%m-%d}" == day
