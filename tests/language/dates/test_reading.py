@@ -64,6 +64,8 @@ def understood(text, at=WEDNESDAY, zone="UTC"):
         ("remind me at 5 to call mum", "Wed 11 Mar 17:00"),
         ("remind me in 20 minutes about the oven", "Wed 11 Mar 10:20"),
         ("I start at the bank on 1 April", "starts Wed 1 Apr, not yet true"),
+        ("I bought tickets for the gig on friday", "Fri 13 Mar"),
+        ("dentist on 9 March", "Tue 9 Mar 2027, not Mon 9 Mar"),
         ("party next friday", "Fri 13 Mar, not Fri 20 Mar"),
         ("exam on 04/05", "Mon 4 May, not Sun 5 Apr"),
         ("exam on 25/04", "Sat 25 Apr"),

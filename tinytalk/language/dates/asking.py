@@ -156,7 +156,7 @@ def _days_asked(text: str, named: list[DayWords], now: datetime) -> tuple[Days, 
             this_week = mention.part("unit") in ("week", "wk") and not mention.part("part") and today.weekday() > 3
             first, last = today, today + timedelta(6) if this_week else last
         found.append(Days(first, last))
-        if meant.other:
+        if meant.other and (back or meant.other >= today):
             found.append(Days(meant.other, meant.other + (meant.last - meant.first)))
     return tuple(sorted(set(found)))
 

@@ -113,7 +113,12 @@ def _figures(found: Match[str], seen: Standpoint) -> Meant:
 
 
 def _with_month(found: Match[str], seen: Standpoint) -> Meant:
-    return _checked(_dated(number(found["day"]), month_number(found["month"]), found["year"], seen), found["weekday"])
+    day = _dated(number(found["day"]), month_number(found["month"]), found["year"], seen)
+    just_gone = day - relativedelta(years=1)
+    if not (found["year"] or seen.back) and (seen.today - just_gone).days <= 14 and just_gone < seen.today:
+        fits = found["weekday"] and weekday_number(found["weekday"]) == just_gone.weekday()
+        return _one(just_gone) if fits else _one(day, just_gone)
+    return _checked(day, found["weekday"])
 
 
 def _rank(found: Match[str], seen: Standpoint) -> Meant:

@@ -18,7 +18,8 @@ from tinytalk.language.sentences import sentence_spans
 LONGEST_DATED = 2000
 """A longer text is a note, and has a date only if its `when` gives one."""
 
-_MOST_DATES = 24
+_MOST_IN_A_SENTENCE = 24
+"""With more days and times than this, it is a table or a log."""
 _LONG_AGO = date(2000, 1, 1)
 _SOON = rf"\bin (?:about )?(?P<count>half an|{COUNT}) ?(?P<unit>hours?|hrs?|h|min(?:ute)?s?)\b"
 _ANNIVERSARY = (
@@ -85,7 +86,7 @@ def read_when(text: str, said: datetime | None, *, expected: bool = False) -> Wh
     found = [when for start, end in spans for when in _of_sentence(low[start:end], said, expected)]
     if not found:
         return None
-    first, *rest = sorted(dict.fromkeys(found), key=lambda when: when.bearing is Bearing.RECORD)[:_MOST_DATES]
+    first, *rest = sorted(dict.fromkeys(found), key=lambda when: when.bearing is Bearing.RECORD)
     aside = first.aside or len(spans) > len(found) or _also_says_what_lasts(low)
     return replace(first, aside=aside, also=tuple(rest))
 
@@ -102,6 +103,8 @@ def _sentences(low: str) -> list[tuple[int, int]]:
 
 def _of_sentence(text: str, said: datetime | None, expected: bool) -> Iterator[When]:
     timing = find_timing(text, expected=expected)
+    if len(timing.places()) > _MOST_IN_A_SENTENCE:
+        return
     if not expected and not timing.clocks and tense.is_a_taste(text):
         timing = replace(timing, series=(), days=[m for m in timing.days if not _could_be_any(m)])
     days = [m for m in timing.days if not follows(NOT_THE_DAY, text, m.start)]

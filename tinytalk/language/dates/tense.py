@@ -12,12 +12,12 @@ _PAST = listed(
 _NOT_PAST = listed(
     """is are am isn't aren't i'm im we're he's she's it's its they're that's there's will won't i'll we'll he'll she'll
     they'll gonna going must should need needs due have has i've we've comes starts begins goes arrives leaves opens
-    closes ends expires runs remind"""
+    closes ends expires runs remind ticket tickets"""
 )
 _ARRANGING = listed(
     """booked scheduled planned arranged confirmed fixed listed expected invited promised reserved pencilled penciled
     closed need feed speed seed weed shed bed red wed fred ted ed ned jed ahmed mohammed mohamed alfred jared hundred
-    rescheduled postponed advanced supposed"""
+    rescheduled postponed advanced supposed agreed decided offered volunteered"""
 )
 _BEFORE_A_PARTICIPLE = listed(
     "is are am be being get gets getting i'm im we're they're it's a an the my our his her their your for to of with"
@@ -52,7 +52,7 @@ _ONE_OFF = (
 
 def looks_back(text: str, start: int, end: int) -> bool:
     """Whether the date at this place is behind the speaker. The verb nearest before it decides, or else the next."""
-    if follows("since|since the", text, start):
+    if follows(r"since|(?:date of birth|dob)(?: is|:)?", text, start):
         return True
     if follows(_POINTS_AHEAD, text, start) or pattern(REMIND).search(text):
         return False
