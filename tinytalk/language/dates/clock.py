@@ -96,7 +96,10 @@ def _is_a_time(found: Match[str], second: Match[str] | None, text: str) -> bool:
         return False
     beside_a_day = pattern(r"¤,?\s*\Z").search(text, max(0, found.start() - 4), found.start())
     if found["military"]:
-        return bool(beside_a_day or follows("at", text, found.start())) and not 1900 < int(found[0][:4]) < 2100
+        return (
+            bool(beside_a_day or follows("at", text, found.start()))
+            and not 1900 < int(found["military"] + found["rest"]) < 2100
+        )
     if follows(r"at|at (?:about|around)|around", text, found.start()) or text[: found.start()].rstrip().endswith("@"):
         return True
     if found["part"] or found["mark"]:

@@ -209,7 +209,7 @@ def _part(whole: Meant, part: str | None, today: date) -> Meant:
 
 def _named_period(found: Match[str], seen: Standpoint) -> Meant:
     unit = "weekend" if found["weekend"] else found["unit"].replace("wk", "week")
-    shift = 2 if found["after_next"] else _SHIFTS.get(found["shift"].split()[-1], 0)
+    shift = 2 if found["after_next"] else _SHIFTS.get("".join(found["shift"].split()[-1:]), 0)
     if unit == "weekend" and not shift and seen.back and seen.today.weekday() < 5:
         shift = -1
     if unit == "week" and "coming" in found["shift"]:
