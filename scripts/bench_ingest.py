@@ -1,6 +1,6 @@
 """How ingest, import and conversation search grow with their input.
 
-usage: python scripts/bench_ingest.py [--quick] [document] [export] [memory] [search]
+usage: python scripts/bench_ingest.py [--quick] [document] [formats] [export] [memory] [search]
 
 Each figure comes from a fresh process, so that its peak memory is its own. Exits 1 if a target is missed.
 """
@@ -23,6 +23,8 @@ from pathlib import Path
 from tinytalk.domain.policy import Audience
 from tinytalk.ingest.chats.chats import import_chats
 from tinytalk.ingest.documents.documents import ingest
+from tinytalk.ingest.documents.readers import read_document
+from tinytalk.ingest.importing import import_file
 from tinytalk.models.chat import open_model
 from tinytalk.vault.vault import Vault
 
@@ -111,6 +113,26 @@ def document_with_model(facts: float) -> Figures:
         return {"seconds": timed(lambda: ingest(file, vault, model, max_reply=384))}
 
 
+def html_list(items: float) -> Figures:
+    return _reading("list.html", "<ol>" + "".join(f"<li>Crate {n} is full." for n in range(int(items))))
+
+
+def table(rows: float) -> Figures:
+    return _reading("pay.csv", "name;paid\n" + "".join(f"Payee {n};{n},50\n" for n in range(int(rows))))
+
+
+def _reading(name: str, text: str) -> Figures:
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder) / name).write_text(text, encoding="utf-8")
+        return {"seconds": min(timed(lambda: read_document(file)) for _ in range(3))}
+
+
+def memory_list(lines: float) -> Figures:
+    with scratch() as (folder, vault):
+        (file := folder / "list.txt").write_text("".join(f"- Keeps rope in locker {n}.\n" for n in range(int(lines))))
+        return {"seconds": timed(lambda: import_file(file, vault))}
+
+
 def export(megabytes: float) -> Figures:
     with scratch() as (folder, vault):
         file = write_export(folder / "conversations.json", megabytes, sys.maxsize, 200)
@@ -166,6 +188,11 @@ def main() -> None:
     parts: dict[str, Callable[[], bool]] = {
         "document": lambda: (
             grows_linearly(document_verbatim, 500 * scale) & grows_linearly(document_with_model, max(10, 30 * scale))
+        ),
+        "formats": lambda: (
+            grows_linearly(html_list, 1200 * scale)
+            & grows_linearly(table, 1200 * scale)
+            & grows_linearly(memory_list, 200 * scale)
         ),
         "export": lambda: grows_linearly(export, 5 * scale),
         "memory": lambda: fits_in_memory(500 * scale),

@@ -1,4 +1,4 @@
-"""`tinytalk import`: chat exports into saved conversations."""
+"""`tinytalk import`: another assistant's chats and memories."""
 
 from contextlib import closing
 from pathlib import Path
@@ -17,8 +17,12 @@ from tinytalk.settings import Settings
 @click.option("--suggest", is_flag=True, help="Also propose memories from your own messages.")
 @with_settings
 def command(settings: Settings, file: Path, suggest: bool) -> None:
-    """Import a ChatGPT or Claude export, zipped or not, or JSON Lines of {conversation, id, speaker, time, text}."""
-    from tinytalk.ingest.chats.chats import import_chats
+    """Import another assistant's chats, or its list of memories.
+
+    FILE is a ChatGPT or Claude export, zipped or not; text with a memory on each line; MEMORY.md or USER.md; the MCP
+    memory server's memory.jsonl; or JSON Lines of {conversation, id, speaker, time, text}.
+    """
+    from tinytalk.ingest.importing import import_file
     from tinytalk.language import suggestions
     from tinytalk.vault.vault import Vault
 
@@ -26,7 +30,7 @@ def command(settings: Settings, file: Path, suggest: bool) -> None:
         for notice in vault.take_notices():
             report(Notice(notice))
         try:
-            result = import_chats(file, vault, suggest=suggestions.suggest if suggest else None, report=report)
+            result = import_file(file, vault, suggest=suggestions.suggest if suggest else None, report=report)
         except KeyboardInterrupt:
             raise TinyTalkError("Stopped. Run the same command again to import the rest.") from None
     say(str(result))

@@ -86,22 +86,49 @@ class ImportReport:
     unchanged: int = 0
     messages: int = 0
     ids: tuple[str, ...] = ()
-    """The memories that were proposed."""
+    """The memories that were proposed from the person's messages."""
+    listed: tuple[str, ...] = ()
+    """The memories that were proposed from a list."""
+    known: int = 0
+    private: int = 0
+    projects: list[str] = field(default_factory=list)
+    guessed_name: str | None = None
     skipped: Counter[str] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
+    interrupted: bool = False
 
     def __str__(self) -> str:
         news = counted(self.added, "new conversation") + (f", {self.grown:,} that had grown" if self.grown else "")
-        lines = [
-            f"Imported {counted(self.messages, 'message')}: {news}." if self.messages else "Nothing new to import."
-        ]
+        lines = [f"Imported {counted(self.messages, 'message')}: {news}."] if self.messages else []
+        if self.interrupted:
+            return "\n".join([*lines, "Stopped. Import the same file again to bring in the rest."])
+        lines += self._about_lists() if self.listed else [] if lines else ["Nothing new to import."]
         if self.unchanged:
             lines.append(f"Already in the vault: {counted(self.unchanged, 'conversation')}.")
+        if self.known:
+            lines.append(f"Already in the vault, or rejected before: {_memories(self.known)}.")
         if self.ids:
-            proposed = counted(len(self.ids), "memory", "memories")
-            lines.append(f"Proposed {proposed} from your own messages. Review them, or /accept all.")
+            lines.append(f"Proposed {_memories(len(self.ids))} from your own messages. Review them, or /accept all.")
         if self.skipped:
             lines += ["Skipped:", *_tally(self.skipped)]
         if self.warnings:
-            lines += ["Warnings:", *listed(self.warnings)]
+            lines += ["Warnings:", *listed(list(dict.fromkeys(self.warnings)))]
         return "\n".join(lines)
+
+    def _about_lists(self) -> list[str]:
+        lines = [
+            f"Proposed {_memories(len(self.listed))} from the list, put as you would say them.",
+            "They reach no prompt until you accept them: /accept ID, /accept all, or the review screen. "
+            "Then they count as your own.",
+        ]
+        if self.guessed_name:
+            lines.append(f"The list speaks of {self.guessed_name} throughout, who was taken to be you. If not: /undo.")
+        if self.private:
+            lines.append(f"Private, for a password, PIN, key or token: {_memories(self.private)}.")
+        if self.projects:
+            lines.append(f"A project's memories apply only with --project NAME: {', '.join(self.projects)}.")
+        return lines
+
+
+def _memories(number: int) -> str:
+    return counted(number, "memory", "memories")

@@ -206,3 +206,57 @@ def test_a_folder_of_chats_saved_one_by_one_is_imported_or_its_damaged_file_is_n
     damaged.unlink()
     assert import_chats(folder, vault).added == 2
     assert {text for chat in spoken(vault) for _, text in chat} == {"What is a yawl?", "The belt is worn."}
+
+
+def test_chatgpts_span_marks_are_not_text(vault, tmp_path):
+    import_chats(save(tmp_path, [chatgpt(("assistant", "\ue203Figs ripen late.\ue204\ue206"))]), vault)
+    assert spoken(vault) == [[("assistant", "Figs ripen late.")]]
+
+
+ROOT = "00000000-0000-4000-8000-000000000000"
+
+
+@pytest.mark.parametrize(
+    ("parents", "kept"),
+    [
+        ([ROOT, ROOT, "b"], "bc"),
+        ([None, "a", "a", "c"], "acd"),
+        ([ROOT, "a", "a", "b"], "abd"),
+        ([ROOT, "missing", "b"], "abc"),
+        ([None, None, None], "abc"),
+        (["b", "a"], "ab"),
+    ],
+)
+def test_a_claude_conversation_keeps_the_branch_that_was_written_last(vault, tmp_path, parents, kept):
+    messages = [
+        {"uuid": name, "parent_message_uuid": parent, "sender": "human", "text": name}
+        for name, parent in zip("abcd", parents, strict=False)
+    ]
+    result = import_chats(save(tmp_path, [{"uuid": "c", "chat_messages": messages}]), vault)
+    assert "".join(text for _, text in spoken(vault)[0]) == kept
+    assert result.skipped.total() == len(parents) - len(kept)
+
+
+def test_thinking_in_claudes_flat_text_is_left_out(vault, tmp_path):
+    messages = [
+        {"uuid": "a", "sender": "assistant", "text": "Hm.", "content": [{"type": "thinking", "thinking": "Hm."}]},
+        {"uuid": "b", "sender": "assistant", "text": "<antThinking>Hm.</antThinking>A boat."},
+    ]
+    import_chats(save(tmp_path, [{"uuid": "c", "chat_messages": messages}]), vault)
+    assert spoken(vault) == [[("assistant", "A boat.")]]
+
+
+@pytest.mark.parametrize("at", ["Importing", "Committing", "Looking for things to remember"])
+def test_an_import_that_was_cut_short_is_finished_by_the_next_with_its_suggestions(vault, tmp_path, at):
+    chats = [chatgpt(("user", f"I am allergic to {food}."), name=food) for food in ("walnuts", "sesame", "celery")]
+    import_chats(save(tmp_path, chats[:1]), vault, suggest=suggest)
+
+    def die(step):
+        if step.label == at and step.done in (None, 0 if at == "Committing" else 2):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        import_chats(save(tmp_path, chats), vault, suggest=suggest, report=die)
+    import_chats(save(tmp_path, chats), vault, suggest=suggest)
+    assert len(saved(vault)) == len(vault.scan().memories) == 3
+    assert not subprocess.check_output(["git", "status", "--porcelain"], cwd=vault.root)

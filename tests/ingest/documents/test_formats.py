@@ -51,6 +51,8 @@ def test_a_title_above_the_header_names_no_column(tmp_path, name):
         ("Anna,Riga,12\nMarc,Oslo,88\n", ["Anna; Riga; 12", "Marc; Oslo; 88"]),
         (",2023,2024\nAnna,5,7\n", ["Anna; 2023: 5; 2024: 7"]),
         ("name,paid\nAnna,12\n\nboat,feet\nPip,9\n", ["name: Anna; paid: 12", "boat: Pip; feet: 9"]),
+        ("name,paid\n,EUR\nAnna,12\n", ["name: Anna; paid (EUR): 12"]),
+        ("Who,,Sum\nname,town,paid\nAnna,Riga,12\n", ["Who Sum", "name: Anna; town: Riga; paid: 12"]),
         ("name\nAnna Berg\nMarc\n", ["name: Anna Berg", "name: Marc"]),
     ],
 )

@@ -27,12 +27,11 @@ def ingest(call: Call) -> Turn:
 
 
 def import_chats(call: Call) -> Turn:
-    from tinytalk.ingest.chats import chats
+    from tinytalk.ingest.importing import import_file
 
     suggester = call.session.memory.worth_keeping if "suggest" in call.options else None
-    return Turn(
-        reply=str(chats.import_chats(_path(call.text), call.session.vault, suggest=suggester, report=call.listen))
-    )
+    report = import_file(_path(call.text), call.session.vault, suggest=suggester, stop=call.stop, report=call.listen)
+    return Turn(reply=str(report))
 
 
 def sync(call: Call) -> Turn:

@@ -16,6 +16,14 @@ from tinytalk.language.dates import read_moment
 _MILLISECONDS_FROM = 10**11
 _CITATION = re.compile("\ue200[^\ue200\ue201]{0,2000}\ue201|【\\d{1,4}(?::\\d{1,4})?†[^【】]{0,200}】")
 _ENTITY = re.compile('\ue200entity\ue202\\["[^"]{0,100}", ?"([^"]{0,300})"')
+_SPAN_MARK = re.compile("[\ue200-\ue206]")
+_NOT_SAID = re.compile(
+    r"<(?P<tag>antThinking|thinking)>.*?(?:</(?P=tag)>|\Z)"
+    r"|```\s*This block is not supported on your current device yet\.\s*```",
+    re.S,
+)
+_CLAUDES_ROOT = "00000000-0000-4000-8000-000000000000"
+_EARLIER = "earlier versions of messages that were edited or redone"
 _TOOLS = "tool calls and their results"
 _THINKING = "the model's thinking"
 _FILES = "images, sound and attached files"
@@ -98,7 +106,7 @@ def _branch(item: dict[str, Any], skipped: Counter[str]) -> list[str]:
         path[at] = None
         at = nodes[at].get("parent")
     if others := sum(1 for key, node in nodes.items() if key not in path and node and node.get("message")):
-        skipped["earlier versions of messages that were edited or redone"] += others
+        skipped[_EARLIER] += others
     return list(reversed(path))
 
 
@@ -117,7 +125,7 @@ def _chatgpt(item: dict[str, Any], user: str, skipped: Counter[str]) -> Iterator
             parts = content.get("parts") or [content.get("text") or ""]
             # A spoken message holds its words in a part of their own.
             texts = [part.get("text") if isinstance(part, dict) else part for part in parts]
-            said = [_CITATION.sub(_cited_name, text) for text in texts if isinstance(text, str)]
+            said = [_SPAN_MARK.sub("", _CITATION.sub(_cited_name, text)) for text in texts if isinstance(text, str)]
             skipped.update([_FILES] * (len(texts) - len(said)))
             speaker = user if role == "user" else ASSISTANT
             yield from _utterance(message.get("id") or key, speaker, message.get("create_time"), said, skipped)
@@ -127,8 +135,28 @@ def _cited_name(citation: re.Match[str]) -> str:
     return entity[1] if (entity := _ENTITY.match(citation[0])) else ""
 
 
+def _claudes_branch(item: dict[str, Any], skipped: Counter[str]) -> list[int]:
+    """A tree too, in newer exports. The path ends at the latest message, and steps over any that the export lacks."""
+    messages = item["chat_messages"] or ()
+    if all(message.get("parent_message_uuid") in (None, "") for message in messages):
+        return list(range(len(messages)))
+    places = {message.get("uuid"): at for at, message in enumerate(messages)}
+    parents = {message.get("parent_message_uuid") for message in messages}
+    leaves = [at for name, at in places.items() if name not in parents] or [len(messages) - 1]
+    at = max(leaves, key=lambda leaf: (str(messages[leaf].get("created_at") or ""), leaf))
+    at = places.get(item.get("current_leaf_message_uuid") or object(), at)
+    path: dict[int, None] = {}
+    while at >= 0 and at not in path:
+        path[at] = None
+        parent = messages[at].get("parent_message_uuid", object())
+        at = -1 if parent in (None, _CLAUDES_ROOT) else places.get(parent, at - 1)
+    skipped.update([_EARLIER] * (len(messages) - len(path)))
+    return list(reversed(path))
+
+
 def _claude(item: dict[str, Any], user: str, skipped: Counter[str]) -> Iterator[Utterance]:
-    for number, message in enumerate(item["chat_messages"] or (), 1):
+    for at in _claudes_branch(item, skipped):
+        number, message = at + 1, item["chat_messages"][at]
         blocks = message.get("content") or ()
         kinds = [block.get("type") for block in blocks]
         skipped.update(
@@ -140,7 +168,11 @@ def _claude(item: dict[str, Any], user: str, skipped: Counter[str]) -> Iterator[
         said = [block["text"] for block in blocks if block.get("type") in ("text", "voice_note") and block.get("text")]
         sender = plain_name(clean(message["sender"]))
         speaker = user if sender in ("human", "user") else sender
-        said = said or [message.get("text") or ""]
+        # The flat text runs all blocks together, thinking among them.
+        if not said and not {"thinking", "tool_use", "tool_result"}.intersection(kinds):
+            said = [message.get("text") or ""]
+        if speaker != user:
+            said = [_NOT_SAID.sub("", text) for text in said]
         yield from _utterance(message.get("uuid") or number, speaker, message.get("created_at"), said, skipped)
 
 

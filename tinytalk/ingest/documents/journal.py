@@ -41,6 +41,16 @@ class Journal:
     def record(self, edition: str, marks: Iterable[str]) -> None:
         self._write(f"{edition}.txt", "\n".join(marks), "w")
 
+    def put_off(self, marks: Iterable[str]) -> None:
+        """For imported messages that have yet to be looked through."""
+        self._write("waiting.txt", "".join(f"\n{mark}" for mark in marks), "a")
+
+    def waiting(self) -> set[str]:
+        return set(self._lines("waiting.txt")) - {""}
+
+    def leave_waiting(self, marks: Iterable[str]) -> None:
+        self._write("waiting.txt", "\n".join(marks), "w")
+
     def forget_shards(self) -> None:
         with suppress(OSError):
             (self._folder / "shards.jsonl").unlink()

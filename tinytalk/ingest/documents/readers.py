@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,6 +15,7 @@ from tinytalk.ingest.documents.formats.delimited import read_plain, read_table
 from tinytalk.ingest.documents.formats.html import read_html
 from tinytalk.ingest.documents.formats.markdown import read_markdown
 from tinytalk.ingest.documents.formats.pdf import read_pages
+from tinytalk.ingest.documents.formats.plain import without_colours
 from tinytalk.ingest.documents.sentences import Sentence, fingerprint, sentences_of
 from tinytalk.text import counted
 
@@ -25,7 +25,6 @@ _LARGEST_PACKED = 200 * _MB
 _LARGEST_UNPACKED = 500 * _MB
 _MOST_PAGES = 10_000
 _MOST_FILES = 20_000
-_COLOUR = re.compile(r"\x1b\[[\d;]{0,40}m")
 
 
 @dataclass(frozen=True)
@@ -141,7 +140,7 @@ def _source(file: Path) -> str:
         text = "\0"
     if "\0" in text:
         raise TinyTalkError("it is binary, or text that is not UTF-8. If it is text, save it as UTF-8.")
-    return _COLOUR.sub("", text)
+    return without_colours(text)
 
 
 def _text(file: Path) -> Contents:

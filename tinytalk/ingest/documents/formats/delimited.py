@@ -16,7 +16,7 @@ _DELIMITERS = ("\t", ";", "|", ",", _GAP)
 """Of two that fit a file equally well, the first is taken: a comma is often a decimal one."""
 _SAMPLE = 200
 _HINT = re.compile(r'\A"?sep=(.)"?[,;\t]*(?=\n)', re.I)
-_RULE = re.compile(r"[-=+|:\s]*[-=]{3}[-=+|:\s]*")
+_RULE = re.compile(r"[-=+|:\s]*[-=]{3}[-=+|:\s]*|```\w*")
 _COLUMN_GAP = re.compile(r" {2,}")
 _ENDS_A_SENTENCE = (".", "!", "?", ",", "。")
 

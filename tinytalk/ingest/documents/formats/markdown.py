@@ -46,7 +46,7 @@ def split_properties(source: str) -> tuple[list[Block], str]:
     return found, "\n" * front[0].count("\n") + source[front.end() :]
 
 
-def _plain(inline: Token) -> str:
+def plain_text(inline: Token) -> str:
     parts, struck = [], False
     for child in inline.children or ():
         if child.type in ("s_open", "s_close"):
@@ -66,9 +66,9 @@ def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
         line = token.map[0] + 1 if token.map else line
         opened = tokens[at - 1]
         if token.type == "inline" and opened.type == "heading_open":
-            yield Block(BlockKind.HEADING, _plain(token), int(opened.tag[1]), line)
+            yield Block(BlockKind.HEADING, plain_text(token), int(opened.tag[1]), line)
         elif token.type == "inline" and opened.type in ("th_open", "td_open"):
-            cells.append(_plain(token))
+            cells.append(plain_text(token))
         elif token.type == "tr_close" and tokens[at + 1].type == "thead_close":
             columns, cells = cells, []
         elif token.type == "tr_close":
@@ -79,5 +79,5 @@ def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
         elif token.type in ("fence", "code_block"):
             yield Block(BlockKind.CODE, token.content, lists, line)
         elif token.type in ("inline", "html_block"):
-            text = _plain(token) if token.type == "inline" else _TAG.sub(" ", token.content)
+            text = plain_text(token) if token.type == "inline" else _TAG.sub(" ", token.content)
             yield Block(BlockKind.PARAGRAPH, text, lists, line)

@@ -8,6 +8,12 @@ from tinytalk.ingest.documents.formats.blocks import Block, BlockKind
 BULLET = re.compile(r"(?:[-*•▪◦]|\d{1,3}[.)])\s+")
 
 _MAY_HEAD = re.compile(r"[^\W\d](?:[^\d.!?:;,。]){0,50}:?")
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,40}m")
+
+
+def without_colours(text: str) -> str:
+    """For text that was copied from a terminal."""
+    return _COLOUR.sub("", text)
 
 
 def paragraphs(lines: Sequence[str]) -> Iterator[tuple[int, str]]:

@@ -44,11 +44,17 @@ def table_blocks(records: Sequence[Record], overlong: list[int]) -> Iterator[Blo
     for rows in _tables(records):
         width = usual_width(rows)
         start = next((at for at, row in enumerate(rows[:_MOST_TITLE_ROWS]) if _is_full(row, width)), 0)
+        if start + 2 < len(rows) and _groups_columns(*rows[start : start + 3]):
+            start += 1
         yield from (Block(BlockKind.PARAGRAPH, " ".join(filter(None, row.cells)), 0, row.line) for row in rows[:start])
         header, *body = rows[start:]
         if not body or not _names_columns(header, body):
             yield from (_unnamed(row) for row in (header, *body))
             continue
+        if len(body) > 1 and _gives_units(*body[:2]):
+            units = (unit.strip("()[]-") for unit in body.pop(0).cells)
+            pairs = zip_longest(header.cells, units, fillvalue="")
+            header = Record(header.line, [f"{name} ({unit})" if unit else name for name, unit in pairs])
         for row in body:
             if len(row.cells) > max(width, len(header.cells)):
                 overlong.append(row.line)
@@ -87,6 +93,22 @@ def _tables(records: Sequence[Record]) -> list[list[Record]]:
 def _is_full(row: Record, width: int) -> bool:
     """A title fills a cell or two. A header may leave its corner empty, or the name of one column."""
     return len(row.cells) >= width and sum(map(bool, row.cells)) >= width - 1 and not row.cells[0].startswith("# ")
+
+
+def _is_names_above_figures(row: Record, below: Record) -> bool:
+    return not any(map(_FIGURE.fullmatch, row.cells)) and any(map(_FIGURE.fullmatch, below.cells))
+
+
+def _groups_columns(top: Record, second: Record, third: Record) -> bool:
+    """Merged cells above the header leave gaps in their row."""
+    return not all(top.cells[1:]) and all(second.cells) and _is_names_above_figures(second, third)
+
+
+def _gives_units(row: Record, below: Record) -> bool:
+    nameless = row.cells[0] in ("", "-") or row.cells[0].startswith(("(", "["))
+    beside = zip(row.cells, below.cells, strict=False)
+    only_for_figures = all(_FIGURE.fullmatch(cell) or unit[:1] in "-([" for unit, cell in beside)
+    return nameless and only_for_figures and _is_names_above_figures(row, below)
 
 
 def _names_columns(first: Record, body: Sequence[Record]) -> bool:

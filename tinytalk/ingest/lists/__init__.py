@@ -1,0 +1,1 @@
+"""Another assistant's list of memories."""
