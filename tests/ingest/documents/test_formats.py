@@ -126,6 +126,11 @@ def test_a_web_pages_tables_keep_their_columns(tmp_path, table, rows):
     assert read(tmp_path, "a.html", f"<table>{table}</table>") == rows
 
 
+def test_a_definition_keeps_its_term(tmp_path):
+    found = read_document(save(tmp_path, "a.html", "<dl><dt>Berth<dd>It is 14.<dt>Gate<dd>It is 9.</dl>")).sentences
+    assert [(s.headings, s.text) for s in found if s.headings] == [(("Berth",), "It is 14."), (("Gate",), "It is 9.")]
+
+
 def test_the_whole_text_keeps_headings_lists_rows_and_code(tmp_path):
     page = "<h2>Oil *5W*</h2><ul><li>one<ul><li>two</ul></ul><pre>if x:\n  y()</pre>"
     assert read_text(save(tmp_path, "a.html", page)).text == "## Oil *5W*\n\n- one\n  - two\n\n```\nif x:\n  y()\n```"
@@ -153,6 +158,14 @@ def test_a_pdf_loses_its_running_heads_and_page_numbers_and_rejoins_its_words(fo
         ("The pump is P2.", "page 3"),
     ]
     assert "“Yawl manual”" in notes[0]
+
+
+def test_a_head_that_changes_with_the_section_is_known_by_its_page_number():
+    heads = ["ii", "2 The hull", "1.1 Planks 3", "4 The hull", "1.2 Ribs 5", "6 The hull", "Chapter 2", "8 The rig"]
+    text = read_pages(
+        [f"{head}\nIt is sound, says {letter}." for head, letter in zip(heads, "ABCDEFGH", strict=True)]
+    ).text
+    assert [line for line in text.split("\n") if "sound" not in line] == ["Chapter 2"]
 
 
 def test_lines_that_only_look_alike_are_not_running_heads():

@@ -15,9 +15,9 @@ _MOST_OPEN_TAGS = 2500
 _WIDEST_SPAN = 100
 _UNSEEN = word_set("title script style nav template noscript svg del s strike")
 _HEADINGS = word_set("h1 h2 h3 h4 h5 h6")
-_LISTS = word_set("ul ol menu")
+_LISTS = word_set("ul ol menu dd")
 _BLOCKS = (_HEADINGS | _LISTS) | word_set("""
-    p div li dl dt dd pre blockquote table caption tr td th hr body section article aside header footer main address
+    p div li dl dt pre blockquote table caption tr td th hr body section article aside header footer main address
     figure figcaption details summary form fieldset center option""")
 
 
@@ -75,6 +75,8 @@ class _Collector:
         if self._unseen:
             self._unseen -= 1
             return
+        if tag == "dt":
+            self._words = ["".join(self._words).strip().rstrip(":"), ":"]
         if tag in _BLOCKS:
             self._end_block()
         self._lists -= tag in _LISTS

@@ -19,6 +19,7 @@ _FURTHEST_OFFSET = 50
 """Between a page's place in the file and the number in its running head. Further off, it is an invoice's, say."""
 _NUMBER = re.compile(r"\d{1,6}")
 _PAGE_LABEL = re.compile(r"(?:page|p\.) ?(?:\d+|[ivx]+)(?: ?(?:of|/) ?\d+)?|[-–—] ?(?:\d+|[ivx]+) ?[-–—]", re.I)
+_ROMAN = re.compile(r"(?=.)x{0,3}(?:ix|iv|v?i{0,3})")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _SPLIT_WORD = re.compile(r"(?<![\w-])([\w-]{0,40}[^\W_]) ?([-\u2010\u00ad])\Z")
 _WORD = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
@@ -68,7 +69,8 @@ def _furniture(pages: Sequence[Sequence[str]]) -> set[_Place]:
     for page, (top, foot) in enumerate(margins):
         for at in {*top, *foot}:
             line = " ".join(pages[page][at].split())
-            if _PAGE_LABEL.fullmatch(line) or line in (str(page + 1), f"{page + 1}/{len(pages)}"):
+            roman = len(pages) > 2 and at in (top[0], foot[0]) and _ROMAN.fullmatch(line)
+            if roman or _PAGE_LABEL.fullmatch(line) or line in (str(page + 1), f"{page + 1}/{len(pages)}"):
                 running.add((page, at))
             for form in _forms(line, page):
                 seen[form].append((page, at))
@@ -84,6 +86,13 @@ def _furniture(pages: Sequence[Sequence[str]]) -> set[_Place]:
         often = len(on) >= (2 if len(pages) <= 5 else 3) and 3 * len(on) > on[-1] - on[0]
         if often and (offset is not None or line not in in_the_body or 2 * len(on) > len(pages)):
             running.update(places)
+    # Once some heads have shown where the page's number stands, a short section's is known by that number alone.
+    tops = {(page, top[0]) for page, (top, _) in enumerate(margins) if top}
+    heads = tops & running
+    offsets = {offset for (line, offset), places in seen.items() if line != "#" and len(heads.intersection(places)) > 1}
+    for (_, offset), places in seen.items():
+        if offset is not None and offset in offsets:
+            running |= tops.intersection(places)
 
     found: set[_Place] = set()
     for page, (top, foot) in enumerate(margins):
@@ -109,7 +118,7 @@ def _forms(line: str, page: int) -> Iterator[tuple[str, int | None]]:
     for number in _NUMBER.finditer(line[:200]):
         before, after = line[: number.start()], line[number.end() :]
         offset = int(number[0]) - page
-        at_an_end = not any(map(str.isalpha, before)) or not any(map(str.isalpha, after))
+        at_an_end = not (before.strip("-–—[( ") or after[:1] == ".") or not any(map(str.isalnum, after))
         numbers_a_page = before.lower().endswith(("page ", "p. ")) or (at_an_end and not line.endswith("."))
         if line == number[0] or (numbers_a_page and abs(offset) <= _FURTHEST_OFFSET):
             yield f"{before}#{after}", offset
