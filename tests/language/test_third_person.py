@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tinytalk.language.facts.statements import read_facts
 from tinytalk.language.third_person import Person, in_first_person, person_in, standalone_parts
 
 PRIYA = Person(("priya raman", "priya"))
@@ -65,6 +66,17 @@ def test_a_line_is_put_as_the_person_would_say_it(line, said):
 )
 def test_a_line_about_something_else_or_in_doubt_stays_as_written(line):
     assert in_first_person(line, PRIYA) == line
+
+
+@pytest.mark.parametrize(
+    ("line", "values"),
+    [
+        ("Is a 42-year-old software engineer based in Toronto.", {"job": "software engineer", "home": "Toronto"}),
+        ("Is a fan of bands based in Leeds.", {}),
+    ],
+)
+def test_a_one_line_introduction_sets_the_profile(line, values):
+    assert {fact.key: fact.value for fact in read_facts(in_first_person(line)) if fact.key} == values
 
 
 def test_a_summary_is_parted_where_its_sentences_stand_alone():

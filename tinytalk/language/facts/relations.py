@@ -26,6 +26,7 @@ _NOW = r"(?:(?:now|currently|actually|still|just|recently|finally|officially) )*
 _BE = rf"(?:am|are|is) {_NOW}"
 _HAVE = rf"(?:(?:have|has) {_NOW})?"
 _THEN = r"(?: (?:with|since|for|after|in|at|on|near|and|last|this|a few|\w+ (?:days?|weeks?|months?|years?) ago)\b.*)?"
+_SORT_OF_PERSON = rf"[\w-]+(?: (?!{any_of(FUNCTION_WORDS)} )[\w-]+){{0,3}}"
 
 
 def _anything(value: str) -> bool:
@@ -58,6 +59,8 @@ _WORDINGS = (
     ),
     _Wording("job", rf"(?:works?|{_BE}(?:working|employed)) {_NOW}(?:(?:at|for|in) .+ )?as (an? .+?){_THEN}"),
     _Wording("job", rf"{_HAVE}(?:got|started|took) a (?:new )?job (?:at .+ )?as (.+?){_THEN}"),
+    _Wording("home", rf"{_BE}an? {_SORT_OF_PERSON},? (?:based|living) in (.+?){_THEN}", values.is_place),
+    _Wording("job", rf"{_BE}an? (?:\d+-year-old )?({_SORT_OF_PERSON}),? (?:based|living) in .+", values.is_occupation),
     _Wording("job", rf"{_BE}(an? .+?)(?: (?:at|for|in|with|by) .+)?", values.is_occupation),
     _Wording(
         "employer",

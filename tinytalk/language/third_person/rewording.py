@@ -210,7 +210,9 @@ class _Sentence:
         family, theirs = PRONOUNS[word], self._person.pronoun
         others = self.others | (self._earlier if not self.mentions_person or word in ("him", "her", "them") else set())
         self.looks_back = self.looks_back or bool(others - self.others - {_THINGS})
-        if not (self.mentions_person or self._on_topic) or (theirs and theirs != family):
+        if not (self.mentions_person or self._on_topic):
+            return False
+        if theirs and theirs != family and (others - {_THINGS} or family == "they" or not self.mentions_person):
             return False
         if word.endswith(("self", "selves")) and self._is_subject:
             return True

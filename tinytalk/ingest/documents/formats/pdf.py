@@ -20,6 +20,7 @@ _FURTHEST_OFFSET = 50
 _NUMBER = re.compile(r"\d{1,6}")
 _PAGE_LABEL = re.compile(r"(?:page|p\.) ?(?:\d+|[ivx]+)(?: ?(?:of|/) ?\d+)?|[-–—] ?(?:\d+|[ivx]+) ?[-–—]", re.I)
 _ROMAN = re.compile(r"(?=.)x{0,3}(?:ix|iv|v?i{0,3})")
+_DIVISION = re.compile(r"(?:chapter|part|section|step|day|week) ", re.I)
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _SPLIT_WORD = re.compile(r"(?<![\w-])([\w-]{0,40}[^\W_]) ?([-\u2010\u00ad])\Z")
 _WORD = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
@@ -54,7 +55,9 @@ def read_pages(texts: Sequence[str]) -> Contents:
     blank = [str(number) for number, text in enumerate(texts, 1) if not text.strip()]
     notes = [f"no text on page {', '.join(blank)} (blank, or scanned)."] if blank else []
     if named := [
-        quoted(head, 80) for head in heads if any(map(str.isalpha, head)) and not head.lower().startswith("page #")
+        quoted(head, 80)
+        for head in heads
+        if any(map(str.isalpha, head)) and not (head.lower().startswith("page #") or _ROMAN.fullmatch(head))
     ]:
         more = f" and {len(named) - 5:,} more" if named[5:] else ""
         notes.append(f"left out as running heads and feet: {', '.join(named[:5])}{more}.")
@@ -119,7 +122,9 @@ def _forms(line: str, page: int) -> Iterator[tuple[str, int | None]]:
         before, after = line[: number.start()], line[number.end() :]
         offset = int(number[0]) - page
         at_an_end = not (before.strip("-–—[( ") or after[:1] == ".") or not any(map(str.isalnum, after))
-        numbers_a_page = before.lower().endswith(("page ", "p. ")) or (at_an_end and not line.endswith("."))
+        numbers_a_page = before.lower().endswith(("page ", "p. ")) or (
+            at_an_end and not line.endswith(".") and not _DIVISION.fullmatch(before)
+        )
         if line == number[0] or (numbers_a_page and abs(offset) <= _FURTHEST_OFFSET):
             yield f"{before}#{after}", offset
 
