@@ -25,6 +25,8 @@ PRIYA = Person(("priya raman", "priya"))
         ("Born in Chennai.", "I was born in Chennai."),
         ("Restores a Volvo in her garage.", "I restore a Volvo in my garage."),
         ("Lives in Leeds with their partner.", "I live in Leeds with my partner."),
+        ("Flies to Japan with his wife.", "I fly to Japan with my wife."),
+        ("Is married to Ana. She is a vet.", "I am married to Ana. She is a vet."),
         ("Enjoys films, plays and books.", "I enjoy films, plays and books."),
         ("Likes hiking, plays the cello, and is tall.", "I like hiking, play the cello, and am tall."),
         ("Has a sister who sings and works at Acme.", "I have a sister who sings and works at Acme."),

@@ -27,7 +27,7 @@ _LONGEST = 2000
 _TOKEN = re.compile(r'"[^"\n]*"|`[^`\n]*`|\w+(?:[-\'./@]\w+)*|[^\w\s]')
 _JOINTS = word_set(", ; and but or yet so")
 _NEW_CLAUSE = word_set("who which that whose when whenever because if unless where while although though since")
-_BEFORE_A_NAME = word_set("named called with to and")
+_BEFORE_A_NAME = word_set("named called with and")
 _WISHES = re.compile(r"(?:want|like|prefer|expect|ask|need|request|told|tell)\w*")
 _DONE_BY_PEOPLE = word_set("ask say request want need prefer like live work know think feel find enjoy travel")
 _AS_ME = {"him": "me", "them": "me", "his": "my", "their": "my", "hers": "mine", "theirs": "mine"}
@@ -267,7 +267,8 @@ class _Sentence:
                 bare = word.removesuffix("'s")
                 self.others.add(_SEX.get(SPELLINGS.get(bare, bare), _ANYONE))
         elif word and self._tokens[at][0][0].isupper() and word not in FUNCTION_WORDS:
-            if (not at or self._word(at - 1) in _BEFORE_A_NAME) and not self.others & {"he", "she"}:
+            named = not at or self._word(at - 1) in _BEFORE_A_NAME or self._word(at - 2) in ("married", "engaged")
+            if named and not self.others & {"he", "she"}:
                 self.others.add(_ANYONE)
         elif word.endswith("s") and not word.endswith(("ss", "'s")) and word not in FUNCTION_WORDS:
             self.others.add(_THINGS)
