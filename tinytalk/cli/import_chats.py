@@ -23,14 +23,13 @@ def command(settings: Settings, file: Path, suggest: bool) -> None:
     memory server's memory.jsonl; or JSON Lines of {conversation, id, speaker, time, text}.
     """
     from tinytalk.ingest.importing import import_file
-    from tinytalk.language import suggestions
-    from tinytalk.vault.vault import Vault
+    from tinytalk.memory.service import MemoryService
 
-    with closing(Vault.open(settings.vault, settings.user)) as vault, progress() as report:
-        for notice in vault.take_notices():
+    with closing(MemoryService(settings)) as memory, progress() as report:
+        for notice in memory.vault.take_notices():
             report(Notice(notice))
         try:
-            result = import_file(file, vault, suggest=suggestions.suggest if suggest else None, report=report)
+            result = import_file(file, memory.vault, suggest=memory.worth_keeping if suggest else None, report=report)
         except KeyboardInterrupt:
             raise TinyTalkError("Stopped. Run the same command again to import the rest.") from None
     say(str(result))

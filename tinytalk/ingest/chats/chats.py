@@ -17,7 +17,6 @@ from tinytalk.ingest.documents.update import imported
 from tinytalk.ingest.reports import ImportReport
 from tinytalk.language.dates import day
 from tinytalk.language.facts.statements import plain_statement
-from tinytalk.language.secrets import holds_secret
 from tinytalk.progress import Report, Step, ignore
 from tinytalk.text import counted, excerpt, printable
 from tinytalk.vault.files.transcripts import FOLDER, TranscriptError
@@ -181,7 +180,7 @@ def _propose(
             if mine and (mark in new or not mined):
                 origin = f"{_SAID_IN}{conversation.path}" + (f" on {day(message.time)}" if message.time else "")
                 for statement in suggest(message.text):
-                    if (plain := plain_statement(statement)) not in known and not holds_secret(statement):
+                    if (plain := plain_statement(statement)) not in known:
                         known.add(plain)
                         drafts.append(imported(statement, vault.user, origin))
     if drafts:
