@@ -8,7 +8,7 @@ from tinytalk.errors import TinyTalkError
 from tinytalk.ingest.archives import MB, ExportFile, Holds, files_of, naming
 from tinytalk.ingest.chats.chats import import_chats
 from tinytalk.ingest.json_items import json_items
-from tinytalk.ingest.lists.lines import Entry, read_lines
+from tinytalk.ingest.lists.lines import ListEntry, read_lines
 from tinytalk.ingest.lists.proposals import MemoryList, propose
 from tinytalk.ingest.lists.structured import read_json
 from tinytalk.ingest.reports import ImportReport
@@ -56,7 +56,7 @@ def import_file(
     return result
 
 
-def _read_list(part: ExportFile, result: ImportReport) -> list[Entry]:
+def _read_list(part: ExportFile, result: ImportReport) -> list[ListEntry]:
     notes: list[str] = []
     if part.holds is Holds.MEMORIES_AS_JSON:
         entries = read_json(json_items(part.stream, _LARGEST_LIST), result.skipped, notes)

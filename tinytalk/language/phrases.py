@@ -61,7 +61,7 @@ class WordKind(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Word:
+class MarkedWord:
     term: str
     """Folded and stemmed; a number has one spelling."""
     plain: str
@@ -73,10 +73,10 @@ class Word:
 
 @dataclass(frozen=True, slots=True)
 class Phrase:
-    words: tuple[Word, ...]
+    words: tuple[MarkedWord, ...]
 
     @property
-    def content(self) -> list[Word]:
+    def content(self) -> list[MarkedWord]:
         return [word for word in self.words if word.kind is not WordKind.GLUE]
 
     @property
@@ -93,10 +93,10 @@ def _plain(written: str) -> str:
     return "not" if plain.endswith("n't") else plain if plain.startswith("o'") else plain.partition("'")[0]
 
 
-def _word(written: str, plain: str, after: str, negated: bool) -> Word:
+def _word(written: str, plain: str, after: str, negated: bool) -> MarkedWord:
     if plain in _COUNTS or any(letter.isdigit() for letter in plain):
         number = _COUNTS.get(plain) or _THOUSANDS.sub("", plain).replace("−", "-")
-        return Word(number, plain, WordKind.NUMBER, after, negated)
+        return MarkedWord(number, plain, WordKind.NUMBER, after, negated)
     capital = written[0].isupper() and after != "" and plain not in SPEAKER and plain not in STOP_WORDS
     if capital or plain in _DAYS:
         kind = WordKind.NAME
@@ -104,7 +104,7 @@ def _word(written: str, plain: str, after: str, negated: bool) -> Word:
         kind = WordKind.PLAIN if plain in HEDGES or plain in CONDITIONS else WordKind.GLUE
     else:
         kind = WordKind.PLAIN
-    return Word(stems([plain])[0], plain, kind, after, negated)
+    return MarkedWord(stems([plain])[0], plain, kind, after, negated)
 
 
 @lru_cache(maxsize=1024)
@@ -116,7 +116,7 @@ def phrases(sentence: str) -> tuple[Phrase, ...]:
         for part in (words(token) if token[0] >= "\u0e00" and token.isalpha() else [token])
     ]
     plain = [_plain(word) for word in written]
-    found: list[list[Word]] = [[]]
+    found: list[list[MarkedWord]] = [[]]
     for word in map(_word, written, plain, ["", *plain], under_denial(plain)):
         if word.plain in _JOINS:
             found.append([])
@@ -129,7 +129,7 @@ def phrases(sentence: str) -> tuple[Phrase, ...]:
     )
 
 
-def words_of(sentence: str) -> list[Word]:
+def words_of(sentence: str) -> list[MarkedWord]:
     return [word for phrase in phrases(sentence) for word in phrase.words]
 
 

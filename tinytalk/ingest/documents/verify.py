@@ -13,8 +13,8 @@ from tinytalk.language.phrases import (
     ARTICLES,
     CONDITIONS,
     HEDGES,
+    MarkedWord,
     Phrase,
-    Word,
     WordKind,
     phrases,
     terms_of,
@@ -79,7 +79,7 @@ def _unfinished(text: str, claim: Sequence[Phrase], cited: Sequence[Sentence]) -
 def _statements(claim: Sequence[Phrase]) -> list[Phrase]:
     """A lone word is no statement: in "the boiler and the pump have…" it belongs with what follows."""
     found: list[Phrase] = []
-    held: tuple[Word, ...] = ()
+    held: tuple[MarkedWord, ...] = ()
     for phrase in claim:
         held += phrase.words
         if len(phrase.terms) >= _FEWEST_WORDS:
@@ -117,7 +117,7 @@ def _part_flaw(part: Phrase, source: Sequence[Phrase], kept: set[str], framing: 
     return None
 
 
-def _around(number: str | None, phrase: Phrase) -> list[Word]:
+def _around(number: str | None, phrase: Phrase) -> list[MarkedWord]:
     """The words that say what a number is the number of."""
     if number is None:
         return []
@@ -126,7 +126,7 @@ def _around(number: str | None, phrase: Phrase) -> list[Word]:
     return content[max(0, at - _NEAR_A_NUMBER) : at + _NEAR_A_NUMBER + 1]
 
 
-def _swapped(said: Sequence[Word], given: Sequence[Word]) -> bool:
+def _swapped(said: Sequence[MarkedWord], given: Sequence[MarkedWord]) -> bool:
     """Two words have changed places, each taking the other's spot: "Bo paid Ann", "from 17 to 9"."""
     first = {word.term: (at, word) for at, word in reversed(list(enumerate(said)))}
     shared = {word.term: word for word in reversed(given) if word.term in first and word.kind is not WordKind.GLUE}

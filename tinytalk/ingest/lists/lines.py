@@ -50,7 +50,7 @@ class EntryForm(Enum):
 
 
 @dataclass(frozen=True)
-class Entry:
+class ListEntry:
     text: str
     place: str
     under: tuple[str, ...] = ()
@@ -60,12 +60,12 @@ class Entry:
     form: EntryForm = EntryForm.LINE
 
 
-def read_lines(source: str, notes: list[str]) -> list[Entry]:
+def read_lines(source: str, notes: list[str]) -> list[ListEntry]:
     """A line is a memory, unless it is a heading, a date for what follows, or the rest of a wrapped line."""
     parser = MarkdownIt("commonmark", {"html": False}).enable("strikethrough")
     items = list(_items(split_properties(visible(without_colours(source).replace("\0", "")))[1].split("\n")))
     outline: list[tuple[int, str]] = []
-    entries: list[Entry] = []
+    entries: list[ListEntry] = []
     dated: datetime | None = None
     for item, following in zip_longest(items, items[1:]):
         heading = _HEADING.fullmatch(item.text) if len(item.text) < 200 else None
@@ -84,7 +84,7 @@ def read_lines(source: str, notes: list[str]) -> list[Entry]:
             dated = dated if rank >= 10 else saved
         elif any(map(str.isalnum, text)) and not _A_BLANK_TO_FILL.fullmatch(text):
             under, form = tuple(words for _, words in outline), EntryForm.CODE if item.code else EntryForm.LINE
-            entries.append(Entry(text, f"line {item.line}", under, saved or dated, form=form))
+            entries.append(ListEntry(text, f"line {item.line}", under, saved or dated, form=form))
             outline.append((10 + item.indent, text.rstrip(". ")))
     return entries
 

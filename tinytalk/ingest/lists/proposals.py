@@ -15,7 +15,7 @@ from tinytalk.domain.memory import GLOBAL, PRIVATE, Draft, Memory, Reach, Scope,
 from tinytalk.ingest.documents.journal import Journal
 from tinytalk.ingest.documents.origins import name_of
 from tinytalk.ingest.documents.sentences import fingerprint
-from tinytalk.ingest.lists.lines import Entry, EntryForm
+from tinytalk.ingest.lists.lines import EntryForm, ListEntry
 from tinytalk.ingest.reports import ImportReport
 from tinytalk.language.facts.statements import plain_statement, read_facts
 from tinytalk.language.secrets import holds_secret
@@ -31,7 +31,7 @@ _NAME_KEYS = ("name", "first_name", "full_name", "nickname")
 @dataclass(frozen=True)
 class MemoryList:
     file: Path
-    entries: Sequence[Entry]
+    entries: Sequence[ListEntry]
 
 
 def propose(
@@ -52,7 +52,7 @@ def propose(
         for listed in lists:
             entries = list(listed.entries)
             if person.guessed and listed is lists[0]:
-                entries.insert(0, Entry(f"Name: {person.guessed}", "throughout"))
+                entries.insert(0, ListEntry(f"Name: {person.guessed}", "throughout"))
             edition = fingerprint(*map(_mark, listed.entries))
             journal.record(edition, (_mark(entry) for entry in entries if not holds_secret(entry.text)))
             for entry in entries:
@@ -84,7 +84,7 @@ def propose(
     result.warnings += [f"Proposed, but not yet committed: {applied.uncommitted}"] if applied.uncommitted else []
 
 
-def _mark(entry: Entry) -> str:
+def _mark(entry: ListEntry) -> str:
     return fingerprint(entry.project or "", *entry.under[-1:], plain_statement(entry.text))
 
 
@@ -102,13 +102,13 @@ def _person(lists: Sequence[MemoryList], own: Sequence[Memory], user: str) -> Pe
     return person_in(lines, [user, *names], may_guess=may_guess)
 
 
-def _frame(entry: Entry, person: Person) -> list[str]:
+def _frame(entry: ListEntry, person: Person) -> list[str]:
     """The headings above it that name something other than the person."""
     labelled = ": " in entry.text[:44]
     return [heading for heading in entry.under if not is_about_the_person(heading, person, labels=labelled)]
 
 
-def _statements(entry: Entry, person: Person) -> Iterator[str]:
+def _statements(entry: ListEntry, person: Person) -> Iterator[str]:
     """Under a heading such as "Mia" or "Project Atlas", a line with no subject is about that, and says so."""
     frame = _frame(entry, person)
     if entry.form is EntryForm.CODE:
@@ -122,7 +122,7 @@ def _statements(entry: Entry, person: Person) -> Iterator[str]:
         yield (f"{heading}: {text}" if frame and not sets_their_own else text).encode(errors="replace").decode()
 
 
-def _scope(entry: Entry, text: str, projects: Mapping[str, str]) -> Scope:
+def _scope(entry: ListEntry, text: str, projects: Mapping[str, str]) -> Scope:
     if holds_secret(text) or any(holds_secret(f"{heading}: {entry.text}") for heading in entry.under[-1:]):
         return PRIVATE
     if entry.project:

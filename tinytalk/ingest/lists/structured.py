@@ -6,16 +6,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from tinytalk.ingest.lists.lines import Entry, EntryForm, read_lines
+from tinytalk.ingest.lists.lines import EntryForm, ListEntry, read_lines
 from tinytalk.language.third_person import said_of
 
 _THE_USER = re.compile(r"(?:default |the |current )?user|me|self", re.I)
 _STATED = re.compile(r"^\[(?:stated|observed|inferred)\]\s*")
 
 
-def read_json(items: Iterable[Any], skipped: Counter[str], notes: list[str]) -> list[Entry]:
+def read_json(items: Iterable[Any], skipped: Counter[str], notes: list[str]) -> list[ListEntry]:
     """Raises ValueError if one is not laid out as its kind should be."""
-    entries: list[Entry] = []
+    entries: list[ListEntry] = []
     for number, item in enumerate(items, 1):
         try:
             found = list(_entries(item, f"entry {number}", notes))
@@ -26,18 +26,18 @@ def read_json(items: Iterable[Any], skipped: Counter[str], notes: list[str]) -> 
     return entries
 
 
-def _entries(item: Any, place: str, notes: list[str]) -> Iterator[Entry]:
+def _entries(item: Any, place: str, notes: list[str]) -> Iterator[ListEntry]:
     if isinstance(item, str):
         yield from (replace(entry, place=place) for entry in read_lines(item, notes))
     elif not isinstance(item, dict):
         return
     elif "observations" in item or "entityType" in item:
-        yield from (Entry(text, place, form=EntryForm.GRAPH) for text in _entity(item))
+        yield from (ListEntry(text, place, form=EntryForm.GRAPH) for text in _entity(item))
     elif "relationType" in item:
         subject, relation, target = (_spaced(item[name]) for name in ("from", "relationType", "to"))
         relation = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", relation).lower()
         text = said_of(_named(subject), f"{relation} {_named(target, 'the user')}.", relation=True)
-        yield Entry(text, place, form=EntryForm.GRAPH)
+        yield ListEntry(text, place, form=EntryForm.GRAPH)
     elif "content" in item:
         yield from _entries(item["content"], place, notes)
     else:
@@ -46,7 +46,7 @@ def _entries(item: Any, place: str, notes: list[str]) -> Iterator[Entry]:
         yield from _claude(item, notes)
 
 
-def _claude(item: Mapping[str, Any], notes: list[str]) -> Iterator[Entry]:
+def _claude(item: Mapping[str, Any], notes: list[str]) -> Iterator[ListEntry]:
     for entry in read_lines(item.get("conversations_memory") or "", notes):
         yield replace(entry, place=f"{entry.place} of the summary", form=EntryForm.SUMMARY)
     for project, text in (item.get("project_memories") or {}).items():

@@ -42,7 +42,7 @@ _THINGS, _ANYONE = "things", "anyone"
 
 
 @dataclass
-class _Part:
+class _Rewording:
     written: str
     reworded: str | None
     """None when it is in doubt who is meant."""
@@ -84,7 +84,7 @@ def said_of(name: str, note: str, *, relation: bool = False) -> str:
 
 
 def _parts(text: str, person: Person, implied: bool) -> list[str]:
-    parts: list[_Part] = []
+    parts: list[_Rewording] = []
     before: _Sentence | None = None
     for written in sentences(text):
         before = sentence = _Sentence(written, person, before, implied)
@@ -92,9 +92,9 @@ def _parts(text: str, person: Person, implied: bool) -> list[str]:
         if parts and (sentence.looks_back or leans_back(reworded or written)):
             last = parts[-1]
             joined = last.reworded and reworded and f"{last.reworded} {reworded}"
-            parts[-1] = _Part(f"{last.written} {written}", joined)
+            parts[-1] = _Rewording(f"{last.written} {written}", joined)
         else:
-            parts.append(_Part(written, reworded))
+            parts.append(_Rewording(written, reworded))
     return [part.reworded or part.written for part in parts]
 
 

@@ -9,7 +9,7 @@ from itertools import groupby, islice
 from tinytalk.errors import TinyTalkError
 from tinytalk.ingest.documents.formats.blocks import Block, Contents, as_text
 from tinytalk.ingest.documents.formats.plain import BULLET, plain_blocks
-from tinytalk.ingest.documents.formats.tables import Record, record, table_blocks, usual_width
+from tinytalk.ingest.documents.formats.tables import TableRow, record, table_blocks, usual_width
 
 _GAP = "  "
 _DELIMITERS = ("\t", ";", "|", ",", _GAP)
@@ -75,7 +75,7 @@ def _table_in(text: str, first_line: int, overlong: list[int], *, share: float) 
     return list(table_blocks(records, overlong)) if _fit(records)[1] >= share else []
 
 
-def _looks_tabular(sample: Sequence[Record], delimiter: str, text: str, share: float) -> bool:
+def _looks_tabular(sample: Sequence[TableRow], delimiter: str, text: str, share: float) -> bool:
     width = usual_width(sample)
     rows = [row.cells for row in sample if len(row.cells) == width]
     if width < 2 or len(rows) < 2 or _fit(sample)[1] < share or sum(map(bool, rows[0])) < 2:
@@ -92,7 +92,7 @@ def _looks_tabular(sample: Sequence[Record], delimiter: str, text: str, share: f
     return len(rows) > 2 and terse and not any(cells[-1].endswith(_ENDS_A_SENTENCE) for cells in rows)
 
 
-def _fit(records: Sequence[Record]) -> tuple[int, float]:
+def _fit(records: Sequence[TableRow]) -> tuple[int, float]:
     """How many rows have the usual width, and what share of the lines have several cells but no more than that."""
     width = usual_width(records)
     widths = [len(row.cells) for row in records if row.cells]
@@ -102,8 +102,8 @@ def _fit(records: Sequence[Record]) -> tuple[int, float]:
     return widths.count(width) + named, sum(1 < found <= width for found in widths) / len(widths)
 
 
-def _sample(source: str, delimiter: str) -> list[Record]:
-    found: list[Record] = []
+def _sample(source: str, delimiter: str) -> list[TableRow]:
+    found: list[TableRow] = []
     try:
         found.extend(islice(_records(source[: _SAMPLE * 1000], delimiter), _SAMPLE))
     except csv.Error:
@@ -111,7 +111,7 @@ def _sample(source: str, delimiter: str) -> list[Record]:
     return found
 
 
-def _records(source: str, delimiter: str, first_line: int = 1) -> Iterator[Record]:
+def _records(source: str, delimiter: str, first_line: int = 1) -> Iterator[TableRow]:
     if delimiter == _GAP:
         for line, text in enumerate(source.split("\n"), first_line):
             if not _RULE.fullmatch(text[:400]):

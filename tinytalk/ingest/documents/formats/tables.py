@@ -15,17 +15,17 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 _DATE = re.compile(r"\d{4}[-/]\d\d?(?:[-/]\d\d?)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}")
 
 
-class Record(NamedTuple):
+class TableRow(NamedTuple):
     line: int
     cells: list[str]
     """Stripped, and without the empty ones at the end."""
 
 
-def record(line: int, cells: Sequence[str]) -> Record:
+def record(line: int, cells: Sequence[str]) -> TableRow:
     stripped = [cell.strip() for cell in cells]
     while stripped and not stripped[-1]:
         stripped.pop()
-    return Record(line, stripped)
+    return TableRow(line, stripped)
 
 
 def row_block(columns: Sequence[str], cells: Sequence[str], line: int = 0, level: int = 0) -> Block:
@@ -34,12 +34,12 @@ def row_block(columns: Sequence[str], cells: Sequence[str], line: int = 0, level
     return Block(BlockKind.ROW, "\n".join(" ".join(cell.split()) for cell in named), level, line)
 
 
-def usual_width(records: Sequence[Record]) -> int:
+def usual_width(records: Sequence[TableRow]) -> int:
     widths = Counter(len(row.cells) for row in records if len(row.cells) > 1)
     return max(widths, key=lambda width: (widths[width], width), default=1)
 
 
-def table_blocks(records: Sequence[Record], overlong: list[int]) -> Iterator[Block]:
+def table_blocks(records: Sequence[TableRow], overlong: list[int]) -> Iterator[Block]:
     """A row with more cells than there are columns may have slipped, so it gets no names, and goes in `overlong`."""
     for rows in _tables(records):
         width = usual_width(rows)
@@ -54,7 +54,7 @@ def table_blocks(records: Sequence[Record], overlong: list[int]) -> Iterator[Blo
         if len(body) > 1 and _gives_units(*body[:2]):
             units = (unit.strip("()[]-") for unit in body.pop(0).cells)
             pairs = zip_longest(header.cells, units, fillvalue="")
-            header = Record(header.line, [f"{name} ({unit})" if unit else name for name, unit in pairs])
+            header = TableRow(header.line, [f"{name} ({unit})" if unit else name for name, unit in pairs])
         for row in body:
             if len(row.cells) > max(width, len(header.cells)):
                 overlong.append(row.line)
@@ -65,20 +65,20 @@ def table_blocks(records: Sequence[Record], overlong: list[int]) -> Iterator[Blo
                 yield row_block(header.cells, row.cells, row.line)
 
 
-def _unnamed(row: Record) -> Block:
+def _unnamed(row: TableRow) -> Block:
     pair = len(row.cells) == 2
     return row_block(row.cells[:1], row.cells[1:], row.line) if pair else row_block((), row.cells, row.line)
 
 
-def _tables(records: Sequence[Record]) -> list[list[Record]]:
+def _tables(records: Sequence[TableRow]) -> list[list[TableRow]]:
     """After an empty row, names above figures start another table."""
-    runs: list[list[Record]] = [[]]
+    runs: list[list[TableRow]] = [[]]
     for row in records:
         if row.cells:
             runs[-1].append(row)
         elif runs[-1]:
             runs.append([])
-    tables: list[list[Record]] = []
+    tables: list[list[TableRow]] = []
     for run in filter(None, runs):
         wide = [row for row in run[:_MOST_TITLE_ROWS] if len(row.cells) > 1]
         columns = zip(wide[0].cells, wide[1].cells, strict=False) if len(wide) > 1 else ()
@@ -90,28 +90,28 @@ def _tables(records: Sequence[Record]) -> list[list[Record]]:
     return tables
 
 
-def _is_full(row: Record, width: int) -> bool:
+def _is_full(row: TableRow, width: int) -> bool:
     """A title fills a cell or two. A header may leave its corner empty, or the name of one column."""
     return len(row.cells) >= width and sum(map(bool, row.cells)) >= width - 1 and not row.cells[0].startswith("# ")
 
 
-def _is_names_above_figures(row: Record, below: Record) -> bool:
+def _is_names_above_figures(row: TableRow, below: TableRow) -> bool:
     return not any(map(_FIGURE.fullmatch, row.cells)) and any(map(_FIGURE.fullmatch, below.cells))
 
 
-def _groups_columns(top: Record, second: Record, third: Record) -> bool:
+def _groups_columns(top: TableRow, second: TableRow, third: TableRow) -> bool:
     """Merged cells above the header leave gaps in their row."""
     return not all(top.cells[1:]) and all(second.cells) and _is_names_above_figures(second, third)
 
 
-def _gives_units(row: Record, below: Record) -> bool:
+def _gives_units(row: TableRow, below: TableRow) -> bool:
     nameless = row.cells[0] in ("", "-") or row.cells[0].startswith(("(", "["))
     beside = zip(row.cells, below.cells, strict=False)
     only_for_figures = all(_FIGURE.fullmatch(cell) or unit[:1] in "-([" for unit, cell in beside)
     return nameless and only_for_figures and _is_names_above_figures(row, below)
 
 
-def _names_columns(first: Record, body: Sequence[Record]) -> bool:
+def _names_columns(first: TableRow, body: Sequence[TableRow]) -> bool:
     """A figure names a column only if it is a year or a date, and what stands under it is not."""
     for at, cell in enumerate(first.cells):
         below = [row.cells[at] for row in body[:_MOST_TITLE_ROWS] if at < len(row.cells) and row.cells[at]]
