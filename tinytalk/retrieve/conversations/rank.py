@@ -43,6 +43,8 @@ _UNSEEN = 20
 """Messages imagined beside the real ones, since a handful says little about which words are rare."""
 _SHORTLIST = 100
 _FINALISTS = 30
+_CHARACTERS_ENCODED = 2000
+_ENCODED_OF_ONE = 400
 _CHARACTERS_READ = 4000
 _FULL_LENGTH = 40
 
@@ -80,18 +82,29 @@ def rank(
     signals |= _from_text([table.messages[row].text[:_CHARACTERS_READ].lower() for row in rows], query, likeness)
     rows, signals = _best(rows, signals, max(limit, _FINALISTS))
     if encoder and query.words and len(rows):
-        texts = [passage(text, query) or text for text in (table.messages[row].text for row in rows)]
-        vectors = encoder.embed([query.sentence, *texts])
-        signals.pop("meaning", None)
-        signals["meaning, second step"] = cosines = vectors[1:] @ vectors[0]
+        cosines = _second_step([table.messages[row].text for row in rows], query, encoder)
         if not query.periods and found.held + cosines.max() < _FLOOR_WITH_MEANING:
             return []
+        # Those that were not read count as the least of those that were, so they cannot overtake them for that.
+        signals["meaning, second step"] = np.pad(cosines, (0, len(rows) - len(cosines)), mode="minimum")
     rows, signals = _best(rows, signals, limit)
     ranked = []
     for at, row in enumerate(rows.tolist()):
         parts = {name: float(_WEIGHTS[name] * signal[at]) for name, signal in signals.items() if signal[at]}
         ranked.append((row, Scores(sum(parts.values()), 0.0, parts, _shared(query, table.messages[row].text))))
     return ranked
+
+
+def _second_step(texts: list[str], query: Query, encoder: Embedder) -> Numbers:
+    """The cosines of the first few. The encoder takes most of a search's time, so it reads only so much."""
+    passages: list[str] = []
+    for text in texts:
+        if sum(map(len, passages)) >= _CHARACTERS_ENCODED:
+            break
+        passages.append((passage(text, query) or text)[:_ENCODED_OF_ONE])
+    vectors = encoder.embed([query.sentence, *passages])
+    cosines: Numbers = vectors[1:] @ vectors[0]
+    return cosines
 
 
 def _with_replies(table: Table, chosen: Mask) -> Mask:

@@ -1,6 +1,7 @@
 """The later memories that may be news about an earlier one. They go with it, so that nobody decides which is true."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Set
 
 import numpy as np
 
@@ -11,13 +12,17 @@ from tinytalk.retrieve.meaning import Meaning
 from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.ranking import highest
 
+_MOST_COMPARED = 400
 _SHORTLIST = 8
+_FEW = 50
+_RISE = 0.07
 _SAME_TOPIC = 0.25
 _REPORTS_A_CHANGE = 0.35
 _SHARED_WORDS = 0.3
 _DELICATE = 0.15
 _ENOUGH = 0.66
 _ENOUGH_BY_WORDS = 0.4
+_IS_A_CHANGE = _IS_DELICATE = 0.5
 _SURELY = 0.15
 _NEAR_THE_BEST = 0.12
 _MOST_FOR_ONE = 2
@@ -40,6 +45,9 @@ class LaterNews:
         index = self._index
         chain = [index.rows_of[memory.id].start] if len(index.rows_of.get(memory.id, ())) == 1 else []
         for row in chain:
+            # A chain goes on only through changes, or it would drift from one likeness to the next.
+            if row != chain[0] and (self._layer is None or self._layer.news[row] < _IS_A_CHANGE):
+                continue
             for news in self._about(row, surely):
                 rows = (news, *self._in_one_breath(news))
                 chain += [r for r in dict.fromkeys(rows) if r not in chain and self._passes(index.memory_at[r])]
@@ -52,23 +60,27 @@ class LaterNews:
         index, layer = self._index, self._layer
         later = self._among & (index.said > index.said[row])
         if surely and layer:
-            later &= (layer.news > 0.5) & (layer.delicate < 0.5)
+            later &= (layer.news > _IS_A_CHANGE) & (layer.delicate < _IS_DELICATE)
         if not later.any():
             return []
         if layer is None or row in layer.waiting or index.foreign[row]:
             rows = highest(index.keywords.scores(index.passage_at[row].plain, later), later, _SHORTLIST).tolist()
             scores, enough = self._shared(row, rows), _ENOUGH_BY_WORDS
         else:
-            likeness = self._meaning.scaled(layer.matrix @ layer.matrix[row]) * ~index.foreign
-            likeness += _SAME_TOPIC * np.sqrt(layer.topics @ layer.topics[row]) + _REPORTS_A_CHANGE * layer.news
-            likeness -= _DELICATE * np.maximum(layer.delicate - layer.delicate[row], 0)
-            rows = highest(likeness, later, _SHORTLIST).tolist()
-            scores, enough = likeness[rows] + _SHARED_WORDS * self._shared(row, rows), _ENOUGH
-        needed = max(enough + _SURELY * surely, scores.max() - _NEAR_THE_BEST)
+            prior = _SAME_TOPIC * np.sqrt(layer.topics @ layer.topics[row]) + _REPORTS_A_CHANGE * layer.news
+            prior -= _DELICATE * np.maximum(layer.delicate - layer.delicate[row], 0)
+            compared = highest(prior, later & ~index.foreign, _MOST_COMPARED)
+            likeness = prior[compared] + self._meaning.scaled(layer.matrix[compared] @ layer.matrix[row])
+            best = np.argsort(-likeness, kind="stable")[:_SHORTLIST]
+            rows = compared[best].tolist()
+            scores = likeness[best] + _SHARED_WORDS * self._shared(row, rows)
+            # The more that has been said since, the likelier a chance likeness.
+            enough = _ENOUGH + _RISE * math.log(max(int(later.sum()) / _FEW, 1))
+        needed = max(enough + _SURELY * surely, scores.max(initial=0) - _NEAR_THE_BEST)
         return [rows[at] for at in np.argsort(-scores, kind="stable")[:_MOST_FOR_ONE] if scores[at] >= needed]
 
     def _shared(self, row: int, others: list[int]) -> Numbers:
-        own, *theirs = (set(terms(self._index.passage_at[one].plain)) for one in (row, *others))
+        own, *theirs = (set(memoryview(self._index.keywords.packed(one)).cast("I")) for one in (row, *others))
         return np.array([overlap(own, some) for some in theirs], np.float32)
 
     def _in_one_breath(self, row: int) -> list[int]:
@@ -77,11 +89,11 @@ class LaterNews:
         together = np.flatnonzero(self._among & (index.said == index.said[row]))
         if layer is None or len(together) > index.MOST_SAID_TOGETHER:
             return []
-        tells_more = layer.delicate[together] > max(layer.delicate[row], 0.5)
+        tells_more = layer.delicate[together] > max(layer.delicate[row], _IS_DELICATE)
         alike = np.sqrt(layer.topics[together] @ layer.topics[row])
         found: list[int] = together[(np.maximum(layer.news[together], alike) >= _IN_ONE_BREATH) & ~tells_more].tolist()
         return found
 
 
-def overlap(one: set[str], other: set[str]) -> float:
+def overlap(one: Set[object], other: Set[object]) -> float:
     return len(one & other) / (len(one) * len(other)) ** 0.5 if one and other else 0.0
