@@ -59,7 +59,7 @@ def test_a_linked_folder_is_purged_like_any_other(vault, tmp_path, folder, place
     link.symlink_to(real.resolve())
     save(vault, SECRET)
     talk(vault, "old/one", SECRET)
-    write(vault, "inbox/offer.md", f"---\nowner: sam\n---\n{SECRET}")
+    write(vault, "inbox/offer-1.md", f"---\nowner: sam\n---\n{SECRET}")
     write(vault, ".tinytalk/traces/one.jsonl", SECRET)
     if place == "archive":
         git(vault.root, "add", "archive")
@@ -73,11 +73,18 @@ def test_only_the_owners_offers_that_repeat_it_leave_the_inbox(vault):
     save(vault, SECRET)
     offers = {"a": ("sam", "quokkaberry is my safe word"), "b": ("sam", "I row."), "c": ("bo", SECRET)}
     for name, (owner, text) in offers.items():
-        write(vault, f"inbox/{name}.md", f"---\nowner: {owner}\n---\n{text}\n")
+        write(vault, f"inbox/offer-{name}.md", f"---\nowner: {owner}\n---\n{text}\n")
+    write(vault, "inbox/mine.md", f"A note of my own. {SECRET}")
     for path in ("inbox/.gitignore", "inbox/dismissed"):
         write(vault, path, "*\n")
-    assert "inbox/a.md: deleted" in purge_now(vault, "quokkaberry")
-    assert {file.name for file in vault.root.glob("inbox/*")} == {"b.md", "c.md", ".gitignore", "dismissed"}
+    assert "inbox/offer-a.md: deleted" in purge_now(vault, "quokkaberry")
+    assert {file.name for file in vault.root.glob("inbox/*")} == {
+        "offer-b.md",
+        "offer-c.md",
+        "mine.md",
+        ".gitignore",
+        "dismissed",
+    }
 
 
 def test_a_conflict_copy_goes_with_its_original(vault):

@@ -111,3 +111,15 @@ def test_a_line_that_appears_after_the_plan_stops_the_purge(vault):
     with pytest.raises(TinyTalkError, match="changed since the plan"):
         purge.purge(vault, plan)
     assert said(vault, "later") == ["Is it hunter22?"]
+
+
+@pytest.mark.parametrize(
+    ("memory", "message", "goes"),
+    [
+        ("We sail to Skye on 2031-03-01.", "What is the tax allowance for 2031?", False),
+        ("We sail to Skye on 2031-03-01.", "Is Skye still on for 2031?", True),
+        ("My PIN is 2031.", "Type 2031 into the keypad.", True),
+    ],
+)
+def test_a_year_alone_does_not_blank_a_message(memory, message, goes):
+    assert Redactor([Copy("memories/a.md", memory.encode(), "sam")]).echoes(message) == goes

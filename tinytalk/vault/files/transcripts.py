@@ -56,7 +56,7 @@ class Transcripts:
             for name in names:
                 if conversation_id := id_of(f"{place}/{name}"):
                     try:
-                        stat = (self._root / place / name).stat()
+                        stat = os.stat(os.path.join(folder, name))  # noqa: PTH116, PTH118
                     except OSError:
                         continue
                     found[conversation_id] = (stat.st_mtime_ns, stat.st_size)

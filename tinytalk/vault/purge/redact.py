@@ -12,6 +12,7 @@ from tinytalk.domain.memory import EVERYONE, Memory, Status
 from tinytalk.domain.transcript import ASSISTANT
 from tinytalk.language.echo import echo_of
 from tinytalk.language.facts.statements import plain_statement
+from tinytalk.language.secrets import holds_secret
 from tinytalk.language.words import fold, terms
 from tinytalk.vault.files import transcripts
 from tinytalk.vault.files.disk import TEMPORARY, LinkTo
@@ -29,6 +30,7 @@ _TITLE = re.compile(r"^title[ \t]*:(.*(?:\n[ \t].*)*)", re.M | re.I)
 _SAVED = re.compile(r', "memories": \[(?:"(?:[^"\\]|\\.)*"(?:, )?)*\]')
 _SHORTEST_CUT_TITLE = 20
 _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[nrt]")
+_YEAR = re.compile(r"\b(?:19|20)\d\d(?:-\d\d-\d\d)?\b")
 _EDGES = re.compile(r"^\W+|\W+$")
 _WORDS_SOUGHT, _LONGEST_WORD_SOUGHT = 12, 60
 
@@ -70,6 +72,7 @@ class Redactor:
         self._echoes = [echo_of(memory) for memory in {m.text: m for m in memories if m.text}.values()]
         self._statements = {plain_statement(memory.text) for memory in memories} - {""}
         self._terms = {term for memory in memories for term in terms(memory.text)}
+        self._secret = any(memory.private or holds_secret(memory.text) for memory in memories)
         sought = {*(_pattern_for(memory.text) for memory in memories), *map(re.escape, self.mentions.generated)}
         self._words = [re.compile(pattern) for pattern in sorted(sought - {""})]
         # Each version of a conversation repeats all of the messages of the one before.
@@ -117,7 +120,14 @@ class Redactor:
         return any(pattern.search(text) for pattern in self._words)
 
     def _echoed(self, text: str) -> bool:
-        return self.mentions.are_in(text) or any(repeats(text) for repeats in self._echoes) or self.quotes(text)
+        return self.mentions.are_in(text) or self.quotes(text) or self._repeated(text)
+
+    def _repeated(self, text: str) -> bool:
+        if not any(repeats(text) for repeats in self._echoes):
+            return False
+        # A year alone is no sign of the memory, unless it may be a code.
+        rest = _YEAR.sub("", text)
+        return rest == text or self._secret or self.shares_a_word(rest) or not terms(rest)
 
     def _says_it(self, path: str, content: bytes) -> bool:
         return self.holds_the_words(content) or self.echoes(Copy(path, content, self._default_owner).text)
@@ -190,7 +200,8 @@ class Redactor:
 
 
 def _is_offer(path: str) -> bool:
-    return path.startswith(f"{INBOX}/") and path.endswith(".md")
+    """The folder may hold the person's own notes too."""
+    return path.startswith(f"{INBOX}/offer-") and path.endswith(".md")
 
 
 def _pattern_for(text: str) -> str:
