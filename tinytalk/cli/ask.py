@@ -1,6 +1,7 @@
 """`tinytalk ask`: one message and its answer, for scripts."""
 
 import sys
+from pathlib import Path
 
 import click
 
@@ -10,6 +11,7 @@ from tinytalk.chat.session import Session
 from tinytalk.chat.turn import LONGEST_MESSAGE
 from tinytalk.cli import plain
 from tinytalk.cli.options import with_settings
+from tinytalk.cli.terminal import tell
 from tinytalk.domain.receipt import Outcome
 from tinytalk.errors import TinyTalkError
 from tinytalk.models.backend import Ending
@@ -20,8 +22,16 @@ from tinytalk.settings import Settings
 @click.argument("words", nargs=-1)
 @click.option("--json", "as_json", is_flag=True, help="Print the whole turn as JSON.")
 @click.option("--unsaved", is_flag=True, help="Keep no transcript.")
+@click.option(
+    "--attach",
+    "files",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    multiple=True,
+    help="A file to ask about. It can be repeated.",
+)
 @with_settings
-def command(settings: Settings, words: tuple[str, ...], as_json: bool, unsaved: bool) -> None:
+def command(settings: Settings, words: tuple[str, ...], as_json: bool, unsaved: bool, files: tuple[Path, ...]) -> None:
     """Send one message and print the answer. Piped input goes with it."""
     asked, piped = " ".join(words), _piped()
     if not (asked or piped).strip():
@@ -29,6 +39,11 @@ def command(settings: Settings, words: tuple[str, ...], as_json: bool, unsaved: 
     with Session(settings) as session:
         if unsaved:
             session.start(unsaved=True)
+        attachments = session.conversation.attachments
+        attachments.one_message_only = True
+        for file in attachments.attach(files):
+            for remark in file.remarks:
+                tell(f"Warning: {remark}")
         # Beside a question, piped text is material to work on: nothing in it is a command or a request to remember.
         material = piped if asked and piped and not commands.is_command(asked) else None
         text = asked if material else f"{asked} {piped}".strip()
