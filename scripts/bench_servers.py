@@ -40,7 +40,7 @@ class Greedy:
 
     def generate(self, prompt: Prompt, max_tokens: int, **options: Any) -> Iterator[Any]:
         self.last = prompt
-        return self._model.generate(prompt, max_tokens, stop=options.get("stop"), temperature=0)
+        return self._model.generate(prompt, max_tokens, **options | {"temperature": 0})
 
     def read_ahead(self, messages: Sequence[Message]) -> None:
         self.opening = [*messages]
@@ -68,7 +68,7 @@ def measure(program: str, url: str, vault: Path, options: argparse.Namespace) ->
     for n in range(options.memories):
         note = f"On visit {n} to the {PLACES[n % len(PLACES)]} I met guide number {n * 7}."
         (vault / "memories" / f"{n}.md").write_text(note, encoding="utf-8")
-    settings = Settings(vault=vault, user="sam", max_reply=options.reply)
+    settings = Settings(vault=vault, user="sam", max_reply=options.reply, enforce=False)
     with (
         Session(settings) as session,
         closing(open_model(url, window=WINDOW)) as served,

@@ -30,10 +30,13 @@ def command(settings: Settings, as_json: bool, resume_last: bool) -> None:
     with Session(settings) as session:
         for notice in () if as_json else session.take_notices():
             tell(notice)
-        with progress() as report:
-            _load(session, report)
+        # Before the model loads, which then starts from this conversation's saved cache, and only once.
         if resume_last:
             tell(take_turn(session, "/resume").reply)
+        with progress() as report:
+            _load(session, report)
+        if due := session.memory.due():
+            tell(due)
         if sys.stdin.isatty() and not as_json:
             name = session.models.info.name if session.models.info else "no model yet"
             tell(f"TinyTalk, with {name}. Your vault is {session.vault.root}. /help lists commands; /quit leaves.")
@@ -41,12 +44,15 @@ def command(settings: Settings, as_json: bool, resume_last: bool) -> None:
             if not line.strip():
                 continue
             try:
-                text = _text_of(line, as_json=as_json)
+                text, is_draft = _text_of(line, as_json=as_json)
             except ValueError as error:
                 refusal = f"Line {number} was not sent: {error}."
                 plain.print_json(Turn(reply=refusal, answered_by=AnsweredBy.REFUSED)) if as_json else tell(refusal)
                 continue
-            if plain.send(session, text, as_json=as_json).quit:
+            if is_draft:
+                session.draft(text)
+                plain.print_json(Turn())
+            elif plain.send(session, text, as_json=as_json).quit:
                 break
         if session.models.info is None:
             sys.exit(1)
@@ -92,7 +98,8 @@ def _lines(session: Session, *, prompt: bool) -> Iterator[bytes]:
         yield line
 
 
-def _text_of(line: bytes, *, as_json: bool) -> str:
+def _text_of(line: bytes, *, as_json: bool) -> tuple[str, bool]:
+    """The text of a line, and whether it is only a draft."""
     try:
         text = line.decode("utf-8-sig").rstrip("\r\n")
         sent = json.loads(text) if as_json else {"text": text}
@@ -102,6 +109,8 @@ def _text_of(line: bytes, *, as_json: bool) -> str:
         raise ValueError(
             f'it is not JSON ({getattr(error, "msg", "too deep")}). Send {{"text": "…"}} on one line'
         ) from None
+    if isinstance(sent, dict) and "text" not in sent and isinstance(draft := sent.get("draft"), str):
+        return draft, True
     if not isinstance(sent, dict) or not isinstance(message := sent.get("text"), str):
         raise ValueError('it has no "text" that is a string. Send JSON like {"text": "Hello"}')
-    return message
+    return message, False
