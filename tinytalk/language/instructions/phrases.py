@@ -42,6 +42,7 @@ def key_of(phrase: str) -> tuple[str, ...]:
 class Phrases:
     def __init__(self, phrases: Iterable[str]) -> None:
         self._whole = frozenset(filter(None, map(key_of, phrases)))
+        self._first = frozenset(key[0] for key in self._whole)
         self._begun = frozenset(key[:length] for key in self._whole for length in range(1, len(key)))
 
     def length_at(self, words: Sequence[Word], at: int) -> int:
@@ -55,9 +56,13 @@ class Phrases:
 
     def begun_at(self, words: Sequence[Word], at: int) -> bool:
         """Whether the words from here to the last are the start of a longer phrase."""
+        if (words[at].key,) not in self._begun:
+            return False
         return tuple(word.key for word in words[at:]) in self._begun and all(w.joined for w in words[at + 1 :])
 
     def spans(self, words: Sequence[Word]) -> Iterator[range]:
+        if self._first.isdisjoint(word.key for word in words):
+            return
         at = 0
         while at < len(words):
             if length := self.length_at(words, at):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tinytalk.language.instructions.areas import areas_of
 from tinytalk.language.instructions.groups import Area, Group
@@ -13,6 +14,7 @@ from tinytalk.language.sentences import sentence_spans, spell_out
 from tinytalk.language.vocabulary import FUNCTION_WORDS
 
 _CONTEXT = 200
+_A_FEW_WORDS = 50
 # Words that give away the thing after them. Left standing, they would make "2 cloves of onion".
 _LEAD_INS = (
     *("cloves", "cloves of", "minced", "large", "beaten", "scrambled", "boiled", "hard-boiled", "poached", "unsalted"),
@@ -78,9 +80,8 @@ def is_left_out(text: str, start: int, end: int) -> bool:
 
 def mentions(group: Group, text: str, words: Sequence[Word]) -> Iterator[range]:
     """Which of the words name a member, and not something that only sounds like one."""
-    lookalikes, members = phrases_of(group.lookalikes), phrases_of(group.members)
-    other = {at for span in lookalikes.spans(words) for at in span}
-    for span in members.spans(words):
+    for span in phrases_of(group.members).spans(words):
+        other = {at for like in phrases_of(group.lookalikes).spans(words) for at in like}
         proper = group.name[0].isupper() and not text[words[span.start].start].isupper()
         if not other.issuperset(span) and not proper and not _is_harmless_kind(group, text, words, span.start):
             yield span
@@ -100,6 +101,12 @@ def _is_harmless_kind(group: Group, text: str, words: Sequence[Word], at: int) -
     return any(span.stop >= len(before) - 1 or len(span) > 1 or before[span.start].key == "vegan" for span in kinds)
 
 
+@lru_cache(maxsize=1)
+def _recent_words(text: str, start: int) -> tuple[Word, ...]:
+    """Every watch asks for the same ones."""
+    return tuple(words_in(text, max(0, start - _A_FEW_WORDS)))
+
+
 @dataclass(frozen=True)
 class ThingsWatch:
     group: Group
@@ -112,7 +119,7 @@ class ThingsWatch:
     """Take back the whole sentence, where another word in the member's place would misdescribe a dish."""
 
     def look(self, text: str, start: int, *, ended: bool) -> Sight:
-        words = words_in(text, max(0, start - _CONTEXT))
+        words = list(_recent_words(text, start))
         safe = len(text)
         if not ended:
             if words and words[-1].end >= len(text) - text.endswith(("+", "'", "’")):
