@@ -75,8 +75,9 @@ def test_a_true_answer_keeps_its_allergen_and_gains_a_warning(home, small_model)
 
 
 def test_a_reply_does_not_open_by_speaking_of_the_notes(home, small_model):
-    model = Trying(small_model, "Based on your notes, mild.", "Mild salsa.")
-    assert ask(home, model, "I like mild salsa.").reply == "Mild salsa."
+    model = Trying(small_model, "Based on your notes on heat, limes and salt, a mild one.")
+    turn = ask(home, model, "I like mild salsa.")
+    assert (turn.reply, list(map(str, turn.enforced))) == ("A mild one.", ["took out a preamble"])
 
 
 def test_a_stopped_or_broken_reply_is_not_tried_again(home, small_model):

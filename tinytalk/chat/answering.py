@@ -143,7 +143,7 @@ def _generate(ready: Ready, listen: Listener, stop: Event | None) -> Turn:
     pieces: dict[type, list[str]] = {Thought: [], Words: []}
     finished = Finished(Ending.FAILED, 0, 0)
     model, scene = ready.model, ready.scene
-    opening = plain_opening(turn.records) if model.info.continues and not scene.schema else ()
+    opening = plain_opening(turn.records) if scene.enforce and not scene.schema else ()
     hold = Hold((*ready.rules, *opening), can_go_back=model.info.continues, enforce=scene.enforce)
 
     def write(most: int, so_far: str, barred: tuple[str, ...]) -> Writing:

@@ -91,9 +91,11 @@ def _checks(turn: Turn, verdict: Verdict) -> list[Check]:
         return [*checks, _failed(FOUND, _scores(verdict), f"Add a word of the request to {memory.path}. Or {pin}")]
     checks.append(Check(FOUND, Answer.YES, _scores(verdict)))
     if reason is Reason.OUTRANKED:
-        return [*checks, _failed(SELECTED, "stronger matches took every place", f"Ask more narrowly. Or {pin}")]
+        detail = verdict.detail or "stronger matches left it too small a share"
+        return [*checks, _failed(SELECTED, detail, f"Ask more narrowly. Or {pin}")]
     path = f" ({' → '.join(verdict.via)})" if verdict.via else ""
-    checks.append(Check(SELECTED, Answer.YES, _HOW_SELECTED.get(reason, _HOW_SELECTED[Reason.MATCH]) + path))
+    how = verdict.detail or _HOW_SELECTED.get(reason, _HOW_SELECTED[Reason.MATCH])
+    checks.append(Check(SELECTED, Answer.YES, how + path))
     if reason is Reason.OVER_BUDGET:
         return [*checks, _failed(DELIVERED, "it did not fit the window", f"Raise --window, or shorten it. Or {pin}")]
     # A back end may put an invisible character into a template marker, to keep it plain text.

@@ -10,6 +10,8 @@ from tinytalk.prompt.rules import Rule
 
 MOST_TRIES = 24
 """In one reply. Each breach also has a limit for its own place."""
+_MOST_HELD = 600
+"""Characters. A sentence that never ends must not hide the whole reply."""
 
 
 class Action(StrEnum):
@@ -102,7 +104,8 @@ class Hold:
             sight = rule.watch.look(self.text, self._shown, ended=ended)
             found += [(rule, breach) for breach in sight.breaches if (id(rule), breach.start) not in self._passed]
             safe = min(safe, sight.safe)
-        return sorted(found, key=lambda one: one[1].start), max(safe, self._shown)
+        overdue = self.text.rfind(" ", 0, max(0, len(self.text) - _MOST_HELD))
+        return sorted(found, key=lambda one: one[1].start), max(safe, self._shown, overdue)
 
     def _may_try(self, breach: Breach) -> bool:
         return self.can_go_back and self._tries[breach.start] < breach.tries and self._tries.total() < MOST_TRIES
@@ -122,14 +125,13 @@ class Hold:
                 break
             if breach.mend is None or breach.start < was or not self._enforce:
                 self._passed.add((id(rule), breach.start))
-                if rule.own:
-                    self._note(rule, breach, Action.LET_THROUGH if rule.steers else Action.WARNED)
+                self._note(rule, breach, Action.LET_THROUGH if rule.steers else Action.WARNED)
             elif breach.end > safe:
                 safe = max(breach.start, self._shown)
             elif breach.start >= self._shown:
                 shown += self.text[self._shown : breach.start] + breach.mend
                 self._shown = breach.end
-                self._note(rule, breach, Action.CONVERTED if any(map(str.isdigit, breach.mend)) else Action.REMOVED)
+                self._note(rule, breach, Action.CONVERTED if breach.converts else Action.REMOVED)
         shown, self._shown = shown + self.text[self._shown : safe], max(safe, self._shown)
         return shown
 

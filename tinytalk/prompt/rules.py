@@ -14,7 +14,7 @@ from tinytalk.language.instructions.manner import Manner, Mark
 from tinytalk.language.instructions.occasion import Occasion, read_occasion
 from tinytalk.language.instructions.watches.length import LengthWatch
 from tinytalk.language.instructions.watches.marks import ClosingQuestionWatch, MarksWatch
-from tinytalk.language.instructions.watches.opening import OpeningWatch
+from tinytalk.language.instructions.watches.opening import OpeningWatch, PreambleWatch
 from tinytalk.language.instructions.watches.things import ThingsWatch
 from tinytalk.language.instructions.watches.units import UnitsWatch
 from tinytalk.language.instructions.watches.watch import Watch
@@ -35,8 +35,6 @@ class Rule:
     steers: bool = True
     """False when the reply has to be free to name the thing, and the person is only warned."""
     reminds: bool = False
-    own: bool = True
-    """False for what is asked of any reply with memories on its page, and not by this memory."""
 
 
 def rules_for(verdicts: Sequence[Verdict], message: str, earlier: Sequence[str] = ()) -> tuple[Rule, ...]:
@@ -61,8 +59,8 @@ def rules_for(verdicts: Sequence[Verdict], message: str, earlier: Sequence[str] 
 
 def plain_opening(verdicts: Sequence[Verdict]) -> tuple[Rule, ...]:
     """Memories tempt a model to open with "Based on your notes". The strongest of them answers for that."""
-    strongest = [verdict.memory for verdict in verdicts if verdict.sent and verdict.reason not in STANDING][:1]
-    return tuple(Rule(memory, "a plain opening", OpeningWatch(), own=False) for memory in strongest)
+    sent = sorted((verdict for verdict in verdicts if verdict.sent), key=lambda verdict: verdict.reason in STANDING)
+    return tuple(Rule(verdict.memory, "a plain opening", PreambleWatch()) for verdict in sent[:1])
 
 
 def binds(memory: Memory, occasion: Occasion) -> bool:
@@ -91,7 +89,7 @@ def _of_manner(memory: Memory, asked: Manner, occasion: Occasion, message: str) 
     for word in manner.words:
         yield Rule(memory, f"never “{word}”", ThingsWatch(Group(word.lower(), (word,)), message, literal=True))
     for words in manner.openings:
-        yield Rule(memory, f"never open with “{words}”", OpeningWatch((words.casefold(),)))
+        yield Rule(memory, f"never open with “{words}”", OpeningWatch(words))
     if manner.length:
         yield Rule(memory, str(manner.length), LengthWatch(manner.length), reminds=True)
     if manner.units:

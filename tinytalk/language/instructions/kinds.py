@@ -4,11 +4,8 @@ import re
 
 from tinytalk.language.instructions.areas import TASKS
 from tinytalk.language.instructions.manner import read_manner
-from tinytalk.language.instructions.obedience import Obedience, check_obeyed
 from tinytalk.language.sentences import sentences, spell_out
 from tinytalk.language.vocabulary import FUNCTION_WORDS, STATES, any_of, word_set
-
-__all__ = ["Obedience", "check_obeyed", "is_about_every_reply", "is_instruction", "task_of_instruction"]
 
 _LONGEST = 600
 

@@ -1,5 +1,6 @@
-"""Words that a reply must not open with: by default, talk of its own prompt."""
+"""Words that a reply must not open with."""
 
+import re
 from dataclasses import dataclass
 
 from tinytalk.language.instructions.watches.watch import Breach, Sight
@@ -7,31 +8,34 @@ from tinytalk.language.instructions.watches.watch import Breach, Sight
 _SOURCES = ("your", "the note", "the information", "the background", "the details", "the context", "what you")
 _PREAMBLES = (
     *(f"{lead} {source}" for lead in ("based on", "according to") for source in _SOURCES),
-    *(
-        "from your notes",
-        "given your notes",
-        "your notes",
-        "as per your",
-        "background on",
-        "tinytalk:",
-        "as tinytalk",
-        "as a tinytalk",
-    ),
+    *("from your notes", "given your notes", "as per your", "as tinytalk", "as a tinytalk", "tinytalk:"),
+)
+_UP_TO_THE_POINT = re.compile(
+    r"\s*(?:TinyTalk:\s+(?P<any>\S)"
+    r"|[^.!?:\n]*?, (?P<first>(?=(?:I|you|your|here|it|an?|the|we|there|this|one|some|try)\W).))"
 )
 
 
 @dataclass(frozen=True)
 class OpeningWatch:
-    unwanted: tuple[str, ...] = _PREAMBLES
+    unwanted: str
 
     def look(self, text: str, start: int, *, ended: bool) -> Sight:
-        if not start:
-            opening = text.lstrip().casefold()
-            if found := next((preamble for preamble in self.unwanted if opening.startswith(preamble)), None):
-                barred = (found.split()[0],)
-                return Sight(
-                    (Breach(0, len(found), f"the opening “{text.lstrip()[: len(found)]}”", barred),), len(text)
-                )
-            if not ended and any(preamble.startswith(opening) for preamble in self.unwanted):
-                return Sight((), 0)
-        return Sight((), len(text))
+        opening, unwanted = text.lstrip().casefold(), self.unwanted.casefold()
+        if not start and opening.startswith(unwanted):
+            return Sight((Breach(0, len(unwanted), f"the opening “{self.unwanted}”", (unwanted,)),), len(text))
+        return Sight((), 0 if not start and not ended and unwanted.startswith(opening) else len(text))
+
+
+@dataclass(frozen=True)
+class PreambleWatch:
+    """Talk of the prompt is cut off. Sent back instead, a model finds a stranger opening: "Apparently, you"."""
+
+    def look(self, text: str, start: int, *, ended: bool) -> Sight:
+        opening = text.lstrip().casefold()
+        if start or not any(opening.startswith(one) or one.startswith(opening) for one in _PREAMBLES):
+            return Sight((), len(text))
+        if found := _UP_TO_THE_POINT.match(text):
+            mend = found["any"] or found["first"].upper()
+            return Sight((Breach(0, found.end(), "a preamble", mend=mend),), len(text))
+        return Sight((), len(text) if ended or re.search(r"[.!?:]\s+\S", opening) else 0)

@@ -30,7 +30,9 @@ _CUE = (
     r"|away from|clear of|allerg\w+ to|intoleran\w+ (?:to|of)|sensitive to|averse to|aversion to|dislik\w+|hat(?:e|es)"
     r"|(?:fear|afraid|scared|terrified|tired|dislike) of|replac\w+|swap\w*(?: out)?|(?:substitut|alternativ"
     r"|replacement)\w* (?:for|to)"
-    r"|beware(?: of)?|(?:watch|look) out for|check\w*(?: \w+){0,2} for|traces of|hidden|contain\w*|been to|unlike"
+    r"|beware(?: of)?|(?:watch|look) out for|check\w*(?: \w+){0,2} for|traces of|hidden|contain\w*|been to"
+    r"|done with|your (?:\w+ )?(?:experiences?|history|trouble|feelings|distaste) (?:with|about|for)"
+    r"|unlike"
     r"|(?:usually|traditionally|normally) (?:made with|has|have|includes?|uses?|calls? for))"
 )
 _FILLER = (
@@ -134,7 +136,7 @@ class ThingsWatch:
             if not ended and (first >= safe or (not self.literal and _STILL_OPEN.match(text, last))):
                 safe = min(safe, back)
             elif self._counts(text, first, last):
-                barred = (text[back:].split()[0].strip("*"), text[first:last], *self.group.members)
+                barred = (text[back:].split()[0].strip("*"), _root(text[first:last]), *self.group.members)
                 breaches.append(Breach(back, last, f"“{text[first:last]}”", barred))
         if self.by_sentence and not ended:
             safe = min(safe, _sentence_start(text, len(text)))
@@ -170,6 +172,11 @@ class ThingsWatch:
         if self.by_sentence:
             return _sentence_start(text, words[at].end)
         return words[self._lead_in(text, words, at)].start
+
+
+def _root(word: str) -> str:
+    """Denied only "Rome", a model writes "Roma"."""
+    return word[:-1] if len(word) > 3 else word
 
 
 def _sentence_start(text: str, end: int) -> int:

@@ -69,7 +69,7 @@ class UnitsWatch:
         while (found := _QUANTITY.search(text, at)) and found.start() < safe:
             at, mend = self._put_right(text, found)
             if mend and not is_exact(text, found.start(), self.sources):
-                breaches.append(Breach(found.start(), at, text[found.start() : at], mend=mend))
+                breaches.append(Breach(found.start(), at, text[found.start() : at], mend=mend, converts=True))
         return Sight(tuple(breaches), safe)
 
     def _put_right(self, text: str, found: re.Match[str]) -> tuple[int, str]:

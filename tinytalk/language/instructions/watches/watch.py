@@ -14,6 +14,8 @@ class Breach:
     """Have the model go on from `start` with none of these. Empty when going back is not the cure."""
     mend: str | None = None
     """What can stand in its place without asking the model."""
+    converts: bool = False
+    """The mend says the same in other units."""
     final: bool = False
     """The reply should end at `start`."""
     tries: int = 6
