@@ -204,6 +204,6 @@ def _breaches(rules: tuple[Rule, ...], enforced: tuple[Intervention, ...]) -> It
 
 
 def _caution(rules: tuple[Rule, ...], enforced: tuple[Intervention, ...]) -> list[str]:
-    allergies = {rule.memory.id for rule in rules if rule.ban and rule.ban.allergy}
-    caution = "The check for allergens matches words. It is a help and no guarantee: read the labels."
-    return [caution] * any(one.id in allergies for one in enforced)
+    acted = {one.id for one in enforced}
+    needed = any(rule.ban and rule.ban.allergy and (rule.ready_made or rule.memory.id in acted) for rule in rules)
+    return ["The check for allergens matches words. It is a help and no guarantee: read labels, and ask."] * needed

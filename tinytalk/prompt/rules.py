@@ -35,6 +35,8 @@ class Rule:
     steers: bool = True
     """False when the reply has to be free to name the thing, and the person is only warned."""
     reminds: bool = False
+    ready_made: bool = False
+    """The reply speaks of food that others make, where the model may be wrong about what is in it."""
 
 
 def rules_for(verdicts: Sequence[Verdict], message: str, earlier: Sequence[str] = ()) -> tuple[Rule, ...]:
@@ -78,7 +80,7 @@ def _of_ban(memory: Memory, ban: Ban, grip: Grip, occasion: Occasion, message: s
         by_sentence=steers and occasion.ready_made,
     )
     asks = f"{'leave out' if steers else 'warn of'} {ban.group.name}"
-    return Rule(memory, asks, watch, ban, steers, reminds=grip is Grip.REMIND)
+    return Rule(memory, asks, watch, ban, steers, reminds=grip is Grip.REMIND, ready_made=occasion.ready_made)
 
 
 def _of_manner(memory: Memory, asked: Manner, occasion: Occasion, message: str) -> Iterator[Rule]:
