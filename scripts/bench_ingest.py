@@ -13,6 +13,7 @@ import statistics
 import sys
 import tempfile
 import time
+import timeit
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager
@@ -124,7 +125,7 @@ def table(rows: float) -> Figures:
 def _reading(name: str, text: str) -> Figures:
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder) / name).write_text(text, encoding="utf-8")
-        return {"seconds": min(timed(lambda: read_document(file)) for _ in range(3))}
+        return {"CPU seconds": min(timeit.repeat(lambda: read_document(file), timer=time.process_time, number=1))}
 
 
 def memory_list(lines: float) -> Figures:

@@ -119,6 +119,7 @@ def test_pdf_gives_pages_and_names_those_without_text(tmp_path):
         ("a.txt", lambda f: f.write_bytes(b"x" * 20_000_001), "limit is 20 MB"),
         ("a.md", lambda f: f.write_text(">" * 500 + " The code is 4."), "nested"),
         ("a.html", lambda f: f.write_text("<div>" * 3000 + "x"), "nested"),
+        ("a.html", lambda f: f.write_text("<table>" + ("<tr>" + "<td colspan=99>x" * 30) * 2), "2,000 columns"),
         ("a.pdf", lambda f: f.write_bytes(b"%PDF-1.4 and no more"), "damaged"),
         ("a.pdf", lambda f: write_pdf(f, [""]), "scanned"),
         ("a.pdf", lambda f: write_pdf(f, ["Code 1."], "secret"), "encrypted"),

@@ -13,6 +13,7 @@ from tinytalk.language.vocabulary import word_set
 
 _MOST_OPEN_TAGS = 2500
 _WIDEST_SPAN = 100
+_MOST_COLUMNS = 2000
 _UNSEEN = word_set("title script style nav template noscript svg del s strike")
 _HEADINGS = word_set("h1 h2 h3 h4 h5 h6")
 _LISTS = word_set("ul ol menu dd")
@@ -146,6 +147,8 @@ def _grid(rows: list[list[_Cell]]) -> Iterator[list[str]]:
         column = 0
         for cell in row:
             text = " ".join(block.text for block in cell.blocks)
+            if column > _MOST_COLUMNS:
+                raise TinyTalkError(f"a table in it has more than {_MOST_COLUMNS:,} columns. Save it as CSV.")
             for step in range(cell.across):
                 while column in placed:
                     column += 1
