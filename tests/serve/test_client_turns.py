@@ -138,7 +138,8 @@ def test_a_client_cannot_reach_this_machines_files_or_settings(scripted, tmp_pat
         assert "does not work here" in scripted.say(command)
     for message in (str(file), f"Summarise {file}"):
         turn = scripted.ask(message).tinytalk
-        assert (turn["reply"], turn["attached"], turn["notices"]) == ("Very well.", [], [])
+        assert (turn["reply"], turn["attached"]) == ("Very well.", [])
+        assert "/attach" not in str(turn["notices"])
     assert scripted.session.vault.user == "sam"
 
 

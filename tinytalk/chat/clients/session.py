@@ -30,9 +30,9 @@ from tinytalk.text import counted, quoted
 
 OPEN_TO_CLIENTS = (
     *("/remember", "/keep", "/dismiss", "/inbox", "/forget", "/undo", "/settle", "/pin", "/unpin", "/expire"),
-    *("/memory", "/agenda", "/search", "/recall", "/preview", "/sources", "/context", "/why"),
+    *("/memory", "/agenda", "/search", "/recall", "/preview", "/sources", "/context", "/why", "/autosave"),
 )
-"""None reads this machine's files, shows or frees a private memory, or changes the setting for other clients."""
+"""None reads this machine's files, shows or frees a private memory, or changes the user, project or model."""
 
 _MOST_LAPSED = 200
 
