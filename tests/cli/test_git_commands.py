@@ -5,9 +5,10 @@ import io
 import pytest
 from click.testing import CliRunner
 
-from tests.vault.clones import git, save, texts, traces_of
+from tests.vault.clones import git, save, texts, traces_of, write
 from tinytalk.cli.main import tinytalk
 from tinytalk.domain.memory import PRIVATE
+from tinytalk.vault.purge import apply
 from tinytalk.vault.vault import Vault
 
 
@@ -67,3 +68,31 @@ def test_sync_in_a_terminal_warns_once_and_waits_for_a_yes(vault, tmp_path):
     agreed = run(vault, "sync", typed=Terminal(b"y\n"))
     assert "sent this machine's changes" in agreed.stdout
     assert agreed.output.count("unencrypted") == 1
+
+
+def test_a_purge_that_leaves_the_words_fails_and_says_where(vault):
+    save(vault, "I grow quokkaberry.")
+    git(vault.root, "config", "branch.main.description", "I grow quokkaberry.")
+    result = run(vault, "purge", "quokkaberry", "--yes")
+    assert "Purged" not in result.stdout
+    assert str(result.exception).endswith("not complete.\nIts words are still in these places:\n  .git/config")
+
+
+@pytest.mark.parametrize("asked", [(), ("quokkaberry", "--yes")])
+def test_an_interrupted_purge_is_announced_and_the_next_one_finishes_it(vault, monkeypatch, asked):
+    save(vault, "I grow quokkaberry.")
+    with monkeypatch.context() as patch:
+        patch.setattr(apply, "_move_refs", None)
+        run(vault, "purge", "quokkaberry", "--yes")
+    assert "A purge was interrupted" in run(vault, "log").stderr
+    result = run(vault, "purge", *asked)
+    assert (result.exit_code, result.stdout) == (0, "Finished a purge that had been interrupted.\n")
+    assert traces_of("quokkaberry", vault.root) == []
+
+
+@pytest.mark.parametrize("command", [("log",), ("diff", "--accept"), ("purge", "bees")])
+def test_a_hand_edit_that_cannot_be_committed_is_told(vault, command):
+    save(vault, "I keep bees.")
+    write(vault, "memories/kite.md", "I fly a kite.")
+    write(vault, ".git/index.lock", "")
+    assert "not yet committed" in run(vault, *command).stderr

@@ -47,7 +47,12 @@ def test_a_format_1_vault_opens_whole_and_unchanged(home):
 
 @pytest.mark.parametrize(
     ("manifest", "cause"),
-    [("format = 2\n", "Upgrade"), ("format = \n", "line 1"), ('commit = "manaul"\n', '"auto" or "manual"')],
+    [
+        ("format = 2\n", "Upgrade"),
+        ("format = \n", "line 1"),
+        pytest.param("a = " + "[" * 5000, "too deeply", id="deep"),
+        ('commit = "manaul"\n', '"auto" or "manual"'),
+    ],
 )
 def test_a_manifest_that_cannot_be_followed_stops_the_vault_untouched(home, manifest, cause):
     home.write("vault.toml", manifest)

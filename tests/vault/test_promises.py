@@ -166,7 +166,9 @@ def test_a_vault_deleted_while_open_comes_back_closed_and_as_its_own_repository(
     remove_tree(vault.root)
     if first == "a conversation":
         talk(vault, "one", "Hello")
-    assert vault.apply("Remember", add=[Draft(text="I row.", owner="sam")]).uncommitted is None
+    applied = vault.apply("Remember", add=[Draft(text="I row.", owner="sam")])
+    assert applied.uncommitted is None
     assert mode(vault.root) == mode(vault.cache) == 0o700
     assert git(vault.root, "log", "-1", "--format=%s") == "Remember\n"
     assert git(tmp_path, "for-each-ref") == ""
+    assert "a new one was started" in applied.warnings[0]

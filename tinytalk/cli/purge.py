@@ -31,6 +31,8 @@ def command(settings: Settings, asked: tuple[str, ...], every: bool, yes: bool) 
             _conclude(finished, "\n".join(["Finished a purge that had been interrupted.", *finished.findings()]))
         elif not asked:
             raise click.UsageError(_NOTHING_NAMED)
+        else:
+            _tell(vault.take_notices())
         try:
             plan = purge.plan(vault, asked, every=every)
         except purge.NoSuchMemory:

@@ -233,7 +233,9 @@ class Vault:
             if self.cache is None or not (git.git_dir / "HEAD").exists():
                 started = create.complete(git, self.user)
                 closed = create.keep_others_out(git)
-                if started:
+                if started and self.cache:
+                    self._untold.append(f"The vault's history was gone from {self.root}, so a new one was started.")
+                elif started:
                     self._notices.append(f"Started a vault in {self.root}.")
                 elif closed:
                     self._notices.append(f"Other accounts could read {self.root}, and now cannot. chmod undoes that.")

@@ -170,3 +170,10 @@ def test_another_repository_behind_a_link_is_named_as_not_searched(vault, tmp_pa
 def test_the_search_sees_through_quoting_and_escapes(content, holds):
     redactor = Redactor([Copy("memories/a.md", "My PIN at the café is 12-34.".encode(), "sam")])
     assert redactor.holds_the_words(content) == holds
+
+
+def test_a_file_in_utf_16_is_purged_from_conversations_too(vault):
+    write(vault, "memories/word.md", f"---\nowner: sam\n---\n{SECRET}".encode("utf-16"))
+    talk(vault, "one", "Tea?", SECRET)
+    purge_now(vault, "word")
+    assert said(vault, "one") == ["Tea?", "[purged]"]

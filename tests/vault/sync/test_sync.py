@@ -270,3 +270,13 @@ def test_no_password_is_asked_for_or_shown(tmp_path, monkeypatch):
         finally:
             server.shutdown()
     assert not (tmp_path / "asked").exists()
+
+
+def test_a_memory_is_never_retired_in_favour_of_a_conflict_copy(tmp_path):
+    one, two, _ = two_machines(tmp_path)
+    for machine, plain, copied in ((one, "a", "b"), (two, "b", "a")):
+        write(machine, f"memories/{plain}.md", f"Crate {plain} needs a lid.")
+        write(machine, f"memories/{copied} (conflicted copy 2026-12-01).md", f"Crate {copied} needs a lid.")
+    sync(one, None)
+    sync(two, None)
+    assert texts(two) == {"Crate a needs a lid.", "Crate b needs a lid."}

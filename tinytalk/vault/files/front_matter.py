@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 
 import yaml
 from frontmatter.default_handlers import YAMLHandler
@@ -144,11 +145,17 @@ def _spelt(value: FieldValue) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, str):
-        spelt: str = yaml.safe_dump({"_": " ".join(value.split())}, allow_unicode=True, width=_LONGEST_HEADER)
-        return spelt.removeprefix("_: ").strip()
+        return _spelt_text(value)
     return yaml.safe_dump(
         [str(v) for v in value or ()], allow_unicode=True, default_flow_style=True, width=10**9
     ).strip()
+
+
+@lru_cache(maxsize=64)
+def _spelt_text(text: str) -> str:
+    """A large change repeats the same owner, scope and status in every file."""
+    spelt: str = yaml.safe_dump({"_": " ".join(text.split())}, allow_unicode=True, width=_LONGEST_HEADER)
+    return spelt.removeprefix("_: ").strip()
 
 
 def with_fields(content: bytes, changes: Mapping[str, FieldValue]) -> bytes:

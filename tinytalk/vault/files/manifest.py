@@ -20,7 +20,9 @@ class Manifest:
 def read_manifest(content: bytes) -> Manifest:
     try:
         table = {name.lower(): value for name, value in tomllib.loads(content.decode("utf-8-sig")).items()}
-    except (UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
+    except RecursionError:
+        raise VaultError(f"{FILE} cannot be read: it nests too deeply. Mend it, or restore it with git.") from None
+    except ValueError as error:
         raise VaultError(f"{FILE} cannot be read: {error}. Mend it, as UTF-8 text, or restore it with git.") from None
     if str(table.get("format", FORMAT)).strip() != str(FORMAT):
         raise VaultError(

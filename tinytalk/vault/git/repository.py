@@ -32,7 +32,6 @@ _UNFINISHED = {
 _ORPHAN_PATIENCE_S = 5
 _WORTH_PACKING = 500
 _FEW_PATHS = 20
-_BLOBS_AT_ONCE = 500
 LINK_MODE = "120000"
 _LOCKS = ("*.lock", "packed-refs.new", "refs/**/*.lock", "logs/**/*.lock", "reftable/*.lock", "objects/*.lock")
 _FROM_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
@@ -260,11 +259,11 @@ class Repository:
                 found[name], at = output[at : at + int(size)], at + int(size) + 1
         return found
 
-    def in_batches(self, blobs: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    def in_batches(self, blobs: Iterable[str], at_once: int = 500) -> Iterator[tuple[str, bytes]]:
         """Contents by name, without holding all of them at once."""
         names = sorted(blobs)
-        for at in range(0, len(names), _BLOBS_AT_ONCE):
-            yield from self.blobs(names[at : at + _BLOBS_AT_ONCE]).items()
+        for at in range(0, len(names), at_once):
+            yield from self.blobs(names[at : at + at_once]).items()
 
     def store(self, contents: Sequence[bytes]) -> list[str]:
         """Write blobs, byte for byte."""

@@ -1,5 +1,6 @@
 """Looking for a memory's words, to prove that a purge has left none. It trusts nothing that the purge worked out."""
 
+import itertools
 import os
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -13,6 +14,8 @@ from tinytalk.vault.purge.redact import Redactor, file_owner
 from tinytalk.vault.vault import Vault
 
 _MOST_FILES_OUTSIDE = 20_000
+_TREES_AT_ONCE = 100
+_NOT_ASCII = bytes(range(128, 256))
 _NOT_PEOPLES_TEXT = ("objects", "hooks", "tinytalk-workshop")
 
 
@@ -101,7 +104,11 @@ def _in_objects(vault: Vault, redactor: Redactor) -> Iterator[str]:
     git = vault.repository
     listing = git.run("cat-file", "--batch-all-objects", "--batch-check=%(objectname) %(objecttype)")
     kinds = dict(line.partition(" ")[::2] for line in listing.split("\n") if line)
-    holding = {name: content for name, content in git.in_batches(kinds) if redactor.holds_the_words(content)}
+    trees = {name for name, kind in kinds.items() if kind == "tree"}
+    # Each save makes a new tree of every name in memories/, and the ids in it are slow to read as text.
+    names = ((name, tree.translate(None, _NOT_ASCII)) for name, tree in git.in_batches(trees, _TREES_AT_ONCE))
+    objects = itertools.chain(git.in_batches(kinds.keys() - trees), names)
+    holding = {name: content for name, content in objects if redactor.holds_the_words(content)}
     explained = set[str]()
     for commit in git.log("--all", "--reflog", "--diff-merges=separate") if holding else ():
         if BY in commit.trailers and not is_known(vault, commit.trailers[BY]):

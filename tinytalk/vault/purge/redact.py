@@ -45,7 +45,8 @@ class Copy:
 
     @cached_property
     def text(self) -> str:
-        return _FRONT_MATTER.sub("", unix_lines(self.content.decode("utf-8-sig", errors="replace"))).strip()
+        text = self.content.replace(b"\0", b"").decode("utf-8-sig", errors="replace").lstrip("\ufffd")
+        return _FRONT_MATTER.sub("", unix_lines(text)).strip()
 
     @cached_property
     def memory(self) -> Memory:

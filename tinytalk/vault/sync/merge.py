@@ -11,7 +11,7 @@ from tinytalk import places
 from tinytalk.domain.memory import EVERYONE
 from tinytalk.text import excerpt, quoted
 from tinytalk.vault.files import front_matter, manifest, memory_file, transcripts
-from tinytalk.vault.files.copies import aside_from
+from tinytalk.vault.files.copies import as_copy, aside_from
 from tinytalk.vault.files.front_matter import UnreadableError
 from tinytalk.vault.files.layout import SOUL
 from tinytalk.vault.git.repository import BY, BlobChange, GitError
@@ -147,6 +147,10 @@ class Merge:
 
     def _question(self, entries: _Entries, mine: set[str], others: set[str]) -> None:
         files = self._contents(entries, [path for path in entries if memory_file.id_of(path)]) | self._written
+        # A sync tool's copy is kept out of every prompt, so nothing may be retired in its favour.
+        files = {
+            p: c for p, c in files.items() if not ((name := as_copy(p)) and (name.certain or name.original in files))
+        }
         changed, pairs = reconcile.question(files, mine, others, self._owner)
         self._written |= changed
         self.notes += [
