@@ -31,6 +31,8 @@ def full_day(moment: date) -> str:
 
 def deadline(moment: datetime) -> str:
     moment = local(moment)
+    if moment.time() == time() and moment.year > 1:
+        moment -= timedelta(seconds=1)
     return full_day(moment) + ("" if moment.time() == time(23, 59, 59) else f" {moment:%H:%M}")
 
 
@@ -101,8 +103,11 @@ def time_labels(memory: Memory, now: datetime) -> list[str]:
     labels = []
     if when := memory.when:
         said_today = memory.created is not None and memory.created.date() == local(now).date()
-        stale = when.words and not said_today and not when.repeat
-        labels.append(f"“{when.words}” meant {describe(when, now)}" if stale else f"date: {describe(when, now)}")
+        if when.bearing is Bearing.START or when.repeat:
+            lead = ""
+        else:
+            lead = f"“{when.words}” meant " if when.words and not said_today and not when.also else "date: "
+        labels.append(lead + describe(when, now))
     if memory.created and gives_an_age(memory):
         labels.append(f"age as of {day(memory.created)}")
     return labels
