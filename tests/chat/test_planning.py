@@ -24,7 +24,7 @@ def test_plans_are_saved_moved_asked_for_and_left_behind(home):
 
     with clock_at("2027-04-10T11:00"):
         home.say("/new")
-        assert "sweep" not in home.prompt("Suggest a way to keep soot out of a chimney.")
+        assert "sweep" not in home.prompt("Help me plan tomorrow.")
         assert "Sun 27 Dec 2026, now past" in home.prompt("When did the chimney sweep come?")
         assert home.remember("the chimney sweep comes tomorrow").outcome is Outcome.SAVED
 

@@ -92,3 +92,8 @@ def test_a_span_for_the_command(span, days):
 def test_a_request_names_a_day_and_not_a_season():
     assert spelt(dates.days_named("what should I pack for tomorrow?", WEDNESDAY)) == "12/03-12/03"
     assert dates.days_named("what should I plant in May?", WEDNESDAY) == []
+
+
+def test_sharing_only_a_day_does_not_ask_for_a_plan():
+    assert dates.names_the_plan("When did the sweep come?", "The sweep comes tomorrow.")
+    assert not dates.names_the_plan("Who comes tomorrow?", "The sweep comes tomorrow.")

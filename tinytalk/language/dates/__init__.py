@@ -1,7 +1,14 @@
 """Dates as people write and say them."""
 
 from tinytalk.language.dates.amending import moved, names_no_subject
-from tinytalk.language.dates.asking import days_named, days_searched, read_agenda_question, read_reminder, read_span
+from tinytalk.language.dates.asking import (
+    days_named,
+    days_searched,
+    names_the_plan,
+    read_agenda_question,
+    read_reminder,
+    read_span,
+)
 from tinytalk.language.dates.field import read_field
 from tinytalk.language.dates.moments import read_day_end, read_expiry, read_moment
 from tinytalk.language.dates.reading import read_when
@@ -28,6 +35,7 @@ __all__ = [
     "is_reminder",
     "moved",
     "names_no_subject",
+    "names_the_plan",
     "needs_its_day",
     "read_agenda_question",
     "read_day_end",

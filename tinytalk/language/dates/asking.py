@@ -9,9 +9,9 @@ from tinytalk.language.dates import mentions, tense
 from tinytalk.language.dates.days import Meant, Standpoint
 from tinytalk.language.dates.mentions import DayWords
 from tinytalk.language.dates.names import PART_OF_DAY, WEEK, WEEKEND, follows, listed, lowered, pattern
-from tinytalk.language.dates.reading import find_timing, read_when, standpoint
+from tinytalk.language.dates.reading import LONGEST_DATED, find_timing, read_when, standpoint
 from tinytalk.language.sentences import spell_out
-from tinytalk.language.words import STOP_WORDS, words
+from tinytalk.language.words import STOP_WORDS, terms, words
 
 _LONGEST_QUESTION = 200
 _LONGEST_REQUEST = 600
@@ -185,6 +185,18 @@ def days_named(text: str, now: datetime) -> list[Days]:
     if not days and (stretch := pattern(_MY_STRETCH).search(low)) and not stretch[0].startswith("the"):
         days = _stretch(stretch, now.date())
     return [span for span in days if span.length <= _MOST_DAYS_FOR_A_PROMPT]
+
+
+def names_the_plan(request: str, plan: str) -> bool:
+    """Whether they share a word that is not of time. Today's "tomorrow" does not ask for last spring's."""
+    return not _subject_terms(request).isdisjoint(_subject_terms(plan))
+
+
+def _subject_terms(text: str) -> set[str]:
+    low = lowered(text[:LONGEST_DATED])
+    for start, end in reversed(find_timing(low).places()):
+        low = f"{low[:start]} {low[end:]}"
+    return set(terms(low)) - set(terms("come go get plan remind need"))
 
 
 def read_reminder(text: str, now: datetime) -> str | None:
