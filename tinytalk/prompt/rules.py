@@ -20,7 +20,7 @@ from tinytalk.language.instructions.watches.units import UnitsWatch
 from tinytalk.language.instructions.watches.watch import Watch
 
 _MEMBERS_SHOWN = 3
-_MOST_REMINDED = 4
+_MOST_REMINDED = 3
 _OWN = (Source.EXPLICIT, Source.INFERRED)
 
 

@@ -10,7 +10,7 @@ from tinytalk.language.instructions.groups import GROUPS, UNIONS, WAYS_OF_LIFE, 
 from tinytalk.language.instructions.manner import CALLED, UNITS_CALLED
 from tinytalk.language.instructions.phrases import key_of, phrases_of, words_in
 from tinytalk.language.sentences import sentences, spell_out, straighten
-from tinytalk.language.vocabulary import ANIMALS, FUNCTION_WORDS, NUMBERS, PEOPLE, WEEKDAYS, any_of, word_set
+from tinytalk.language.vocabulary import ANIMALS, FUNCTION_WORDS, NUMBERS, PEOPLE, VERBS, WEEKDAYS, any_of, word_set
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,8 @@ _BEING = (
     r"|with|only(?: \w+)?|stay|be|keep (?:it|\w+s|everything)|and) )"
     r"(?:(?:a|an|\w+ly|strict|lifelong|committed|now|also|both|all|still|very|\w+ (?:years?|months?|weeks?)) )*"
 )
-_WAYS = [(re.compile(rf"{_BEING}(?P<way>{called})s?\b"), *what) for called, what in WAYS_OF_LIFE.items()]
+_NOT_OF_FOOD = r"(?! (?:makeup|make-up|cosmetics|beauty|leather|shoes|skin|products|brands|friends?|society))"
+_WAYS = [(re.compile(rf"{_BEING}(?P<way>{called})s?\b{_NOT_OF_FOOD}"), *what) for called, what in WAYS_OF_LIFE.items()]
 _IS_FREE = re.compile(rf"{_BEING}(?:\w+[- ]free,? (?:and )?)*$")
 _UNTRUE = re.compile(
     r"\b(?:not|never|no|nobody|used to|(?:was|were)(?! diagnosed| born| told)|if|whether|might|maybe|wish"
@@ -122,9 +123,18 @@ _END_OF_THINGS = re.compile(
     r"[.!?;:()–—]| - | (?:in|on|to|for|at|as|from|with|because|since|so|but|when|if|unless|though|that|which|any more"
     r"|again|ever|please|now|anywhere|whatsoever|either|too|these days|years?|last|except|after|before|due|\w+ ago)\b"
 )
+_NARROWED = re.compile(
+    r" (?:(?P<holding>with(?! a passion)|(?:that|which) (?:contain|have|has|serve|use|involve)s?)|that|which"
+    r"|from(?! now)"
+    r"|in (?!anything|any |my |your |all |general|recipes|food|it\b|future|the future|them)|on(?= \w)(?! (?:any"
+    r"|my|me))) ?"
+)
+_ALSO_PASTIMES = word_set("run swim cycle drive shop bake paint")
+_NEW_CLAUSE = re.compile(rf"(?:i|we|it|only|exclusively|refuse|{any_of(VERBS - _ALSO_PASTIMES)}) ")
 _DRESSING = re.compile(
     r"^(?:(?:i|have|has|got|am|is|a|an|any|all|the|more|both|also|even|severe|serious|mild|bad|deadly|\w+ly"
-    r"|life-threatening|eating|drinking|doing|going|using|taking|wearing|watching|(?:taste|smell|texture|kinds?) of) )+"
+    r"|life-threatening|eating|consuming|including|drinking|doing|going|using|taking|wearing|watching|(?:taste"
+    r"|smell|texture|kinds?) of) )+"
 )
 _SORT_OF_THING = re.compile(
     r" (?:recipes?|dish(?:es)?|meals?|foods?|products|stuff|films?|movies?|books|novels|music|exercises?|workouts?"
@@ -133,7 +143,8 @@ _SORT_OF_THING = re.compile(
 _VAGUE = FUNCTION_WORDS | word_set("""
     people things stuff food time times idea ideas problem problems way one ones thanks worries need longer matter
     money work mornings morning evenings weekends life love like loves likes prefer prefers enjoy eat eats drink drinks
-    use suggest recommend never please ever try word words phrase answers replies questions seasonal myself diet""")
+    use suggest recommend never please ever try word words phrase answers replies questions seasonal myself diet
+    water severe activities taste smell look engaging visiting""")
 _VAGUE |= NUMBERS | WEEKDAYS | {f"{day}s" for day in WEEKDAYS}
 _MOST_WORDS = 3
 
@@ -241,6 +252,10 @@ def _groups_after(found: re.Match[str], spelt: str, text: str) -> list[Group]:
     if carrier := _CARRIER.match(rest):
         rest = rest[carrier.end() :]
     listed = _END_OF_THINGS.split(re.sub(r"^go (?:for an? |to the )?", "", rest))[0]
+    if not found["allergy"] and (narrowed := _NARROWED.match(rest, len(listed))):
+        # "Films with gore" rules out some films, and "restaurants that serve pork" only the pork.
+        held = _END_OF_THINGS.split(rest[narrowed.end() :])[0] if narrowed["holding"] else ""
+        return [group for thing in known_things(held) for group in groups_named(thing, text)]
     groups = _groups(listed, spelt[: found.start()], text)
     if (
         found["known"]
@@ -263,20 +278,34 @@ def _is_known(group: Group) -> bool:
 
 
 def _groups(listed: str, before: str, text: str, *, from_the_end: bool = False) -> list[Group]:
-    items = [_DRESSING.sub("", item.strip(" ,\"'")) for item in re.split(r",? (?:or|and|nor) |, |/", listed)]
-    groups: list[Group] = []
+    listed = re.sub(r"^the \w+ (?:and|or) \w+ of ", "", listed)
+    items = [item.strip(" ,\"'") for item in re.split(r",? (?:or|and|nor) |, |/", listed)]
+    found: list[list[Group]] = []
+    plain = True
     for item in reversed(items) if from_the_end else items:
-        thing = _meant_by_it(before, text) if item in ("it", "them", "the stuff", "stuff") else item
-        bare = _SORT_OF_THING.sub("", thing)
-        if key_of(thing) not in _by_name() and (
-            key_of(bare) in _by_name() or areas_of(bare) or f" {bare.title()}" in text
-        ):
-            thing = bare
-        if key_of(thing) not in _by_name() and not _is_a_thing(thing):
+        if found and not from_the_end and _NEW_CLAUSE.match(item):
             break
-        named = groups_named(thing, text)
-        groups = [*named, *groups] if from_the_end else [*groups, *named]
-    return groups
+        thing = _thing_in(item, before, text)
+        plain = plain and bool(thing) and " " not in thing
+        if not thing:
+            break
+        found.append(groups_named(thing, text))
+    groups = [group for named in (found[::-1] if from_the_end else found) for group in named]
+    # In "hybrid and electric cars" the lone word is half of a name, and banned alone it would be in every reply's way.
+    return [group for group in groups if plain or " " in group.name or _is_known(group)]
+
+
+def _thing_in(item: str, before: str, text: str) -> str:
+    thing = re.sub(r" (?:entire|complete|total|absolute)ly$| altogether$", "", _DRESSING.sub("", item))
+    if thing in ("it", "them", "stuff"):
+        thing = _meant_by_it(before, text)
+    if key_of(thing) in _by_name():
+        return thing
+    bare = _SORT_OF_THING.sub("", thing)
+    if key_of(bare) in _by_name():
+        return bare
+    thing = bare if areas_of(bare) or f" {bare.title()}" in text else thing
+    return thing if _is_a_thing(thing) else ""
 
 
 def _is_a_thing(thing: str) -> bool:

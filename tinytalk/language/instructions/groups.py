@@ -218,14 +218,13 @@ GROUPS = (
 UNIONS = {
     "nuts": ("tree nuts", "peanuts"),
     "seafood": ("fish", "shellfish"),
-    "animals": ("meat", "fish", "shellfish"),
     "animal products": ("meat", "fish", "shellfish", "dairy", "eggs", "honey"),
 }
 """Words for several groups at once."""
 
 WAYS_OF_LIFE = {
     r"vegan|plant[- ]based": ("vegan", UNIONS["animal products"]),
-    r"(?:lacto-|ovo-)*vegetarian|veggie": ("vegetarian", UNIONS["animals"]),
+    r"(?:lacto-|ovo-)*vegetarian|veggie": ("vegetarian", ("meat", "fish", "shellfish")),
     r"pesc[ae]tarian": ("pescatarian", ("meat",)),
     r"halal": ("halal", ("pork", "alcohol")),
     r"kosher": ("kosher", ("pork", "shellfish")),
