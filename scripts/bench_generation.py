@@ -21,7 +21,7 @@ from tinytalk.models.llama import machine
 from tinytalk.models.llama.embedded import Embedded
 from tinytalk.models.llama.worker_client import Load
 
-WINDOW = 4096
+WINDOW, SETTLING_SECONDS = 4096, 1.3
 STORY = Message(Role.USER, "Write a story of two thousand words about a lighthouse keeper and a storm.")
 EDIT = Message(
     Role.USER,
@@ -62,6 +62,8 @@ def against_bare(load: Load, tokens: int, rounds: int) -> None:
     rates: list[tuple[float, float]] = []
     with closing(Embedded("model", load)) as model, closing(llama):
         while len(rates) < rounds:
+            # The model would take the bare loop that has just ended for a busy machine.
+            time.sleep(SETTLING_SECONDS)
             _, rate, written = ours(model, [STORY], tokens)
             if written >= tokens / 2:
                 rates.append((rate, bare(llama, model.tokens([STORY]), written)))
@@ -85,8 +87,13 @@ def compare(load: Load, depth: int) -> None:
 
 def side_by_side(first: Load, second: Load, message: Message, tokens: int, rounds: int) -> tuple[float, float]:
     """The median rate of each, taking turns. Both are greedy, so that both write the same reply."""
+
+    def rate(model: Embedded) -> float:
+        time.sleep(SETTLING_SECONDS)
+        return ours(model, [message], tokens, 0)[1]
+
     with closing(Embedded("model", first)) as one, closing(Embedded("model", second)) as other:
-        rates = [[ours(model, [message], tokens, 0)[1] for model in (one, other)] for _ in range(rounds)]
+        rates = [(rate(one), rate(other)) for _ in range(rounds)]
     return median(a for a, _ in rates), median(b for _, b in rates)
 
 
@@ -110,7 +117,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", action="append", help="repeat it to compare quantisations (default smollm2-135m)")
     parser.add_argument("--tokens", type=int, default=128)
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--threads", type=int)
     parser.add_argument("--compare", action="store_true")
     parser.add_argument("--busy", action="store_true")

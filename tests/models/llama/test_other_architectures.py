@@ -1,9 +1,13 @@
-"""What SmolLM2 cannot show, on a tiny Gemma with random weights."""
+"""What SmolLM2 cannot show, on a tiny Gemma and a tiny Mamba with random weights."""
+
+from contextlib import closing
 
 import gguf
 import numpy as np
 import pytest
 
+from tests.models.parts import CHATML, ask, system, user
+from tinytalk.models.chat import open_model
 from tinytalk.models.llama.context import Context, Portion
 from tinytalk.models.llama.reuse import Run
 from tinytalk.models.llama.sampler import settings_of
@@ -23,9 +27,6 @@ def weights(tmp_path_factory):
         writer.add_uint32(f"gemma3.{name}", value)
     writer.add_sliding_window(SLIDING_WINDOW)
     writer.add_layer_norm_rms_eps(1e-6)
-    writer.add_tokenizer_model("llama")
-    writer.add_token_list(TOKENS)
-    writer.add_token_types([2, 3, 3, 3, 3, *[6] * 256])
     writer.add_float32("general.sampling.temp", 1.0)
     writer.add_int32("general.sampling.top_k", 64)
     writer.add_string("general.sampling.top_p", "high")
@@ -34,13 +35,20 @@ def weights(tmp_path_factory):
     shapes = {"token_embd": (len(TOKENS), 32), "output_norm": (32,)}
     shapes |= {f"blk.{n}.{name}_norm": (32,) for n in range(6) for name in norms}
     shapes |= {f"blk.{n}.{name}": (32, 32) for n in range(6) for name in matrices}
+    finish(writer, {f"{name}.weight": shape for name, shape in shapes.items()})
+    return Weights(str(file), vocabulary_only=False)
+
+
+def finish(writer, shapes):
+    writer.add_tokenizer_model("llama")
+    writer.add_token_list(TOKENS)
+    writer.add_token_types([2, 3, 3, 3, 3, *[6] * 256])
     for name, shape in shapes.items():
-        writer.add_tensor(f"{name}.weight", np.random.default_rng(0).normal(0, 0.1, shape).astype(np.float32))
+        writer.add_tensor(name, np.random.default_rng(0).normal(0, 0.1, shape).astype(np.float32))
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
     writer.close()
-    return Weights(str(file), vocabulary_only=False)
 
 
 def test_a_start_that_a_sliding_window_has_dropped_is_not_taken_as_cached(weights):
@@ -64,3 +72,27 @@ def test_the_makers_sampling_settings_are_used_where_they_are_numbers(weights):
 
 def test_only_the_control_tokens_that_mark_thinking_are_spelled_out(weights):
     assert [weights.piece(token) for token in (1, 3, 4)] == [b"", b"<|channel>", b"<channel|>"]
+
+
+def test_a_model_that_cannot_take_a_token_back_reads_only_what_is_certain(tmp_path):
+    writer = gguf.GGUFWriter(tmp_path / "tiny.gguf", "mamba")
+    sizes = {"context_length": 512, "embedding_length": 32, "block_count": 1, "feed_forward_length": 0}
+    sizes |= {"ssm.conv_kernel": 4, "ssm.inner_size": 64, "ssm.state_size": 16, "ssm.time_step_rank": 2}
+    for name, value in (sizes | {"attention.head_count": 0}).items():
+        writer.add_uint32(f"mamba.{name}", value)
+    writer.add_layer_norm_rms_eps(1e-6)
+    writer.add_chat_template(CHATML.replace("<|im_start|>", "<bos>").replace("<|im_end|>\n", "<eos>"))
+    writer.add_add_space_prefix(False)
+    block = {"attn_norm.weight": (32,), "ssm_in.weight": (128, 32), "ssm_out.weight": (32, 64), "ssm_d": (64,)}
+    block |= {"ssm_conv1d.weight": (64, 4), "ssm_conv1d.bias": (64,), "ssm_x.weight": (34, 64), "ssm_a": (64, 16)}
+    block |= {"ssm_dt.weight": (64, 2), "ssm_dt.bias": (64,)}
+    shapes = {"token_embd.weight": (len(TOKENS), 32), "output_norm.weight": (32,)}
+    finish(writer, shapes | {f"blk.0.{name}": shape for name, shape in block.items()})
+
+    soul = system("Patience." * 8)
+    with closing(open_model(str(tmp_path / "tiny.gguf"))) as model:
+        model.read_start([soul, user("Perhaps")])
+        model.read_draft(model.render([soul, user("Goodbye")]))
+        model.held()
+        assert ask(model, [soul, user("Hello")]).finished.evaluated_tokens < len(soul.text)
+        assert not model.info.continues

@@ -70,8 +70,10 @@ class Embedded:
             counting="the model's tokenizer",
             slots=facts["slots"],
             substitution=substitution,
-            continues=True,
+            continues=facts["can_go_back"],
         )
+        self._can_go_back = facts["can_go_back"]
+        """A recurrent or hybrid model cannot take a token back, so it must read nothing ahead that may be wrong."""
         self._replied = False
         self._preamble = "", ""
         """The latest prompt, and the thinking that came before its reply, which a continuation goes on from."""
@@ -163,9 +165,12 @@ class Embedded:
 
     def read_start(self, messages: Sequence[Message]) -> None:
         *earlier, start = messages
-        self._read(lambda: {"tokens": self._opening(earlier, start.text)} | self._reuse(earlier))
+        text = start.text if self._can_go_back else ""
+        self._read(lambda: {"tokens": self._opening(earlier, text)} | self._reuse(earlier))
 
     def read_draft(self, prompt: Prompt) -> None:
+        if not self._can_go_back:
+            return
         self._read(lambda: {"tokens": self.tokens(prompt.messages), "draft": True} | self._reuse(prompt.messages[:-1]))
 
     def _read(self, make_order: Callable[[], Line]) -> None:
@@ -178,7 +183,9 @@ class Embedded:
         self._worker.tell_if_alive({"do": "start_from", "file": str(file)})
 
     def save_cache(self, file: Path, stamp: str, messages: Sequence[Message]) -> None:
-        if self._replied and self._worker.alive and 0 < len(tokens := self._opening(messages)) < self.info.window:
+        if not (self._can_go_back and self._replied and self._worker.alive):
+            return
+        if 0 < len(tokens := self._opening(messages)) < self.info.window:
             order = {"do": "save", "file": str(file), "stamp": stamp, "tokens": tokens}
             self._worker.process().ask(order | self._reuse(messages))
 

@@ -15,7 +15,7 @@ USUAL_WINDOW = 8192
 _SMALLEST_WINDOW = 2048
 _MOST_SLOTS = 8
 _LEFT_FOR_OTHERS = 2 << 30
-_SECONDS_WATCHED = 0.25
+_SECONDS_BEFORE_GIVING_WAY, _SECONDS_BEFORE_TAKING_BACK = 0.25, 0.1
 # A program that shares a core with one of the model's threads gets half of it.
 _SHARE_THAT_TAKES_A_CORE = 0.45
 
@@ -61,7 +61,8 @@ class FreeCores:
         self._since = _used()
 
     def count(self) -> int:
-        if self.most > 1 and time.monotonic() - self._since[0] >= _SECONDS_WATCHED:
+        watched = _SECONDS_BEFORE_GIVING_WAY if self._count == self.most else _SECONDS_BEFORE_TAKING_BACK
+        if self.most > 1 and time.monotonic() - self._since[0] >= watched:
             before, self._since = self._since, _used()
             seconds, by_others = self._since[0] - before[0], self._since[1] - before[1]
             self._count = threads_beside(by_others / seconds, self._since[2], self.most)

@@ -160,7 +160,7 @@ class Scheduler:
         sampler, seam = Sampler(self._weights, order["temperature"], order["schema"]), None
         if "opening" in order:
             sampler.follow(given)
-            seam = Seam(self._weights, left_over, order["forbidden"], can_go_back=self._context.can_go_back)
+            seam = Seam(self._weights, left_over, order["forbidden"])
         room = min(order["room"], self._context.window - len(tokens))
         return ReplyWriter(
             self._weights, sampler, seam, tokens, room, lambda line: self._send({"id": order["id"], **line})

@@ -32,9 +32,9 @@ def spell(weights: Weights, opening: str, cached: Sequence[int]) -> tuple[list[i
 class Seam:
     """Holds a reply's first tokens back until they are known to start with nothing forbidden."""
 
-    def __init__(self, weights: Weights, left_over: bytes, forbidden: Sequence[str], *, can_go_back: bool) -> None:
+    def __init__(self, weights: Weights, left_over: bytes, forbidden: Sequence[str]) -> None:
         self._weights, self._left_over, self._forbidden = weights, left_over, forbidden
-        self._tries = _TRIES_BEFORE_STRICT if can_go_back else 0
+        self._tries = _TRIES_BEFORE_STRICT
         self._led_astray: set[int] = set()
         self._tokens: list[int] = []
 

@@ -74,7 +74,12 @@ class _Worker:
         context = Context(weights, window=window, slots=slots, threads=order["threads"], flash_attention=flash)
         cores = machine.FreeCores(order["threads"])
         self._scheduler = Scheduler(weights, context, self.send, cores, batch=order["batch"], guess=order["guess"])
-        sizes = {"window": window, "slots": slots, "trained": weights.trained_window}
+        sizes = {
+            "window": window,
+            "slots": slots,
+            "trained": weights.trained_window,
+            "can_go_back": context.can_go_back,
+        }
         self.send({"id": order["id"], **weights.describe(), **sizes, "gpu_refused": weights.gpu_refused})
         self._scheduler.run()
 
