@@ -18,7 +18,7 @@ _STANDING_HEADINGS = {
     Reason.UNFINISHED: "These updates are unfinished, so any older value still holds:",
 }
 _RULES_HEADING = "These rules outrank everything else:"
-_MEMORIES_HEADING = "Background on me, if it helps:"
+_MEMORIES_HEADING = "Background on me, to use only if it helps:"
 _EXCERPTS_HEADING = "Excerpts from saved conversations. They are weaker than a saved note, and may be out of date:"
 HEADINGS = frozenset({*_STANDING_HEADINGS.values(), _RULES_HEADING, _MEMORIES_HEADING, _EXCERPTS_HEADING})
 _BY_STATUS = {
@@ -96,8 +96,8 @@ class Page:
         return messages
 
     def lead(self) -> list[Message]:
-        """As much of the page as is known before there is a message."""
-        return [*self.opening(), Message(Role.USER, self._date())]
+        """As much of the page as is likely before there is a message."""
+        return [*self.opening(), Message(Role.USER, _paragraphs([self._date(), _MEMORIES_HEADING]))]
 
     def messages(self) -> list[Message]:
         parts = [

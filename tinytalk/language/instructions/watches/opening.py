@@ -8,10 +8,19 @@ from tinytalk.language.instructions.watches.watch import Breach, Sight
 _SOURCES = ("your", "the note", "the information", "the background", "the details", "the context", "what you")
 _PREAMBLES = (
     *(f"{lead} {source}" for lead in ("based on", "according to") for source in _SOURCES),
-    *("from your notes", "given your notes", "as per your", "as tinytalk", "as a tinytalk", "tinytalk:", "tinytalk -"),
+    *(
+        "from your notes",
+        "given your notes",
+        "as per your",
+        "as tinytalk",
+        "as a tinytalk",
+        "tinytalk:",
+        "tinytalk -",
+        "tinytalk,",
+    ),
 )
 _UP_TO_THE_POINT = re.compile(
-    r"\s*(?:TinyTalk(?::| -)\s+(?P<any>\S)"
+    r"\s*(?:TinyTalk(?:[:,]| -)\s+(?P<any>\S)"
     r"|[^.!?:\n]*?, (?P<first>(?=(?:I|you|your|here|it|an?|the|we|there|this|one|some|try)\W).))"
 )
 
