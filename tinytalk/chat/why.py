@@ -6,7 +6,7 @@ from enum import StrEnum
 from tinytalk.chat.result import AnsweredBy, Turn
 from tinytalk.domain.memory import Memory, Reach
 from tinytalk.domain.verdict import Reason, Verdict
-from tinytalk.prompt.rules import asked_of_replies
+from tinytalk.prompt.rules import asked_by
 
 
 class Answer(StrEnum):
@@ -109,7 +109,7 @@ def _followed(turn: Turn, memory: Memory) -> Check:
     asked = "; ".join(rule.asks for rule in turn.rules if rule.id == memory.id)
     done = [one for one in turn.enforced if one.id == memory.id]
     if not asked or not turn.reply:
-        asks = not asked and asked_of_replies(memory.text, memory.avoid)
+        asks = not asked and asked_by(memory)
         detail = f"{asks}, but that did not bind this request" if asks else "nothing in it can be checked mechanically"
         return Check(FOLLOWED, Answer.CANNOT_TELL, detail)
     detail = f"{asked}: {'; '.join(map(str, done)) or 'the reply was checked, and nothing had to be done'}"

@@ -112,6 +112,11 @@ def reminder(rules: Sequence[Rule]) -> str:
     return " ".join(" ".join(parts).split())
 
 
+def asked_by(memory: Memory, *, whole: bool = False) -> str:
+    """Nothing for a memory that is not the person's own words, since only those bind."""
+    return asked_of_replies(memory.text, memory.avoid, whole=whole) if memory.source in _OWN else ""
+
+
 def asked_of_replies(text: str, avoid: tuple[str, ...] | None = None, *, whole: bool = False) -> str:
     """What a memory asks, as a phrase: "replies leave out dairy (milk, butter, cream and 33 more)". Or else nothing."""
     demands = read_demands(text, avoid)
