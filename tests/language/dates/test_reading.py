@@ -67,6 +67,7 @@ def understood(text, at=WEDNESDAY, zone="UTC"):
         ("I bought tickets for the gig on friday", "Fri 13 Mar"),
         ("dentist on 9 March", "Tue 9 Mar 2027, not Mon 9 Mar"),
         ("report due end of month", "Tue 31 Mar"),
+        ("physio every two weeks on friday", "every 2 weeks on Friday, next on Fri 13 Mar"),
         ("party next friday", "Fri 13 Mar, not Fri 20 Mar"),
         ("exam on 04/05", "Mon 4 May, not Sun 5 Apr"),
         ("exam on 25/04", "Sat 25 Apr"),

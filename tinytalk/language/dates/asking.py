@@ -34,7 +34,7 @@ _FILLING = listed(
     need wat wot wats whats wht whos hows im ive ya u us kindly quick quickly exactly actually really lunch work early
     late later soon near future many today tinytalk morning afternoon arvo evening night pm lot lots btwn set
     week weekend remember month long falls fall stand stands go wen one two three four five six seven eight nine ten
-    eleven twelve"""
+    eleven twelve important special urgent big major anywhere somewhere cards plate horizon forgetting missing"""
 )
 _ONLY_A_DAY = listed("and what how about on in the then ok okay for morning afternoon evening night")
 _ASKS = (
@@ -50,7 +50,8 @@ _PLAINLY_THE_CALENDAR = (
     r"|(?:do|have) (?:i|we) (?:have|got) (?:an?|any) \w+ (?:on )?¤|(?:what|which) (?:\w+ )?(?:appointments|meetings))"
 )
 _WANTS_MORE = (
-    r"\b(?:should|shall|suggest|recommend|write|draft|make|create|help|add|put|cancel|delete|forget|move|why|weather"
+    r"\b(?:should(?! know| remember)|shall|suggest|recommend|write|draft|make|create|help|add|put|cancel|delete"
+    r"|forget|move|why|weather"
     r"|how (?:do|to|can)|what (?:can|could|to)|(?:what|which) (?:day|date|time|month|year) (?:is|was|will)|on about"
     r"|to do (?:about|with)|have to(?! do ¤)|free to|can (?:i|we)|did (?:i|we) (?!have)"
     r"|you (?:doing|have|got|free|busy|up to|like)|your|(?:is|was) it ¤)\b"
@@ -102,7 +103,9 @@ def read_agenda_question(text: str, now: datetime, *, following: bool = False) -
         fits = any(word in _OF_A_CALENDAR or word in _OF_BEING_BUSY for word in said) or bool(
             pattern(r"\bis there\b|\bto do ¤").search(rest)
         )
-        fits = fits or (stretch is not None and rest.startswith("how is") and not stretch[0].startswith("the"))
+        fits = fits or (
+            stretch is not None and rest.startswith(("how is", "tell me about")) and not stretch[0].startswith("the")
+        )
         fits = fits and not pattern(r"\b(?:it|that|this|he|she|they|them)\b(?! like| ¤)").search(rest)
     else:
         fits = _asks_what_is_coming(said, rest) and not {"week", "weekend", "month"} & set(said)
@@ -126,7 +129,7 @@ def _asks_what_is_coming(said: list[str], rest: str) -> bool:
     mine = any(word in said for word in ("my", "i", "we", "our", "any", "anything", "upcoming")) or len(said) == 1
     named = mine and any(word in _OF_A_CALENDAR - {"appointment", "appt", "engagement"} for word in said)
     return named or bool(
-        pattern(r"\bcoming? up\b|\b(?:got|have) (?:going )?on\W*\Z|\bwhat is (?:due|next|on)\W*\Z").search(rest)
+        pattern(r"\bcoming? up\b|\b(?:got|have) (?:going )?on\W*\Z|horizon|\bwhat is (?:due|on)\W*\Z").search(rest)
     )
 
 

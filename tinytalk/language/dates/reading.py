@@ -56,11 +56,10 @@ class TimeWords:
 
 def find_timing(text: str, *, expected: bool = False) -> TimeWords:
     series = repeats.find(text)
-    days = [
-        mention
-        for mention in mentions.find(text, expected=expected)
-        if all(mention.end <= one.start or mention.start >= one.end for one in series)
-    ]
+    rest = text
+    for one in series:
+        rest = rest[: one.start] + "¤" * (one.end - one.start) + rest[one.end :]
+    days = mentions.find(rest, expected=expected)
     places: list[DayWords | Series] = [*days, *series]
     return TimeWords(text, days, series, clock.find(text, [(place.start, place.end) for place in places]))
 

@@ -42,6 +42,7 @@ _STARTS = (
     r"|(?:start|begin)(?:s|n?ing)? (?:at (?!\d)|as\b|work|school|uni|college|nursery|(?:a|my|his|her|the) new\b)"
     r"|(?:move|moves|moving|relocating) (?:house |back |over )?(?:to|in|into|out)\b"
     r"(?! (?:the )?(?:\d+(?:st|nd|rd|th)|\w+day|tomorrow|next))"
+    r"|job (?:starts|begins)|mov(?:e|es|ing) house|(?:i|we) join|(?:i'?m|i am) joining"
     r"|retir(?:e|es|ing)\b|first day|switching to|go(?:es|ing) (?:up|down) to [$£€]?\d)"
 )
 _ONE_OFF = (
