@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from tinytalk.language.vocabulary import MONTHS, WEEKDAYS
 from tinytalk.models.backend import Embedder
 from tinytalk.retrieve.cache import Vectors
 from tinytalk.retrieve.keywords import Numbers
@@ -27,10 +28,7 @@ _RELATED_SENTENCES = (
     ("Which flowers would grow here?", "The garden gets little sun."),
     ("Why is my computer slow?", "The laptop is six years old."),
 )
-_DATES = frozenset(
-    """monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays thursdays fridays saturdays
-    sundays january february march april may june july august september october november december""".split()  # noqa: SIM905
-)
+_DATES = WEEKDAYS | MONTHS | {f"{day}s" for day in WEEKDAYS}
 _WORDS_KEPT = 20_000
 _RELATED_WORD = 0.6
 _RELATED_SENTENCE = 0.45

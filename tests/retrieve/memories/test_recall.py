@@ -121,7 +121,7 @@ def test_a_lookup_gives_later_news_but_none_that_is_private_or_anothers(life):
 def test_a_terse_change_is_found_by_the_memory_that_it_replaced(life):
     tell(life, 30, old=("the harvest supper is on 3 october", {"status": "superseded"}))
     tell(life, 31, new=("its the 17th now", {"supersedes": "[old]"}))
-    sent = life.sent("write a poster for the harvest supper")
+    sent = life.sent("write a poster for the harvest supper", now=datetime(2026, 3, 2, tzinfo=UTC))
     assert ("new" in sent, "old" in sent) == (True, False)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from enum import Enum, auto
 
 from tinytalk.language.sentences import spell_out
-from tinytalk.language.vocabulary import word_set
+from tinytalk.language.vocabulary import WEEKDAYS, any_of, word_set
 from tinytalk.language.words import fold
 
 _OWN_AFFAIRS = re.compile(
@@ -18,6 +18,7 @@ _OWN_AFFAIRS = re.compile(
 )
 _FAMILIAR = re.compile(r"\bi\b|^\W*(?:when|where|what time)(?:'s| is| are| do| does| will)\b")
 _NAME = re.compile(r"(?<=\w )[^\W\da-z]\w+")
+_WEEKDAY = re.compile(rf" {any_of(WEEKDAYS)}\b", re.I)
 _WANTS_ALL = re.compile(
     r"""\b(?: list | everything | (?:all|each|every)\ (?:of\ )?(?:my|our) | what\ all
     | (?:what|which)\ (?:\w+\ ){0,2}?(?:\w+[^s\W]s|medication|medicine)\ (?:am|are|do|does|have|has|is)
@@ -47,6 +48,11 @@ def closeness_of(request: str, statements: Iterable[str]) -> Closeness:
     if _OWN_AFFAIRS.search(plain):
         return Closeness.OWN_AFFAIRS
     return Closeness.FAMILIAR if _FAMILIAR.search(plain) or _shares_a_name(request, statements) else Closeness.GENERAL
+
+
+def without_weekdays(request: str) -> str:
+    """To an embedder any two weekdays are alike, and in something to be written the day is seldom the subject."""
+    return _WEEKDAY.sub("", request)
 
 
 def wants_all(request: str) -> bool:

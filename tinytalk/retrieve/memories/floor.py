@@ -8,22 +8,25 @@ from tinytalk.language.instructions.occasion import Purpose
 from tinytalk.language.intents.closeness import Closeness
 from tinytalk.retrieve.keywords import Numbers
 
-_FLOORS = {Closeness.OWN_AFFAIRS: 0.58, Closeness.FAMILIAR: 0.5, Closeness.GENERAL: 0.5}
+_FLOORS = {Closeness.OWN_AFFAIRS: 0.53, Closeness.FAMILIAR: 0.47, Closeness.GENERAL: 0.47}
 _FOR_THE_IMPERSONAL = {Closeness.OWN_AFFAIRS: 0.1, Closeness.FAMILIAR: 0.25, Closeness.GENERAL: 0.45}
 """How much the floor rises for a request that is surely small talk or general knowledge."""
 _FOR_WRITING = 0.12
 """A small model works whatever it is sent into a letter or a post."""
+_IN_A_NEW_VAULT = 0.08
+"""With a handful of memories, too little is known of what they all share for that to be taken off their scores."""
 _SMALL, _USUAL, _LARGE = 50, 200, 300
 _RISE = 0.3
 _SHARPNESS = 7.0
-_LEAST_SHARE = {Closeness.OWN_AFFAIRS: 0.032, Closeness.FAMILIAR: 0.014, Closeness.GENERAL: 0.014}
+_ALWAYS_ENOUGH = 0.6
+"""A question can have two parts, and the answer to one must not hide that to the other."""
+_LEAST_SHARE = {Closeness.OWN_AFFAIRS: 0.036, Closeness.FAMILIAR: 0.018, Closeness.GENERAL: 0.018}
 
 
 def floor_for(closeness: Closeness, impersonal: float, searched: int, purpose: Purpose = Purpose.ADVICE) -> float:
-    for_writing = _FOR_WRITING if purpose in (Purpose.WRITING, Purpose.EXACT) else 0
-    return (
-        for_writing + _FLOORS[closeness] * _crowding(searched) + _FOR_THE_IMPERSONAL[closeness] * math.sqrt(impersonal)
-    )
+    raised = _FOR_WRITING if purpose in (Purpose.WRITING, Purpose.EXACT) else 0
+    raised += _IN_A_NEW_VAULT * max(1 - searched / _SMALL, 0)
+    return raised + _FLOORS[closeness] * _crowding(searched) + _FOR_THE_IMPERSONAL[closeness] * math.sqrt(impersonal)
 
 
 def shares(scores: Numbers) -> Numbers:
@@ -33,12 +36,13 @@ def shares(scores: Numbers) -> Numbers:
     return found
 
 
-def falling_away(best: Numbers, closeness: Closeness, searched: int) -> float:
+def cut_for(best: Numbers, floor: float, closeness: Closeness, searched: int) -> float:
     """The score that has too small a share beside these. One strong match leaves few above it, and many alike, all."""
     if not len(best):
-        return 0.0
-    least = _LEAST_SHARE[closeness] * min(_crowding(searched), 1) ** 2
-    return float(best.max() + math.log(least / shares(best).max()) / _SHARPNESS)
+        return floor
+    least = _LEAST_SHARE[closeness] * min(_crowding(searched), 1)
+    falls_away = float(best.max() + math.log(least / shares(best).max()) / _SHARPNESS)
+    return min(max(floor, falls_away), floor + _ALWAYS_ENOUGH * _crowding(searched) ** 2)
 
 
 def _crowding(searched: int) -> float:

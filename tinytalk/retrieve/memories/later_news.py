@@ -1,33 +1,32 @@
 """The later memories that may be news about an earlier one. They go with it, so that nobody decides which is true."""
 
 import math
-from collections.abc import Callable, Set
+from collections.abc import Callable
 
 import numpy as np
 
 from tinytalk.domain.memory import Memory
-from tinytalk.language.words import terms
+from tinytalk.language.vocabulary import MONTHS, WEEKDAYS
+from tinytalk.language.words import stems, terms
 from tinytalk.retrieve.keywords import Mask, Numbers
 from tinytalk.retrieve.meaning import Meaning
 from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.ranking import highest
 
-_MOST_COMPARED = 400
-_SHORTLIST = 8
-_FEW = 50
-_RISE = 0.07
-_SAME_TOPIC = 0.25
-_REPORTS_A_CHANGE = 0.35
-_SHARED_WORDS = 0.3
-_DELICATE = 0.15
-_ENOUGH = 0.66
-_ENOUGH_BY_WORDS = 0.4
-_IS_A_CHANGE = _IS_DELICATE = 0.5
+_DAYS_AND_MONTHS = frozenset(stems(sorted(WEEKDAYS | MONTHS)))
+_SAME_TOPIC = 0.2
+_REPORTS_A_CHANGE = 0.25
+_A_RARE_WORD = 0.33
+_MORE_DELICATE = 0.3
+_ENOUGH = 0.7
 _SURELY = 0.15
-_NEAR_THE_BEST = 0.12
+_NEAR_THE_BEST = 0.15
+_FEW, _RISE = 50, 0.07
+_IS_A_CHANGE = _IS_DELICATE = 0.5
+_ON_ONE_TOPIC = 0.3
+_MOST_COMPARED = 400
 _MOST_FOR_ONE = 2
 _MOST_IN_A_CHAIN = 5
-_IN_ONE_BREATH = 0.35
 
 
 class LaterNews:
@@ -40,60 +39,54 @@ class LaterNews:
     def after(self, memory: Memory, *, surely: bool = False) -> list[Memory]:
         """News about it, and news about that news, in the order in which it was said.
 
-        What is in every prompt takes only what is `surely` news, and nothing delicate.
+        What is in every prompt takes only what is `surely` news.
         """
         index = self._index
         chain = [index.rows_of[memory.id].start] if len(index.rows_of.get(memory.id, ())) == 1 else []
         for row in chain:
             # A chain goes on only through changes, or it would drift from one likeness to the next.
-            if row != chain[0] and (self._layer is None or self._layer.news[row] < _IS_A_CHANGE):
-                continue
-            for news in self._about(row, surely):
-                rows = (news, *self._in_one_breath(news))
+            for news in self._about(row, surely or row != chain[0]) if len(chain) <= _MOST_IN_A_CHAIN else ():
+                rows = (news, *self._in_one_breath(news, chain[0]))
                 chain += [r for r in dict.fromkeys(rows) if r not in chain and self._passes(index.memory_at[r])]
-            if len(chain) > _MOST_IN_A_CHAIN:
-                break
         later = sorted(chain[1 : _MOST_IN_A_CHAIN + 1], key=index.said.__getitem__)
         return list({index.memory_at[row].id: index.memory_at[row] for row in later}.values())
 
     def _about(self, row: int, surely: bool) -> list[int]:
         index, layer = self._index, self._layer
         later = self._among & (index.said > index.said[row])
-        if surely and layer:
-            later &= (layer.news > _IS_A_CHANGE) & (layer.delicate < _IS_DELICATE)
         if not later.any():
             return []
+        scores = _A_RARE_WORD * self._rarest_shared_word(row)
         if layer is None or row in layer.waiting or index.foreign[row]:
-            rows = highest(index.keywords.scores(index.passage_at[row].plain, later), later, _SHORTLIST).tolist()
-            scores, enough = self._shared(row, rows), _ENOUGH_BY_WORDS
-        else:
-            prior = _SAME_TOPIC * np.sqrt(layer.topics @ layer.topics[row]) + _REPORTS_A_CHANGE * layer.news
-            prior -= _DELICATE * np.maximum(layer.delicate - layer.delicate[row], 0)
-            compared = highest(prior, later & ~index.foreign, _MOST_COMPARED)
-            likeness = prior[compared] + self._meaning.scaled(layer.matrix[compared] @ layer.matrix[row])
-            best = np.argsort(-likeness, kind="stable")[:_SHORTLIST]
-            rows = compared[best].tolist()
-            scores = likeness[best] + _SHARED_WORDS * self._shared(row, rows)
-            # The more that has been said since, the likelier a chance likeness.
-            enough = _ENOUGH + _RISE * math.log(max(int(later.sum()) / _FEW, 1))
-        needed = max(enough + _SURELY * surely, scores.max(initial=0) - _NEAR_THE_BEST)
-        return [rows[at] for at in np.argsort(-scores, kind="stable")[:_MOST_FOR_ONE] if scores[at] >= needed]
+            return [] if surely else highest(scores, later & (scores >= _A_RARE_WORD), _MOST_FOR_ONE).tolist()
+        if surely:
+            later &= layer.news > _IS_A_CHANGE
+        scores += _SAME_TOPIC * np.sqrt(layer.topics @ layer.topics[row]) + _REPORTS_A_CHANGE * layer.news
+        scores -= _MORE_DELICATE * np.maximum(layer.delicate - layer.delicate[row], 0)
+        rows = highest(scores, later & ~index.foreign, _MOST_COMPARED)
+        scores = scores[rows] + self._meaning.scaled(layer.matrix[rows] @ layer.matrix[row])
+        # The more that has been said since, the likelier a chance likeness.
+        enough = _ENOUGH + _SURELY * surely + _RISE * math.log(max(int(later.sum()) / _FEW, 1))
+        needed = max(enough, scores.max(initial=0) - _NEAR_THE_BEST)
+        return [int(rows[at]) for at in np.argsort(-scores, kind="stable")[:_MOST_FOR_ONE] if scores[at] >= needed]
 
-    def _shared(self, row: int, others: list[int]) -> Numbers:
-        own, *theirs = (set(memoryview(self._index.keywords.packed(one)).cast("I")) for one in (row, *others))
-        return np.array([overlap(own, some) for some in theirs], np.float32)
+    def _rarest_shared_word(self, row: int) -> Numbers:
+        """1 for a row that has a word which only it and this one have, a half if a third has it too, and so on."""
+        held = dict.fromkeys(terms(self._index.passage_at[row].plain))
+        wanted = [term for term in held if not term.isdigit() and term not in _DAYS_AND_MONTHS]
+        matches = self._index.keywords.match(wanted, self._among)
+        found = np.zeros(matches.size, np.float32)
+        np.maximum.at(found, matches.rows, 1 / np.maximum(matches.spread[matches.terms] - self._among[row], 1))
+        return found
 
-    def _in_one_breath(self, row: int) -> list[int]:
+    def _in_one_breath(self, row: int, earlier: int) -> list[int]:
         """The rest of the same change: "sold the skoda" comes with "got a kia"."""
         index, layer = self._index, self._layer
         together = np.flatnonzero(self._among & (index.said == index.said[row]))
         if layer is None or len(together) > index.MOST_SAID_TOGETHER:
             return []
-        tells_more = layer.delicate[together] > max(layer.delicate[row], _IS_DELICATE)
-        alike = np.sqrt(layer.topics[together] @ layer.topics[row])
-        found: list[int] = together[(np.maximum(layer.news[together], alike) >= _IN_ONE_BREATH) & ~tells_more].tolist()
+        alike = np.sqrt(layer.topics[together] @ layer.topics[[row, earlier]].T).max(axis=1) >= _ON_ONE_TOPIC
+        of_a_change = layer.news[together].max() > _IS_A_CHANGE
+        tells_more = (layer.delicate[together] > _IS_DELICATE) & (layer.delicate[[row, earlier]].max() <= _IS_DELICATE)
+        found: list[int] = together[(alike | of_a_change) & ~tells_more].tolist()
         return found
-
-
-def overlap(one: Set[object], other: Set[object]) -> float:
-    return len(one & other) / (len(one) * len(other)) ** 0.5 if one and other else 0.0

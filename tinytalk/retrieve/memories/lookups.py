@@ -9,6 +9,7 @@ from tinytalk.domain.policy import Audience
 from tinytalk.domain.references import References
 from tinytalk.domain.verdict import Reason, Verdict
 from tinytalk.language import dates
+from tinytalk.language.aliases import naming_terms
 from tinytalk.language.facts.statements import describe_key, normal_key, plain_statement, same_value
 from tinytalk.language.intents.questions import About, Question
 from tinytalk.language.words import terms
@@ -164,9 +165,10 @@ def _subject(question: Question, snapshot: Snapshot, audience: Audience, later: 
         return None
     found.sort(key=lambda memory: memory.created.timestamp() if memory.created else 0)
     lines = ["From your vault, oldest first:", *(f"- {_cited(memory, audience)}" for memory in found)]
-    return _with_later_news(
-        Lookup("\n".join(lines), tuple(shown(memory, audience) for memory in found)), audience, later
-    )
+    answer = Lookup("\n".join(lines), tuple(shown(memory, audience) for memory in found))
+    # What has the subject's word and was not gathered is about someone else's.
+    word = set(naming_terms(question.subject))
+    return _with_later_news(answer, audience, lambda old: [m for m in later(old) if word - set(naming_terms(m.text))])
 
 
 def _with_later_news(answer: Lookup, audience: Audience, later: LaterThan) -> Lookup:

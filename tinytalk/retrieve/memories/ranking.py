@@ -13,18 +13,18 @@ from tinytalk.language.intents.closeness import ASKING_WORDS, closeness_of
 from tinytalk.language.words import content_words, stems
 from tinytalk.retrieve.keywords import Mask, Matches, Numbers, Rows
 from tinytalk.retrieve.meaning import Meaning
-from tinytalk.retrieve.memories.floor import falling_away, floor_for, shares
+from tinytalk.retrieve.memories.floor import cut_for, floor_for, shares
 from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
 from tinytalk.retrieve.memories.subjects import Subject, subject_of
 
 STATIC, ENCODER = "static", "encoder"
 
-_WORDS = 0.5
+_WORDS = 0.6
 _BM25 = 0.02
-_RELATED = 0.5
-_SUBJECT = 0.6
-_LIMIT_ON_THE_SUBJECT = 0.37
+_RELATED = 0.55
+_SUBJECT = 0.7
+_LIMIT_ON_THE_SUBJECT = 0.3
 _LIKE_THE_BEST = 0.2
 _SAID_TOGETHER = 0.3
 _IS_DELICATE = 0.4
@@ -114,7 +114,7 @@ class Ranker:
         nearest = (index.passage_at[row].plain for row in highest(total, gate.known, _LEADERS))
         closeness = closeness_of(text, nearest)
         floor = floor_for(closeness, subject.impersonal, matches.searched, purpose)
-        cut = max(floor, falling_away(total[highest(total, gate.open, _SHORTLIST)], closeness, matches.searched))
+        cut = cut_for(total[highest(total, gate.open, _SHORTLIST)], floor, closeness, matches.searched)
         return Ranking(parts, total, floor, cut, wanted, withheld, named)
 
     def _by_meaning(self, index: Index, text: str, gate: PolicyMask, shared: Numbers) -> tuple[Numbers, Numbers]:

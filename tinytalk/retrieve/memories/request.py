@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tinytalk.language.instructions.occasion import Occasion, read_occasion
+from tinytalk.language.instructions.occasion import Occasion, Purpose, read_occasion
+from tinytalk.language.intents.closeness import without_weekdays
 from tinytalk.language.intents.follow_ups import own_words, with_subject
 from tinytalk.language.sentences import sentences
 
@@ -26,6 +27,8 @@ def read_request(message: str, earlier: Sequence[str]) -> Request:
     text = shortened(message)
     warnings = (_ONLY_THE_ENDS,) if len(message) > _LONGEST else ()
     occasion = read_occasion(text, earlier)
+    if occasion.purpose is Purpose.WRITING:
+        text = without_weekdays(text)
     if len(text) > 2 * _ENDING:
         return Request(text, occasion, "".join(sentences(text.rstrip()[-_ENDING:])[-1:]), warnings)
     if subject := with_subject(text, [shortened(one) for one in earlier[-_FURTHEST_BACK:]]):

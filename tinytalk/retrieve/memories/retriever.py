@@ -24,7 +24,7 @@ from tinytalk.retrieve.code.project import Project
 from tinytalk.retrieve.meaning import Meaning
 from tinytalk.retrieve.memories.graph import Graph
 from tinytalk.retrieve.memories.index import Index
-from tinytalk.retrieve.memories.later_news import LaterNews, overlap
+from tinytalk.retrieve.memories.later_news import LaterNews
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
 from tinytalk.retrieve.memories.ranking import ENCODER, STATIC, Ranker, best_of_each, highest
 from tinytalk.retrieve.memories.request import read_request, shortened
@@ -148,14 +148,14 @@ class Retriever:
             layer = index.layers.get(ENCODER) or index.layers.get(STATIC)
             if layer is None or not among:
                 wanted = set(terms(text))
-                scores = np.array([overlap(wanted, set(terms(memory.text))) for memory in among])
+                scores = np.array([_overlap(wanted, set(terms(memory.text))) for memory in among])
             else:
                 query = meaning.vectors((text,))[0]
                 cosines = layer.matrix @ query
                 if layer.waiting:
                     wanted = set(terms(text))
                     for row, plain in layer.waiting.items():
-                        cosines[row] = overlap(wanted, set(terms(plain)))
+                        cosines[row] = _overlap(wanted, set(terms(plain)))
                 scores = best_of_each(cosines, [index.rows_of.get(memory.id) for memory in among])
         return [(among[at], float(scores[at])) for at in np.argsort(-scores, kind="stable")[:limit]]
 
@@ -311,6 +311,10 @@ class Retriever:
                 f"The index is still being built: {unembedded:,} memories were not fully searched by meaning."
             )
         return tuple(warnings)
+
+
+def _overlap(one: set[str], other: set[str]) -> float:
+    return len(one & other) / (len(one) * len(other)) ** 0.5 if one and other else 0.0
 
 
 def _notices_only(report: Report) -> Report:

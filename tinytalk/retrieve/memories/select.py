@@ -7,7 +7,7 @@ from itertools import islice
 from tinytalk.domain import policy
 from tinytalk.domain.memory import Memory, Reach, Source, Status
 from tinytalk.domain.verdict import STANDING, Reason, Scores, Verdict
-from tinytalk.domain.when import Days
+from tinytalk.domain.when import Bearing, Days
 from tinytalk.language import dates
 from tinytalk.language.instructions.occasion import Occasion, Purpose
 from tinytalk.language.intents.closeness import wants_all
@@ -30,6 +30,8 @@ _WELL_ABOVE_THE_FLOOR = 0.2
 _MOST_OF_A_SUBJECT = 32
 _ON_THE_TOPIC = 0.4
 _MOST_LATER = 8
+_MOST_RIVALS = 2
+_LEAST_FOR_A_LIMIT = 0.15
 _MOST_LIMITS = 4
 _LIMITS_READ = 32
 _MAY_BE_A_CONDITION = 0.3
@@ -175,7 +177,8 @@ class Choice:
         fitting = self._best(self._gate.open & ~self._withheld, self._cut)
         rows = [row for row in fitting if self._passes(index.memory_at[row])]
         over = [row for row in rows if self._is_over(index.memory_at[row])]
-        rows = [row for row in rows if row not in over] + [row for row in over if past or self._named[row]]
+        asked = [row for row in over if self._named[row] and dates.names_the_plan(request, index.memory_at[row].text)]
+        rows = [row for row in rows if row not in over] + (over if past else asked)
         well = sum(self._total[row] >= self._floor + _WELL_ABOVE_THE_FLOOR for row in rows[:_MOST_WHEN_ALIKE])
         room += max(well - MOST_RANKED, 0)
         matches = [memory for row in rows if (memory := index.memory_at[row]).id not in self._decided]
@@ -198,16 +201,17 @@ class Choice:
         for memory in (*first, *close, *matches[: 2 * MOST_RANKED], *loose):
             if room <= 0:
                 break
-            group = [m for m in (memory, *self._rivals(memory)) if m.id not in chosen and m.id not in self._decided]
-            verdicts = [self._ranked(member, memory, via.get(member.id, ())) for member in group[:room]]
-            needs = sum(1 + len(verdict.text) // _CHARACTERS_A_PLACE for verdict in verdicts)
-            if not chosen or (needs <= room and len(verdicts) >= min(len(group), 2)):
-                chosen |= {verdict.memory.id: verdict for verdict in verdicts}
-                room -= needs
+            if memory.id in chosen:
+                continue
+            needs = 1 + len(self._ranked(memory, memory, ()).text) // _CHARACTERS_A_PLACE
+            if not chosen or needs <= room:
+                group = (m for m in (memory, *self._rivals(memory)) if m.id not in chosen and m.id not in self._decided)
+                chosen |= {member.id: self._ranked(member, memory, via.get(member.id, ())) for member in group}
+                room -= needs + (len(chosen) > _MOST_WHEN_ALIKE) * _MOST_RIVALS
         self._decided |= sorted(chosen.items(), key=lambda item: item[1].memory not in matches[:_MOST_WHEN_ALIKE])
 
     def _is_withheld(self, memory: Memory) -> bool:
-        return bool(self._withheld[self._index.rows_of[memory.id]].all())
+        return bool(self._withheld[self._index.rows_of.get(memory.id, [])].any())
 
     def _is_over(self, memory: Memory) -> bool:
         return policy.over(memory, self._gate.audience.now)
@@ -216,6 +220,7 @@ class Choice:
         """What the reply must keep to goes whatever its score."""
         index, layer = self._index, self._index.best_layer
         limiting = index.firm | (layer.delicate > _MAY_BE_A_CONDITION) if layer else index.firm
+        limiting = limiting & (self._total >= _LEAST_FOR_A_LIMIT)
         rows = highest(self._total, self._gate.open & ~self._gate.notes & limiting, _LIMITS_READ)
         binding = (m for row in rows if self._passes(m := index.memory_at[row]) and binds(m, occasion))
         for memory in islice(binding, _MOST_LIMITS):
@@ -223,11 +228,13 @@ class Choice:
                 self._send(member, Reason.MATCH, detail="it rules something out of this request")
 
     def _send_plans(self, days: Sequence[Days]) -> None:
-        due = (
-            [(m.when.begins(), m) for m in self._index.dated.values() if m.when and m.when.touches(days)]
-            if days
-            else []
-        )
+        dated = ((m.when, m) for m in self._index.dated.values() if m.when) if days else ()
+        gone_by = any(span.last < self._gate.audience.now.date() for span in days)
+        due = [
+            (when.begins(), m)
+            for when, m in dated
+            if when.touches(days) and (gone_by or when.bearing is not Bearing.RECORD)
+        ]
         allowed = (m for _, m in sorted(due, key=lambda pair: pair[0]) if self._passes(m) and not self._is_withheld(m))
         for memory in islice(allowed, MOST_RANKED):
             for member in (memory, *self._rivals(memory)):
@@ -252,7 +259,7 @@ class Choice:
             if verdict.memory.status is Status.SUPERSEDED or verdict.reason in (Reason.PINNED, Reason.UNFINISHED):
                 continue
             later = self._news.after(verdict.memory, surely=verdict.reason in STANDING)
-            new = {m.id: m for news in later for m in (news, *self._rivals(news)) if m.id not in decided}
+            new = {news.id: news for news in later if news.id not in decided}
             needed = decided[name].later_than or verdict.memory.conflicts or verdict.reason is not Reason.MATCH
             if len(new) > max(room, 0) and not needed:
                 del decided[name]
@@ -271,8 +278,24 @@ class Choice:
         return replace(self.everything.of(memory, Reason.LINKED if via else Reason.MATCH, detail=detail), via=via)
 
     def _rivals(self, memory: Memory) -> list[Memory]:
-        rivals = (self._memories.get(name) for name in memory.conflicts[: 2 * MOST_RANKED])
-        return [rival for rival in rivals if rival and self._passes(rival)][:MOST_RANKED]
+        """A mere doubt does not bring up a delicate matter, nor more than the likeliest few. Two values of a key do."""
+        rivals = [
+            m for name in memory.conflicts[: 2 * MOST_RANKED] if (m := self._memories.get(name)) and self._passes(m)
+        ]
+        sure = [rival for rival in rivals if rival.values.keys() & memory.values.keys()]
+        doubted = [
+            rival
+            for rival in rivals
+            if rival not in sure and (self._is_delicate(memory) or not self._is_withheld(rival))
+        ]
+        return (sure + sorted(doubted, key=lambda rival: -self._score(rival))[:_MOST_RIVALS])[:MOST_RANKED]
+
+    def _score(self, memory: Memory) -> float:
+        return float(self._total[self._index.rows_of.get(memory.id, [])].max(initial=0))
+
+    def _is_delicate(self, memory: Memory) -> bool:
+        layer = self._index.best_layer
+        return bool(layer and (layer.delicate[self._index.rows_of.get(memory.id, [])] > _MAY_BE_A_CONDITION).any())
 
     def _near_misses(self) -> list[Verdict]:
         nearest = (self._index.memory_at[row] for row in self._best(self._gate.known, 0.001))
