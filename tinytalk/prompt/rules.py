@@ -122,10 +122,11 @@ def asked_of_replies(text: str, avoid: tuple[str, ...] | None = None, *, whole: 
     demands = read_demands(text, avoid)
     manner, parts = demands.manner, []
     for whose in dict.fromkeys(ban.whose for ban in demands.bans):
-        groups = [ban.group for ban in demands.bans if ban.whose == whose]
-        shown = None if whole else _MEMBERS_SHOWN if len(groups) < 3 else 0
+        bans = [ban for ban in demands.bans if ban.whose == whose]
+        shown = None if whole else _MEMBERS_SHOWN if len(bans) < 3 else 0
+        things = [_with_members(ban.group, shown) + f" with {ban.dish}" * bool(ban.dish) for ban in bans]
         person = f" for {whose[-1].title() if len(whose) > 1 else binding.person(whose[0])}" if whose else ""
-        parts.append(f"leave out {_in_a_row([_with_members(group, shown) for group in groups])}{person}")
+        parts.append(f"leave out {_in_a_row(things)}{person}")
     parts += [f"have no {_in_a_row(manner.marks, 'or')}"] * bool(manner.marks)
     parts += [f"never say {_in_a_row([f'“{word}”' for word in manner.words], 'or')}"] * bool(manner.words)
     parts += [f"never open with “{words}”" for words in manner.openings]

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 from tinytalk.language.instructions.areas import areas_of, known_things
-from tinytalk.language.instructions.groups import GROUPS, UNIONS, WAYS_OF_LIFE, Area, Group
-from tinytalk.language.instructions.manner import CALLED, UNITS_CALLED
+from tinytalk.language.instructions.groups import GROUPS, WAYS_OF_LIFE, Area, Group
 from tinytalk.language.instructions.phrases import key_of, phrases_of, words_in
-from tinytalk.language.sentences import sentences, spell_out, straighten
-from tinytalk.language.vocabulary import ANIMALS, FUNCTION_WORDS, NUMBERS, PEOPLE, VERBS, WEEKDAYS, any_of, word_set
+from tinytalk.language.instructions.things import by_name, groups_in, groups_named, is_known
+from tinytalk.language.instructions.whose import is_of_a_person, whose_in
+from tinytalk.language.sentences import sentences, spell_out
+from tinytalk.language.vocabulary import WEEKDAYS, any_of
 
 
 @dataclass(frozen=True)
@@ -23,13 +23,11 @@ class Ban:
     """The word for what keeps to it, when it comes from a way of life: "vegan"."""
     unspoken: bool = False
     """It is not to be brought up at all, even in a story or a letter."""
+    dish: str = ""
+    """Set when it is unwanted only there: "pineapple on pizza" says nothing against a fruit salad."""
 
 
 # The patterns read the text as `spell_out` gives it.
-SOMEBODY = any_of(PEOPLE | ANIMALS | word_set("mum mom dad kids children parents grandma grandpa gran in-laws twins"))
-_SELF = r"i|me|we|us|myself|(?:the )?user|(?:my|our) (?:diet|household|family|house|home|kitchen)"
-_PERSON = re.compile(rf"\b(?:(?P<self>{_SELF})|(?:my|our|the|user's) (?:[\w-]+ ){{0,2}}?(?P<role>{SOMEBODY})s?)\b")
-_NAME = re.compile(r"\b([A-Z][a-z]+)(?= (?:is|has|can|cannot|does|doesn|won|never|must|keeps|[a-z]+s)\b| \()")
 _ADVERBS = r"(?:(?:\w+ly|ever|even|just|also|still|now|quite|very|so|much) )*"
 _NOT = r"(?:never|not|no longer)"
 _OFFER = (
@@ -107,7 +105,7 @@ _ALLOWED = re.compile(
 _HARM = re.compile(
     r"\b(?:(?P<allergy>epi-?pens?|hives|anaphyla\w+|swells?|rash)|sick|ill|nause\w+|migraines?|heartburn|triggers?"
     r"|bloat\w+|disgust\w+|revolting|repulsive|gross|vile|bad for (?:me|my)|nemesis|no-go|nope|ruins?"
-    r"|(?:will|can) not (?:eat|stand|touch|have)|never(?=\W*$))\b"
+    r"|(?:will|can) not (?:eat|stand|touch|have)(?=\W*$|[,;:])|never(?=\W*$))\b"
 )
 _IN_FAVOUR = re.compile(
     r"\b(?:lov\w+|likes?|favou?rite|enjoy\w*|help\w*|cures?|sooth\w+|settles?|eases?|calms?|remedy|good|best|without"
@@ -129,24 +127,6 @@ _NARROWED = re.compile(
     r"|in (?!anything|any |my |your |all |general|recipes|food|it\b|future|the future|them)|on(?= \w)(?! (?:any"
     r"|my|me))) ?"
 )
-_ALSO_PASTIMES = word_set("run swim cycle drive shop bake paint")
-_NEW_CLAUSE = re.compile(rf"(?:i|we|it|only|exclusively|refuse|{any_of(VERBS - _ALSO_PASTIMES)}) ")
-_DRESSING = re.compile(
-    r"^(?:(?:i|have|has|got|am|is|a|an|any|all|the|more|both|also|even|severe|serious|mild|bad|deadly|\w+ly"
-    r"|life-threatening|eating|consuming|including|drinking|doing|going|using|taking|wearing|watching|(?:taste"
-    r"|smell|texture|kinds?) of) )+"
-)
-_SORT_OF_THING = re.compile(
-    r" (?:recipes?|dish(?:es)?|meals?|foods?|products|stuff|films?|movies?|books|novels|music|exercises?|workouts?"
-    r"|classes|shows|drinks|suggestions|ideas)$"
-)
-_VAGUE = FUNCTION_WORDS | word_set("""
-    people things stuff food time times idea ideas problem problems way one ones thanks worries need longer matter
-    money work mornings morning evenings weekends life love like loves likes prefer prefers enjoy eat eats drink drinks
-    use suggest recommend never please ever try word words phrase answers replies questions seasonal myself diet
-    water severe activities taste smell look engaging visiting""")
-_VAGUE |= NUMBERS | WEEKDAYS | {f"{day}s" for day in WEEKDAYS}
-_MOST_WORDS = 3
 
 
 def read_bans(text: str) -> tuple[Ban, ...]:
@@ -156,35 +136,21 @@ def read_bans(text: str) -> tuple[Ban, ...]:
         spelt = spell_out(sentence).lstrip("-* ")
         if spelt.endswith("?") and not re.match(r"\w+ you\b", spelt):
             continue
+        opens = any(pattern.match(spelt) for pattern in (_BEFORE_THINGS, _AROUND_THINGS, *(way[0] for way in _WAYS)))
         for at, ban in [*_bans_in(spelt, text)] or _harmful(spelt, text):
-            whose = _whose(spelt, at, sentence, spoken_of)
+            whose = whose_in(spelt, at, sentence, spoken_of, opens_with_ban=opens)
             key = ban.group.name, whose
-            bans[key] = replace(bans.get(key, ban), whose=whose, allergy=ban.allergy or bans.get(key, ban).allergy)
-        spoken_of = _whose(spelt, len(spelt), sentence, spoken_of)
+            allergy = ban.allergy or bans.get(key, ban).allergy or bool(re.search(r"am allergic\W*$", spelt))
+            bans[key] = replace(bans.get(key, ban), whose=whose, allergy=allergy)
+        spoken_of = whose_in(spelt, len(spelt), sentence, spoken_of, opens_with_ban=opens)
     allowed = [found["after"] or found["before"] for found in _ALLOWED.finditer(spell_out(text))]
     return tuple(filter(None, (_without(ban, allowed) for ban in bans.values())))
-
-
-def groups_named(thing: str, source: str = "") -> list[Group]:
-    """The classes that a word stands for, or else the thing alone. `source` has its capitals, and may tell its area."""
-    if known := _by_name().get(key_of(thing)):
-        return list(known)
-    written = re.search(rf"(?<=\w ){re.escape(thing)}\b", source, re.I)
-    name = written[0] if written and not written[0].isupper() else thing
-    areas = areas_of(thing) or areas_of(source)
-    return [Group(name, (name,), areas | {Area.DRINK} if Area.FOOD in areas else areas)]
-
-
-@cache
-def _by_name() -> dict[tuple[str, ...], tuple[Group, ...]]:
-    named = {key_of(name): (group,) for group in GROUPS for name in (group.name, *group.aliases)}
-    return named | {key_of(word): tuple(named[key_of(name)][0] for name in names) for word, names in UNIONS.items()}
 
 
 def _bans_in(spelt: str, text: str) -> Iterator[tuple[int, Ban]]:
     """Each with the place up to which to look for whose it is."""
     for way, suits, names in _WAYS:
-        if (found := way.search(spelt)) and _is_meant(spelt, found.start("way"), found.end()) and _of_a_person(spelt):
+        if (found := way.search(spelt)) and _is_meant(spelt, found.start("way"), found.end()) and is_of_a_person(spelt):
             allergy = found["way"].endswith("eliac")
             yield from ((found.end(), Ban(groups_named(name)[0], allergy=allergy, suits=suits)) for name in names)
     for found in _BEFORE_THINGS.finditer(spelt):
@@ -192,7 +158,8 @@ def _bans_in(spelt: str, text: str) -> Iterator[tuple[int, Ban]]:
         if _is_meant(spelt, found.start(), len(spelt) if always else found.end()):
             groups = _groups_after(found, spelt, text)
             allergy, unspoken = bool(found["allergy"]), bool(re.search("mention|bring", found[0]))
-            yield from ((found.end(), Ban(group, allergy=allergy, unspoken=unspoken)) for group in groups)
+            dish = "" if allergy else _dish_in(spelt[found.end() :])
+            yield from ((found.end(), Ban(group, allergy=allergy, unspoken=unspoken, dish=dish)) for group in groups)
     if re.search(
         rf"\b(?:{_NOT} drink|(?:quit|stopped|gave up|given up) drinking)(?=\W*$|,| at all| any more| in )", spelt
     ):
@@ -202,12 +169,12 @@ def _bans_in(spelt: str, text: str) -> Iterator[tuple[int, Ban]]:
         if not _is_meant(spelt, found.end(kind), len(spelt) if kind == "allergy" else found.end()):
             continue
         if kind == "free":
-            known = _by_name().get(key_of(found[kind]), ())
-            groups = list(known) if _IS_FREE.search(spelt[: found.start()]) and _of_a_person(spelt) else []
+            known = by_name().get(key_of(found[kind]), ())
+            groups = list(known) if _IS_FREE.search(spelt[: found.start()]) and is_of_a_person(spelt) else []
         else:
             listed = re.sub(r".*\b(?:have|has|got|am|is|are|with|my|'s) ", "", found[kind])
             listed = listed if re.search(r", .* (?:and|or) ", listed) else listed.rpartition(", ")[2]
-            groups = _groups(listed, spelt[: found.start(kind)], text, from_the_end=kind != "left")
+            groups = groups_in(listed, spelt[: found.start(kind)], text, from_the_end=kind != "left")
             if kind == "left" and not re.match(
                 r"\W*$| (?:of|from) (?:my|your|all|any|every|\w+ ideas)", spelt[found.end() :]
             ):
@@ -217,7 +184,7 @@ def _bans_in(spelt: str, text: str) -> Iterator[tuple[int, Ban]]:
 
 def _harmful(spelt: str, text: str) -> Iterator[tuple[int, Ban]]:
     """For any other wording: a clause that has a known thing, a word of harm or disgust, and nothing in its favour."""
-    if _IN_FAVOUR.search(spelt) or not _of_a_person(spelt):
+    if _IN_FAVOUR.search(spelt) or not is_of_a_person(spelt):
         return
     for clause in re.finditer(r"[^,;]+", spelt):
         harm = _HARM.search(spelt, clause.start(), clause.end())
@@ -235,28 +202,20 @@ def _is_meant(spelt: str, start: int, end: int) -> bool:
     return not _ONLY_SOMETIMES.search(re.split(r"[,;]| (?:because|since|so|but) ", spelt[end:])[0])
 
 
-def _of_a_person(spelt: str) -> bool:
-    """ "The cafe on the corner is vegan" is not."""
-    thing = re.match(r"(?:my|our|the|this|that|there) [\w' -]*?\b(?:is|are|has)\b", spelt)
-    return not thing or bool(_PERSON.search(thing[0]))
-
-
 def _groups_after(found: re.Match[str], spelt: str, text: str) -> list[Group]:
     rest = spelt[found.end() :]
     if found["order"] and " us" not in found[0] and re.search(r"\b(?:i|we) (?:\w+ )?$", spelt[: found.start()]):
-        return [] if "want you" not in found[0] else _groups(_END_OF_THINGS.split(rest)[0], "", text)
-    dish = re.match(r"[\w ]+? (?:in|on) (?:my |an? )?(\w+)", rest)
-    if dish and not found["allergy"] and areas_of(dish[1]) & {Area.FOOD, Area.DRINK} and not _ANY_DISH.match(dish[1]):
-        # "I hate pineapple on pizza" says nothing against a fruit salad.
-        return []
+        return [] if "want you" not in found[0] else groups_in(_END_OF_THINGS.split(rest)[0], "", text)
     if carrier := _CARRIER.match(rest):
         rest = rest[carrier.end() :]
     listed = _END_OF_THINGS.split(re.sub(r"^go (?:for an? |to the )?", "", rest))[0]
-    if not found["allergy"] and (narrowed := _NARROWED.match(rest, len(listed))):
+    narrowed = _NARROWED.match(rest, len(listed))
+    placed = narrowed and narrowed[0].startswith((" in", " on", " from")) and (found["order"] or _dish_in(rest))
+    if narrowed and not placed and not found["allergy"]:
         # "Films with gore" rules out some films, and "restaurants that serve pork" only the pork.
         held = _END_OF_THINGS.split(rest[narrowed.end() :])[0] if narrowed["holding"] else ""
         return [group for thing in known_things(held) for group in groups_named(thing, text)]
-    groups = _groups(listed, spelt[: found.start()], text)
+    groups = groups_in(listed, spelt[: found.start()], text)
     if (
         found["known"]
         or found["deed"]
@@ -264,90 +223,18 @@ def _groups_after(found: re.Match[str], spelt: str, text: str) -> list[Group]:
     ):
         # "I do not have a printer" and "I quit my job" rule nothing out.
         return [g for g in groups if g in GROUPS or (found["habit"] and areas_of(g.name) & {Area.FOOD, Area.EXERCISE})]
-    if re.search(r" us(?:e|ing) $", found[0]) or (carrier and rest.startswith("a ")):
-        return [group for group in groups if _is_known(group)]
+    if re.search(r" us(?:e|ing) $|^sensitiv|^react", found[0]) or (carrier and rest.startswith("a ")):
+        return [group for group in groups if is_known(group)]
     if found["bare"] and not re.search(
         r"\b(?:ever|please|for me|anything|again|my|suggestions|ideas)\b|^no more", spelt
     ):
-        return [group for group in groups if _is_known(group)]
+        return [group for group in groups if is_known(group)]
     return groups
 
 
-def _is_known(group: Group) -> bool:
-    return group in GROUPS or bool(areas_of(group.name)) or not group.name.islower()
-
-
-def _groups(listed: str, before: str, text: str, *, from_the_end: bool = False) -> list[Group]:
-    listed = re.sub(r"^the \w+ (?:and|or) \w+ of ", "", listed)
-    items = [item.strip(" ,\"'") for item in re.split(r",? (?:or|and|nor) |, |/", listed)]
-    found: list[list[Group]] = []
-    plain = True
-    for item in reversed(items) if from_the_end else items:
-        if found and not from_the_end and _NEW_CLAUSE.match(item):
-            break
-        thing = _thing_in(item, before, text)
-        plain = plain and bool(thing) and " " not in thing
-        if not thing:
-            break
-        found.append(groups_named(thing, text))
-    groups = [group for named in (found[::-1] if from_the_end else found) for group in named]
-    # In "hybrid and electric cars" the lone word is half of a name, and banned alone it would be in every reply's way.
-    return [group for group in groups if plain or " " in group.name or _is_known(group)]
-
-
-def _thing_in(item: str, before: str, text: str) -> str:
-    thing = re.sub(r" (?:entire|complete|total|absolute)ly$| altogether$", "", _DRESSING.sub("", item))
-    if thing in ("it", "them", "stuff"):
-        thing = _meant_by_it(before, text)
-    if key_of(thing) in _by_name():
-        return thing
-    bare = _SORT_OF_THING.sub("", thing)
-    if key_of(bare) in _by_name():
-        return bare
-    thing = bare if areas_of(bare) or f" {bare.title()}" in text else thing
-    return thing if _is_a_thing(thing) else ""
-
-
-def _is_a_thing(thing: str) -> bool:
-    words = thing.split()
-    if any(called.search(thing) for called in (*CALLED.values(), *UNITS_CALLED)) or not key_of(thing):
-        return False
-    return len(words) <= _MOST_WORDS and _VAGUE.isdisjoint(words) and not re.search(r"\d|\"", thing)
-
-
-def _meant_by_it(before: str, text: str) -> str:
-    """The name, or else the word of a known area, that came last."""
-    earlier = spell_out(text).partition(before)[0] + before
-    names = [name.lower() for name in re.findall(r"(?<=[\w,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*", text)]
-    known = [word for word in re.findall(r"[a-z]+", earlier) if key_of(word) in _by_name() or areas_of(word)]
-    things = [word for word in known if not _SORT_OF_THING.search(f" {word}") and word not in _VAGUE]
-    return next((name for name in reversed(names) if name in earlier), things[-1] if things else "")
-
-
-def _whose(spelt: str, at: int, sentence: str, earlier: tuple[str, ...]) -> tuple[str, ...]:
-    straight = straighten(sentence)
-    served = re.search(rf"\bfor (?:my|our|the) ({SOMEBODY})s?\b", spelt)
-    if served:
-        return (served[1],)
-    if (name := re.search(r"\bfor ([A-Z][a-z]+)\b", straight)) and not _PERSON.search(spelt):
-        return (name[1].lower(),)
-    people = [*_PERSON.finditer(spelt, 0, at)]
-    if people and (role := people[-1]["role"]):
-        called = re.search(rf"\b{role}s?(?:,| is called| is)? ([A-Z][a-z]+)|([A-Z][a-z]+),? \(?my {role}", straight)
-        return (role, (called[1] or called[2]).lower()) if called else (role,)
-    if people:
-        # "My son is coeliac, so we avoid gluten" is the household's limit too.
-        return ()
-    if re.match(r"(?:he|she|they|his|her)\b", spelt):
-        return earlier or ("they",)
-    if other := re.match(
-        r"(?:my|our) (\w+) (?:is (?:allergic|an? )|has an? .*allerg|(?:will|can|does) not eat)", spelt
-    ):
-        return (other[1],)
-    name = None if known_things(spelt.partition(" ")[0]) else _NAME.match(straight)
-    if name and name[1].lower() not in _VAGUE and not _BEFORE_THINGS.match(spelt) and not _AROUND_THINGS.match(spelt):
-        return () if any(way.match(spelt) for way, _, _ in _WAYS) else (name[1].lower(),)
-    return (name[1].lower(),) if name and re.match(r"\w+ (?:is|has) (?:an? |\w+ intol)(?!(?:\w+ )?no\b)", spelt) else ()
+def _dish_in(rest: str) -> str:
+    dish = re.match(r"[\w ]+? (?:in|on) (?:my |an? )?(\w+)", rest)
+    return dish[1] if dish and areas_of(dish[1]) & {Area.FOOD, Area.DRINK} and not _ANY_DISH.match(dish[1]) else ""
 
 
 def _without(ban: Ban, allowed: Sequence[str]) -> Ban | None:

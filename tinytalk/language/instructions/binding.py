@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import Enum, auto
 
 from tinytalk.language.instructions.areas import TASKS, home_of
-from tinytalk.language.instructions.bans import SOMEBODY, Ban, read_bans
+from tinytalk.language.instructions.bans import Ban, read_bans
 from tinytalk.language.instructions.groups import GROUPS, Area, Group
 from tinytalk.language.instructions.manner import (
     AMOUNT_OF_TEXT,
@@ -19,6 +19,7 @@ from tinytalk.language.instructions.manner import (
 from tinytalk.language.instructions.occasion import Occasion, Purpose
 from tinytalk.language.instructions.phrases import key_of, phrases_of, words_in
 from tinytalk.language.instructions.watches.things import is_left_out, mentions
+from tinytalk.language.instructions.whose import SOMEBODY
 
 
 class Grip(Enum):
@@ -49,6 +50,8 @@ _ASKED_FOR = CALLED | {
 def grip_of(ban: Ban, occasion: Occasion, *, doubted: bool = False) -> Grip:
     """`doubted` is for a ban that another memory may have ended."""
     if occasion.purpose is Purpose.EXACT or not occasion.is_for(ban):
+        return Grip.NONE
+    if ban.dish and not phrases_of((ban.dish,)).occur_in(words_in(occasion.words)):
         return Grip.NONE
     asked = _asked_for(ban.group, occasion)
     if occasion.purpose is Purpose.WRITING:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from tinytalk.language.instructions.bans import Ban, groups_named, read_bans
+from tinytalk.language.instructions.bans import Ban, read_bans
 from tinytalk.language.instructions.manner import Manner, read_manner
+from tinytalk.language.instructions.things import groups_named
 
 LONGEST = 600
 """A longer text is a note or a document, and not a wish."""

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from tinytalk.language.instructions.areas import areas_of
-from tinytalk.language.instructions.bans import SOMEBODY, Ban
+from tinytalk.language.instructions.bans import Ban
 from tinytalk.language.instructions.groups import Area
 from tinytalk.language.instructions.phrases import phrases_of, words_in
+from tinytalk.language.instructions.whose import SOMEBODY
 from tinytalk.language.sentences import sentences, spell_out
 from tinytalk.language.vocabulary import ANIMALS, NUMBERS, SPELLINGS, any_of, word_set
 

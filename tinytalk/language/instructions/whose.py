@@ -1,0 +1,46 @@
+"""Whose limit a sentence states."""
+
+import re
+
+from tinytalk.language.instructions.areas import known_things
+from tinytalk.language.sentences import straighten
+from tinytalk.language.vocabulary import ANIMALS, FUNCTION_WORDS, PEOPLE, any_of, word_set
+
+# The patterns read the text as `spell_out` gives it.
+SOMEBODY = any_of(PEOPLE | ANIMALS | word_set("mum mom dad kids children parents grandma grandpa gran in-laws twins"))
+_SELF = r"i|me|we|us|myself|(?:the )?user|(?:my|our) (?:diet|household|family|house|home|kitchen)"
+_PERSON = re.compile(rf"\b(?:(?P<self>{_SELF})|(?:my|our|the|user's) (?:[\w-]+ ){{0,2}}?(?P<role>{SOMEBODY})s?)\b")
+_NAME = re.compile(r"\b([A-Z][a-z]+)(?= (?:is|has|can|cannot|does|doesn|won|never|must|keeps|[a-z]+s)\b| \()")
+
+
+def is_of_a_person(spelt: str) -> bool:
+    """False of "The cafe on the corner is vegan"."""
+    thing = re.match(r"(?:my|our|the|this|that|there) [\w' -]*?\b(?:is|are|has)\b", spelt)
+    return not thing or bool(_PERSON.search(thing[0]))
+
+
+def whose_in(spelt: str, at: int, sentence: str, earlier: tuple[str, ...], *, opens_with_ban: bool) -> tuple[str, ...]:
+    """By the last person named before `at`. `earlier` is who "she" would be."""
+    straight = straighten(sentence)
+    served = re.search(rf"\bfor (?:my|our|the) ({SOMEBODY})s?\b", spelt)
+    if served:
+        return (served[1],)
+    if (name := re.search(r"\bfor ([A-Z][a-z]+)\b", straight)) and not _PERSON.search(spelt):
+        return (name[1].lower(),)
+    people = [*_PERSON.finditer(spelt, 0, at)]
+    if people and (role := people[-1]["role"]):
+        called = re.search(rf"\b{role}s?(?:,| is called| is)? ([A-Z][a-z]+)|([A-Z][a-z]+),? \(?my {role}", straight)
+        return (role, (called[1] or called[2]).lower()) if called else (role,)
+    if people:
+        # "My son is coeliac, so we avoid gluten" is the household's limit too.
+        return ()
+    if re.match(r"(?:he|she|they|his|her)\b", spelt):
+        return earlier or ("they",)
+    if other := re.match(
+        r"(?:my|our) (\w+) (?:is (?:allergic|an? )|has an? .*allerg|(?:will|can|does) not eat)", spelt
+    ):
+        return (other[1],)
+    name = None if known_things(spelt.partition(" ")[0]) else _NAME.match(straight)
+    if name and name[1].lower() not in FUNCTION_WORDS and not opens_with_ban:
+        return (name[1].lower(),)
+    return (name[1].lower(),) if name and re.match(r"\w+ (?:is|has) (?:an? |\w+ intol)(?!(?:\w+ )?no\b)", spelt) else ()
