@@ -16,6 +16,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from statistics import median
 from typing import ParamSpec, TypeVar
@@ -31,6 +32,7 @@ from tinytalk.settings import Settings
 P = ParamSpec("P")
 T = TypeVar("T")
 
+BEGAN = datetime(2024, 1, 1, tzinfo=UTC)
 MODEL, NEW_TOKENS, TARGET_SIZE = "smollm2-135m", 256, 1000
 PEOPLE = ["Noor", "Teo", "Ingrid", "Kwame", "Lucia", "Haruto", "Maeve", "Ravi", "Sunniva", "Omar"]
 THINGS = ["bicycle", "telescope", "sourdough", "tent", "cello", "greenhouse", "camera", "kayak", "quilt", "printer"]
@@ -83,7 +85,7 @@ def fresh(job: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> T:
 def first_index(vault: Path) -> float:
     with Session(Settings(vault=vault, user="sam", model=MODEL)) as session:
         session.memory.ready_retriever()
-        seconds = timed(session.index)
+        seconds = timed(session.memory.index)
         take_turn(session, "/memory")
     return seconds
 
@@ -137,7 +139,10 @@ def run(size: int, vault: Path) -> bool:
     (vault / "memories").mkdir(parents=True)
     for n in range(size):
         text = sentence(STATEMENTS, n) if n else "My dentist is Dr. Maes."
-        (vault / "memories" / f"m{n}.md").write_text(f"---\nowner: sam\n---\n{text}\n", encoding="utf-8")
+        said = (BEGAN + timedelta(minutes=n)).isoformat()
+        (vault / "memories" / f"m{n}.md").write_text(
+            f"---\nowner: sam\ncreated: {said}\n---\n{text}\n", encoding="utf-8"
+        )
     index = fresh(first_index, vault)
     both = fresh(measure, vault, True)
     print(
@@ -146,7 +151,12 @@ def run(size: int, vault: Path) -> bool:
         f"lookup {1000 * both.lookup:.1f} ms, save and index {1000 * both.save:.0f} ms, {both.megabytes:.0f} MB"
     )
     if size != TARGET_SIZE:
-        return size != 10 * TARGET_SIZE or held("MB beside the model", both.megabytes, 700, ".0f")
+        return size != 10 * TARGET_SIZE or all(
+            [
+                held("retrieval over one stat pass", both.retrieval / both.stat, 1, ".2f"),
+                held("MB beside the model", both.megabytes, 700, ".0f"),
+            ]
+        )
     first = fresh(measure, vault, False)
     print(f"  without the second step: retrieval {1000 * first.retrieval:.1f} ms, {first.megabytes:.0f} MB")
     print(f"  {MODEL} reads {NEW_TOKENS} tokens in {both.reading:.2f} s")

@@ -19,6 +19,7 @@ _REPORTS_A_CHANGE = 0.25
 _A_RARE_WORD = 0.33
 _MORE_DELICATE = 0.3
 _ENOUGH = 0.7
+_STATIC_ALONE = 0.12
 _SURELY = 0.15
 _NEAR_THE_BEST = 0.15
 _FEW, _RISE = 50, 0.07
@@ -67,6 +68,7 @@ class LaterNews:
         scores = scores[rows] + self._meaning.scaled(layer.matrix[rows] @ layer.matrix[row])
         # The more that has been said since, the likelier a chance likeness.
         enough = _ENOUGH + _SURELY * surely + _RISE * math.log(max(int(later.sum()) / _FEW, 1))
+        enough += 0 if self._meaning.encoder else _STATIC_ALONE
         needed = max(enough, scores.max(initial=0) - _NEAR_THE_BEST)
         return [int(rows[at]) for at in np.argsort(-scores, kind="stable")[:_MOST_FOR_ONE] if scores[at] >= needed]
 

@@ -30,6 +30,8 @@ _SAID_TOGETHER = 0.3
 _IS_DELICATE = 0.4
 _WEAKER_SOURCE = 0.08
 _ANY_SHARED_WORD = 0.3
+_STATIC_ALONE = 0.05
+"""A static model finds more chance likenesses, so alone it has a higher floor."""
 _PASSED_ON = 0.95
 _BEARS_ENOUGH = 0.5
 _NAMES_IT = 0.3
@@ -72,11 +74,11 @@ class Ranker:
         self.meaning = meaning
         self._words_of = lru_cache(maxsize=4096)(content_words)
 
-    def rank(self, index: Index, text: str, gate: PolicyMask, purpose: Purpose) -> Ranking:
+    def rank(self, index: Index, text: str, mask: PolicyMask, purpose: Purpose) -> Ranking:
         foreign = is_foreign(text)
         plain = [word for word in content_words(text) if word not in (FOREIGN_STOP_WORDS if foreign else ASKING_WORDS)]
         wanted = dict(zip(stems(plain), plain, strict=True))
-        matches = index.keywords.match(list(wanted), gate.known)
+        matches = index.keywords.match(list(wanted), mask.known)
         # In a handful of memories a word that all of them hold is still rare.
         rarity = np.log((max(matches.searched, _FEWEST_TEXTS) + 1) / np.maximum(matches.spread, 1), dtype=np.float32)
         worth = rarity / rarity.sum()
@@ -89,35 +91,38 @@ class Ranker:
         subject = Subject(np.zeros_like(shared), np.zeros_like(shared), 0.0)
         withheld = np.zeros(len(shared), bool)
         if (layer := index.best_layer) and not foreign:
-            first_step, cosines = self._by_meaning(index, text, gate, shared)
+            first_step, cosines = self._by_meaning(index, text, mask, shared)
             # A "never" in a page of notes is not the speaker's limit.
-            subject = subject_of(self.meaning.vectors((text,))[0], layer, gate.known & ~gate.notes & understood)
+            subject = subject_of(self.meaning.vectors((text,))[0], layer, mask.known & ~mask.notes & understood)
             parts["meaning"] = cosines * understood
             parts["subject"] = _SUBJECT * subject.singled_out + _LIMIT_ON_THE_SUBJECT * index.firm * subject.bearing
             if self.meaning.static:
                 promise = _sum(parts) + first_step / np.float32(2)
                 # Barred memories are scored for /why, but must not crowd out those that can be sent.
-                shortlist = np.union1d(highest(promise, gate.open, _SHORTLIST), highest(promise, gate.known, _LEADERS))
+                shortlist = np.union1d(highest(promise, mask.open, _SHORTLIST), highest(promise, mask.known, _LEADERS))
                 related = self._related(index, shortlist, list(wanted.values()), worth, matches)
                 parts["related words"] = _RELATED * related * understood
-            parts["context"] = self._context(index, _sum(parts), gate.open & understood) * understood
+            parts["context"] = self._context(index, _sum(parts), mask.open & understood) * understood
             called_for = np.maximum(subject.bearing, cosines) + shared
-            withheld = (layer.delicate > _IS_DELICATE) & (called_for < _BEARS_ENOUGH) & understood & ~gate.notes
-        if not gate.own[gate.known].all():
-            parts["weaker source"] = -_WEAKER_SOURCE * (gate.notes.astype(np.float32) + ~gate.own)
+            withheld = (layer.delicate > _IS_DELICATE) & (called_for < _BEARS_ENOUGH) & understood & ~mask.notes
+        if not mask.own[mask.known].all():
+            parts["weaker source"] = -_WEAKER_SOURCE * (mask.notes.astype(np.float32) + ~mask.own)
         named = shared >= _NAMES_IT
         if index.successors:
-            parts["what it replaced"] = _passed_on(index, _sum(parts), gate)
+            parts["what it replaced"] = _passed_on(index, _sum(parts), mask)
             named |= parts["what it replaced"] > 0
 
         total = _sum(parts)
-        nearest = (index.passage_at[row].plain for row in highest(total, gate.known, _LEADERS))
+        nearest = (index.passage_at[row].plain for row in highest(total, mask.known, _LEADERS))
         closeness = closeness_of(text, nearest)
         floor = floor_for(closeness, subject.impersonal, matches.searched, purpose)
-        cut = cut_for(total[highest(total, gate.open, _SHORTLIST)], floor, closeness, matches.searched)
+        floor += (
+            _STATIC_ALONE * (1 + 2 * subject.impersonal**0.5) if self.meaning.static and not self.meaning.encoder else 0
+        )
+        cut = cut_for(total[highest(total, mask.open, _SHORTLIST)], floor, closeness, matches.searched)
         return Ranking(parts, total, floor, cut, wanted, withheld, named)
 
-    def _by_meaning(self, index: Index, text: str, gate: PolicyMask, shared: Numbers) -> tuple[Numbers, Numbers]:
+    def _by_meaning(self, index: Index, text: str, mask: PolicyMask, shared: Numbers) -> tuple[Numbers, Numbers]:
         """The static model's cosines, and the best cosines to be had.
 
         Where a row has no vector, the step before stands in, so that one floor serves whatever is loaded.
@@ -131,7 +136,7 @@ class Ranker:
             if name == STATIC:
                 cosines = first_step = self.meaning.sentence_scale(layer.matrix @ query)
             else:
-                cosines = layer.centred_cosines(query, gate.known)
+                cosines = layer.centred_cosines(query, mask.known)
             cosines[list(layer.waiting)] = best[list(layer.waiting)]
             best = cosines
         return first_step, best
@@ -175,13 +180,13 @@ def _sum(parts: dict[str, Numbers]) -> Numbers:
     return total
 
 
-def _passed_on(index: Index, scores: Numbers, gate: PolicyMask) -> Numbers:
+def _passed_on(index: Index, scores: Numbers, mask: PolicyMask) -> Numbers:
     """A change is often terse ("it's 3 July now"), and the memory that it replaced says what it is about."""
     lifted = scores.copy()
-    for row in highest(scores, gate.known, _LEADERS):
+    for row in highest(scores, mask.known, _LEADERS):
         chain = [index.memory_at[row]]
         for old in chain:
-            if old.status is Status.SUPERSEDED and gate.allows_as_former(old) and len(chain) < _SHORTLIST:
+            if old.status is Status.SUPERSEDED and mask.allows_as_former(old) and len(chain) < _SHORTLIST:
                 chain += [new for new in index.successors.get(old.id, {}).values() if new not in chain]
         for new in chain[1:]:
             first = index.rows_of[new.id].start

@@ -63,7 +63,7 @@ class Retriever:
         self._notices: list[str] = []
         self._aimed: tuple[object, object] = (None, None)
         self._memories: Mapping[str, Memory] = {}
-        self._gate: PolicyMask | None = None
+        self._mask: PolicyMask | None = None
 
     @property
     def static(self) -> Embedder | None:
@@ -121,13 +121,13 @@ class Retriever:
             index, ranker = self._index, self._ranker
             kinds = set(index.task_of.values())
             tasks = audience.tasks | kinds_of(request.text, kinds, ranker.meaning)
-            gate = self._gate = PolicyMask(index, snapshot.soul, replace(audience, tasks=tasks), self._gate)
-            ranking = ranker.rank(index, request.text, gate, request.occasion.purpose)
+            mask = self._mask = PolicyMask(index, snapshot.soul, replace(audience, tasks=tasks), self._mask)
+            ranking = ranker.rank(index, request.text, mask, request.occasion.purpose)
             if request.part:
-                ranking = ranking.or_better(ranker.rank(index, request.part, gate, request.occasion.purpose))
-            news = LaterNews(index, ranker.meaning, gate.open, lambda memory: gate.refusal(memory) is None)
-            choice = Choice(index, self._memories, gate, ranking, news)
-            verdicts = choice.make(request, Graph(index, gate.knows, self._project), past=past)
+                ranking = ranking.or_better(ranker.rank(index, request.part, mask, request.occasion.purpose))
+            news = LaterNews(index, ranker.meaning, mask.open, lambda memory: mask.refusal(memory) is None)
+            choice = Choice(index, self._memories, mask, ranking, news)
+            verdicts = choice.make(request, Graph(index, mask.knows, self._project), past=past)
             return Selection(
                 verdicts, choice.everything, self._rankers(), self._warnings(audience.user) + request.warnings
             )
@@ -136,8 +136,8 @@ class Retriever:
         """The memories that are in every prompt, as `select` gives them but without scores."""
         with self._lock:
             self._aim(snapshot)
-            self._gate = PolicyMask(self._index, snapshot.soul, audience, self._gate)
-            return self._gate.standing
+            self._mask = PolicyMask(self._index, snapshot.soul, audience, self._mask)
+            return self._mask.standing
 
     def nearest(self, snapshot: Snapshot, text: str, among: Sequence[Memory], limit: int) -> list[tuple[Memory, float]]:
         """By the cosine of the best embedder that is loaded or, with none, by the share of words in common."""
@@ -195,11 +195,11 @@ class Retriever:
         with self._lock:
             self._catch_up(snapshot)
             index = self._index
-            gate = PolicyMask(index, snapshot.soul, replace(audience, tasks=frozenset(index.task_of.values())))
-            scores = {"BM25": index.keywords.scores(text, gate.known)}
+            mask = PolicyMask(index, snapshot.soul, replace(audience, tasks=frozenset(index.task_of.values())))
+            scores = {"BM25": index.keywords.scores(text, mask.known)}
             for layer in index.layers.values():
                 scores[layer.cache.embedder.name] = layer.matrix @ layer.cache.embedder.embed([text])[0]
-            best = {name: highest(some, gate.open & (some > 0), 20 * MOST_RANKED) for name, some in scores.items()}
+            best = {name: highest(some, mask.open & (some > 0), 20 * MOST_RANKED) for name, some in scores.items()}
             ids = {name: dict.fromkeys(index.memory_at[row].id for row in rows) for name, rows in best.items()}
             return {name: list(found)[:MOST_RANKED] for name, found in ids.items()}
 

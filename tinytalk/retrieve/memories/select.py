@@ -1,17 +1,16 @@
-"""From one request's scores to a verdict on each memory."""
+"""From one request's scores to the memories that are sent."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from tinytalk.domain import policy
 from tinytalk.domain.memory import Memory, Reach, Source, Status
-from tinytalk.domain.verdict import STANDING, Reason, Scores, Verdict
+from tinytalk.domain.verdict import STANDING, Reason, Verdict
 from tinytalk.domain.when import Bearing, Days
 from tinytalk.language import dates
 from tinytalk.language.instructions.occasion import Occasion, Purpose
 from tinytalk.language.intents.closeness import wants_all
-from tinytalk.language.words import terms
 from tinytalk.prompt.rules import binds
 from tinytalk.retrieve.keywords import Mask
 from tinytalk.retrieve.memories.floor import shares
@@ -21,6 +20,7 @@ from tinytalk.retrieve.memories.later_news import LaterNews
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
 from tinytalk.retrieve.memories.ranking import Ranking, highest
 from tinytalk.retrieve.memories.request import Request
+from tinytalk.retrieve.memories.verdicts import Verdicts
 
 MOST_RANKED = 8
 
@@ -39,79 +39,25 @@ _CHARACTERS_A_PLACE = 400
 """A longer text takes more than one of those places, because the model has to read it all."""
 _MOST_LINKED = 4
 _MOST_PAST = 4
-_MOST_PASSAGES = 2
 _SEEDS = 3
 _STRONG_SEED = 0.75
 """The share of the best score that a match needs, for its links to be followed."""
 _NEAR_MISSES = 6
 _CONSIDERED = 200
-_SECOND_PASSAGE = 0.85
-"""The share of a note's best score that another of its passages needs, to go along."""
-
-
-class Verdicts(Mapping[str, Verdict]):
-    """A verdict on each memory that the speaker may know of. Those on the many left out are made when read."""
-
-    def __init__(self, index: Index, memories: Mapping[str, Memory], gate: PolicyMask, ranking: Ranking) -> None:
-        self._memories, self._gate, self._ranking = memories, gate, ranking
-        self._rows_of, self._passage_at = index.rows_of, index.passage_at
-        self.decided: dict[str, Verdict] = {}
-
-    def __getitem__(self, name: str) -> Verdict:
-        if name in self.decided:
-            return self.decided[name]
-        memory = self._memories[name]
-        if not self._gate.knows(memory):
-            raise KeyError(name)
-        verdict = self.of(memory, Reason.BELOW_FLOOR)
-        if refusal := self._gate.refusal(memory):
-            return replace(verdict, reason=refusal[0], detail=refusal[1])
-        if verdict.scores is None:
-            return replace(verdict, detail="it was not indexed yet")
-        if verdict.scores.total < verdict.scores.floor:
-            return verdict
-        if policy.over(memory, self._gate.audience.now):
-            return replace(verdict, reason=Reason.OUTRANKED, detail="its day has passed, and it was not asked about")
-        if self._ranking.withheld[self._rows_of[name]].all():
-            return replace(verdict, reason=Reason.OUTRANKED, detail="it is delicate, and not what was asked about")
-        return replace(verdict, reason=Reason.OUTRANKED)
-
-    def __iter__(self) -> Iterator[str]:
-        return (name for name, memory in self._memories.items() if self._gate.knows(memory))
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
-
-    def of(self, memory: Memory, reason: Reason, *, whole: bool = False, detail: str = "") -> Verdict:
-        total = self._ranking.total
-        rows = sorted((row for row in self._rows_of.get(memory.id, ()) if row < len(total)), key=lambda r: -total[r])
-        if not rows:
-            return Verdict(memory, reason, detail=detail)
-        best = rows[0]
-        held = set(terms(self._passage_at[best].plain))
-        scores = Scores(
-            round(float(total[best]), 3),
-            round(self._ranking.floor, 3),
-            {name: round(float(part[best]), 3) for name, part in self._ranking.parts.items()},
-            tuple(word for term, word in self._ranking.words.items() if term in held),
-        )
-        needed = max(self._ranking.floor, _SECOND_PASSAGE * total[best])
-        shown = [self._passage_at[r].shown for r in sorted(rows[:_MOST_PASSAGES]) if r == best or total[r] >= needed]
-        return Verdict(memory, reason, scores, None if whole else "\n…\n".join(filter(None, shown)) or None, (), detail)
 
 
 class Choice:
     def __init__(
-        self, index: Index, memories: Mapping[str, Memory], gate: PolicyMask, ranking: Ranking, news: LaterNews
+        self, index: Index, memories: Mapping[str, Memory], mask: PolicyMask, ranking: Ranking, news: LaterNews
     ) -> None:
-        self._index, self._memories, self._gate, self._total = index, memories, gate, ranking.total
+        self._index, self._memories, self._mask, self._total = index, memories, mask, ranking.total
         self._floor, self._cut, self._withheld, self._news = ranking.floor, ranking.cut, ranking.withheld, news
         self._named = ranking.named
-        self.everything = Verdicts(index, memories, gate, ranking)
+        self.everything = Verdicts(index, memories, mask, ranking)
         self._decided = self.everything.decided
 
     def make(self, request: Request, graph: Graph, *, past: bool) -> tuple[Verdict, ...]:
-        self._send_standing(self._gate.standing)
+        self._send_standing(self._mask.standing)
         self._send_granted()
         self._send_for_tasks()
         room = MOST_RANKED - (self._send_past() if past else 0)
@@ -119,14 +65,14 @@ class Choice:
         if request.occasion.areas:
             self._send_limits(request.occasion)
         if self._index.dated and request.occasion.purpose not in (Purpose.WRITING, Purpose.EXACT):
-            self._send_plans(dates.days_named(request.text, self._gate.audience.now))
+            self._send_plans(dates.days_named(request.text, self._mask.audience.now))
         if wants_all(request.text):
             self._send_whole_subject()
         self._send_later_news()
         return (*_news_after_the_old(self._decided), *self._near_misses())
 
     def _passes(self, memory: Memory) -> bool:
-        return self._gate.refusal(memory) is None
+        return self._mask.refusal(memory) is None
 
     def _send(self, memory: Memory, reason: Reason, *, whole: bool = False, detail: str = "") -> None:
         self._decided.setdefault(memory.id, self.everything.of(memory, reason, whole=whole, detail=detail))
@@ -139,14 +85,14 @@ class Choice:
                 self._send(rival, Reason.MATCH, detail=f"it is not settled with {memory.id}")
 
     def _send_granted(self) -> None:
-        for name in sorted(self._gate.audience.granted):
+        for name in sorted(self._mask.audience.granted):
             memory = self._memories.get(name)
-            refusal = self._gate.refusal(memory) if memory else None
+            refusal = self._mask.refusal(memory) if memory else None
             if memory and (refusal is None or refusal[0] is Reason.OVERRIDDEN):
                 self._send(memory, Reason.REQUESTED, whole=True)
 
     def _send_for_tasks(self) -> None:
-        index, tasks = self._index, self._gate.audience.tasks
+        index, tasks = self._index, self._mask.audience.tasks
         due = [index.memories[name] for name, kind in index.task_of.items() if kind in tasks] if tasks else []
         due = sorted(filter(self._passes, due), key=lambda memory: -self._total[index.rows_of[memory.id].start])
         scoped = [memory for memory in due if memory.scope.reach is Reach.TASK]
@@ -158,7 +104,7 @@ class Choice:
     def _send_past(self) -> int:
         """Former values that match, or whose successors do: "I live in Porto" leads back to "I moved to Lisbon"."""
         former: dict[str, Memory] = {}
-        matching = [self._index.memory_at[row] for row in self._best(self._gate.known, self._floor)]
+        matching = [self._index.memory_at[row] for row in self._best(self._mask.known, self._floor)]
         for memory in matching[:MOST_RANKED]:
             chain = [memory]
             for link in chain:
@@ -166,7 +112,7 @@ class Choice:
                 if len(chain) > MOST_RANKED:
                     break
             for link in chain:
-                if link.status is Status.SUPERSEDED and self._gate.allows_as_former(link):
+                if link.status is Status.SUPERSEDED and self._mask.allows_as_former(link):
                     former[link.id] = link
         for memory in list(former.values())[:_MOST_PAST]:
             self._send(memory, Reason.REQUESTED, detail="the request asks about the past")
@@ -174,7 +120,7 @@ class Choice:
 
     def _send_ranked(self, request: str, graph: Graph, room: int, *, past: bool) -> None:
         index = self._index
-        fitting = self._best(self._gate.open & ~self._withheld, self._cut)
+        fitting = self._best(self._mask.open & ~self._withheld, self._cut)
         rows = [row for row in fitting if self._passes(index.memory_at[row])]
         over = [row for row in rows if self._is_over(index.memory_at[row])]
         asked = [row for row in over if self._named[row] and dates.names_the_plan(request, index.memory_at[row].text)]
@@ -185,8 +131,8 @@ class Choice:
         first = matches[: room - _MOST_LINKED]
         needed = self._total[rows[0]] * _STRONG_SEED if rows else 0
         seeds = [row for row in rows[:_SEEDS] if self._total[row] >= needed]
-        named = [row for row in self._best(self._gate.open, self._floor) if self._passes(index.memory_at[row])]
-        walked = graph.walk(request, seeds, self._total, self._gate.open, self._passes, named=named[:MOST_RANKED])
+        named = [row for row in self._best(self._mask.open, self._floor) if self._passes(index.memory_at[row])]
+        walked = graph.walk(request, seeds, self._total, self._mask.open, self._passes, named=named[:MOST_RANKED])
         links = [link for link in walked if link.memory not in first and link.memory.id not in self._decided]
         links = [link for link in links if link.written or not self._is_withheld(link.memory)]
         links = [link for link in links if not self._is_over(link.memory)]
@@ -214,14 +160,14 @@ class Choice:
         return bool(self._withheld[self._index.rows_of.get(memory.id, [])].any())
 
     def _is_over(self, memory: Memory) -> bool:
-        return policy.over(memory, self._gate.audience.now)
+        return policy.over(memory, self._mask.audience.now)
 
     def _send_limits(self, occasion: Occasion) -> None:
         """What the reply must keep to goes whatever its score."""
         index, layer = self._index, self._index.best_layer
         limiting = index.firm | (layer.delicate > _MAY_BE_A_CONDITION) if layer else index.firm
         limiting = limiting & (self._total >= _LEAST_FOR_A_LIMIT)
-        rows = highest(self._total, self._gate.open & ~self._gate.notes & limiting, _LIMITS_READ)
+        rows = highest(self._total, self._mask.open & ~self._mask.notes & limiting, _LIMITS_READ)
         binding = (m for row in rows if self._passes(m := index.memory_at[row]) and binds(m, occasion))
         for memory in islice(binding, _MOST_LIMITS):
             for member in (memory, *self._rivals(memory)):
@@ -229,7 +175,7 @@ class Choice:
 
     def _send_plans(self, days: Sequence[Days]) -> None:
         dated = ((m.when, m) for m in self._index.dated.values() if m.when) if days else ()
-        gone_by = any(span.last < self._gate.audience.now.date() for span in days)
+        gone_by = any(span.last < self._mask.audience.now.date() for span in days)
         due = [
             (when.begins(), m)
             for when, m in dated
@@ -243,7 +189,7 @@ class Choice:
     def _send_whole_subject(self) -> None:
         """All that is on the topic of the best matches: every medicine, and not only those with the highest scores."""
         index, layer = self._index, self._index.best_layer
-        own = self._gate.open & ~self._gate.notes & ~index.foreign
+        own = self._mask.open & ~self._mask.notes & ~index.foreign
         if layer is None or not (leaders := list(self._best(own, self._cut)[:_SEEDS])):
             return
         topic = (shares(self._total[leaders]) @ layer.topics[leaders]).argmax()
@@ -298,7 +244,7 @@ class Choice:
         return bool(layer and (layer.delicate[self._index.rows_of.get(memory.id, [])] > _MAY_BE_A_CONDITION).any())
 
     def _near_misses(self) -> list[Verdict]:
-        nearest = (self._index.memory_at[row] for row in self._best(self._gate.known, 0.001))
+        nearest = (self._index.memory_at[row] for row in self._best(self._mask.known, 0.001))
         left_out = [memory.id for memory in nearest if memory.id not in self._decided]
         verdicts = [self.everything[name] for name in left_out[:_NEAR_MISSES]]
         # A private memory is shown beside an answer only when the request was about it.
