@@ -28,20 +28,20 @@ _YES = re.compile(
 
 
 @dataclass(frozen=True)
-class Mention:
+class NamedFile:
     name: str
     for_its_contents: bool
     """False when the file is only spoken of, as in "write a README.md" or "how do I run setup.py?"."""
 
 
-def mentions(text: str) -> list[Mention]:
+def mentions(text: str) -> list[NamedFile]:
     """What is written like a file's name. Whether there is such a file is for the caller to find."""
     opening, found = straighten(text[:_LONGEST_READ]), []
     for name in _NAME.finditer(opening):
         before = spell_out(opening[max(name.start() - 80, 0) : name.start()])
         unread = _ONE_OF_A_KIND.search(before) or _HANDLED_UNREAD.search(before)
         start, end = name.span("quoted" if name["quoted"] else "bare")
-        found.append(Mention(text[start:end], not unread))
+        found.append(NamedFile(text[start:end], not unread))
     return found
 
 
