@@ -34,7 +34,10 @@ def take_turn(
             text = text if material else files.read_into(text)
             warnings = session.catch_up(commit=not commands.is_preview(text))
             typed_command = not material and commands.is_command(text)
-            intent = Intent(text=text, asked=text) if material or typed_command else read_intent(text)
+            intent = Intent(text=text, asked=text)
+            if not (material or typed_command):
+                after_agenda = planning.was_just_shown(session.conversation.turns, session.audience().now)
+                intent = read_intent(text, after_agenda=after_agenda)
             if command := text if typed_command else _command_for(intent, session.memory):
                 turn, spoken = commands.run(session, command, listen, stop)
             elif not material and not intent.save and (offer := files.offer(text)):

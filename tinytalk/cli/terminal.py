@@ -41,7 +41,7 @@ class Display:
     def __init__(self, *, bars: bool) -> None:
         self._bars, self._started = bars, time.monotonic()
         self._bar: Progress | None = None
-        self._last: tuple[str, int] | None = None
+        self._last: dict[str, int] = {}
         self._lock = threading.RLock()
 
     def show(self, happening: Step | Notice) -> None:
@@ -53,10 +53,10 @@ class Display:
                 self._draw(happening)
             elif happening.total and (self._last or time.monotonic() - self._started > _TOO_QUICK_TO_TELL_S):
                 # A label may end in the time left, which changes at every step.
-                place = (happening.label.partition(",")[0], 10 * happening.done // happening.total)
-                if place != self._last:
+                label, tenth = happening.label.partition(",")[0], 10 * happening.done // happening.total
+                if self._last.get(label) != tenth:
                     tell(f"{happening.label}: {_amount(happening)}")
-                self._last = place
+                self._last[label] = tenth
 
     def clear(self) -> None:
         with self._lock:

@@ -1,11 +1,13 @@
 """What in an ordinary message seems worth keeping."""
 
+import math
 import re
 from bisect import bisect
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 
+from tinytalk.language.polarity import read_stance
 from tinytalk.language.reader.gaps import QUOTED
 from tinytalk.language.reader.kinds import ClauseKind
 from tinytalk.language.reader.reader import ClauseReader, ReadClause
@@ -17,7 +19,9 @@ LONGEST_NOTICED = 2000
 """A longer message is a paste, whose "I" need not be the person who sent it."""
 
 # One clause has to be plainly telling. Beside it, others need less, since people tell several things at once.
-_TELLING, _ALSO_TELLING = 0.68, 0.4
+_TELLING, _ALSO_TELLING = 1.0, -0.5
+_BY_ITSELF = 0.25
+_A_TASTE = 2.5
 _ASKING = 0.7
 _LONGEST_CLAUSE = 400
 
@@ -50,32 +54,44 @@ class Noticed:
 def notice(message: str, reader: ClauseReader) -> Noticed:
     if len(message) > LONGEST_NOTICED or not (own := _own_words(message)).strip():
         return Noticed()
-    clauses = _by_sentence(own, reader.read(own), reader)
-    chances = [clause.telling if _could_tell(clause) else 0.0 for clause in clauses]
+    clauses = reader.read(own)
     asks_to_save, asks_to_forget = (
         max(clause.chances[kind] for clause in clauses) >= _ASKING for kind in (ClauseKind.SAVE, ClauseKind.FORGET)
     )
-    if max(c * (len(clause.words.split()) > 1) for c, clause in zip(chances, clauses, strict=True)) < (
-        _ALSO_TELLING if asks_to_save else _TELLING
-    ):
+    scores = _scores(own, clauses, reader)
+    best = max(score if " " in clause.words else -math.inf for score, clause in zip(scores, clauses, strict=True))
+    if best < (_ALSO_TELLING if asks_to_save else _TELLING):
         return Noticed((), asks_to_save, asks_to_forget)
-    found = stand_alone(own, clauses, [chance >= _ALSO_TELLING for chance in chances], reader)
+    wanted = [
+        s >= _ALSO_TELLING and (c.telling >= _BY_ITSELF or s == best) for s, c in zip(scores, clauses, strict=True)
+    ]
+    found = stand_alone(own, clauses, wanted, reader)
     return Noticed(tuple({gist(each.text): each for each in found}.values()), asks_to_save, asks_to_forget)
 
 
-def _by_sentence(text: str, clauses: Sequence[ReadClause], reader: ClauseReader) -> list[ReadClause]:
-    """A sentence may tell something though none of its clauses does alone, or assert none of them."""
-    starts = [start for start, _ in sentence_spans(text)]
-    found = []
-    for _, grouped in groupby(clauses, lambda clause: bisect(starts, clause.start)):
-        parts = list(grouped)
-        if _ASSERTS_NOTHING.match(text, parts[0].start, parts[-1].end):
-            parts = [replace(part, chances=dict.fromkeys(ClauseKind, 0.0)) for part in parts]
-        elif parts[1:] and max(part.telling for part in parts) < _TELLING:
-            whole = reader.read_whole(text[parts[0].start : parts[-1].end], parts[0].start)
-            parts = [replace(whole, leans=parts[0].leans)] if whole.telling >= _TELLING else parts
-        found += parts
-    return found
+def _scores(text: str, clauses: Sequence[ReadClause], reader: ClauseReader) -> list[float]:
+    """The log odds that each clause is worth keeping. Its sentence and its message have a say, in case of a bad cut."""
+    spans, scores = sentence_spans(text), []
+    message = _odds(reader.read_whole(text.strip()))
+    for at, grouped in groupby(clauses, lambda clause: bisect(spans, (clause.start, math.inf)) - 1):
+        words = text[slice(*spans[at])]
+        sentence = -math.inf if _ASSERTS_NOTHING.match(words) else _odds(reader.read_whole(words))
+        scores += [
+            _odds(clause) / 2 + sentence / 4 + message / 4 + _A_TASTE * _states_a_taste(clause.words)
+            if _could_tell(clause)
+            else -math.inf
+            for clause in grouped
+        ]
+    return scores
+
+
+def _odds(clause: ReadClause) -> float:
+    return math.log(max(clause.telling, 1e-4) / max(1 - clause.telling, 1e-4))
+
+
+def _states_a_taste(words: str) -> bool:
+    """A vector is mostly subject, so the reader underrates "I love…" on one that is usually only discussed."""
+    return any(claim.feeling and "i" in claim.words.split() for claim in read_stance(words).claims)
 
 
 def _own_words(message: str) -> str:
@@ -90,6 +106,7 @@ def _is_pasted(paragraph: str) -> bool:
 
 
 def _could_tell(clause: ReadClause) -> bool:
-    """Not when most of it is a quotation or code."""
+    """Not when most of it is a quotation, code or a path."""
     quoted = sum(len(found[0]) for found in QUOTED.finditer(straighten(clause.words)))
-    return 2 * quoted < len(clause.words) <= _LONGEST_CLAUSE
+    quoted += sum(len(word) for word in clause.words.split() if word.count("/") > 1)
+    return 4 * quoted < 3 * len(clause.words) and len(clause.words) <= _LONGEST_CLAUSE

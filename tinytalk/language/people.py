@@ -39,7 +39,7 @@ _MOST_WORDS = 40
 
 
 @dataclass(frozen=True)
-class Mention:
+class Person:
     start: int
     words: str
     """As they could open a sentence: "my aunt", "Dara"."""
@@ -54,7 +54,7 @@ class Mention:
         return self.role not in (_MEN if pronoun in ("she", "her") else _WOMEN)
 
 
-def mentions(text: str, reader: ClauseReader) -> list[Mention]:
+def mentions(text: str, reader: ClauseReader) -> list[Person]:
     """A role and the name beside it are one mention."""
     text, found = straighten(text), []
     names = _names(text, reader)
@@ -64,8 +64,8 @@ def mentions(text: str, reader: ClauseReader) -> list[Mention]:
         joint = _NAMES_IT.match(text, role.end())
         name = names.pop(joint.end(), None) if joint else None
         words = f"{role[0]} {name}" if name else role[0]
-        found.append(Mention(role.start(), words, role["role"].lower(), name))
-    found += [Mention(start, name, name=name) for start, name in names.items()]
+        found.append(Person(role.start(), words, role["role"].lower(), name))
+    found += [Person(start, name, name=name) for start, name in names.items()]
     return sorted(found, key=lambda mention: mention.start)
 
 

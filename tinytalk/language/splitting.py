@@ -10,7 +10,7 @@ from tinytalk.language.standalone import Statement, stand_alone
 # A longer text is a note, and stays whole.
 _LONGEST = 600
 _MOST_LINES = 500
-_TELLING = 0.6
+_TELLING = 0.45
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)])\s+")
 _ONLY_INTRODUCES = re.compile(r"\b(?:me|myself|remember|know|memor\w+|facts)\b.*:$", re.I)
 

@@ -10,20 +10,21 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from tinytalk.language.clauses import LEAD_IN, VERB
-from tinytalk.language.people import Mention, mentions
+from tinytalk.language.people import Person, mentions
 from tinytalk.language.reader.kinds import ClauseKind
 from tinytalk.language.reader.reader import ClauseReader, ReadClause
 from tinytalk.language.sentences import straighten
 
-_LEANS = 0.5
+_LEANS, _SURELY_LEANS = 0.5, 0.97
 # A doubtful cut would leave half a fact in each memory.
-_SURELY_APART = 0.8
+_SURELY_APART = 0.65
 _JOINER = re.compile(r"(?:(?:and|but|so|plus|also|then|though|although|because|cos|as(?= i\b)|&|[-–—]),?\s+)+", re.I)
 _PERSON = re.compile(r"\b(?:(?P<subject>she|he)(?P<short>'?s|'ll|'d)?|(?P<owner>his|her(?= \w))|him|her)\b", re.I)
 _THING = re.compile(r"\b(?:it|its|they|them|their|theyre|there|which|that|both|one)\b", re.I)
 _POINTS_BACK = re.compile(r"^(?:it|its|they|theyre|both)\b|\b(?:it|them|there)\W*$", re.I)
 _RELATIVE = re.compile(r"who(?P<short>'?s)?\b", re.I)
 _OWN_SUBJECT = re.compile(r"(?:i|im|ive|id|we|weve|my|our)\b", re.I)
+_MY_OWN = re.compile(r"(?:i|im|ive|my|our)\b", re.I)
 _SPEAKER = re.compile(r"(?P<who>i|we) (?P<verb>\w+)?", re.I)
 _OPENS_WITH_VERB = re.compile(
     rf"(?:(?:also|now|still|just) )?(?:{VERB}|am|\w{{2,}}ed|\w+n'?t|got|can"
@@ -122,10 +123,11 @@ def _leans(clause: ReadClause, reader: ClauseReader) -> bool:
         return True
     if pronoun := _PERSON.search(words):
         return not mentions(words[: pronoun.start()], reader)
-    return clause.leans >= _LEANS or bool(_POINTS_BACK.search(words))
+    speaks_of_self = _MY_OWN.match(words) and not _THING.search(words)
+    return clause.leans >= (_SURELY_LEANS if speaks_of_self else _LEANS) or bool(_POINTS_BACK.search(words))
 
 
-def _meant(words: str, earlier: Sequence[ReadClause], reader: ClauseReader) -> Mention | None:
+def _meant(words: str, earlier: Sequence[ReadClause], reader: ClauseReader) -> Person | None:
     """The one person whom a leaning clause can be about."""
     pronoun = _PERSON.search(words)
     if not (pronoun or _RELATIVE.match(words)) and (_THING.search(words) or _OWN_SUBJECT.match(words)):
@@ -143,7 +145,7 @@ def _meant(words: str, earlier: Sequence[ReadClause], reader: ClauseReader) -> M
     return last if only_one or is_subject else None
 
 
-def _with_subject(run: _Run, words: str, subject: Mention) -> _Run:
+def _with_subject(run: _Run, words: str, subject: Person) -> _Run:
     run = replace(run, about=subject.tags)
     pronoun = _PERSON.match(words) or _RELATIVE.match(words)
     if pronoun is None or (pronoun[0].lower() in ("him", "her") and not pronoun.groupdict().get("owner")):

@@ -4,15 +4,18 @@ Replacing takes positive evidence that both fill one slot: a shared key, or a pl
 only ever enough for a question.
 """
 
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 
 from tinytalk.domain.memory import Memory
+from tinytalk.language import dates
 from tinytalk.language.facts.statements import read_facts
 from tinytalk.language.people import mentions
 from tinytalk.language.polarity import read_stance, topic
-from tinytalk.language.reader.kinds import Effect, NameSort
+from tinytalk.language.reader.kinds import ClauseKind, Effect, NameSort
 from tinytalk.language.reader.reader import ClauseReader
 from tinytalk.language.vocabulary import PEOPLE
 from tinytalk.memory.division import Division, divide, parts_of
@@ -24,8 +27,11 @@ Nearest = Callable[[str, Sequence[Memory], int], list[tuple[Memory, float]]]
 
 _NEIGHBOURS, _NEIGHBOURS_READ = 100, 4
 _LONGEST = 600
-# The chance of "outdates" against "both true", and the chance that the two have nothing to do with each other.
-_OUTDATES, _UNRELATED = 0.36, 0.5
+_MANY = 16
+# The chance of "outdates" against "both true", with one memory and with many.
+_OUTDATES = (0.33, 0.6)
+# With many: the chance that the two have to do with each other, and that the statement reports a change at all.
+_LEAST_RELATED, _RELATED, _A_CHANGE = 0.02, 0.83, 0.4
 _SAYS_IT_IS_A_NAME = re.compile(r"\b(?:name[ds]?|call(?:ed)?|goes by|go by|known as)\b", re.I)
 _MOVED = re.compile(r"\bmoved (?:back )?(?:from .+ )?to\b", re.I)
 _INTRODUCTION = re.compile(r"(?:i'?m|i am) ([a-z]+)[.!]?", re.I)
@@ -71,10 +77,12 @@ class Judge:
         """For a statement that shares no key with any memory."""
         if not among or len(text) > _LONGEST:
             return None
-        neighbours = self._nearest(text, among, _NEIGHBOURS)
+        neighbours = [
+            (m, cosine) for m, cosine in self._nearest(text, among, _NEIGHBOURS) if not _another_plan(text, m)
+        ]
         if change := find_change(text, neighbours, self._encoder):
             return change if len(change.memories) > 1 else self._on_its_part(text, change)
-        return self._likely_outdated(text, [memory for memory, _ in neighbours[:_NEIGHBOURS_READ]])
+        return self._likely_outdated(text, [memory for memory, _ in neighbours[:_NEIGHBOURS_READ]], len(among))
 
     def _on_its_part(self, text: str, change: Change) -> Change:
         """A memory of several facts is no reason to ask, if the change to one of them is clear."""
@@ -84,18 +92,32 @@ class Judge:
         again = find_change(text, [(replace(old, text=division.retired, values={}), 0.0)], None)
         return replace(change, clear=bool(again and again.clear))
 
-    def _likely_outdated(self, text: str, nearest: Sequence[Memory]) -> Change | None:
-        if read_stance(text).adds:
+    def _likely_outdated(self, text: str, nearest: Sequence[Memory], memories: int) -> Change | None:
+        change = self.reader.read_whole(text).chances[ClauseKind.CHANGE]
+        if read_stance(text).adds or (memories >= _MANY and change < _A_CHANGE):
             return None
         parts = [(m, part.text) for m in nearest if len(m.text) <= _LONGEST for part in parts_of(m, self.reader)]
         effects = self.reader.effects([part for _, part in parts], [text] * len(parts))
-        likely = [(b[Effect.OUTDATES], m) for (m, _), b in zip(parts, effects, strict=True) if may_outdate(b)]
+        likely = [
+            (b[Effect.OUTDATES], m)
+            for (m, _), b in zip(parts, effects, strict=True)
+            if may_outdate(b, change, memories)
+        ]
         return Change((max(likely, key=lambda each: each[0])[1],), clear=False) if likely else None
 
     def _sort(self, name: str, sort: NameSort) -> float:
         return self.reader.sorts([name])[0][sort]
 
 
-def may_outdate(effect: Mapping[Effect, float]) -> bool:
-    related = 1 - effect[Effect.UNRELATED]
-    return related > 1 - _UNRELATED and effect[Effect.OUTDATES] >= _OUTDATES * related
+def _another_plan(text: str, memory: Memory) -> bool:
+    """Words of time make any two plans look alike."""
+    dated = memory.when is not None and dates.read_when(text, datetime.now().astimezone()) is not None
+    return dated and not dates.names_the_plan(text, memory.text)
+
+
+def may_outdate(effect: Mapping[Effect, float], change: float, memories: int) -> bool:
+    """Among many memories some will look outdated by chance, so the more there are, the more it takes."""
+    crowded = min(1.0, math.log(max(memories, 1), _MANY))
+    related, (few, many) = 1 - effect[Effect.UNRELATED], _OUTDATES
+    enough = effect[Effect.OUTDATES] >= (few + (many - few) * crowded) * related
+    return enough and related >= _LEAST_RELATED + _RELATED * crowded and change >= _A_CHANGE * crowded

@@ -7,7 +7,7 @@ import numpy as np
 
 from tinytalk.domain.memory import Memory, Status
 from tinytalk.domain.receipt import Outcome, Receipt
-from tinytalk.language.reader.kinds import Effect
+from tinytalk.language.reader.kinds import ClauseKind, Effect
 from tinytalk.language.reader.network import Floats
 from tinytalk.language.reader.reader import ClauseReader
 from tinytalk.language.sameness import gist
@@ -52,7 +52,8 @@ def likely_pairs(memories: Sequence[Memory], vectors: Floats, reader: ClauseRead
     found = []
     for (old, new), effect in zip(pairs, effects, strict=True):
         duplicate = gist(old.text) == gist(new.text) or effect[Effect.SAME] >= 0.5
-        if duplicate or (old.created != new.created and may_outdate(effect)):
+        change = reader.read_whole(new.text).chances[ClauseKind.CHANGE]
+        if duplicate or (old.created != new.created and may_outdate(effect, change, len(memories))):
             found.append(LikelyPair(old, new, duplicate, divide(old, new.text, reader)))
     return found
 

@@ -31,15 +31,17 @@ class Intent:
     agenda: AgendaQuestion | None = None
 
 
-def read_intent(text: str, now: datetime | None = None) -> Intent:
-    now = now or datetime.now().astimezone()
+def read_intent(text: str, *, after_agenda: bool = False) -> Intent:
+    now = datetime.now().astimezone()
     if reminder := dates.read_reminder(text, now):
         return Intent(text=text, save=SaveRequest(reminder))
     save = read_request(text) or read_foreign_request(text)
     asked = save.rest if save else text
     intent = Intent(text=text, save=save, asked=asked)
     if asked:
-        intent = replace(intent, question=read_question(asked), agenda=dates.read_agenda_question(asked, now))
+        intent = replace(
+            intent, question=read_question(asked), agenda=dates.read_agenda_question(asked, now, following=after_agenda)
+        )
     if save:
         return intent
     return replace(

@@ -42,8 +42,8 @@ def _shape(word: str) -> str:
 def _parts(token: str) -> tuple[str, str, str, str]:
     """The marks before a word, the word, its shape and the marks after it."""
     before, word, after = _EDGES.fullmatch(token[:40]).groups()  # type: ignore[union-attr]
-    word = fold(word).replace("'", "")
-    return before[-1:], word, _shape(word), after[-1:] if word else token[-1:]
+    short, word = word.endswith("'s"), fold(word).replace("'", "")
+    return before[-1:], word, "<'s>" if short else _shape(word), after[-1:] if word else token[-1:]
 
 
 def gap_cues(tokens: Sequence[str], at: int, since: int) -> list[str]:
@@ -76,7 +76,7 @@ def gap_cues(tokens: Sequence[str], at: int, since: int) -> list[str]:
 
 
 def _has_verb(parts: Sequence[tuple[str, str, str, str]]) -> bool:
-    return any(word in _FINITE or shape in ("<verb>", "<ed>", "i", "we", "ive") for _, word, shape, _ in parts)
+    return any(word in _FINITE or shape in ("<verb>", "<ed>", "<'s>", "i", "we", "ive") for _, word, shape, _ in parts)
 
 
 def _tokens(text: str) -> list[str]:

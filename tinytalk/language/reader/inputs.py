@@ -34,6 +34,12 @@ def leaning_vectors(embedder: Embedder, messages: Sequence[Sequence[str]]) -> Fl
     return np.hstack([own * _SCALE, before * _SCALE / 2])
 
 
+def joint_vectors(embedder: Embedder, sides: Sequence[tuple[str, str]]) -> Floats:
+    left, right = np.split(embed(embedder, [left for left, _ in sides] + [right for _, right in sides]), 2)
+    likeness = ((left * right).sum(axis=1, keepdims=True) - 0.2) * 6
+    return np.hstack([left * 8, right * _SCALE, np.tile(likeness, 8)], dtype=np.float32)
+
+
 def name_vectors(embedder: Embedder, names: Sequence[str]) -> Floats:
     return embed(embedder, [name.lower() for name in names]) * _SCALE
 

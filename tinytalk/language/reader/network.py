@@ -49,7 +49,11 @@ class Network:
 
 def fit(cues: Sequence[Cues], vectors: Floats, labels: Sequence[int], recipe: Recipe) -> Network:
     """Adagrad for the cues and Adam for the rest. The seed is fixed, so the same text gives the same weights."""
-    chance, slots, wanted = np.random.default_rng(0), _slots(cues), np.eye(max(labels) + 1, dtype=np.float32)[labels]
+    chance, slots, wanted = (
+        np.random.default_rng(0),
+        _slots(cues),
+        np.eye(max(labels) + 1, dtype=np.float32)[list(labels)],
+    )
     width, classes = vectors.shape[1], wanted.shape[1]
 
     def noise(*shape: int) -> Floats:

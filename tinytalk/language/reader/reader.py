@@ -18,6 +18,7 @@ from tinytalk.models.backend import Embedder
 _Class = TypeVar("_Class", bound=StrEnum)
 
 _SURE = 0.85
+_JOINER = re.compile(r"\b(?:and|but) \Z", re.I)
 _HAS_SUBJECT = re.compile(r"(?:i|im|ive|we|my|our)\b", re.I)
 
 USUAL_CUT, EAGER_CUT = 0.5, 0.3
@@ -55,16 +56,7 @@ class ClauseReader:
         self._weights, self.embedder = weights, embedder
 
     def read(self, text: str, cut_at: float = USUAL_CUT) -> list[ReadClause]:
-        found = list(gaps(text))
-        chances = self._weights.cuts.chances([gap.cues for gap in found])[:, 1].tolist()
-        apart = {len(text) - len(text.lstrip()): 1.0}
-        apart |= {gap.at: chance if gap.cues else 1.0 for gap, chance in zip(found, chances, strict=True)}
-        # Where the wording that keys are read from has a new subject, the two must not share a memory.
-        for ruled in clauses_by_rule(text)[1:]:
-            if not ruled.borrowed and _HAS_SUBJECT.match(ruled.words):
-                at = max(gap for gap in apart if gap <= ruled.start)
-                at = max((gap for gap in apart if gap < at and text[gap:at].strip() in ("and", "but")), default=at)
-                apart[at] = max(apart[at], _SURE)
+        apart = self._apart(text)
         starts = [at for at, chance in apart.items() if chance >= cut_at]
         clauses = [text[start:end].rstrip() for start, end in pairwise([*starts, len(text)])]
         seen = [cues.leaning_cues(clauses, at) for at in range(len(clauses))]
@@ -94,6 +86,26 @@ class ClauseReader:
         seen = [cues.pair_cues(old, new) for old, new in zip(earlier, later, strict=True)]
         vectors = inputs.pair_vectors(self.embedder, earlier, later, self._kinds(later))
         return _named(Effect, self._weights.pairs.chances(seen, vectors))
+
+    def _apart(self, text: str) -> dict[int, float]:
+        """The chance that a clause begins at each place."""
+        found = gaps(text)
+        apart = dict.fromkeys([len(text) - len(text.lstrip()), *(gap.at for gap in found)], 1.0)
+        sides = [gap.sides for gap in found if gap.sides]
+        vectors = inputs.joint_vectors(self.embedder, sides) if self.embedder and sides else None
+        for network, some, given in (
+            (self._weights.joints, [gap for gap in found if gap.sides], vectors),
+            (self._weights.cuts, [gap for gap in found if gap.cues and not gap.sides], None),
+        ):
+            chances = network.chances([gap.cues for gap in some], given)[:, 1].tolist()
+            apart |= {gap.at: chance for gap, chance in zip(some, chances, strict=True)}
+        # Where the wording that keys are read from has a new subject, the two must not share a memory.
+        for ruled in clauses_by_rule(text)[1:]:
+            if not ruled.borrowed and _HAS_SUBJECT.match(ruled.words) and ruled.start in apart:
+                joiner = _JOINER.search(text, 0, ruled.start)
+                at = joiner.start() if joiner and joiner.start() in apart else ruled.start
+                apart[at] = max(apart[at], _SURE)
+        return apart
 
     def _kinds(self, clauses: Sequence[str]) -> Floats:
         vectors = inputs.clause_vectors(self.embedder, clauses) if self.embedder else None

@@ -3,13 +3,13 @@
 import random
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, cycle, pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from tinytalk.language.instructions.kinds import is_instruction
 from tinytalk.language.reader import cues, inputs, training_text
-from tinytalk.language.reader.gaps import gaps
+from tinytalk.language.reader.gaps import Gap, gaps
 from tinytalk.language.reader.kinds import TELLING, ClauseKind, Effect, NameSort
 from tinytalk.language.reader.network import Network, Recipe, fit
 from tinytalk.language.reader.training_text import Example, Pair
@@ -21,8 +21,9 @@ _KINDS = Recipe(hidden=192, epochs=6, cue_rate=0.08, dropout=0.4)
 _NAMES = Recipe(hidden=48, epochs=15, cue_rate=0.3, dropout=0.25)
 _LEANS = Recipe(hidden=32, epochs=12, cue_rate=0.15, dropout=0.35)
 _PAIRS = Recipe(hidden=96, epochs=12, cue_rate=0.05, dropout=0.35, blind=0)
+_VAULT, _ANOTHER_SUBJECT = 12, 0.35
 _BY_WEIGHT = (ClauseKind.CHANGE, ClauseKind.PLAN, ClauseKind.WISH, ClauseKind.FACT, ClauseKind.NOTHING)
-_JOINTS = (",", " and", "", ", and", " but", ",", ", so")
+_JOINTS = Recipe(hidden=64, epochs=8, cue_rate=0.06, dropout=0.35)
 
 
 def train(
@@ -31,18 +32,26 @@ def train(
     """`cuts` reads words alone, so one that is already fitted serves any embedder."""
     kinds, leans = fit_kinds(embedder, examples, pairs), fit_leans(embedder, examples)
     names = fit_names(embedder, examples)
-    return ReaderWeights(cuts or fit_cuts(examples), kinds, leans, names, fit_pairs(embedder, pairs, kinds))
+    return ReaderWeights(
+        cuts or fit_cuts(examples),
+        fit_joints(embedder, examples),
+        kinds,
+        leans,
+        names,
+        fit_pairs(embedder, pairs, kinds),
+    )
 
 
 def fit_cuts(examples: Sequence[Example]) -> Network:
-    seen, labels = [], []
-    for clauses in (*([clause.words for clause in example.clauses] for example in examples), *_run_ons(examples)):
-        starts = set(accumulate(len(words) + 1 for words in clauses))
-        for gap in gaps(" ".join(clauses)):
-            if gap.cues:
-                seen.append(gap.cues)
-                labels.append(int(gap.at in starts))
+    unmarked = [(gap, cut) for gap, cut in _labelled_gaps([*_messages(examples), *_run_ons(examples)]) if not gap.sides]
+    seen, labels = [gap.cues for gap, _ in unmarked], [cut for _, cut in unmarked]
     return fit(seen, np.zeros((len(seen), 0), np.float32), labels, _CUTS)
+
+
+def fit_joints(embedder: Embedder, examples: Sequence[Example]) -> Network:
+    marked = [(gap.cues, gap.sides, cut) for gap, cut in _labelled_gaps(_messages(examples)) if gap.sides]
+    seen, sides, labels = zip(*marked, strict=True)
+    return fit(seen, inputs.joint_vectors(embedder, sides), labels, _JOINTS)
 
 
 def fit_kinds(embedder: Embedder, examples: Sequence[Example], pairs: Sequence[Pair]) -> Network:
@@ -72,7 +81,7 @@ def fit_names(embedder: Embedder, examples: Sequence[Example]) -> Network:
 
 
 def fit_pairs(embedder: Embedder, pairs: Sequence[Pair], kinds: Network) -> Network:
-    pairs = [*pairs, *_news_of_something_else(pairs)]
+    pairs = [*pairs, *_news_of_something_else(embedder, pairs)]
     earlier, later = [pair.earlier for pair in pairs], [pair.later for pair in pairs]
     later_kinds = kinds.chances([cues.clause_cues(text) for text in later], inputs.clause_vectors(embedder, later))
     seen = [cues.pair_cues(pair.earlier, pair.later) for pair in pairs]
@@ -105,18 +114,31 @@ def _buried(labelled: Sequence[tuple[str, ClauseKind]]) -> Iterator[tuple[str, C
         yield first.rstrip(".?!,") + chance.choice((", ", " ", "; ")) + second, kind
 
 
+def _messages(examples: Sequence[Example]) -> list[list[str]]:
+    return [[clause.words for clause in example.clauses] for example in examples]
+
+
+def _labelled_gaps(messages: Sequence[Sequence[str]]) -> Iterator[tuple[Gap, int]]:
+    for clauses in messages:
+        starts = set(accumulate(len(words) + 1 for words in clauses))
+        yield from ((gap, int(gap.at in starts)) for gap in gaps(" ".join(clauses)) if gap.cues)
+
+
 def _run_ons(examples: Sequence[Example]) -> Iterator[list[str]]:
     """Two of one person's messages, typed as one."""
-    for (one, other), joint in zip(pairwise(examples), cycle(_JOINTS)):
-        first, second = one.clauses[-1].words.rstrip(".,!"), other.clauses[0].words
-        if one.person == other.person and first[-1:].isalnum() and TELLING.count(one.clauses[-1].kind):
-            mark, _, word = joint.partition(" ")
-            opener = second[:1] if re.match(r"I\b", second) else second[:1].lower()
-            yield [first + mark, f"{word} {opener}{second[1:]}".strip()]
+    for one, other in pairwise(examples[::3]):
+        first, second = one.clauses[-1], other.clauses[0]
+        if one.person == other.person and first.words[-1].isalnum() and first.kind in TELLING:
+            yield [first.words, second.words]
 
 
-def _news_of_something_else(pairs: Sequence[Pair]) -> Iterator[Pair]:
-    """In a real vault a statement meets many memories that it has nothing to do with."""
-    for at, other in enumerate(np.random.default_rng(0).permutation(len(pairs))):
-        if at != other:
-            yield Pair(pairs[other].earlier, pairs[at].later, Effect.UNRELATED)
+def _news_of_something_else(embedder: Embedder, pairs: Sequence[Pair]) -> Iterator[Pair]:
+    """In a real vault a statement is read against the nearest of many memories, and has nothing to do with most."""
+    earlier = inputs.embed(embedder, [pair.earlier for pair in pairs])
+    later = inputs.embed(embedder, [pair.later for pair in pairs])
+    chance = np.random.default_rng(0)
+    for at, pair in enumerate(pairs):
+        others = chance.choice(len(pairs), _VAULT, replace=False)
+        others = others[earlier[others] @ earlier[at] < _ANOTHER_SUBJECT]
+        if len(others):
+            yield Pair(pairs[others[np.argmax(earlier[others] @ later[at])]].earlier, pair.later, Effect.UNRELATED)

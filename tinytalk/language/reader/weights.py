@@ -1,4 +1,4 @@
-"""The reader's five networks, as one file."""
+"""The reader's six networks, as one file."""
 
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -14,6 +14,9 @@ SHIPPED = Path(__file__).with_name("weights.safetensors")
 @dataclass(frozen=True)
 class ReaderWeights:
     cuts: Network
+    """Whether a clause begins where nothing marks it, from words alone."""
+    joints: Network
+    """Whether one begins at a comma or a joining word."""
     kinds: Network
     leans: Network
     names: Network
