@@ -1,7 +1,7 @@
 """BM25 over texts that are added one batch at a time. Terms are held as hashes, so a cache of them holds no words."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,12 +59,15 @@ class Keywords:
         self._k1, self._b = k1, b
         self._terms = np.zeros(0, "<u4")
         self._starts = np.zeros(1, np.intp)
+        self._row_at = np.zeros(0, np.intp)
 
     def __len__(self) -> int:
         return len(self._starts) - 1
 
     def add(self, packed: Sequence[bytes]) -> None:
-        ends = self._starts[-1] + np.cumsum([len(one) // _TERM_BYTES for one in packed], dtype=np.intp)
+        lengths = np.array([len(one) // _TERM_BYTES for one in packed], np.intp)
+        ends = self._starts[-1] + np.cumsum(lengths)
+        self._row_at = np.concatenate([self._row_at, np.repeat(np.arange(len(self), len(self) + len(packed)), lengths)])
         self._terms = np.concatenate([self._terms, np.frombuffer(b"".join(packed), "<u4")])
         self._starts = np.concatenate([self._starts, ends])
 
@@ -78,18 +81,30 @@ class Keywords:
         """Where the distinct terms `wanted` occur. Rows outside `among` count for nothing, not even for rarity."""
         among = np.ones(len(self), bool) if among is None else among
         hashes = np.frombuffer(pack(wanted), "<u4")
-        sieve = np.zeros(_SIEVE, bool)
-        sieve[hashes % _SIEVE] = True
-        places = np.flatnonzero(sieve.take(self._terms.view("<u2")[::2]))
+        places = self._likely_places(hashes)
         order = np.argsort(hashes)
         which = order[np.searchsorted(hashes[order], self._terms[places]).clip(max=len(hashes) - 1)]
-        rows = np.searchsorted(self._starts, places, side="right") - 1
+        rows = self._row_at[places]
         real = (hashes[which] == self._terms[places]) & among[rows]
         pairs, counts = np.unique(rows[real] * len(hashes) + which[real], return_counts=True)
         rows, which = np.divmod(pairs, max(len(hashes), 1))
         lengths = np.diff(self._starts)
         weights = self._weigh(counts, lengths[rows], lengths[among].mean()) if len(rows) else np.zeros(0, np.float32)
         return Matches(rows, which, weights, np.bincount(which, minlength=len(hashes)), int(among.sum()), len(self))
+
+    def holders(self, wanted: Sequence[str], among: Mask, most: int) -> Iterator[Rows]:
+        """For each term that occurs at most so many times, the rows that hold it. Quicker than `match`."""
+        hashes = np.frombuffer(pack(wanted), "<u4")
+        places = self._likely_places(hashes)
+        found, allowed = self._terms[places], among[self._row_at[places]]
+        for one in hashes:
+            if len(own := places[(found == one) & allowed]) <= most:
+                yield np.unique(self._row_at[own])
+
+    def _likely_places(self, hashes: NDArray[np.uint32]) -> Rows:
+        sieve = np.zeros(_SIEVE, bool)
+        sieve[hashes % _SIEVE] = True
+        return np.flatnonzero(sieve.take(self._terms.view("<u2")[::2]))
 
     def _weigh(self, counts: Rows, lengths: Rows, average: float) -> Numbers:
         base = int(lengths.max()) + 1

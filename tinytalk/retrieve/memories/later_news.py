@@ -24,8 +24,10 @@ _SURELY = 0.15
 _NEAR_THE_BEST = 0.15
 _FEW, _RISE = 50, 0.07
 _IS_A_CHANGE = _IS_DELICATE = 0.5
+_MAY_BE_A_CHANGE = 0.3
 _ON_ONE_TOPIC = 0.3
-_MOST_COMPARED = 400
+_MOST_COMPARED = 250
+_NO_LONGER_RARE = 20
 _MOST_FOR_ONE = 2
 _MOST_IN_A_CHAIN = 5
 
@@ -46,7 +48,10 @@ class LaterNews:
         chain = [index.rows_of[memory.id].start] if len(index.rows_of.get(memory.id, ())) == 1 else []
         for row in chain:
             # A chain goes on only through changes, or it would drift from one likeness to the next.
-            for news in self._about(row, surely or row != chain[0]) if len(chain) <= _MOST_IN_A_CHAIN else ():
+            is_news = row != chain[0]
+            if len(chain) > _MOST_IN_A_CHAIN or (is_news and self._layer and self._layer.news[row] < _MAY_BE_A_CHANGE):
+                continue
+            for news in self._about(row, surely or is_news):
                 rows = (news, *self._in_one_breath(news, chain[0]))
                 chain += [r for r in dict.fromkeys(rows) if r not in chain and self._passes(index.memory_at[r])]
         later = sorted(chain[1 : _MOST_IN_A_CHAIN + 1], key=index.said.__getitem__)
@@ -76,9 +81,9 @@ class LaterNews:
         """1 for a row that has a word which only it and this one have, a half if a third has it too, and so on."""
         held = dict.fromkeys(terms(self._index.passage_at[row].plain))
         wanted = [term for term in held if not term.isdigit() and term not in _DAYS_AND_MONTHS]
-        matches = self._index.keywords.match(wanted, self._among)
-        found = np.zeros(matches.size, np.float32)
-        np.maximum.at(found, matches.rows, 1 / np.maximum(matches.spread[matches.terms] - self._among[row], 1))
+        found = np.zeros(len(self._among), np.float32)
+        for rows in self._index.keywords.holders(wanted, self._among, _NO_LONGER_RARE):
+            found[rows] = np.maximum(found[rows], 1 / max(int((rows != row).sum()), 1))
         return found
 
     def _in_one_breath(self, row: int, earlier: int) -> list[int]:

@@ -33,7 +33,7 @@ _MOST_LATER = 8
 _MOST_RIVALS = 2
 _LEAST_FOR_A_LIMIT = 0.15
 _MOST_LIMITS = 4
-_LIMITS_READ = 32
+_LIMITS_READ = 12
 _MAY_BE_A_CONDITION = 0.3
 _CHARACTERS_A_PLACE = 400
 """A longer text takes more than one of those places, because the model has to read it all."""
