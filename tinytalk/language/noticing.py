@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from tinytalk.language.intents.save_requests import is_a_request
 from tinytalk.language.polarity import read_stance
 from tinytalk.language.reader.gaps import QUOTED
 from tinytalk.language.reader.kinds import ClauseKind
@@ -20,7 +21,7 @@ LONGEST_NOTICED = 2000
 
 # One clause has to be plainly telling. Beside it, others need less, since people tell several things at once.
 _TELLING, _ALSO_TELLING = 1.0, -0.5
-_BY_ITSELF = 0.25
+_BY_ITSELF, _BY_ITSELF_IF_ASKING = 0.4, 0.75
 _A_TASTE = 2.5
 _ASKING = 0.7
 _LONGEST_CLAUSE = 400
@@ -63,7 +64,8 @@ def notice(message: str, reader: ClauseReader) -> Noticed:
     if best < (_ALSO_TELLING if asks_to_save else _TELLING):
         return Noticed((), asks_to_save, asks_to_forget)
     wanted = [
-        s >= _ALSO_TELLING and (c.telling >= _BY_ITSELF or s == best) for s, c in zip(scores, clauses, strict=True)
+        score == best or (score >= _ALSO_TELLING and clause.telling >= _needed(clause))
+        for score, clause in zip(scores, clauses, strict=True)
     ]
     found = stand_alone(own, clauses, wanted, reader)
     return Noticed(tuple({gist(each.text): each for each in found}.values()), asks_to_save, asks_to_forget)
@@ -83,6 +85,10 @@ def _scores(text: str, clauses: Sequence[ReadClause], reader: ClauseReader) -> l
             for clause in grouped
         ]
     return scores
+
+
+def _needed(clause: ReadClause) -> float:
+    return _BY_ITSELF_IF_ASKING if is_a_request(clause.words) else _BY_ITSELF
 
 
 def _odds(clause: ReadClause) -> float:

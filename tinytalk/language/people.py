@@ -32,6 +32,7 @@ _MEN = word_set("""
     stepfather stepson stepbrother father-in-law brother-in-law godson""")
 _ROLE = re.compile(rf"\b(?:(?:my|our) (?:[a-z]+ )??)?(?P<role>{any_of(_ROLES)})(?='?s?\b)(?!-)", re.I)
 _DESCRIBES = re.compile(r"(?:\b(?:is|am|was|as|im|hes|shes)|'[ms]) an? (?:\w+ )?\Z", re.I)
+_SURNAME = re.compile(r" [A-Z][a-z]+")
 _WORD = re.compile(r"(?<![\w'./])[^\W\d_]{2,}(?![\w/]|\.\w)")
 _NAMES_IT = re.compile(r"(?:,? |,? (?:is )?(?:called|named) | is | \()(?:(?:mrs?|ms|dr|miss)\.? )?", re.I)
 _NO_NAME = FUNCTION_WORDS | VERBS | WEEKDAYS | MONTHS | _ROLES | word_set("im ive id ill hes shes mr mrs ms dr miss")
@@ -65,7 +66,11 @@ def mentions(text: str, reader: ClauseReader) -> list[Person]:
         name = names.pop(joint.end(), None) if joint else None
         words = f"{role[0]} {name}" if name else role[0]
         found.append(Person(role.start(), words, role["role"].lower(), name))
-    found += [Person(start, name, name=name) for start, name in names.items()]
+    ends = {start + len(name) + 1 for start, name in names.items()}
+    for start, name in names.items():
+        if start not in ends:
+            surname = _SURNAME.match(text, start + len(name)) if name[0].isupper() else None
+            found.append(Person(start, name + (surname[0] if surname else ""), name=name))
     return sorted(found, key=lambda mention: mention.start)
 
 

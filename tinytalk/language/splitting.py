@@ -10,7 +10,7 @@ from tinytalk.language.standalone import Statement, stand_alone
 # A longer text is a note, and stays whole.
 _LONGEST = 600
 _MOST_LINES = 500
-_TELLING = 0.45
+_TELLING, _PLAINLY_TELLING = 0.45, 0.9
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)])\s+")
 _ONLY_INTRODUCES = re.compile(r"\b(?:me|myself|remember|know|memor\w+|facts)\b.*:$", re.I)
 
@@ -28,7 +28,12 @@ def _facts_in(text: str, reader: ClauseReader, cut_at: float) -> list[Statement]
     if len(text) > _LONGEST or "\n" in text:
         return [Statement(text)]
     clauses = reader.read(text, cut_at)
-    wanted = [clause.telling >= _TELLING and len(clause.words.split()) > 1 for clause in clauses]
+    # Amid chatter, a further clause is more often a flourish on the first fact than a second one.
+    chatty = min(clause.telling for clause in clauses) < _TELLING
+    wanted = [
+        clause.telling >= (_PLAINLY_TELLING if chatty else _TELLING) and len(clause.words.split()) > 1
+        for clause in clauses
+    ]
     found = stand_alone(text, clauses, wanted, reader, whole=True)
     return found if len(found) > 1 else [Statement(text, (found[0] if found else clauses[0]).kind)]
 

@@ -8,29 +8,39 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import takewhile
 
 from tinytalk.language.clauses import LEAD_IN, VERB
 from tinytalk.language.people import Person, mentions
+from tinytalk.language.polarity import read_stance
 from tinytalk.language.reader.kinds import ClauseKind
 from tinytalk.language.reader.reader import ClauseReader, ReadClause
 from tinytalk.language.sentences import straighten
 
-_LEANS, _SURELY_LEANS = 0.5, 0.97
+_HARDLY_LEANS, _LEANS, _SURELY_LEANS = 0.15, 0.5, 0.97
+_PLAINLY_TELLING = 0.9
 # A doubtful cut would leave half a fact in each memory.
 _SURELY_APART = 0.65
 _JOINER = re.compile(r"(?:(?:and|but|so|plus|also|then|though|although|because|cos|as(?= i\b)|&|[-–—]),?\s+)+", re.I)
 _PERSON = re.compile(r"\b(?:(?P<subject>she|he)(?P<short>'?s|'ll|'d)?|(?P<owner>his|her(?= \w))|him|her)\b", re.I)
 _THING = re.compile(r"\b(?:it|its|they|them|their|theyre|there|which|that|both|one)\b", re.I)
-_POINTS_BACK = re.compile(r"^(?:it|its|they|theyre|both)\b|\b(?:it|them|there)\W*$", re.I)
+_POINTS_BACK = re.compile(
+    r"^(?:it|its|they|theyre|both)\b|\b(?:them|they|their)\b|\b(?:it|there)\W*(?:\w+ )?(?:$|any ?more|now|these days|lately)",
+    re.I,
+)
 _RELATIVE = re.compile(r"who(?P<short>'?s)?\b", re.I)
 _OWN_SUBJECT = re.compile(r"(?:i|im|ive|id|we|weve|my|our)\b", re.I)
 _MY_OWN = re.compile(r"(?:i|im|ive|my|our)\b", re.I)
+_HAS_SUBJECT = re.compile(rf"(?:[\w.'-]+ ){{1,4}}(?:{VERB}|will|can|left)\b", re.I)
+_A_TAIL = re.compile(r"(?:only|just|with|for|at|in|on|to|from|same|mostly|usually|no|not|too|is|has|\d)\b", re.I)
 _SPEAKER = re.compile(r"(?P<who>i|we) (?P<verb>\w+)?", re.I)
 _OPENS_WITH_VERB = re.compile(
     rf"(?:(?:also|now|still|just) )?(?:{VERB}|am|\w{{2,}}ed|\w+n'?t|got|can"
-    rf"|\w{{3,}}s(?= (?:with|every|on|at|to|the|an?|me|us)\b)) ",
+    rf"|\w{{3,}}s(?= (?:with|every|each|no|\d+|on|at|to|the|an?|me|us)\b)) ",
     re.I,
 )
+_OF_THE_PRESENT = re.compile(r"\b(?:now|lately|recently|these days|any ?more|tastes?)\b", re.I)
+_A_REMARK = re.compile(r"(?:the|there|such|so|what an?|that)\b", re.I)
 _NOTHING_BY_ITSELF = re.compile(r"\b(?:used to|no longer)\b", re.I)
 
 
@@ -92,7 +102,10 @@ def _alone(text: str, clauses: Sequence[ReadClause], wanted: Sequence[bool], rea
     if _leans(clause, reader):
         subject = _meant(words, earlier, reader)
         return _with_subject(run, words, subject) if subject else None
-    if follows_on and (_NOTHING_BY_ITSELF.search(before.words) or _is_other_half(before, clause, words)):
+    same_sentence = takewhile(lambda c: c.words[-1] not in ".!?", reversed(earlier))
+    if any(_NOTHING_BY_ITSELF.search(c.words) for c in same_sentence):
+        return None
+    if (follows_on and _is_other_half(before, clause, words)) or any(_goes_on_about(words, c) for c in earlier):
         return None
     speaker = _SPEAKER.match(straighten(text[_after_joiner(before) : before.end]))
     if speaker and speaker["verb"] and follows_on and not _OWN_SUBJECT.match(words):
@@ -100,11 +113,23 @@ def _alone(text: str, clauses: Sequence[ReadClause], wanted: Sequence[bool], rea
             return replace(run, opening=f"{speaker[0]} ")
         if _OPENS_WITH_VERB.match(words):
             return replace(run, opening=f"{speaker['who']} ")
-    shares_subject = follows_on and _OPENS_WITH_VERB.match(words)
-    if shares_subject and not _OWN_SUBJECT.match(words) and mentions(before.words[:30], reader):
+    if not wanted[len(earlier) - 1] or _OWN_SUBJECT.match(words):
+        return run
+    if follows_on and _OPENS_WITH_VERB.match(words) and any(mentions(c.words, reader) for c in earlier):
         subject = _meant(words, earlier, reader)
         return _with_subject(run, words, subject) if subject else None
-    return None if follows_on and words.lower().startswith("with ") else run
+    # A fragment stands alone only if it plainly does: "two cats" does, and "only for the family" does not.
+    plainly = clause.telling >= _PLAINLY_TELLING and clause.leans < _HARDLY_LEANS and not _A_TAIL.match(words)
+    return run if plainly or _HAS_SUBJECT.match(words) or mentions(words[:25], reader) else None
+
+
+def _goes_on_about(words: str, earlier: ReadClause) -> bool:
+    """What follows "I used to" is its other half, and a remark after a taste is only the reason for it."""
+    speaks_of_self = _OWN_SUBJECT.match(words)
+    if _NOTHING_BY_ITSELF.search(earlier.words):
+        return bool(_OF_THE_PRESENT.search(words) or read_stance(words).updates or not speaks_of_self)
+    is_taste = any(claim.feeling for claim in read_stance(earlier.words).claims)
+    return is_taste and not speaks_of_self and bool(_A_REMARK.match(words))
 
 
 def _is_a_scrap(words: str) -> bool:
@@ -114,7 +139,7 @@ def _is_a_scrap(words: str) -> bool:
 def _is_other_half(before: ReadClause, clause: ReadClause, words: str) -> bool:
     """In "sold the van and got a hatchback", what went and what came are one change."""
     both_change = before.kind is clause.kind is ClauseKind.CHANGE
-    return both_change and bool(_OPENS_WITH_VERB.match(words))
+    return both_change and bool(_OPENS_WITH_VERB.match(words) or _NOTHING_BY_ITSELF.search(words))
 
 
 def _leans(clause: ReadClause, reader: ClauseReader) -> bool:
@@ -130,7 +155,8 @@ def _leans(clause: ReadClause, reader: ClauseReader) -> bool:
 def _meant(words: str, earlier: Sequence[ReadClause], reader: ClauseReader) -> Person | None:
     """The one person whom a leaning clause can be about."""
     pronoun = _PERSON.search(words)
-    if not (pronoun or _RELATIVE.match(words)) and (_THING.search(words) or _OWN_SUBJECT.match(words)):
+    opens_with_it = _PERSON.match(words) or _RELATIVE.match(words)
+    if not opens_with_it and (pronoun or _OWN_SUBJECT.match(words) or _THING.search(words)):
         return None
     gender = pronoun and ("she" if pronoun[0].lower().startswith(("she", "her")) else "he")
     found = [(c, m) for c in earlier for m in mentions(c.words, reader) if not gender or m.could_be(gender)]

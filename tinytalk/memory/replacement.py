@@ -97,6 +97,7 @@ class Judge:
         if read_stance(text).adds or (memories >= _MANY and change < _A_CHANGE):
             return None
         parts = [(m, part.text) for m in nearest if len(m.text) <= _LONGEST for part in parts_of(m, self.reader)]
+        parts = [(m, part) for m, part in parts if not _another_taste(text, part)]
         effects = self.reader.effects([part for _, part in parts], [text] * len(parts))
         likely = [
             (b[Effect.OUTDATES], m)
@@ -107,6 +108,15 @@ class Judge:
 
     def _sort(self, name: str, sort: NameSort) -> float:
         return self.reader.sorts([name])[0][sort]
+
+
+def _another_taste(text: str, old: str) -> bool:
+    """One can like many things, so a taste is outdated only by news against that same thing."""
+    new, former = read_stance(text), read_stance(old)
+    if not any(claim.feeling for claim in former.claims) or "prefer" in old.lower():
+        return False
+    only_likes = any(claim.feeling for claim in new.claims) and all(claim.holds for claim in new.claims)
+    return only_likes or (new.about.isdisjoint(former.about) and not new.updates)
 
 
 def _another_plan(text: str, memory: Memory) -> bool:

@@ -38,11 +38,16 @@ def save(
         with vault.transaction(scanned=True):
             # Saving for another owner replaces nothing of theirs, and so reveals nothing.
             memories = list(vault.snapshot.memories.values()) if knows_of(audience.user, options.owner) else []
-            plans = []
+            plans: list[Plan] = []
             for statement in {gist(each.text): each for each in statements}.values():
-                plans.append(decided := plan(statement, options, memories, audience, judge))
+                decided = plan(statement, options, memories, audience, judge)
+                replaced = {old.id for each in plans if each.outcome is Outcome.REPLACED for old in each.others}
+                if decided.outcome is Outcome.CONFLICT and replaced.intersection(decided.draft.conflicts):
+                    # There is nothing to ask about a memory that another part of the message has just replaced.
+                    decided = plan(statement, options, [m for m in memories if m.id not in replaced], audience, judge)
                 if decided.outcome is Outcome.CONFLICT:
                     memories = [memory for memory in memories if memory not in decided.others]
+                plans.append(decided)
             return _carry_out(plans, vault)
     except VaultError as error:
         return receipts.not_saved(str(error), " ".join(each.text for each in statements), private=options.private)

@@ -169,6 +169,11 @@ def _with_rest(request: SaveRequest, body: str, *, explicit: bool) -> SaveReques
     return replace(request, statement=body[:cut], rest=body[cut:].strip() or None)
 
 
+def is_a_request(words: str) -> bool:
+    """A question or a task, with its question mark or without."""
+    return _asks(words) or bool(_QUESTION.match(spell_out(words)))
+
+
 def _asks(sentence: str, *, plainly: bool = False) -> bool:
     spelt = spell_out(sentence)
     if spelt.endswith("?"):
