@@ -20,7 +20,7 @@ _RISE = 0.3
 _SHARPNESS = 7.0
 _ALWAYS_ENOUGH = 0.6
 """A question can have two parts, and the answer to one must not hide that to the other."""
-_LEAST_SHARE = {Closeness.OWN_AFFAIRS: 0.036, Closeness.FAMILIAR: 0.018, Closeness.GENERAL: 0.018}
+_LEAST_SHARE = {Closeness.OWN_AFFAIRS: 0.036, Closeness.FAMILIAR: 0.02, Closeness.GENERAL: 0.02}
 
 
 def floor_for(closeness: Closeness, impersonal: float, searched: int, purpose: Purpose = Purpose.ADVICE) -> float:

@@ -16,7 +16,7 @@ from tinytalk.retrieve.meaning import Meaning
 from tinytalk.retrieve.memories.floor import cut_for, floor_for, shares
 from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
-from tinytalk.retrieve.memories.subjects import Subject, subject_of
+from tinytalk.retrieve.memories.subjects import RequestSubject, subject_of
 
 STATIC, ENCODER = "static", "encoder"
 
@@ -30,7 +30,7 @@ _SAID_TOGETHER = 0.3
 _IS_DELICATE = 0.4
 _WEAKER_SOURCE = 0.08
 _ANY_SHARED_WORD = 0.3
-_STATIC_ALONE = 0.05
+_STATIC_ALONE = 0.09
 """A static model finds more chance likenesses, so alone it has a higher floor."""
 _PASSED_ON = 0.95
 _BEARS_ENOUGH = 0.5
@@ -88,14 +88,15 @@ class Ranker:
 
         by_words = _WORDS * shared + _BM25 * matches.scores()
         parts = {"words": by_words + ~understood * (shared + _ANY_SHARED_WORD * (shared > 0))}
-        subject = Subject(np.zeros_like(shared), np.zeros_like(shared), 0.0)
+        subject = RequestSubject(np.zeros_like(shared), np.zeros_like(shared), 0.0)
         withheld = np.zeros(len(shared), bool)
         if (layer := index.best_layer) and not foreign:
             first_step, cosines = self._by_meaning(index, text, mask, shared)
             # A "never" in a page of notes is not the speaker's limit.
             subject = subject_of(self.meaning.vectors((text,))[0], layer, mask.known & ~mask.notes & understood)
             parts["meaning"] = cosines * understood
-            parts["subject"] = _SUBJECT * subject.singled_out + _LIMIT_ON_THE_SUBJECT * index.firm * subject.bearing
+            limits = index.firm & (purpose is not Purpose.FACTS)
+            parts["subject"] = _SUBJECT * subject.singled_out + _LIMIT_ON_THE_SUBJECT * limits * subject.bearing
             if self.meaning.static:
                 promise = _sum(parts) + first_step / np.float32(2)
                 # Barred memories are scored for /why, but must not crowd out those that can be sent.

@@ -26,7 +26,7 @@ MOST_RANKED = 8
 
 _MOST_WHEN_ALIKE = 12
 """When more than `MOST_RANKED` match well and about equally."""
-_WELL_ABOVE_THE_FLOOR = 0.2
+_MATCHES_WELL = 0.7
 _MOST_OF_A_SUBJECT = 32
 _ON_THE_TOPIC = 0.4
 _MOST_LATER = 8
@@ -125,7 +125,7 @@ class Choice:
         over = [row for row in rows if self._is_over(index.memory_at[row])]
         asked = [row for row in over if self._named[row] and dates.names_the_plan(request, index.memory_at[row].text)]
         rows = [row for row in rows if row not in over] + (over if past else asked)
-        well = sum(self._total[row] >= self._floor + _WELL_ABOVE_THE_FLOOR for row in rows[:_MOST_WHEN_ALIKE])
+        well = sum(self._total[row] >= _MATCHES_WELL for row in rows[:_MOST_WHEN_ALIKE])
         room += max(well - MOST_RANKED, 0)
         matches = [memory for row in rows if (memory := index.memory_at[row]).id not in self._decided]
         first = matches[: room - _MOST_LINKED]
@@ -151,9 +151,9 @@ class Choice:
                 continue
             needs = 1 + len(self._ranked(memory, memory, ()).text) // _CHARACTERS_A_PLACE
             if not chosen or needs <= room:
-                group = (m for m in (memory, *self._rivals(memory)) if m.id not in chosen and m.id not in self._decided)
+                group = [m for m in (memory, *self._rivals(memory)) if m.id not in chosen and m.id not in self._decided]
                 chosen |= {member.id: self._ranked(member, memory, via.get(member.id, ())) for member in group}
-                room -= needs + (len(chosen) > _MOST_WHEN_ALIKE) * _MOST_RIVALS
+                room -= needs + len(group) // 2
         self._decided |= sorted(chosen.items(), key=lambda item: item[1].memory not in matches[:_MOST_WHEN_ALIKE])
 
     def _is_withheld(self, memory: Memory) -> bool:

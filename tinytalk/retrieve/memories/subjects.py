@@ -18,7 +18,7 @@ _BY_CHANCE = 0.01
 
 
 @dataclass(frozen=True)
-class Subject:
+class RequestSubject:
     """What one request is about."""
 
     bearing: Numbers
@@ -29,14 +29,16 @@ class Subject:
     """The chance that it is small talk or general knowledge."""
 
 
-def subject_of(query: Vectors, layer: RowVectors, among: Mask) -> Subject:
+def subject_of(query: Vectors, layer: RowVectors, among: Mask) -> RequestSubject:
     assert layer.weights
     asked, by_topic = chances(layer.weights.subject, query), bearing_of_topics()
     crowds = among.astype(np.float32) @ layer.topics @ by_topic
     rarer = np.asarray(asked / (1 + crowds / _FEW), np.float32)
     bearing, singled_out = (_strength(layer.topics @ (by_topic @ some)) for some in (asked, rarer))
     named = dict(zip(topics.subjects(), asked.tolist(), strict=True))
-    return Subject(bearing * among, singled_out * among, named[topics.GENERAL_KNOWLEDGE] + named[topics.SMALL_TALK])
+    return RequestSubject(
+        bearing * among, singled_out * among, named[topics.GENERAL_KNOWLEDGE] + named[topics.SMALL_TALK]
+    )
 
 
 def _strength(chance: Numbers) -> Numbers:
