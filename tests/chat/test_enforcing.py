@@ -80,6 +80,17 @@ def test_a_reply_does_not_open_by_speaking_of_the_notes(home, small_model):
     assert (turn.reply, list(map(str, turn.enforced))) == ("A mild one.", ["took out a preamble"])
 
 
+def test_a_reply_does_not_go_on_with_the_list_of_memories(home, small_model):
+    model = Trying(small_model, "- I like hot salsa too.", "Try a mild one.")
+    assert ask(home, model, "I like mild salsa.").reply == "Try a mild one."
+    assert model.asked[1] == ("", ("-",))
+
+
+def test_a_letter_is_signed_with_the_name_that_was_saved(home, small_model):
+    model = Trying(small_model, "See [1]. Yours, [Your Name]")
+    assert ask(home, model, "My name is Tomasz.", "Write a note to the bank.").reply == "See [1]. Yours, Tomasz"
+
+
 def test_a_stopped_or_broken_reply_is_not_tried_again(home, small_model):
     stopped = ask(home, Trying(small_model, "Add cilan⏹"), "Never suggest recipes with cilantro.")
     assert (stopped.reply, stopped.ending) == ("Add ", Ending.STOPPED)

@@ -143,7 +143,8 @@ def _generate(ready: Ready, listen: Listener, stop: Event | None) -> Turn:
     pieces: dict[type, list[str]] = {Thought: [], Words: []}
     finished = Finished(Ending.FAILED, 0, 0)
     model, scene = ready.model, ready.scene
-    opening = plain_opening(turn.records) if scene.enforce and not scene.schema else ()
+    free = scene.schema or not scene.enforce
+    opening = () if free else plain_opening(turn.records, can_go_back=model.info.continues)
     hold = Hold((*ready.rules, *opening), can_go_back=model.info.continues, enforce=scene.enforce)
 
     def write(most: int, so_far: str, barred: tuple[str, ...]) -> Writing:

@@ -11,9 +11,10 @@ from tinytalk.language.instructions.binding import Grip
 from tinytalk.language.instructions.demands import read_demands
 from tinytalk.language.instructions.groups import Group
 from tinytalk.language.instructions.manner import Manner, Mark
-from tinytalk.language.instructions.occasion import Occasion, read_occasion
+from tinytalk.language.instructions.occasion import RequestOccasion, read_occasion
 from tinytalk.language.instructions.watches.length import LengthWatch
 from tinytalk.language.instructions.watches.marks import ClosingQuestionWatch, MarksWatch
+from tinytalk.language.instructions.watches.name import NameWatch
 from tinytalk.language.instructions.watches.opening import OpeningWatch, PreambleWatch
 from tinytalk.language.instructions.watches.things import ThingsWatch
 from tinytalk.language.instructions.watches.units import UnitsWatch
@@ -43,9 +44,12 @@ def rules_for(verdicts: Sequence[Verdict], message: str, earlier: Sequence[str] 
     """Only the person's own words bind, and only while nothing that was sent with them says otherwise."""
     sent = [v for v in verdicts if v.sent and v.memory.source in _OWN]
     asking = [(v.memory, demands) for v in sent if (demands := read_demands(v.memory.text, v.memory.avoid))]
-    if not asking:
+    named = [v.memory for v in sent if "name" in v.memory.values and v.memory.status is Status.CURRENT]
+    if not asking and not named:
         return ()
     occasion, rules = read_occasion(message, earlier), list[Rule]()
+    for memory in named[:1] if binding.is_to_be_signed(occasion) else ():
+        rules.append(Rule(memory, "use your name", NameWatch(memory.values["name"], message)))
     for memory, demands in asking:
         news = [v.memory.text for v in sent if v.later_than == memory.id]
         settled = memory.status is Status.CURRENT
@@ -59,19 +63,23 @@ def rules_for(verdicts: Sequence[Verdict], message: str, earlier: Sequence[str] 
     return tuple(rules)
 
 
-def plain_opening(verdicts: Sequence[Verdict]) -> tuple[Rule, ...]:
-    """Memories tempt a model to open with "Based on your notes". The strongest of them answers for that."""
+def plain_opening(verdicts: Sequence[Verdict], *, can_go_back: bool) -> tuple[Rule, ...]:
+    """Memories tempt a model to open with "Based on your notes", or to go on with their list as if it were the person.
+
+    The strongest of them answers for that.
+    """
     sent = sorted((verdict for verdict in verdicts if verdict.sent), key=lambda verdict: verdict.reason in STANDING)
-    return tuple(Rule(verdict.memory, "a plain opening", PreambleWatch()) for verdict in sent[:1])
+    watches: list[Watch] = [PreambleWatch(), *map(OpeningWatch, ("- I ", "- I'", "- My ") * can_go_back)]
+    return tuple(Rule(verdict.memory, "a plain opening", watch) for verdict in sent[:1] for watch in watches)
 
 
-def binds(memory: Memory, occasion: Occasion) -> bool:
+def binds(memory: Memory, occasion: RequestOccasion) -> bool:
     """Whether it rules something out in the very area of a request, and so is needed whatever its score."""
     bans = read_demands(memory.text, memory.avoid).bans if memory.source in _OWN else ()
     return any(binding.grip_of(ban, occasion) is Grip.REMIND for ban in bans)
 
 
-def _of_ban(memory: Memory, ban: Ban, grip: Grip, occasion: Occasion, message: str) -> Rule:
+def _of_ban(memory: Memory, ban: Ban, grip: Grip, occasion: RequestOccasion, message: str) -> Rule:
     steers = grip is not Grip.WARN
     watch = ThingsWatch(
         binding.still_banned(ban.group, occasion) if steers else ban.group,
@@ -83,7 +91,7 @@ def _of_ban(memory: Memory, ban: Ban, grip: Grip, occasion: Occasion, message: s
     return Rule(memory, asks, watch, ban, steers, reminds=grip is Grip.REMIND, ready_made=occasion.ready_made)
 
 
-def _of_manner(memory: Memory, asked: Manner, occasion: Occasion, message: str) -> Iterator[Rule]:
+def _of_manner(memory: Memory, asked: Manner, occasion: RequestOccasion, message: str) -> Iterator[Rule]:
     manner = binding.manner_for(asked, occasion)
     for mark in manner.marks:
         closing = mark is Mark.CLOSING_QUESTION

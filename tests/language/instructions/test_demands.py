@@ -1,9 +1,12 @@
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from tinytalk.language.instructions.demands import read_demands
 from tinytalk.language.instructions.groups import GROUPS
 from tinytalk.language.instructions.kinds import is_about_every_reply
 from tinytalk.language.instructions.phrases import key_of
+from tinytalk.prompt.rules import asked_of_replies
 
 
 def banned(text, avoid=None):
@@ -191,3 +194,22 @@ def test_avoid_takes_the_place_of_what_was_derived():
 def test_no_name_stands_for_two_groups():
     names = [key for group in GROUPS for key in {key_of(name) for name in (group.name, *group.aliases)}]
     assert len(names) == len(set(names))
+
+
+PIECES = (
+    "I|my son|She|Ana|hate|skip|never|suggest|leave|keep|out|it|them|no|allergic to|allergy|vegan|-free|makes me ill"
+    "|garlic|and|,|.|'|\"|(|the word|say|in|with|under|0|3|words|miles|+|*|\n|é|护照|want you to|"
+)
+
+
+@given(
+    st.lists(st.sampled_from(PIECES.split("|")), max_size=9).map(" ".join),
+    st.none() | st.lists(st.text(max_size=4), max_size=2).map(tuple),
+)
+@example("Skip it.", None)
+@settings(max_examples=400)
+def test_any_text_can_be_read_and_names_nothing_empty(text, avoid):
+    demands = read_demands(text, avoid)
+    assert all(key_of(ban.group.name) for ban in demands.bans)
+    assert all(word.strip() for word in (*demands.manner.words, *demands.manner.openings))
+    assert bool(asked_of_replies(text, avoid)) == bool(demands)

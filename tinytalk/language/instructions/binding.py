@@ -16,7 +16,7 @@ from tinytalk.language.instructions.manner import (
     Mark,
     is_ruled_out,
 )
-from tinytalk.language.instructions.occasion import Occasion, Purpose
+from tinytalk.language.instructions.occasion import Purpose, RequestOccasion
 from tinytalk.language.instructions.phrases import key_of, phrases_of, words_in
 from tinytalk.language.instructions.watches.things import is_left_out, mentions
 from tinytalk.language.instructions.whose import SOMEBODY
@@ -47,7 +47,7 @@ _ASKED_FOR = CALLED | {
 }
 
 
-def grip_of(ban: Ban, occasion: Occasion, *, doubted: bool = False) -> Grip:
+def grip_of(ban: Ban, occasion: RequestOccasion, *, doubted: bool = False) -> Grip:
     """`doubted` is for a ban that another memory may have ended."""
     if occasion.purpose is Purpose.EXACT or not occasion.is_for(ban):
         return Grip.NONE
@@ -62,7 +62,7 @@ def grip_of(ban: Ban, occasion: Occasion, *, doubted: bool = False) -> Grip:
     return Grip.REMIND if home_of(ban.group) in occasion.areas else Grip.STEER
 
 
-def areas_to_be_shown(ban: Ban, occasion: Occasion) -> frozenset[Area]:
+def areas_to_be_shown(ban: Ban, occasion: RequestOccasion) -> frozenset[Area]:
     """Mint is a herb and a Linux, so it is banned only where the request or the reply is about food."""
     group = ban.group
     ambiguous = Area.FOOD in group.areas or any(known.name == group.name for known in GROUPS)
@@ -70,12 +70,12 @@ def areas_to_be_shown(ban: Ban, occasion: Occasion) -> frozenset[Area]:
     return group.areas if ambiguous and not shown else frozenset()
 
 
-def still_banned(group: Group, occasion: Occasion) -> Group:
+def still_banned(group: Group, occasion: RequestOccasion) -> Group:
     asked = _asked_for(group, occasion)
     return replace(group, members=tuple(member for member in group.members if key_of(member) not in asked))
 
 
-def _asked_for(group: Group, occasion: Occasion) -> set[tuple[str, ...]]:
+def _asked_for(group: Group, occasion: RequestOccasion) -> set[tuple[str, ...]]:
     """The members that the request names, other than to do without them."""
     text, words = occasion.words, words_in(occasion.words)
     named = replace(group, name=group.name.lower(), members=(*group.members, group.name, *group.aliases))
@@ -98,7 +98,7 @@ def person(word: str) -> str:
     return f"your {word}" if re.fullmatch(SOMEBODY, word) else "them" if word == "they" else word.title()
 
 
-def manner_for(manner: Manner, occasion: Occasion) -> Manner:
+def manner_for(manner: Manner, occasion: RequestOccasion) -> Manner:
     """What the request asks for in so many words outranks a standing wish."""
     text = occasion.words
     if occasion.purpose is Purpose.EXACT or (manner.task and not TASKS[manner.task].search(text)):
@@ -116,6 +116,10 @@ def manner_for(manner: Manner, occasion: Occasion) -> Manner:
         () if converting else tuple(unit for unit in manner.units if OPPOSITE[unit] not in named),
         manner.openings,
     )
+
+
+def is_to_be_signed(occasion: RequestOccasion) -> bool:
+    return occasion.purpose is Purpose.WRITING and not re.search(r"\btemplate|\bplaceholder", occasion.words)
 
 
 def _wants(called: re.Pattern[str], text: str) -> bool:

@@ -5,7 +5,9 @@ from functools import lru_cache
 
 from tinytalk.language.instructions.bans import Ban, read_bans
 from tinytalk.language.instructions.manner import Manner, read_manner
+from tinytalk.language.instructions.phrases import key_of
 from tinytalk.language.instructions.things import groups_named
+from tinytalk.text import one_line
 
 LONGEST = 600
 """A longer text is a note or a document, and not a wish."""
@@ -26,6 +28,7 @@ def read_demands(text: str, avoid: tuple[str, ...] | None = None) -> Demands:
     bans, manner = (read_bans(text), read_manner(text)) if len(text) <= LONGEST else ((), Manner())
     if avoid is None:
         return Demands(tuple(ban for ban in bans if ban.group.name not in manner.words), manner)
+    avoid = tuple(thing for thing in map(one_line, avoid) if key_of(thing))
     if manner.words:
         return Demands((), replace(manner, words=avoid))
     whose, allergy = bans[0].whose if bans else (), any(ban.allergy for ban in bans)

@@ -26,7 +26,7 @@ class Mark(StrEnum):
     CLOSING_QUESTION = "closing question"
 
 
-class Unit(StrEnum):
+class Units(StrEnum):
     CELSIUS = "Celsius"
     FAHRENHEIT = "Fahrenheit"
     METRES = "metric lengths"
@@ -56,7 +56,7 @@ class Manner:
     words: tuple[str, ...] = ()
     """Not to be used at all, even to say that they are left out."""
     length: Length | None = None
-    units: tuple[Unit, ...] = ()
+    units: tuple[Units, ...] = ()
     openings: tuple[str, ...] = ()
     """Words that a reply is not to start with."""
     task: str | None = None
@@ -141,17 +141,17 @@ _AT_LEAST = re.compile(r"\b(?:at least|minimum|no (?:fewer|less) than|(?:start|b
 _BEYOND = re.compile(r"\b(?:(?:more|longer) than|over|beyond|past|exceed\w*) (?:a )?$")
 _UNDER = re.compile(r"\b(?:under|below|(?:fewer|less|shorter) than) (?:a )?$")
 
-_METRIC, _IMPERIAL = (Unit.CELSIUS, Unit.METRES, Unit.GRAMS), (Unit.FAHRENHEIT, Unit.MILES, Unit.POUNDS)
+_METRIC, _IMPERIAL = (Units.CELSIUS, Units.METRES, Units.GRAMS), (Units.FAHRENHEIT, Units.MILES, Units.POUNDS)
 OPPOSITE = dict(zip((*_METRIC, *_IMPERIAL), (*_IMPERIAL, *_METRIC), strict=True))
 UNITS_CALLED = {
     re.compile(rf"(?<!\d)(?<!\d )(?:{pattern})\b"): units
     for pattern, units in {
-        r"\bcelsius|\bcentigrade|°c": (Unit.CELSIUS,),
-        r"\bfahrenheit|°f": (Unit.FAHRENHEIT,),
-        r"\b(?:kilo|centi)?met(?:re|er)s|\bkm": (Unit.METRES,),
-        r"\bmiles|\binches": (Unit.MILES,),
-        r"\b(?:kilo)?grams|\bkilos|\bkg|\b(?:milli)?lit(?:re|er)s": (Unit.GRAMS,),
-        r"\bounces|\blbs|(?<=weights in )pounds|(?<=weight in )pounds|(?<=in )cups": (Unit.POUNDS,),
+        r"\bcelsius|\bcentigrade|°c": (Units.CELSIUS,),
+        r"\bfahrenheit|°f": (Units.FAHRENHEIT,),
+        r"\b(?:kilo|centi)?met(?:re|er)s|\bkm": (Units.METRES,),
+        r"\bmiles|\binches": (Units.MILES,),
+        r"\b(?:kilo)?grams|\bkilos|\bkg|\b(?:milli)?lit(?:re|er)s": (Units.GRAMS,),
+        r"\bounces|\blbs|(?<=weights in )pounds|(?<=weight in )pounds|(?<=in )cups": (Units.POUNDS,),
         r"\bmetric(?! (?:is|for|that|of)\b)|\bsi units": _METRIC,
         r"\bimperial(?= (?:units|measure\w*|system|only|please)|\W*$|,)|\bus (?:customary|units)": _IMPERIAL,
     }.items()
@@ -167,7 +167,7 @@ def read_manner(text: str) -> Manner:
     marks: list[Mark] = []
     words: list[str] = []
     openings: list[str] = []
-    units: list[Unit] = []
+    units: list[Units] = []
     length = task = None
     for sentence in sentences(text):
         spelt = spell_out(sentence).lstrip("-* ")
@@ -179,6 +179,7 @@ def read_manner(text: str) -> Manner:
         length = length or _length(spelt)
         about = _QUOTED.sub("", spelt).replace("prose", "")
         task = task or next((name for name, called in TASKS.items() if called.search(about)), None)
+    words, openings = ([word for word in listed if re.search(r"\w", word)] for listed in (words, openings))
     if Mark.APOLOGIES in marks:
         words = [word for word in words if "sorry" not in word]
     return Manner(_once(marks), _once(words), length, _once(units), _once(openings), task)
@@ -232,12 +233,12 @@ def _length(spelt: str) -> Length | None:
     return Length(count, amount["unit"], bool(_UNDER.search(before))) if count else None
 
 
-def _units(spelt: str) -> list[Unit]:
+def _units(spelt: str) -> list[Units]:
     if re.search(r"\b(?:unless|except|both|as well|used to)\b|\?$|^(?:my|our|the|he|she|they|it)\b", spelt):
         return []
     if re.match(r"(?:i|we) ", spelt) and not _OWN_UNITS.search(spelt):
         return []
-    wanted: list[Unit] = []
+    wanted: list[Units] = []
     for called, units in UNITS_CALLED.items():
         for found in called.finditer(spelt):
             if _BEFORE_UNIT.search(spelt[: found.start()]):

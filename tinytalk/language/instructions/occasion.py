@@ -25,7 +25,7 @@ class Purpose(Enum):
 
 
 @dataclass(frozen=True)
-class Occasion:
+class RequestOccasion:
     words: str
     """The request as `spell_out` gives it, after the one that it follows up, if any."""
     purpose: Purpose
@@ -48,6 +48,8 @@ class Occasion:
             names |= {"family", "we", "us", "our", "everyone", "date night", "anniversary"}
         return phrases_of(tuple(sorted(names))).occur_in(words_in(self.words))
 
+
+Occasion = RequestOccasion
 
 _CHILDREN = word_set("son daughter kid kids child children toddler baby twins stepson stepdaughter")
 _AT_HOME = _CHILDREN | word_set("wife husband partner spouse girlfriend boyfriend fiance fiancee")
@@ -100,7 +102,7 @@ _FOR_ANOTHER = re.compile(
 )
 
 
-def read_occasion(message: str, earlier: Sequence[str] = ()) -> Occasion:
+def read_occasion(message: str, earlier: Sequence[str] = ()) -> RequestOccasion:
     words = own = _ends(message)
     for before in reversed(earlier):
         if not _FOLLOWS_UP.match(own):
@@ -109,7 +111,7 @@ def read_occasion(message: str, earlier: Sequence[str] = ()) -> Occasion:
         words = f"{own} {words}"
     areas = areas_of(words)
     # Software borrows its words from everywhere: menus, cookies, routes.
-    return Occasion(words, _purpose(words), areas & {Area.SOFTWARE} or areas)
+    return RequestOccasion(words, _purpose(words), areas & {Area.SOFTWARE} or areas)
 
 
 def _ends(message: str) -> str:

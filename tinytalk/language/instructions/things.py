@@ -90,7 +90,7 @@ def _is_a_thing(thing: str) -> bool:
 
 def _meant_by_it(before: str, text: str) -> str:
     """The name, or else the word of a known area, that came last."""
-    earlier = spell_out(text).partition(before)[0] + before
+    earlier = spell_out(text).partition(before)[0] + before if before else ""
     names = [name.lower() for name in re.findall(r"(?<=[\w,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*", text)]
     known = [word for word in re.findall(r"[a-z]+", earlier) if key_of(word) in by_name() or areas_of(word)]
     things = [word for word in known if not _SORT_OF_THING.search(f" {word}") and word not in _VAGUE]

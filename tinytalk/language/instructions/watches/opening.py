@@ -32,7 +32,9 @@ class OpeningWatch:
     def look(self, text: str, start: int, *, ended: bool) -> Sight:
         opening, unwanted = text.lstrip().casefold(), self.unwanted.casefold()
         if not start and opening.startswith(unwanted):
-            return Sight((Breach(0, len(unwanted), f"the opening “{self.unwanted}”", (unwanted,)),), len(text))
+            return Sight(
+                (Breach(0, len(unwanted), f"the opening “{self.unwanted}”", (unwanted.split()[0],)),), len(text)
+            )
         return Sight((), 0 if not start and not ended and unwanted.startswith(opening) else len(text))
 
 

@@ -19,7 +19,8 @@ _A_FEW_WORDS = 50
 _LEAD_INS = (
     *("cloves", "cloves of", "minced", "large", "beaten", "scrambled", "boiled", "hard-boiled", "poached", "unsalted"),
     *("melted", "softened", "boneless", "skinless", "lean", "ground", "grated", "shredded", "greek", "heavy", "whole"),
-    *("all-purpose", "plain", "red", "white", "dry", "full-bodied", "glass of", "bottle of", "direct", "non-stop"),
+    *("all-purpose", "plain", "red", "white", "dry", "full-bodied", "medium-bodied", "light-bodied"),
+    *("bold", "robust", "crisp", "glass of", "bottle of", "direct", "non-stop"),
     *("rashers of", "strips of", "peeled and deveined", "pound of", "smoked", "button", "slivered"),
 )
 

@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
-from tinytalk.language.instructions.manner import OPPOSITE, Unit
+from tinytalk.language.instructions.manner import OPPOSITE, Units
 from tinytalk.language.instructions.watches.watch import Breach, Sight, is_exact
 
 
 @dataclass(frozen=True)
 class _Measure:
     written: str
-    unit: Unit
+    unit: Units
     becomes: str = ""
     """Empty for one that is never converted: a dose in millilitres stays as it is."""
     factor: float = 1
@@ -20,23 +20,23 @@ class _Measure:
 
 _DEGREES = r"(?:[°º] ?|degrees? )"
 _MEASURES = (
-    _Measure(rf"{_DEGREES}?[Ff]ahrenheit|{_DEGREES}F|(?<=\d\d)F", Unit.FAHRENHEIT, "°C", 5 / 9, -160 / 9),
-    _Measure(rf"{_DEGREES}?(?:[Cc]elsius|[Cc]entigrade)|{_DEGREES}C|(?<=\d\d\d)C", Unit.CELSIUS, "°F", 9 / 5, 32),
-    _Measure(r"mph|miles (?:per|an) hour", Unit.MILES, " km/h", 1.609344),
-    _Measure(r"miles?(?! per)", Unit.MILES, " km", 1.609344),
-    _Measure(r"yards?", Unit.MILES, " m", 0.9144),
-    _Measure(r"feet|foot|ft", Unit.MILES, " m", 0.3048),
-    _Measure(r"inch(?:es)?", Unit.MILES, " cm", 2.54),
-    _Measure(r"km/h|kph|kilomet(?:re|er)s (?:per|an) hour", Unit.METRES, " mph", 1 / 1.609344),
-    _Measure(r"km|kilomet(?:re|er)s?", Unit.METRES, " miles", 1 / 1.609344),
-    _Measure(r"cm|centimet(?:re|er)s?", Unit.METRES, " inches", 1 / 2.54),
-    _Measure(r"met(?:re|er)s?|(?<= )m", Unit.METRES, " feet", 1 / 0.3048),
-    _Measure(r"lbs?|pounds?", Unit.POUNDS, " kg", 0.45359237),
-    _Measure(r"fl\.? oz|fluid ounces?", Unit.POUNDS, " ml", 29.5735),
-    _Measure(r"oz|ounces?", Unit.POUNDS, " g", 28.3495),
-    _Measure(r"cups?", Unit.POUNDS, " ml", 240),
-    _Measure(r"kg|kilo(?:gram)?s?", Unit.GRAMS, " lb", 1 / 0.45359237),
-    _Measure(r"g|grams?|ml|millilit(?:re|er)s?|lit(?:re|er)s?", Unit.GRAMS),
+    _Measure(rf"{_DEGREES}?[Ff]ahrenheit|{_DEGREES}F|(?<=\d\d)F", Units.FAHRENHEIT, "°C", 5 / 9, -160 / 9),
+    _Measure(rf"{_DEGREES}?(?:[Cc]elsius|[Cc]entigrade)|{_DEGREES}C|(?<=\d\d\d)C", Units.CELSIUS, "°F", 9 / 5, 32),
+    _Measure(r"mph|miles (?:per|an) hour", Units.MILES, " km/h", 1.609344),
+    _Measure(r"miles?(?! per)", Units.MILES, " km", 1.609344),
+    _Measure(r"yards?", Units.MILES, " m", 0.9144),
+    _Measure(r"feet|foot|ft", Units.MILES, " m", 0.3048),
+    _Measure(r"inch(?:es)?", Units.MILES, " cm", 2.54),
+    _Measure(r"km/h|kph|kilomet(?:re|er)s (?:per|an) hour", Units.METRES, " mph", 1 / 1.609344),
+    _Measure(r"km|kilomet(?:re|er)s?", Units.METRES, " miles", 1 / 1.609344),
+    _Measure(r"cm|centimet(?:re|er)s?", Units.METRES, " inches", 1 / 2.54),
+    _Measure(r"met(?:re|er)s?|(?<= )m", Units.METRES, " feet", 1 / 0.3048),
+    _Measure(r"lbs?|pounds?", Units.POUNDS, " kg", 0.45359237),
+    _Measure(r"fl\.? oz|fluid ounces?", Units.POUNDS, " ml", 29.5735),
+    _Measure(r"oz|ounces?", Units.POUNDS, " g", 28.3495),
+    _Measure(r"cups?", Units.POUNDS, " ml", 240),
+    _Measure(r"kg|kilo(?:gram)?s?", Units.GRAMS, " lb", 1 / 0.45359237),
+    _Measure(r"g|grams?|ml|millilit(?:re|er)s?|lit(?:re|er)s?", Units.GRAMS),
 )
 _NUMBER = r"(?:\d+ )?\d+/[1-9]\d?|(?:\d{1,3}(?:,\d{3})+|\d{1,7})(?:\.\d+)?"
 _SIGNED = rf"(?:(?<![\w-])[-−])?(?:{_NUMBER})"
@@ -60,7 +60,7 @@ _OVEN = 120
 
 @dataclass(frozen=True)
 class UnitsWatch:
-    wanted: tuple[Unit, ...]
+    wanted: tuple[Units, ...]
     sources: str
 
     def look(self, text: str, start: int, *, ended: bool) -> Sight:

@@ -15,7 +15,7 @@ class Breach:
     mend: str | None = None
     """What can stand in its place without asking the model."""
     converts: bool = False
-    """The mend says the same in other units."""
+    """The mend says the same in the person's own terms."""
     final: bool = False
     """The reply should end at `start`."""
     tries: int = 6
