@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tinytalk.language.instructions.occasion import Occasion, Purpose, read_occasion
+from tinytalk.language.instructions.occasion import Purpose, RequestOccasion, read_occasion
 from tinytalk.language.intents.closeness import without_weekdays
 from tinytalk.language.intents.follow_ups import own_words, with_subject
 from tinytalk.language.sentences import sentences
@@ -17,7 +17,7 @@ _ENDING = 200
 @dataclass(frozen=True)
 class Request:
     text: str
-    occasion: Occasion
+    occasion: RequestOccasion
     part: str | None = None
     """Searched for by itself too, as the rest may drown it: a follow-up's words, or a long message's end."""
     warnings: tuple[str, ...] = ()

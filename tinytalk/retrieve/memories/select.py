@@ -9,7 +9,7 @@ from tinytalk.domain.memory import Memory, Reach, Source, Status
 from tinytalk.domain.verdict import STANDING, Reason, Verdict
 from tinytalk.domain.when import Bearing, Days
 from tinytalk.language import dates
-from tinytalk.language.instructions.occasion import Occasion, Purpose
+from tinytalk.language.instructions.occasion import Purpose, RequestOccasion
 from tinytalk.language.intents.closeness import wants_all
 from tinytalk.prompt.rules import binds
 from tinytalk.retrieve.keywords import Mask
@@ -162,7 +162,7 @@ class Choice:
     def _is_over(self, memory: Memory) -> bool:
         return policy.over(memory, self._mask.audience.now)
 
-    def _send_limits(self, occasion: Occasion) -> None:
+    def _send_limits(self, occasion: RequestOccasion) -> None:
         """What the reply must keep to goes whatever its score."""
         index, layer = self._index, self._index.best_layer
         limiting = index.firm | (layer.delicate > _MAY_BE_A_CONDITION) if layer else index.firm
