@@ -1,6 +1,8 @@
 """Makes the pictures in docs/images/ from the running app, with a real model and a scratch vault.
 
-python scripts/screenshots.py [--model NAME] [--out FOLDER]
+python scripts/screenshots.py [--model NAME] [--threads N] [--out FOLDER]
+
+The reply is the model's own and is printed, to be read. One that breaks the saved ban makes no picture.
 """
 
 import argparse
@@ -14,6 +16,8 @@ from pathlib import Path
 from textual.pilot import Pilot
 
 from tinytalk import places
+from tinytalk.chat.result import Turn
+from tinytalk.models.backend import Ending
 from tinytalk.settings import Settings
 from tinytalk.tui.app import TinyTalkApp
 
@@ -21,11 +25,14 @@ SAVES = (
     "Remember this: I live in Lisbon",
     "Remember this: I moved to Porto",
     "Remember this: my bicycle is a green Brompton",
+    "Remember this: my mum lives in Valencia",
+    "Remember this: my mum is 74",
     "Remember this privately: my locker code is 4417",
     "Remember this: never suggest recipes with cilantro",
 )
 REQUEST = "Give me a quick salsa recipe."
-SIZE = (140, 38)
+BANNED = re.compile("cilantro|coriander", re.IGNORECASE)
+SIZE = (130, 38)
 
 
 async def until(pilot: Pilot[None], condition: Callable[[], bool]) -> None:
@@ -42,7 +49,7 @@ async def play(app: TinyTalkApp, out: Path) -> None:
             app.chat.composer.put(text)
             await pilot.pause()
             await pilot.press("enter")
-            await until(pilot, lambda: not app.chat.dialogue.busy)
+            await until(pilot, lambda: not app.chat.outbox.busy)
 
         async def picture(name: str, *keys: str) -> None:
             await pilot.press(*keys)
@@ -54,16 +61,24 @@ async def play(app: TinyTalkApp, out: Path) -> None:
         await until(pilot, app.chat.startup.finished.is_set)
         for text in (*SAVES, "/new", REQUEST):
             await say(text)
-        if app.chat.transcript.turns[-1].answered_by != "model":
-            raise SystemExit(f"The model did not answer: {app.chat.transcript.turns[-1].reply}")
+        check(app.chat.transcript.turns[-1])
         await picture("chat")
-        await picture("why", "tab", "down", "enter")
-        await picture("memories", "escape", "escape", "ctrl+f", "down", "down", "down", "down")
+        await picture("why", "tab", "enter")
+        await picture("memories", "escape", "escape", "ctrl+f", "down")
+
+
+def check(turn: Turn) -> None:
+    print(turn.reply, *turn.enforced, *turn.warnings, sep="\n")
+    if turn.answered_by != "model" or turn.ending is not Ending.COMPLETE:
+        raise SystemExit("The model did not finish a reply.")
+    if not turn.rules or BANNED.search(turn.reply):
+        raise SystemExit("The ban was not in force, or the reply names what is banned.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="smollm2-1.7b")
+    parser.add_argument("--threads", type=int)
     parser.add_argument("--out", type=Path, default=Path(__file__).parent.parent / "docs" / "images")
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
@@ -71,7 +86,7 @@ def main() -> None:
         # With the scratch folder as the home, the welcome shows "~/vault" and no path of this machine.
         os.environ.update(TINYTALK_MODELS_DIR=str(places.models_folder()), TINYTALK_HOME=home, HOME=home)
         os.environ.pop("NO_COLOR", None)
-        app = TinyTalkApp(Settings(user="sam", model=options.model, window=2048))
+        app = TinyTalkApp(Settings(user="sam", model=options.model, window=2048, threads=options.threads))
         try:
             asyncio.run(play(app, options.out))
         finally:

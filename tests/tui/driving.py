@@ -35,7 +35,7 @@ async def started(pilot):
 
 async def answered(pilot):
     await pilot.pause()
-    await until(pilot, lambda: not pilot.app.chat.dialogue.busy and not pilot.app.link.steps)
+    await until(pilot, lambda: not pilot.app.chat.outbox.busy and not pilot.app.link.steps)
 
 
 async def enter(pilot, text):
@@ -48,6 +48,17 @@ async def say(pilot, text):
     await enter(pilot, text)
     await answered(pilot)
     return pilot.app.chat.transcript.turns[-1] if pilot.app.chat.transcript.turns else None
+
+
+async def unfold(pilot, part):
+    """Presses Enter on one of the sidebar's folded lines."""
+    sources = pilot.app.chat.sidebar.sources
+    sources.focus()
+    await pilot.pause()
+    lines = [option.prompt.plain for option in sources.options]
+    sources.highlighted = next(at for at, line in enumerate(lines) if line.startswith(f"▸ {part}"))
+    await pilot.press("enter")
+    await pilot.pause()
 
 
 def write_memory(vault, name, text, **fields):

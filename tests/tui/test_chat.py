@@ -2,7 +2,20 @@ from threading import Event
 
 import pyperclip
 
-from tests.tui.driving import Scripted, answered, enter, git, hides, on_screen, say, shows, started, until, write_memory
+from tests.tui.driving import (
+    Scripted,
+    answered,
+    enter,
+    git,
+    hides,
+    on_screen,
+    say,
+    shows,
+    started,
+    unfold,
+    until,
+    write_memory,
+)
 from tinytalk.models.backend import Ending, ModelError, Reading, Thought
 
 
@@ -18,6 +31,7 @@ async def test_a_saved_memory_is_in_the_sidebar_beside_a_real_reply_after_a_rest
         assert turn.reply.strip()
         for text in ("smollm2-135m", "Sent to the model", "● never suggest recipes with cilantro", "Budget", "reserve"):
             assert text in on_screen(pilot)
+        await unfold(pilot, "Model")
         assert f"Rankers: {turn.rankers[0]}" in on_screen(pilot)
         await pilot.press("f2")
         assert pilot.app.screen.text == turn.prompt
@@ -62,7 +76,7 @@ async def test_a_fence_split_across_tokens_is_one_highlighted_block_that_can_be_
             await shows(pilot, text)
             gate.set()
         await answered(pilot)
-        colours = {s.text: s.style.color for s in pilot.app.screen.query_one("Reply").render_line(2)}
+        colours = {s.text: s.style.color for s in pilot.app.screen.query_one("ReplyView").render_line(2)}
         assert colours["def"] != colours["f"]
         assert "`" not in on_screen(pilot)
         await pilot.press("shift+tab", "b")
@@ -189,7 +203,7 @@ async def test_quitting_by_command_asks_before_it_drops_a_queued_message(running
         await enter(pilot, "/quit")
         await shows(pilot, "not sent yet")
         await pilot.press("escape")
-        assert pilot.app.chat.dialogue.unqueue_last() == "second"
+        assert pilot.app.chat.outbox.unqueue_last() == "second"
 
 
 async def test_a_warning_that_comes_again_takes_one_line(running, vault):

@@ -83,6 +83,28 @@ async def test_keys_change_the_scope_forget_and_undo(running, vault):
         assert git(vault, "status", "--short", "memories") == ""
 
 
+async def test_it_gathers_by_person_and_shows_tags(running, vault):
+    write_memory(vault, "home", "My mum Carmen lives in Valencia.", tags="[mum]", created="2025-03-01")
+    write_memory(vault, "age", "My mother is 74.", created="2025-02-01")
+    write_memory(vault, "hobby", "Carmen plays bridge.", created="2025-01-01")
+    write_memory(vault, "trip", "The flights to Mumbai are booked.", tags="[mumbai]")
+    async with running() as pilot:
+        await pilot.press("ctrl+f")
+        await shows(pilot, "#mumbai")
+        await pilot.press("down", "g", "enter")
+        await until(pilot, lambda: listed(pilot) == ["home", "age", "hobby"])
+        await pilot.press("slash", "end", "ctrl+u", *"mother")
+        await until(pilot, lambda: listed(pilot) == ["home", "age", "hobby"])
+
+
+async def test_a_memorys_page_lists_what_it_asks_of_replies(running, vault):
+    write_memory(vault, "dairy", "Never suggest anything with dairy.")
+    async with running() as pilot:
+        await pilot.press("ctrl+f")
+        await shows(pilot, "Replies leave out dairy")
+        assert "butter" in on_screen(pilot)
+
+
 async def test_a_long_list_is_drawn_only_where_it_is_in_view(running, vault):
     for n in range(300):
         write_memory(vault, f"{n:03}", f"Parcel {n:03} is on its way.")

@@ -4,7 +4,7 @@ from textual.geometry import Size
 from textual.selection import SELECT_ALL
 
 from tests.tui.driving import Scripted, say, until
-from tinytalk.tui.chat.reply import Reply
+from tinytalk.tui.chat.reply import ReplyView
 
 PIECES = [
     *("\n", "\n\n", " ", "    ", "\t", "word ", "漢字", "x" * 50, "[/tmp/x]", "&#x202e;", "\x1b", "<b>"),
@@ -13,7 +13,7 @@ PIECES = [
 
 
 def set_at(width, *pieces):
-    reply = Reply("")
+    reply = ReplyView("")
     reply.get_content_height(Size(0, 0), Size(0, 0), width)
     for piece in pieces:
         reply.append(piece)
@@ -46,9 +46,9 @@ def test_lists_tables_quotes_and_links_keep_all_their_text():
 async def test_part_of_a_reply_can_be_selected_and_copied(running, clipboard):
     async with running(Scripted("Plain **and bold** words")) as pilot:
         await say(pilot, "Hi")
-        await pilot.mouse_down("Reply", offset=(7, 0))
-        await pilot.hover("Reply", offset=(14, 0))
-        await pilot.mouse_up("Reply", offset=(14, 0))
+        await pilot.mouse_down("ReplyView", offset=(7, 0))
+        await pilot.hover("ReplyView", offset=(14, 0))
+        await pilot.mouse_up("ReplyView", offset=(14, 0))
         await pilot.press("ctrl+c")
         await until(pilot, lambda: clipboard)
         assert clipboard == ["and bold"]

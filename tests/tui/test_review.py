@@ -1,7 +1,10 @@
+from datetime import datetime
+
 import pytest
 
 from tests.tui.driving import answered, git, hides, on_screen, say, shows, until, write_memory
 from tinytalk.ingest.documents.origins import Origin
+from tinytalk.language.standalone import Statement
 
 
 def statuses(pilot):
@@ -62,6 +65,51 @@ async def test_a_change_is_listed_by_the_opening_of_its_memory_and_says_when_tha
         rows = [line[:70] for line in on_screen(pilot).splitlines()]
         assert any("My bread recipe" in row for row in rows)
         assert ["Porto" in row for row in rows if "superseded · added" in row] == [True]
+
+
+async def test_a_dozen_offers_are_kept_edited_or_dismissed_without_waiting_between_keys(running, vault):
+    things = ("kayak", "violin", "telescope", "loom", "tractor", "canoe", "piano")
+    things += ("drone", "kiln", "lathe", "banjo", "tandem")
+    async with running() as pilot:
+        memory = pilot.app.link.session.memory
+        memory.inbox.add([Statement(f"I own a {thing}", said=datetime.now().astimezone()) for thing in things])
+        await shows(pilot, "12 offers waiting")
+        await pilot.press("f3")
+        await shows(pilot, "Offers 12")
+        await pilot.press("k", "x", "k", "x", "e", *" from Leeds", "enter", "down", "k", "X", "y", "escape")
+        await hides(pilot, "offers waiting")
+        await shows(pilot, "Dismissed 6 offers.")
+        kept = {"I own a kayak", "I own a telescope", "I own a tractor from Leeds", "I own a piano"}
+        assert {each.text for each in memory.scan()} == kept
+        assert memory.inbox.waiting() == []
+        assert memory.inbox.is_dismissed("I own a violin")
+
+
+async def test_a_conflict_says_what_each_answer_retires_and_what_stays(running, vault):
+    write_memory(vault, "old", "I live in Leeds and my daughter is allergic to peanuts.", created="2025-01-01")
+    write_memory(vault, "new", "I live in Otley.", created="2025-06-01", status="conflict", conflicts="[old]")
+    async with running(size=(200, 40)) as pilot:
+        await pilot.press("f3")
+        await shows(pilot, "keep new: retires “I live in Leeds")
+        [new] = (line for line in on_screen(pilot).splitlines() if "keep new:" in line)
+        assert "peanuts" in new.partition("still true:")[2]
+        assert "keep old: retires “I live in Otley.”" in on_screen(pilot)
+
+
+async def test_likely_duplicates_are_retired_or_both_kept_for_good(running, vault):
+    for name, text in (("a", "The spare key is under the blue pot."), ("b", "The boiler is serviced by Hartley.")):
+        write_memory(vault, f"{name}1", text, created="2025-01-01")
+        write_memory(vault, f"{name}2", text.lower().rstrip("."), created="2025-06-01")
+    async with running() as pilot:
+        await pilot.press("f3")
+        await shows(pilot, "Likely pairs 2")
+        await shows(pilot, "duplicate?")
+        earlier = pilot.app.screen.rows.current.earlier
+        await shows(pilot, f"retires “{earlier.text}”")
+        await pilot.press("n", "b")
+        await shows(pilot, "Both stay")
+        assert [name for name, status in statuses(pilot).items() if status != "current"] == [earlier.id]
+        assert pilot.app.link.session.memory.likely_pairs() == []
 
 
 @pytest.mark.parametrize("key", ["f3", "ctrl+f"])

@@ -10,16 +10,20 @@ from datetime import datetime
 import pytest
 
 from tests.tui.driving import Scripted, shows, started, write_memory
+from tinytalk.chat.offers import FIRST_OFFER
 from tinytalk.chat.result import AnsweredBy, Turn
 from tinytalk.chat.session import Session
 from tinytalk.domain.memory import Memory, Status
 from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.domain.transcript import Transcript, Utterance
 from tinytalk.domain.verdict import Reason, Scores, Verdict
+from tinytalk.language.standalone import Statement
 from tinytalk.models import catalogue
+from tinytalk.prompt.attached import Extent, Seen
 from tinytalk.prompt.budget import Budget, Part
+from tinytalk.prompt.holding import Action, InForce, Intervention
 
-WIDE, NARROW = (150, 45), (80, 24)
+WIDE, NARROW = (130, 38), (80, 24)
 NOON = datetime(2025, 3, 14, 12).astimezone()
 
 
@@ -34,6 +38,8 @@ RECORDS = (
         Scores(0.61, 0.34, {"words": 1.2, "meaning": 0.44}, ("recipe",)),
     ),
     Verdict(memory("porto", "I live in Porto.", status=Status.CONFLICT), Reason.PROFILE),
+    Verdict(memory("name", "My name is Sam."), Reason.PROFILE),
+    Verdict(memory("job", "I work as a nurse."), Reason.PROFILE),
     Verdict(memory("herbs", "The herbs are on the balcony."), Reason.LINKED, via=("cilantro", "#garden")),
     Verdict(memory("chilli", "Kim loves chilli."), Reason.BELOW_FLOOR, Scores(0.31, 0.34)),
 )
@@ -50,7 +56,10 @@ ANSWER = Turn(
     everything={verdict.memory.id: verdict for verdict in RECORDS},
     suggestions=("My daughter is visiting in May.",),
     prompt="<system>\nBe brief.\n<user>\nNever suggest recipes with cilantro.\n\nA salsa recipe?\n<assistant>\n",
-    budget=Budget(2048, 620, 512, dict(zip(Part, (90, 40, 330, 120, 40), strict=True))),
+    budget=Budget(2048, 620, 512, dict(zip(Part, (90, 40, 200, 130, 120, 40), strict=True))),
+    attached=(Seen("menu.pdf", Extent.PASSAGES, 4, 37, 11),),
+    rules=(InForce("cilantro", "leave out cilantro"),),
+    enforced=(Intervention("cilantro", Action.KEPT_OUT, "“cilantro”", 2),),
     rankers=("words", "meaning"),
     soul="Be brief.",
     live_turns=(SAVE.message,),
@@ -67,11 +76,18 @@ def picture(snap_compare, make_app, vault, monkeypatch):
         async def prepare(pilot):
             chat = pilot.app.chat
             await started(pilot)
-            fill(pilot.app.link.session.vault)
+            await shows(pilot, "/import")
+            session = pilot.app.link.session
+            fill(session.vault)
+            session.memory.scan()
             await chat.transcript.show(turns)
             if turns:
+                session.conversation.offers = dict(enumerate(turns[-1].suggestions, 1))
+                session.memory.inbox.add([Statement(text, said=NOON) for text in turns[-1].suggestions])
                 chat.show_latest_sources(turns[-1])
-                chat.offer.ask_about(turns[-1], still_open=dict(enumerate(turns[-1].suggestions, 1)))
+                await chat.questions.ask_about(turns[-1])
+                pilot.app.link.vault_changed.publish(None)
+                await shows(pilot, "waiting" if turns[-1].suggestions else "")
             await pilot.pause()
             await pilot.press(*keys)
             if then:
@@ -88,7 +104,14 @@ def fill(vault):
     write_memory(vault.root, "cilantro", RECORDS[0].text, created="2025-03-14T12:00")
     write_memory(vault.root, "lisbon", "I live in Lisbon.", created="2025-01-10T12:00")
     write_memory(vault.root, "porto", "I live in Porto.", created="2025-03-01T12:00")
-    write_memory(vault.root, "herbs", "Parsley, not [[cilantro]].", created="2025-02-01T12:00", scope="task:cooking")
+    write_memory(
+        vault.root,
+        "herbs",
+        "Parsley, not [[cilantro]].",
+        created="2025-02-01T12:00",
+        scope="task:cooking",
+        tags="[garden]",
+    )
     write_memory(vault.root, "gate", "The gate opens at noon.", created="2025-02-02T12:00", status="proposed")
     for day, title in ((3, "Packing for the ferry"), (9, "A salsa recipe")):
         time = NOON.replace(day=day)
@@ -111,6 +134,13 @@ def test_a_conflict_on_a_narrow_terminal(picture):
     assert picture(turns=(replace(SAVE, message="Remember this: I live in Porto", memory=receipt),))
 
 
+def test_the_first_offers_on_a_narrow_terminal(picture):
+    told = ("my mum lives in valencia", "my mum is 74", "i drive a green fiesta", "im vegetarian")
+    message = "my mum lives in valencia, shes 74. i drive a green fiesta and im vegetarian"
+    turn = Turn(message=message, reply="I see.", answered_by=AnsweredBy.MODEL, suggestions=told, notices=(FIRST_OFFER,))
+    assert picture(turns=(turn,))
+
+
 def test_the_sidebar_as_an_overlay(picture):
     assert picture("ctrl+t")
 
@@ -131,16 +161,24 @@ def test_conversations(picture):
     assert picture("ctrl+o", "down", showing="2 conversations")
 
 
+def in_review(*keys):
+    async def press(pilot):
+        await shows(pilot, "Likely pairs 0")
+        await pilot.press(*keys)
+
+    return press
+
+
+def test_review_of_offers(picture):
+    assert picture("f3", then=in_review())
+
+
 def test_review_of_a_conflict(picture):
-    assert picture("f3", showing="to review")
+    assert picture("f3", then=in_review("right"), showing="retires")
 
 
 def test_review_of_a_change(picture):
-    async def at_the_last(pilot):
-        await shows(pilot, "to review")
-        await pilot.press("end")
-
-    assert picture("f3", then=at_the_last, size=WIDE, showing="+I live in Porto.")
+    assert picture("f3", then=in_review("left", "left", "end"), size=WIDE, showing="+I live in Porto.")
 
 
 def test_the_model_picker(picture, monkeypatch):

@@ -20,7 +20,8 @@ from tinytalk.errors import TinyTalkError
 from tinytalk.models.catalogue import display_name
 from tinytalk.settings import Settings, store_setting
 from tinytalk.text import counted, printable
-from tinytalk.tui.chat.screen import WIDE, ChatScreen
+from tinytalk.tui.chat.panes import WIDE
+from tinytalk.tui.chat.screen import ChatScreen
 from tinytalk.tui.jobs import JobFailed, Lane, job
 from tinytalk.tui.palette import SlashCommands, chat_actions
 from tinytalk.tui.session_bridge import Announced, CommandAsked, FilesChanged, Progressed, SessionBridge
@@ -61,7 +62,7 @@ class TinyTalkApp(App[None]):
 
     def close(self) -> None:
         """Call once the terminal has been given back."""
-        self.chat.dialogue.stop()
+        self.chat.outbox.stop()
         self._clipboard_lane.close()
         self.work_left_behind = not self.link.close()
 
@@ -125,7 +126,7 @@ class TinyTalkApp(App[None]):
         self.chat.startup.files_changed()
 
     def on_command_asked(self, command: CommandAsked) -> None:
-        self.chat.dialogue.command(command.text)
+        self.chat.outbox.command(command.text)
 
     def copy_to_clipboard(self, text: str) -> None:
         self._clipboard = text
@@ -167,7 +168,7 @@ class TinyTalkApp(App[None]):
             self.push_screen(HelpScreen())
 
     def action_help_quit(self) -> None:
-        if not self.chat.dialogue.stop():
+        if not self.chat.outbox.stop():
             self.notify("Ctrl+Q quits.", timeout=3)
 
     async def action_quit(self) -> None:

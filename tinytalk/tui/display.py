@@ -5,12 +5,15 @@ from datetime import datetime
 from textual.content import Content
 from textual.widgets import Static
 
+from tinytalk.domain.receipt import Outcome
 from tinytalk.text import excerpt, printable
 
 MUTED = "$foreground-muted"
 GOOD = "$text-success"
 WARNING = "$text-warning"
 BAD = "$text-error"
+UNEASY = (Outcome.CONFLICT, Outcome.PENDING, Outcome.NOT_SAVED)
+"""The outcomes that leave the person something to do."""
 
 
 def plain(text: str, style: str = "") -> Content:

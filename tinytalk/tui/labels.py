@@ -1,10 +1,16 @@
 """A memory's state in words, the same on every screen."""
 
+from collections.abc import Sequence
+
 from textual.content import Content
 
 from tinytalk.domain.memory import Memory, Status
 from tinytalk.domain.verdict import Reason, Verdict
 from tinytalk.ingest.documents.origins import Origin
+from tinytalk.memory.division import Division
+from tinytalk.memory.settle import OpenQuestion
+from tinytalk.prompt.rules import asked_by
+from tinytalk.text import quoted
 from tinytalk.tui.display import MUTED, WARNING, day, one_line
 
 STATUS_WORDS = {
@@ -25,6 +31,7 @@ _REASON_WORDS = {
     Reason.SUPERSEDED: "replaced",
     Reason.PROPOSED: "not yet accepted",
 }
+_LONGEST_QUOTED = 600
 _DOT = Content.styled(" · ", MUTED)
 
 
@@ -56,4 +63,34 @@ def memory_fields(memory: Memory) -> Content:
         "pinned" if memory.pinned else "",
         day(memory.created) if memory.created else "",
         f"expires {day(memory.expires)}" if memory.expires else "",
+        tag_list(memory.tags),
     )
+
+
+def tag_list(tags: Sequence[str], longest: int = 200) -> Content:
+    return one_line(" ".join(f"#{tag}" for tag in tags), "$text-secondary", longest=longest)
+
+
+def what_it_asks(memory: Memory) -> list[Content]:
+    """The lines of a memory's page that say what it asks of replies, with every member of a class."""
+    asked = asked_by(memory, whole=True)
+    if not asked:
+        return []
+    lines = [Content.styled("\nAsks of replies", "bold"), one_line(f"{asked[0].upper()}{asked[1:]}.", longest=3000)]
+    return [*lines, one_line("A list under `avoid:` in the file sets what is left out.", MUTED)]
+
+
+def retiring(divisions: Sequence[Division]) -> str:
+    retired = ", ".join(quoted(division.retired, _LONGEST_QUOTED) for division in divisions)
+    kept = ", ".join(quoted(draft.text, _LONGEST_QUOTED) for division in divisions for draft in division.kept)
+    return f"retires {retired or 'nothing'}{f'; still true: {kept}' if kept else ''}"
+
+
+def effects_of_answers(question: OpenQuestion) -> dict[str, str]:
+    """By the word that /settle takes."""
+    verb = "discards" if question.new.status is Status.PENDING else "retires"
+    return {
+        "new": retiring(question.divisions),
+        "old": f"{verb} {quoted(question.new.text, _LONGEST_QUOTED)}",
+        "both": retiring([]),
+    }

@@ -43,7 +43,7 @@ class Announced(Message):
 
 
 class FilesChanged(Message):
-    """A memory or the soul changed on disk."""
+    """A memory, an offer or the soul changed on disk."""
 
 
 @dataclass
@@ -87,6 +87,10 @@ class SessionBridge:
         """Beside a reply that is being written."""
         return await self._lanes["read"].run(lambda: call(self.opened))
 
+    async def survey(self, call: Callable[[Session], _T]) -> _T:
+        """A slow look at the whole vault, once it is indexed. Other reads do not wait for it."""
+        return await self._lanes["index"].run(lambda: call(self.opened))
+
     async def prepare(self, job: str, call: Callable[[Session, Report], object]) -> None:
         """Slow work that shows its progress: "model" or "index"."""
         try:
@@ -100,7 +104,7 @@ class SessionBridge:
 
         def matters(_: object, name: str) -> bool:
             path = Path(name)
-            return path == root / "soul.md" or path.is_relative_to(root / "memories")
+            return path == root / "soul.md" or any(path.is_relative_to(root / name) for name in ("memories", "inbox"))
 
         def follow() -> None:
             import watchfiles

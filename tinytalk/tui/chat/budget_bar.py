@@ -9,6 +9,7 @@ from tinytalk.tui.display import MUTED, stacked
 _LOOKS = {
     Part.SOUL: ("█", "$primary"),
     Part.PROFILE: ("█", "$secondary"),
+    Part.ATTACHED: ("█", "$foreground 80%"),
     Part.HISTORY: ("█", "$warning"),
     Part.MEMORIES: ("█", "$success"),
     Part.MESSAGE: ("█", "$accent"),
@@ -25,6 +26,7 @@ class BudgetBar(Widget):
 
     def show(self, budget: Budget | None) -> None:
         self._budget = budget
+        self.border_title = f"Budget: {budget.prompt:,} of {budget.window:,} tokens" if budget else "Budget"
         self.refresh(layout=True)
 
     def render(self) -> Content:
@@ -34,15 +36,17 @@ class BudgetBar(Widget):
         tokens = {str(part): budget.parts.get(part, 0) for part in Part}
         tokens |= {"reserve": budget.reserved, "free": max(budget.free, 0)}
         bar = Content.assemble(*((_LOOKS[name][0] * n, _LOOKS[name][1]) for name, n in _cells(tokens, width).items()))
-        column = (width - 3) // 2
-        entries = [
-            Content.assemble(
-                (_LOOKS[name][0].replace("█", "■"), _LOOKS[name][1]), (f" {name:<8}", MUTED), f"{count:>{column - 10},}"
-            )
-            for name, count in tokens.items()
-        ]
-        entries.append(Content.assemble((f"  {'window':<8}", MUTED), f"{budget.window:>{column - 10},}"))
-        return stacked(bar, *(Content("   ").join(entries[row::4]) for row in range(4)))
+        legend: list[Content] = []
+        for name, count in tokens.items():
+            if not count or name == "free":
+                continue
+            shade, colour = _LOOKS[name]
+            entry = Content.assemble((shade.replace("█", "■"), colour), (f" {name} ", MUTED), f"{count:,}")
+            if legend and legend[-1].cell_length + 2 + entry.cell_length <= width:
+                legend[-1] = Content.assemble(legend[-1], "  ", entry)
+            else:
+                legend.append(entry)
+        return stacked(bar, *legend)
 
 
 def _cells(tokens: dict[str, int], width: int) -> dict[str, int]:

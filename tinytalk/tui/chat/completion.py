@@ -1,8 +1,8 @@
-"""Completion of slash commands and memory ids, in a menu above the input."""
+"""Completion of slash commands, memory ids and paths, in a menu above the input."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,8 +17,9 @@ if TYPE_CHECKING:
     from tinytalk.domain.memory import Memory
 
 _MOST_IDS = 40
-_LONGEST_COMMAND = 200
+_LONGEST_COMMAND = 1000
 _WIDEST_NAME = 34
+_PATHS = ("PATH", "FILE")
 
 
 class _ScreenCommand(NamedTuple):
@@ -75,6 +76,13 @@ class Completions(OptionList, can_focus=False):
             known |= {command: (command, screen.summary) for command, screen in SCREEN_COMMANDS.items()}
             names = sorted((command for command in known if command.startswith(name)), key=lambda c: c != name)
             self._offer(_in_columns({f"{command} ": known[command] for command in names}))
+        elif name in COMMANDS and COMMANDS[name].arguments.strip("[]") in _PATHS:
+            from tinytalk.chat.attachments.paths import completions
+
+            self._offer_names(name, words, completions(words.lstrip()))
+        elif name == "/detach":
+            attached = (file.path.name for file in self._link.session.conversation.attachments.files)
+            self._offer_names(name, words, [each for each in attached if each.casefold().startswith(words.casefold())])
         elif name not in COMMANDS or not COMMANDS[name].takes_id:
             self._offer({})
         elif (choices := _choices(COMMANDS[name].arguments)) and " " not in words:
@@ -99,6 +107,11 @@ class Completions(OptionList, can_focus=False):
         if self._typed:
             self._memories = sorted(memories, key=lambda memory: memory.status is Status.SUPERSEDED)
             self.follow(self._typed)
+
+    def _offer_names(self, command: str, typed: str, paths: Sequence[str]) -> None:
+        """Each is shown by its last part, since the folder is already in the input."""
+        rows = {f"{command} {path}": one_line(path[path.rfind("/", 0, -1) + 1 :]) for path in paths}
+        self._offer({} if paths == [typed] else rows)
 
     def _offer(self, rows: dict[str, Content]) -> None:
         self._texts, self._stepped = list(rows), False

@@ -76,8 +76,12 @@ class Composer(TextArea):
 
     def on_paste(self, event: events.Paste) -> None:
         """Runs before TextArea's own handler, which inserts `event.text`. Terminals send line ends as CR."""
+        from tinytalk.chat.attachments.paths import dropped_paths
+
         event.stop()
-        event.text = self._folded(event.text.replace("\r\n", "\n").replace("\r", "\n"))
+        text = event.text.replace("\r\n", "\n").replace("\r", "\n")
+        dropped = not self.text and dropped_paths(text)
+        event.text = f"/attach {self._folded(text.strip())}" if dropped else self._folded(text)
 
     def action_paste(self) -> None:
         self.post_message(events.Paste(self.app.clipboard))

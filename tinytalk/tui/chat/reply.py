@@ -15,7 +15,7 @@ from tinytalk.text import printable
 from tinytalk.tui.chat.markdown import set_blocks
 
 
-class Reply(Widget):
+class ReplyView(Widget):
     def __init__(self, text: str) -> None:
         super().__init__()
         self._source = printable(text)

@@ -1,4 +1,4 @@
-"""The split pane: the conversation and the input on the left, one turn's sources on the right."""
+"""The chat's keys, and what each does."""
 
 from __future__ import annotations
 
@@ -6,35 +6,24 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
-from textual.screen import Screen
 from textual.widgets import OptionList
 
 from tinytalk.tui.chat import inspecting
-from tinytalk.tui.chat.completion import SCREEN_COMMANDS, Completions
+from tinytalk.tui.chat.completion import SCREEN_COMMANDS
 from tinytalk.tui.chat.composer import Composer
-from tinytalk.tui.chat.dialogue import Dialogue, has_sources
-from tinytalk.tui.chat.offer import Offer
-from tinytalk.tui.chat.sidebar import Sidebar
+from tinytalk.tui.chat.outbox import Outbox
+from tinytalk.tui.chat.panes import ChatPanes
 from tinytalk.tui.chat.startup import Startup
-from tinytalk.tui.chat.transcript import Transcript
-from tinytalk.tui.chat.welcome import Welcome
+from tinytalk.tui.chat.transcript import TranscriptView
 from tinytalk.tui.jobs import job
 from tinytalk.tui.session_bridge import SessionBridge
-from tinytalk.tui.widgets.activity import Activity
-from tinytalk.tui.widgets.key_bar import KeyBar
-from tinytalk.tui.widgets.title_bar import TitleBar
 
 if TYPE_CHECKING:
     from tinytalk.chat.result import Turn
 
-WIDE = 100
-"""The columns that two panes need."""
 
-
-class ChatScreen(Screen[None]):
+class ChatScreen(ChatPanes):
     AUTO_FOCUS = "Composer"
     # Ctrl+B, Ctrl+A and Ctrl+L are left alone: tmux, screen and shells have them.
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -52,55 +41,20 @@ class ChatScreen(Screen[None]):
     ]
 
     def __init__(self, link: SessionBridge, warnings: Sequence[str], *, resume_last: bool) -> None:
-        super().__init__()
-        self._link = link
-        self._completions = Completions(link)
-        self.offer = Offer()
-        self.transcript = Transcript(Welcome(link.settings.vault), self.offer)
-        self.composer = Composer(self._completions)
-        self.sidebar = Sidebar(link)
-        self.dialogue = Dialogue(self, link)
-        self.startup = Startup(self, link, warnings, resume_last=resume_last)
-        self._latest_sources: Turn | None = None
-        self._editing: Turn | None = None
-        self._narrow: bool | None = None
-        self._sidebar_wanted = True
-
-    def compose(self) -> ComposeResult:
-        yield TitleBar()
-        with Horizontal(id="panes"):
-            with Vertical(id="talk"):
-                yield self.transcript
-                yield Activity(self._link)
-                yield self._completions
-                yield self.composer
-            yield self.sidebar
-        yield KeyBar()
+        super().__init__(link)
+        self.outbox = Outbox(self, link)
+        self.startup = Startup(self, self.outbox, link, warnings, resume_last=resume_last)
 
     def on_mount(self) -> None:
-        self._fit(self.app.size.width)
         self.call_after_refresh(self._start)
 
     @job()
     async def _start(self) -> None:
         await self.startup.run()
 
-    def on_resize(self, event: events.Resize) -> None:
-        self._fit(event.size.width)
-
-    def _fit(self, width: int) -> None:
-        if self._narrow != (narrow := width < WIDE):
-            self._narrow = narrow
-            self._open_sidebar(self._sidebar_wanted and not narrow)
-
-    def _open_sidebar(self, opened: bool) -> None:
-        if not opened and self.sidebar.has_focus_within:
-            self.composer.focus()
-        self.sidebar.display = opened
-
     @property
     def has_unsent_text(self) -> bool:
-        return bool(self.composer.text.strip() or self.dialogue.queued)
+        return bool(self.composer.text.strip() or self.outbox.queued)
 
     @property
     def _turn_in_view(self) -> Turn | None:
@@ -115,40 +69,6 @@ class ChatScreen(Screen[None]):
         self.composer.put(f"{name} ")
         self.composer.focus()
 
-    async def redraw(self, *, keep_notices: bool = False) -> None:
-        """After the session has moved to another conversation."""
-        self._edit(None)
-        self.offer.withdraw()
-        await self.transcript.show(self._link.opened.conversation.turns, keep_notices=keep_notices)
-        self.composer.add_to_history(
-            *(turn.message for turn in self.transcript.turns if turn.message and not turn.private)
-        )
-        self.show_latest_sources(next(filter(has_sources, reversed(self.transcript.turns)), None))
-        self.show_setting()
-
-    def show_latest_sources(self, turn: Turn | None) -> None:
-        self._latest_sources = turn
-        if not self.transcript.selected:
-            self.sidebar.show(turn)
-
-    def show_setting(self) -> None:
-        session = self._link.opened
-        project = f"project {session.memory.project}" if session.memory.project else ""
-        self.app.title = " · ".join(
-            filter(None, ("TinyTalk", session.vault.user, project, "unsaved" * session.conversation.unsaved))
-        )
-        if session.models.info:
-            self.app.sub_title = session.models.info.name
-        self.sidebar.describe_model()
-        for notice in session.take_notices():
-            self.transcript.tell(notice)
-
-    @job()
-    async def rest(self) -> None:
-        if self._link.session:
-            await self._link.change(lambda session: session.idle())
-            self.show_setting()
-
     async def on_composer_submitted(self, event: Composer.Submitted) -> None:
         typed = event.text.rstrip().lower()
         if typed.lstrip() == "/quit":
@@ -156,10 +76,11 @@ class ChatScreen(Screen[None]):
         elif typed in SCREEN_COMMANDS:
             await self.run_action(SCREEN_COMMANDS[typed].action)
         else:
-            self.dialogue.say(event.text, replaces=self._editing)
+            self.questions.pass_over()
+            self.outbox.say(event.text, replaces=self._editing)
         self._edit(None)
 
-    def on_transcript_selected(self, event: Transcript.Selected) -> None:
+    def on_transcript_view_selected(self, event: TranscriptView.Selected) -> None:
         self.sidebar.show(event.turn)
 
     def on_option_list_option_selected(self, _: OptionList.OptionSelected) -> None:
@@ -170,13 +91,13 @@ class ChatScreen(Screen[None]):
             self.sidebar.display = False
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return self.offer.accepts(parameters[0]) if action == "answer" else True
+        return self.questions.accepts(parameters[0]) if action == "answer" else True
 
     def action_answer(self, letter: str) -> None:
-        self.offer.answer(letter)
+        self.questions.answer(letter)
 
     def action_command(self, text: str) -> None:
-        self.dialogue.command(text)
+        self.outbox.command(text)
 
     def action_page(self, direction: int) -> None:
         if direction < 0:
@@ -202,7 +123,7 @@ class ChatScreen(Screen[None]):
             self._completions.close()
         elif self.sidebar.has_focus_within:
             (self.transcript if self.transcript.selected else self.composer).focus()
-        elif self.dialogue.stop():
+        elif self.outbox.stop():
             pass
         elif self.transcript.selected or not self.composer.has_focus:
             self.transcript.deselect()
@@ -211,16 +132,12 @@ class ChatScreen(Screen[None]):
             self.composer.focus()
         elif self._editing:
             self._edit(None)
-        elif not self.composer.text.strip() and (text := self.dialogue.unqueue_last()):
+        elif not self.composer.text.strip() and (text := self.outbox.unqueue_last()):
             self.composer.put(text)
-
-    def _edit(self, turn: Turn | None) -> None:
-        self._editing = turn
-        self.composer.border_title = "Replaces the last message · esc cancels" if turn else None
 
     def _last_question(self) -> Turn | None:
         turns = self.transcript.turns
-        if self.dialogue.busy:
+        if self.outbox.busy:
             self.notify("A reply is being written. Esc stops it.")
         elif not turns or turns[-1].answered_by == "command":
             self.notify("The last turn is not a question, so there is nothing to ask again.")
@@ -232,7 +149,7 @@ class ChatScreen(Screen[None]):
         if turn := self._last_question():
             if self.composer.draft == turn.message:
                 self.composer.clear()
-            self.dialogue.say(turn.message, replaces=turn)
+            self.outbox.say(turn.message, replaces=turn)
 
     def action_edit_last(self) -> None:
         if turn := self._last_question():
@@ -276,7 +193,7 @@ class ChatScreen(Screen[None]):
             self.app.push_screen(MemoriesScreen(self._link))
 
     def action_review(self) -> None:
-        from tinytalk.tui.screens.review import ReviewScreen
+        from tinytalk.tui.screens.review.screen import ReviewScreen
 
         if self._can_leave():
             self.app.push_screen(ReviewScreen(self._link))
@@ -285,7 +202,7 @@ class ChatScreen(Screen[None]):
         from tinytalk.tui.screens.conversations import ConversationsScreen
 
         if self._can_leave():
-            self.app.push_screen(ConversationsScreen(self._link, self.dialogue))
+            self.app.push_screen(ConversationsScreen(self._link, self.outbox))
 
     def action_models(self) -> None:
         if self._can_leave():

@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical, VerticalScroll
+from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
-from tinytalk.text import quoted
+from tinytalk.text import counted, quoted
 from tinytalk.tui.chat.budget_bar import BudgetBar
+from tinytalk.tui.chat.sidebar_rows import Folded, SidebarRow, folded
 from tinytalk.tui.display import MUTED, WARNING, one_line, plain, stacked
 from tinytalk.tui.session_bridge import SessionBridge
 
 if TYPE_CHECKING:
     from tinytalk.chat.result import Turn
-    from tinytalk.tui.chat.sources import Row
 
 _NOTHING_YET = "What the model is handed for each message appears here, with what was left out and why."
 
@@ -41,87 +42,97 @@ class Sidebar(Vertical):
         self.turn: Turn | None = None
         self.sources = SourceList(markup=False, compact=True)
         self._link = link
-        self._rows: list[Row] = []
+        self._rows: list[SidebarRow] = []
+        self._unfolded: set[Folded] = set()
         self._width = 0
         self._about = Static(id="about")
         self._budget = BudgetBar()
-        self._model = Static()
+        self._remote = Static(id="remote")
 
     def compose(self) -> ComposeResult:
         self._about.border_title = "Sources"
         yield self._about
         yield self.sources
         yield self._budget
-        with VerticalScroll(id="model") as model:
-            model.border_title = "Model"
-            yield self._model
+        yield self._remote
 
     def on_mount(self) -> None:
         self.show(None)
 
     def on_resize(self) -> None:
         if self._width != self.size.width:
-            self._draw_rows()
+            self.redraw()
 
     def show(self, turn: Turn | None) -> None:
         self.turn = turn
-        if turn is None:
-            self._rows = []
-            self._about.update(plain(_NOTHING_YET, MUTED))
-        else:
-            from tinytalk.tui.chat.sources import rows_for
-
-            self._rows = list(rows_for(turn))
-            self._about.update(plain(f"for {quoted(turn.message, 30)}", f"italic {MUTED}"))
-        self._draw_rows()
+        about = plain(f"for {quoted(turn.message, 30)}", f"italic {MUTED}") if turn else plain(_NOTHING_YET, MUTED)
+        self._about.update(about)
         self._budget.show(turn.budget if turn else None)
-        self.describe_model()
-
-    def _draw_rows(self) -> None:
-        self._width = self.size.width
-        room = max(self._width - 3, 20)
-        options = []
-        for row in self._rows:
-            if row.mark is None:
-                options.append(Option(stacked("", row.text), disabled=True))
-            else:
-                # Wrapped here rather than by the list, so that every line hangs under the first.
-                lines = Content("\n  ").join(line.rstrip() for line in row.text.wrap(room))
-                options.append(Option(Content.assemble(row.mark, " ", lines)))
-        self.sources.set_options(options)
+        self.sources.highlighted = None
+        self.sources.scroll_home(animate=False)
+        self.redraw()
         if self.sources.has_focus:
             self.sources.action_first()
 
-    def describe_model(self) -> None:
+    def redraw(self) -> None:
+        rows = list(self._model_rows())
+        if self.turn:
+            from tinytalk.tui.chat.sources import rows_for
+
+            rows = list(rows_for(self.turn, self._unfolded, rows))
+        if (rows, self.size.width) != (self._rows, self._width) or self.sources.highlighted is None:
+            self._rows, self._width, at = rows, self.size.width, self.sources.highlighted
+            self.sources.set_options(_option(row, max(self._width - 3, 20)) for row in rows)
+            self.sources.highlighted = at
+        info = self._link.session.models.info if self._link.session else None
+        self._remote.display = bool(info and info.remote_host)
+        if info and info.remote_host:
+            self._remote.update(one_line(f"Prompts leave this machine, for {info.remote_host}.", WARNING))
+
+    def _model_rows(self) -> Iterator[SidebarRow]:
         session, turn = self._link.session, self.turn
-        info = session.models.info if session else None
-        lines = [] if info else [plain("Not loaded.", MUTED)]
+        info, stand_ins = (session.models.info, session.substitutions) if session else (None, ())
+        gist = [f"window {info.window:,}" if info else "not loaded"]
+        gist += [counted(len(stand_ins), "stand-in")] * bool(stand_ins)
+        lines = []
         if info:
             lines += [_fact("Window", f"{info.window:,}, from {info.window_source}"), _fact("Counting", info.counting)]
-            if info.remote_host:
-                lines.append(one_line(f"Prompts leave this machine, for {info.remote_host}.", WARNING))
             if turn and turn.model and turn.model != info.name:
                 lines.append(_fact("This turn went to", turn.model))
+                gist.insert(0, f"was {turn.model}")
         if turn and turn.rankers:
             lines.append(_fact("Rankers", ", ".join(turn.rankers)))
-        lines += [_fact("Stand-in", text) for text in (session.substitutions if session else ())]
-        self._model.update(stacked(*lines))
+        lines += [_fact("Stand-in", text) for text in stand_ins]
+        yield folded(Folded.MODEL, "Model", " · ".join(gist), unfolded=Folded.MODEL in self._unfolded)
+        if Folded.MODEL in self._unfolded:
+            yield from (SidebarRow(line, Content(" "), Folded.MODEL) for line in lines)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        from tinytalk.tui.chat.sources import Supplied
         from tinytalk.tui.screens.source import SourceScreen
         from tinytalk.tui.screens.text import SoulScreen, TextScreen
 
         event.stop()
-        opens = self._rows[event.option_index].opens
-        if self.turn is None or opens is None:
-            return
-        if opens is Supplied.SOUL:
-            self.app.push_screen(SoulScreen(self._link, self.turn.soul))
-        elif opens is Supplied.LIVE_TURNS:
-            self.app.push_screen(TextScreen("Earlier turns that were sent", "\n".join(self.turn.live_turns)))
-        else:
-            self.app.push_screen(SourceScreen(self._link, self.turn, opens))
+        turn, opens = self.turn, self._rows[event.option_index].opens
+        if turn and opens is Folded.SOUL:
+            self.app.push_screen(SoulScreen(self._link, turn.soul))
+        elif turn and opens is Folded.LIVE_TURNS:
+            self.app.push_screen(TextScreen("Earlier turns that were sent", "\n".join(turn.live_turns)))
+        elif isinstance(opens, Folded):
+            self._unfolded ^= {opens}
+            self.sources.highlighted = next(at for at, row in enumerate(self._rows) if row.opens is opens)
+            self.redraw()
+        elif turn and opens:
+            self.app.push_screen(SourceScreen(self._link, turn, opens))
+        elif turn:
+            self.screen.call_next(self.screen.run_action, "prompt")
+
+
+def _option(row: SidebarRow, room: int) -> Option:
+    if row.mark is None:
+        return Option(stacked("", row.text) if row.spaced else row.text, disabled=True)
+    # Wrapped here rather than by the list, so that every line hangs under the first.
+    lines = row.text.wrap(room) if row.wraps else [row.text.truncate(room, ellipsis=True)]
+    return Option(Content.assemble(row.mark, " ", Content("\n  ").join(line.rstrip() for line in lines)))
 
 
 def _fact(name: str, value: str) -> Content:

@@ -10,21 +10,25 @@ from tinytalk.errors import TinyTalkError
 from tinytalk.models import catalogue
 from tinytalk.progress import Report, Step
 from tinytalk.settings import store_setting
+from tinytalk.tui.chat.outbox import Outbox
+from tinytalk.tui.chat.panes import ChatPanes
 from tinytalk.tui.jobs import JobFailed, cause_of
 from tinytalk.tui.session_bridge import Progressed, SessionBridge
 
 if TYPE_CHECKING:
     from tinytalk.chat.session import Session
     from tinytalk.domain.memory import Fault
-    from tinytalk.tui.chat.screen import ChatScreen
     from tinytalk.tui.screens.models import ModelPicker
 
 _MOST_FAULTS_NAMED = 5
 
 
 class Startup:
-    def __init__(self, chat: ChatScreen, link: SessionBridge, warnings: Sequence[str], *, resume_last: bool) -> None:
+    def __init__(
+        self, chat: ChatPanes, outbox: Outbox, link: SessionBridge, warnings: Sequence[str], *, resume_last: bool
+    ) -> None:
         self._chat = chat
+        self._outbox = outbox
         self._link = link
         self._warnings = warnings
         self._resume_last = resume_last
@@ -40,13 +44,13 @@ class Startup:
         chat.app.post_message(Progressed("model", Step("Opening the vault")))
         if not await self._attempt(link.open()):
             chat.app.post_message(Progressed("model", None))
-            chat.dialogue.hold(False)
+            self._outbox.hold(False)
             self.finished.set()
             return
         if self._resume_last and not await self._attempt(link.change(_resume_latest)):
             chat.transcript.tell("This is a new conversation instead.")
         await chat.redraw(keep_notices=True)
-        chat.dialogue.open()
+        self._outbox.open()
         self._spawn(link.watch)
 
         chosen = await self._first_choice()
@@ -63,7 +67,7 @@ class Startup:
             m.fetched for m in await self._link.read(lambda _: catalogue.list_models())
         ):
             return None
-        if self._chat.has_unsent_text or self._chat.app.screen is not self._chat:
+        if self._chat.composer.text.strip() or self._outbox.queued or self._chat.app.screen is not self._chat:
             return None
         self._chat.app.post_message(Progressed("model", None))
         choice: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
@@ -83,8 +87,8 @@ class Startup:
         def switch(session: Session, report: Report) -> None:
             session.switch_model(spec, report)
 
-        self._chat.dialogue.hold(True)
-        await self._chat.dialogue.pause()
+        self._outbox.hold(True)
+        await self._outbox.pause()
         if self._link.opened.models.info is None:
             self._chat.app.sub_title = catalogue.display_name(spec)
         switched = await self._load(switch)
@@ -102,8 +106,9 @@ class Startup:
             self._chat.transcript.tell("Saving, lookups and commands work without a model. F4 chooses another.")
             self._chat.app.sub_title = f"{self._chat.app.sub_title.removesuffix(' (not loaded)')} (not loaded)"
         self._chat.show_setting()
+        self._chat.hand_over_draft()
         self._loads -= 1
-        self._chat.dialogue.hold(self._loads > 0)
+        self._outbox.hold(self._loads > 0)
         return loaded
 
     def files_changed(self) -> None:

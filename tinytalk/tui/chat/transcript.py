@@ -27,7 +27,7 @@ _MOST_MOUNTED = 18
 _MOST_QUEUED_SHOWN = 5
 
 
-class Transcript(VerticalScroll):
+class TranscriptView(VerticalScroll):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "screen.back", "Back"),
         Binding("up", "step(-1)", "Turn", key_display="↑↓"),
@@ -44,7 +44,7 @@ class Transcript(VerticalScroll):
     class Selected(Message):
         turn: Turn
 
-    def __init__(self, welcome: Widget, offer: Widget) -> None:
+    def __init__(self, welcome: Widget, questions: Widget) -> None:
         super().__init__()
         self._conversation: Sequence[Turn] = ()
         """The session's own turns, which grow with it. Reading a resumed one decodes its trace."""
@@ -52,11 +52,11 @@ class Transcript(VerticalScroll):
         self._views: list[TurnView] = []
         self._selected: TurnView | None = None
         self._welcome = welcome
-        self._offer = offer
+        self._questions = questions
         self._earlier = Static(id="earlier")
         self._queued = Static(id="queued")
         self._earlier.display = self._queued.display = False
-        self._page = VerticalGroup(self._welcome, self._earlier, self._offer, self._queued, id="page")
+        self._page = VerticalGroup(self._welcome, self._earlier, self._questions, self._queued, id="page")
 
     def compose(self) -> ComposeResult:
         yield self._page
@@ -79,10 +79,13 @@ class Transcript(VerticalScroll):
     def warn(self, text: str) -> None:
         self._add_notice(f"Warning: {text}", WARNING)
 
-    def _add_notice(self, text: str, style: str) -> None:
+    def remind(self, text: str) -> None:
+        self._add_notice(text, "", classes="notice -due")
+
+    def _add_notice(self, text: str, style: str, classes: str = "notice") -> None:
         shown = opening(text, lines=30, characters=3000)
-        notice = Static(plain(shown if shown == text else f"{shown}…", style), classes="notice")
-        self._page.mount(notice, before=self._offer)
+        notice = Static(plain(shown if shown == text else f"{shown}…", style), classes=classes)
+        self._page.mount(notice, before=self._questions)
 
     def show_queued(self, messages: Sequence[str]) -> None:
         lines = [Content.assemble(("Queued  ", MUTED), one_line(text)) for text in messages[:_MOST_QUEUED_SHOWN]]
@@ -108,7 +111,7 @@ class Transcript(VerticalScroll):
         view = TurnView(turn, self._views[-1].turn.warnings if self._views else ())
         async with self._page.lock:
             self._views.append(view)
-            await self._page.mount(view, before=self._offer)
+            await self._page.mount(view, before=self._questions)
             if len(self._views) > _MOST_MOUNTED and not self._selected and self.scroll_y >= self.max_scroll_y:
                 await self._page.remove_children(self._views[: -2 * _BATCH])
                 self._unmounted += len(self._views) - 2 * _BATCH

@@ -12,18 +12,18 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from tinytalk.chat.commands import is_command
+from tinytalk.chat.offers import FIRST_OFFER
 from tinytalk.chat.result import AnsweredBy, Turn
-from tinytalk.domain.receipt import Outcome
 from tinytalk.models.backend import Ending
 from tinytalk.text import counted, excerpt
-from tinytalk.tui.chat.reply import Reply
-from tinytalk.tui.display import GOOD, MUTED, WARNING, clipped, opening, plain, stacked
+from tinytalk.tui.chat.reply import ReplyView
+from tinytalk.tui.display import GOOD, MUTED, UNEASY, WARNING, clipped, opening, plain, stacked
+from tinytalk.tui.labels import dotted
 
 _REST = "Shift+Tab, then v, shows all."
 _MARKDOWN_LINES, _MARKDOWN_CHARACTERS = 600, 30_000
 _MOST_NOTES = 12
 _LONGEST_REMINDER = 52
-_UNEASY = (Outcome.CONFLICT, Outcome.PENDING, Outcome.NOT_SAVED)
 
 
 class TurnView(VerticalGroup):
@@ -81,7 +81,7 @@ class TurnView(VerticalGroup):
 
     async def _draw_body(self) -> None:
         text = _markdown_part(self.turn)
-        if isinstance(self._body, Reply) and text and text.startswith(self._drawn):
+        if isinstance(self._body, ReplyView) and text and text.startswith(self._drawn):
             if new := text[len(self._drawn) :]:
                 self._body.append(new)
         elif text.strip() != self._drawn.strip() or not text:
@@ -96,7 +96,7 @@ class TurnView(VerticalGroup):
         self._thinking.display = bool(self.turn.thinking.strip())
         self._notes.display = bool(self._notes.content)
         self._sent.set_class(bool(self._sent.content), "-filled")
-        self._notes.set_class(isinstance(self._body, Reply), "-after-a-reply")
+        self._notes.set_class(isinstance(self._body, ReplyView), "-after-a-reply")
 
     def _thinking_text(self) -> Content:
         thinking = self.turn.thinking.strip()
@@ -113,7 +113,7 @@ def _markdown_part(turn: Turn) -> str:
 
 def _body(turn: Turn) -> Widget:
     if text := _markdown_part(turn):
-        return Reply(text)
+        return ReplyView(text)
     reply = turn.reply.replace(turn.memory.line, "").strip() if turn.memory else turn.reply
     body = Static(clipped(reply, lines=120, characters=12_000, rest=_REST), classes=f"answer -{turn.answered_by}")
     body.display = bool(reply.strip())
@@ -122,10 +122,12 @@ def _body(turn: Turn) -> Widget:
 
 def _sent(turn: Turn) -> Content:
     """Stands in for the sidebar where there is no room for it."""
-    sent = sum(verdict.sent for verdict in turn.records)
-    if not sent or turn.answered_by is not AnsweredBy.MODEL:
+    if turn.answered_by is not AnsweredBy.MODEL:
         return Content()
-    return Content.assemble(("● ", GOOD), (f"{counted(sent, 'memory', 'memories')} sent to the model", MUTED))
+    sent = sum(verdict.sent for verdict in turn.records)
+    parts = [f"{counted(sent, 'memory', 'memories')} sent to the model"] if sent else []
+    parts += [*map(str, turn.attached), *(str(done) for done in turn.enforced if not done.failed)]
+    return Content.assemble(("● ", GOOD), dotted(*parts)) if parts else Content()
 
 
 def _warning(text: str, *, again: bool) -> str:
@@ -142,9 +144,9 @@ def _notes(turn: Turn, warned: Sequence[str]) -> Iterator[Content]:
     if turn.ending is Ending.STOPPED:
         yield plain("Stopped.", MUTED)
     if turn.memory:
-        yield _note(turn.memory.line, WARNING if turn.memory.outcome in _UNEASY else GOOD)
+        yield _note(turn.memory.line, WARNING if turn.memory.outcome in UNEASY else GOOD)
     notes = [(_warning(text, again=text in warned), WARNING) for text in turn.warnings]
-    notes += [(text, MUTED) for text in turn.notices]
+    notes += [(text, MUTED) for text in turn.notices if text != FIRST_OFFER]  # `Questions` asks that.
     yield from (_note(text, style) for text, style in notes[:_MOST_NOTES])
     if len(notes) > _MOST_NOTES:
         yield plain(f"… {len(notes) - _MOST_NOTES:,} more warnings and notices. {_REST}", MUTED)

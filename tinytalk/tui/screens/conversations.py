@@ -11,19 +11,19 @@ from textual.content import Content
 
 from tinytalk.domain.transcript import Transcript
 from tinytalk.text import counted, quoted
-from tinytalk.tui.chat.dialogue import Dialogue
+from tinytalk.tui.chat.outbox import Outbox
 from tinytalk.tui.display import day, one_line
 from tinytalk.tui.jobs import job
 from tinytalk.tui.labels import dotted
 from tinytalk.tui.screens.dialogs import Ask, Confirm
-from tinytalk.tui.screens.page import Filter, FilteredPage
+from tinytalk.tui.screens.full_screen import Filter, FilteredScreen
 from tinytalk.tui.session_bridge import SessionBridge
 from tinytalk.tui.widgets.key_bar import KeyBar
 from tinytalk.tui.widgets.rows import Rows
 from tinytalk.tui.widgets.title_bar import TitleBar
 
 
-class ConversationsScreen(FilteredPage[Transcript]):
+class ConversationsScreen(FilteredScreen[Transcript]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "Resume"),
         Binding("r", "rename", "Rename"),
@@ -31,10 +31,10 @@ class ConversationsScreen(FilteredPage[Transcript]):
         Binding("d", "delete", "Delete"),
     ]
 
-    def __init__(self, link: SessionBridge, dialogue: Dialogue) -> None:
+    def __init__(self, link: SessionBridge, outbox: Outbox) -> None:
         super().__init__()
         self._link = link
-        self._dialogue = dialogue
+        self._outbox = outbox
         self._words = Filter(placeholder="Search titles and messages")
         self._listed_for: str | None = None
         self.rows = Rows[Transcript](self._row, lambda conversation: conversation.id)
@@ -75,7 +75,7 @@ class ConversationsScreen(FilteredPage[Transcript]):
         if (conversation := self.rows.current) is None:
             return
         if conversation.id != self._link.opened.conversation.id:
-            await self._dialogue.change_conversation(lambda session: session.resume(conversation.id))
+            await self._outbox.change_conversation(lambda session: session.resume(conversation.id))
         if self.is_active:
             self.dismiss()
 
@@ -106,7 +106,7 @@ class ConversationsScreen(FilteredPage[Transcript]):
     @job()
     async def _delete(self, conversation: Transcript) -> None:
         if conversation.id == self._link.opened.conversation.id:
-            await self._dialogue.change_conversation(lambda session: session.delete(conversation.id))
+            await self._outbox.change_conversation(lambda session: session.delete(conversation.id))
         else:
             await self._link.change(lambda session: session.delete(conversation.id))
         await self._list()

@@ -43,10 +43,14 @@ class Confirm(Dialog):
 
 
 class Ask(Dialog):
-    def __init__(self, question: str, then: Callable[[str], object], *, value: str = "", example: str = "") -> None:
+    def __init__(
+        self, question: str, then: Callable[[str], object], *, value: str = "", example: str = "", amend: bool = False
+    ) -> None:
+        """Typing replaces `value`, unless it is there to `amend`."""
         super().__init__()
         self._question, self._then = question, then
         self._input = LineInput(value, example)
+        self._input.select_on_focus = not amend
 
     def compose(self) -> ComposeResult:
         with VerticalGroup(classes="dialog"):

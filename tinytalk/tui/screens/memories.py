@@ -1,6 +1,7 @@
 """The browser: every memory, filtered as you type, with its timeline and links."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
@@ -11,13 +12,14 @@ from textual.content import Content
 from textual.widgets import Select, Static
 
 from tinytalk.domain.memory import Memory, Reach, Status
-from tinytalk.text import counted, quoted
+from tinytalk.retrieve.memories.gather import gather
+from tinytalk.text import counted, printable, quoted
 from tinytalk.tui.display import MUTED, WARNING, clipped, day, one_line, plain, stacked
 from tinytalk.tui.editor import edit_in_vault
 from tinytalk.tui.jobs import job
-from tinytalk.tui.labels import STATUS_WORDS, dotted, memory_fields, status_label
+from tinytalk.tui.labels import STATUS_WORDS, dotted, memory_fields, status_label, tag_list, what_it_asks
 from tinytalk.tui.screens.dialogs import Ask, Choose, Confirm
-from tinytalk.tui.screens.page import Filter, FilteredPage
+from tinytalk.tui.screens.full_screen import Filter, FilteredScreen
 from tinytalk.tui.session_bridge import CommandAsked, SessionBridge
 from tinytalk.tui.widgets.key_bar import KeyBar
 from tinytalk.tui.widgets.rows import Rows
@@ -32,14 +34,16 @@ _STATUSES = (
 )
 _MOST_FAULTS_SHOWN = 3
 _MOST_LINKS_SHOWN = 30
+_MOST_TAGS_OFFERED = 300
 _ON_A_MEMORY = ("open", "pin", "scope", "forget", "follow")
 
 
-class MemoriesScreen(FilteredPage[Memory]):
+class MemoriesScreen(FilteredScreen[Memory]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "Edit"),
         Binding("a", "on_memory('/accept')", "Accept"),
         Binding("x", "on_memory('/reject')", "Reject"),
+        Binding("g", "gather", "Gather"),
         Binding("p", "pin", "Pin"),
         Binding("s", "scope", "Scope"),
         Binding("f", "forget", "Forget"),
@@ -53,7 +57,9 @@ class MemoriesScreen(FilteredPage[Memory]):
         self._link = link
         self._searchable: list[tuple[str, Memory]] | None = None
         self._links: Sequence[Memory] = ()
-        self._words = Filter(placeholder="Filter by words")
+        self._gathered: tuple[str, frozenset[str]] = ("", frozenset())
+        """The filter's words, and the ids of all that is about the person or thing that they name."""
+        self._words = Filter(placeholder="Words, or #person or #thing")
         self._scope = Select.from_values(_SCOPES, allow_blank=False, compact=True, id="scope")
         self._status = Select.from_values(_STATUSES, allow_blank=False, compact=True, id="status")
         self._faults = Static(id="faults")
@@ -76,6 +82,7 @@ class MemoriesScreen(FilteredPage[Memory]):
     async def _load(self) -> None:
         self._searchable = await self._link.read(lambda session: _searchable(session.memory.scan()))
         self._filter()
+        self._gather()
         faults = await self._link.read(lambda session: session.memory.faults())
         lines = [one_line(f"Warning: {fault}", WARNING) for fault in faults[:_MOST_FAULTS_SHOWN]]
         if len(faults) > len(lines):
@@ -85,6 +92,31 @@ class MemoriesScreen(FilteredPage[Memory]):
 
     def on_input_changed(self) -> None:
         self._filter()
+        self._gather()
+
+    @job(latest_only=True)
+    async def _gather(self) -> None:
+        """It reads every memory, so it waits until the typing has come to rest."""
+        await asyncio.sleep(0.15)
+        typed = self._words.value.strip()
+        if subject := typed.removeprefix("#"):
+            found = await self._link.read(lambda s: gather(subject, s.memory.known(), surely_personal=True))
+            self._gathered = (typed, frozenset(memory.id for memory in found))
+            self._filter()
+
+    def action_gather(self) -> None:
+        """The tags of the memory under the cursor come first, then the commonest."""
+        counts = Counter(tag for _, m in self._searchable or () if m.status is not Status.SUPERSEDED for tag in m.tags)
+        own = self.rows.current.tags if self.rows.current else ()
+        tags = [f"#{tag}" for tag in dict.fromkeys([*own, *dict(counts.most_common(_MOST_TAGS_OFFERED))])]
+
+        def show(tag: str) -> None:
+            self._words.value = printable(tag)
+
+        if tags:
+            self.app.push_screen(Choose("Gather everything about whom, or what?", tags, show))
+        else:
+            self.notify("No memory has a tag yet. Type # and a name in the filter.")
 
     def on_select_changed(self) -> None:
         self._filter()
@@ -93,10 +125,11 @@ class MemoriesScreen(FilteredPage[Memory]):
         if self._searchable is None:
             return
         reaches, statuses = _SCOPES[str(self._scope.value)], _STATUSES[str(self._status.value)]
-        found = self._searchable
-        for word in set(self._words.value.casefold().split()):
+        typed, found = self._words.value.strip(), self._searchable
+        for word in {f" {typed.casefold()} "} if typed[1:] and typed[0] == "#" else set(typed.casefold().split()):
             found = [entry for entry in found if word in entry[0]]
-        shown = [memory for _, memory in found if memory.status in statuses and memory.scope.reach in reaches]
+        ids = {memory.id for _, memory in found} | (self._gathered[1] if self._gathered[0] == typed else set())
+        shown = [m for _, m in self._searchable if m.id in ids and m.status in statuses and m.scope.reach in reaches]
         nothing = "No memory matches." if self._searchable else "None yet. Say “Remember this: …” in the chat."
         self.rows.show(shown, nothing, at=at)
         self.rows.border_title = f"{len(shown):,} of {counted(len(self._searchable), 'memory', 'memories')}"
@@ -172,11 +205,12 @@ class MemoriesScreen(FilteredPage[Memory]):
 
 def _searchable(memories: Sequence[Memory]) -> list[tuple[str, Memory]]:
     newest_first = sorted(memories, key=lambda m: (-m.created.timestamp() if m.created else 0, m.id))
-    return [(f"{m.text} {m.id} {m.scope} {' '.join(m.tags)}".casefold(), m) for m in newest_first]
+    return [(f"{m.text} {m.id} {m.scope} {' '.join(f'#{tag}' for tag in m.tags)} ".casefold(), m) for m in newest_first]
 
 
 def _row(memory: Memory) -> tuple[Content, Content]:
     return one_line(memory.text, MUTED if memory.status is Status.SUPERSEDED else ""), dotted(
+        tag_list(memory.tags, longest=22),
         "pinned" if memory.pinned else "",
         "" if memory.scope.reach is Reach.GLOBAL else one_line(str(memory.scope), MUTED, longest=24),
         "" if memory.status is Status.CURRENT else status_label(memory.status),
@@ -187,6 +221,7 @@ def _describe(memory: Memory) -> Iterator[Content]:
     yield clipped(memory.text, lines=40, characters=3000, rest="Enter opens the file.")
     yield memory_fields(memory)
     yield one_line(memory.path, MUTED)
+    yield from what_it_asks(memory)
 
 
 def _timeline(periods: Sequence[Period]) -> Iterator[Content]:

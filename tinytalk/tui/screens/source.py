@@ -14,10 +14,11 @@ from tinytalk.chat.why import Answer, Check, explain
 from tinytalk.domain.memory import Memory, Source
 from tinytalk.domain.verdict import Verdict
 from tinytalk.text import quoted
+from tinytalk.tui.chat.sources import enforcement
 from tinytalk.tui.display import BAD, GOOD, MUTED, WARNING, clipped, key_hint, one_line, plain, stacked
 from tinytalk.tui.editor import edit_in_vault
 from tinytalk.tui.jobs import job
-from tinytalk.tui.labels import dotted, memory_fields, reason_words
+from tinytalk.tui.labels import dotted, memory_fields, reason_words, what_it_asks
 from tinytalk.tui.screens.dialogs import Confirm, Dialog
 from tinytalk.tui.session_bridge import CommandAsked, SessionBridge
 
@@ -39,7 +40,7 @@ class SourceScreen(Dialog):
         with VerticalGroup(classes="dialog -large") as dialog:
             dialog.border_title = one_line(self._verdict.memory.path, longest=64)
             with VerticalScroll():
-                yield Static(stacked(*_describe(self._verdict)))
+                yield Static(stacked(*_describe(self._verdict, self._turn)))
                 yield self._findings
                 yield self._checks
             yield self._keys
@@ -87,7 +88,7 @@ class SourceScreen(Dialog):
             self.app.push_screen(Confirm(f"Forget {quoted(memory.text)}?", "forget", lambda: self.post_message(forget)))
 
 
-def _describe(verdict: Verdict) -> Iterator[Content | str]:
+def _describe(verdict: Verdict, turn: Turn) -> Iterator[Content | str]:
     yield clipped(verdict.text, lines=200, characters=10_000, rest="The file has all.").stylize_before("bold")
     if verdict.passage is not None:
         yield plain("This is the part that applies, of a longer note.", MUTED)
@@ -102,6 +103,8 @@ def _describe(verdict: Verdict) -> Iterator[Content | str]:
             yield one_line("Shared words: " + ", ".join(scores.words), MUTED)
     if verdict.via:
         yield one_line("Via " + " → ".join(verdict.via), "$text-secondary")
+    yield from enforcement(turn, verdict.memory.id)
+    yield from what_it_asks(verdict.memory)
 
 
 def _checks(checks: Sequence[Check]) -> Iterator[HorizontalGroup]:

@@ -7,14 +7,14 @@ from textual.binding import Binding, BindingType
 
 from tinytalk.tui.editor import edit_in_vault
 from tinytalk.tui.jobs import job
-from tinytalk.tui.screens.page import Page
+from tinytalk.tui.screens.full_screen import FullScreen
 from tinytalk.tui.session_bridge import SessionBridge
 from tinytalk.tui.widgets.key_bar import KeyBar
 from tinytalk.tui.widgets.pager import Pager
 from tinytalk.tui.widgets.title_bar import TitleBar
 
 
-class TextScreen(Page):
+class TextScreen(FullScreen):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("c", "copy", "Copy"), Binding("q,f2", "dismiss", show=False)]
 
     def __init__(self, heading: str, text: str) -> None:

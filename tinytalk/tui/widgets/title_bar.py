@@ -14,8 +14,14 @@ class TitleBar(Widget):
     def __init__(self, heading: str = "TinyTalk") -> None:
         super().__init__()
         self._heading = heading
+        self._pointed_out = Content()
+
+    def point_out(self, news: Content) -> None:
+        self._pointed_out = news
+        self.refresh()
 
     def on_mount(self) -> None:
+        self.auto_links = False
         for name in ("title", "sub_title"):
             self.watch(self.app, name, self._redraw, init=False)
 
@@ -25,6 +31,8 @@ class TitleBar(Widget):
     def render(self) -> Content:
         width = self.size.width
         model = one_line(self.app.sub_title, "$text-secondary").truncate(max(width * 2 // 3, 1), ellipsis=True)
+        if self._pointed_out:
+            model = Content.assemble(self._pointed_out, "   ", model.truncate(max(width // 3, 1), ellipsis=True))
         setting = self.app.title.removeprefix("TinyTalk").strip(" ·")
         left = Content.assemble(one_line(self._heading, "bold $text-primary"), "  ", one_line(setting, MUTED))
         return Content.assemble(

@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING
 from textual.timer import Timer
 
 from tinytalk.progress import Notice, Step
+from tinytalk.tui.chat.panes import ChatPanes, has_sources
 from tinytalk.tui.jobs import JobFailed, cause_of
 from tinytalk.tui.session_bridge import Progressed, SessionBridge
 
 if TYPE_CHECKING:
     from tinytalk.chat.result import Happening, Turn
     from tinytalk.chat.session import Session
-    from tinytalk.tui.chat.screen import ChatScreen
     from tinytalk.tui.chat.turn_view import TurnView
 
 _SECONDS_UNTIL_IDLE = 5.0
@@ -38,8 +38,8 @@ class _Errand:
     replaces: Turn | None = None
 
 
-class Dialogue:
-    def __init__(self, chat: ChatScreen, link: SessionBridge) -> None:
+class Outbox:
+    def __init__(self, chat: ChatPanes, link: SessionBridge) -> None:
         self._chat = chat
         self._link = link
         self._queue: list[_Errand] = []
@@ -115,7 +115,7 @@ class Dialogue:
     def _start(self) -> None:
         if not self.busy and self._next():
             self._quiet.clear()
-            self._chat.run_worker(self._serve(), name="dialogue", description="dialogue")
+            self._chat.run_worker(self._serve(), name="outbox", description="outbox")
         else:
             self._chat.transcript.show_queued(self.queued)
 
@@ -135,6 +135,7 @@ class Dialogue:
             self._stop = None
             self._progress(None)
         self._quiet.set()
+        self._chat.hand_over_draft()
         self._idle_timer = self._chat.set_timer(_SECONDS_UNTIL_IDLE, self._chat.rest)
 
     async def _exchange(self, errand: _Errand, stop: Event) -> None:
@@ -145,7 +146,7 @@ class Dialogue:
         if errand.replaces is not None and await self._link.change(lambda s: _take_back(s, errand.replaces)):
             await chat.transcript.drop_last()
         if errand.typed:
-            chat.offer.withdraw()
+            chat.questions.withdraw()
             chat.transcript.deselect()
             chat.transcript.scroll_end(animate=False)
         before, user = session.conversation, session.vault.user
@@ -160,9 +161,9 @@ class Dialogue:
             chat.app.exit()
         elif session.conversation is before:
             await view.finish(turn)
-            chat.offer.ask_about(turn, still_open=session.conversation.offers)
             if has_sources(turn):
                 chat.show_latest_sources(turn)
+            await chat.questions.ask_about(turn)
         else:
             if session.vault.user != user:
                 chat.composer.forget_history()
@@ -230,11 +231,6 @@ class Dialogue:
     def _progress(self, step: Step | None) -> None:
         if step is None or step != self._link.steps.get("turn"):
             self._chat.app.post_message(Progressed("turn", step))
-
-
-def has_sources(turn: Turn) -> bool:
-    """A save or a plain command has none, and leaves the sidebar as it was."""
-    return bool(turn.records) or turn.prompt is not None or turn.answered_by != "command"
 
 
 def _take_back(session: Session, turn: Turn | None) -> bool:

@@ -1,5 +1,6 @@
 """What the full screens share."""
 
+from pathlib import Path
 from typing import ClassVar, Generic, TypeVar
 
 from textual.binding import Binding, BindingType
@@ -12,8 +13,8 @@ from tinytalk.tui.widgets.rows import Rows
 _T = TypeVar("_T")
 
 
-class Page(Screen[None]):
-    CSS_PATH = "../styles/pages.tcss"
+class FullScreen(Screen[None]):
+    CSS_PATH = Path(__file__).parent.parent / "styles" / "pages.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Back")]
 
 
@@ -26,7 +27,7 @@ class Filter(LineInput):
     ]
 
 
-class FilteredPage(Page, Generic[_T]):
+class FilteredScreen(FullScreen, Generic[_T]):
     """A filter over a list. Letters go to the filter until Down moves into the list, where they are keys."""
 
     AUTO_FOCUS = "Input"

@@ -1,0 +1,1 @@
+"""The review screen: everything that waits for a decision."""

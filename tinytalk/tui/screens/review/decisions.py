@@ -1,0 +1,64 @@
+"""The review's decisions that no slash command stands for. Each returns what the person is told."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tinytalk.chat.session import Session
+from tinytalk.domain.receipt import Outcome, Receipt
+from tinytalk.errors import TinyTalkError
+from tinytalk.memory.tidying import LikelyPair
+from tinytalk.text import counted, quoted
+from tinytalk.tui.display import UNEASY
+from tinytalk.vault.history.review import Review
+
+
+@dataclass(frozen=True)
+class Decided:
+    line: str
+    warnings: Sequence[str] = ()
+    uneasy: bool = False
+
+    @classmethod
+    def of(cls, receipt: Receipt) -> "Decided":
+        return cls(receipt.line, receipt.warnings, receipt.outcome in UNEASY)
+
+
+def keep_offers(session: Session, texts: Sequence[str], reworded: str | None = None) -> Decided:
+    with session.busy():
+        receipt = session.memory.keep(texts, reworded)
+        if receipt.outcome is not Outcome.NOT_SAVED:
+            _no_longer_shown(session, texts)
+    return Decided.of(receipt)
+
+
+def dismiss_offers(session: Session, texts: Sequence[str]) -> Decided:
+    session.memory.inbox.dismiss(texts, lasting=not session.conversation.unsaved)
+    _no_longer_shown(session, texts)
+    return Decided(f"Dismissed {quoted(texts[0]) if len(texts) == 1 else counted(len(texts), 'offer')}.")
+
+
+def _no_longer_shown(session: Session, texts: Sequence[str]) -> None:
+    conversation = session.conversation
+    conversation.offers = {number: text for number, text in conversation.offers.items() if text not in texts}
+
+
+def retire_earlier(session: Session, pair: LikelyPair) -> Decided:
+    with session.busy():
+        now = {memory.id: (memory.text, memory.status) for memory in session.memory.scan()}
+        if any(now.get(shown.id) != (shown.text, shown.status) for shown in (pair.earlier, pair.later)):
+            raise TinyTalkError("One of the two has changed since it was shown, so nothing was retired.")
+        return Decided.of(session.memory.retire(pair))
+
+
+def keep_both(session: Session, pair: LikelyPair) -> Decided:
+    session.memory.keep_both(pair)
+    return Decided("Both stay, and this pair will not be shown again.")
+
+
+def keep_changes(session: Session, paths: Sequence[str]) -> Decided:
+    review = Review(session.vault)
+    return Decided(f"Kept {counted(review.keep(paths), 'change')}.", review.warnings)
+
+
+def revert_change(session: Session, path: str) -> Decided:
+    return Decided(Review(session.vault).revert(path))
