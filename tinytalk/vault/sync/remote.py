@@ -164,7 +164,8 @@ class Remote:
         return f"The vault uses {ours}, and git cannot mix the two. Use a remote made with --object-format={ours}."
 
     def _next_step(self, cause: str) -> str:
-        if "hash algorithm" in cause:
+        # Older gits stumble over the length of the id that an empty remote announces itself with.
+        if "hash algorithm" in cause or ("capabilities^{}" in cause and self._git.object_format != "sha1"):
             return self._other_format()
         if "checked out branch" in cause:
             return "Sync both vaults with a bare repository instead (git init --bare)."
