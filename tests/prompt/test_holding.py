@@ -200,6 +200,10 @@ def test_a_follow_up_is_read_with_the_request_before_it():
     assert not rules_for(ana, DINNER, ["What shall I cook for Ana?"])
 
 
+def test_a_question_about_what_goes_in_a_dish_asks_for_a_version_and_not_a_false_list():
+    assert reminder(rules_for([sent("I hate leeks.")], "What goes into cawl soup?")) == "Give a version without leeks."
+
+
 def test_only_the_persons_own_current_words_bind():
     assert not rules_for([sent("Never suggest garlic.", source=Source.IMPORTED)], DINNER)
     assert not rules_for([sent("Never suggest garlic.", status=Status.SUPERSEDED)], DINNER)

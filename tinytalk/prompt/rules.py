@@ -36,6 +36,8 @@ class Rule:
     steers: bool = True
     """False when the reply has to be free to name the thing, and the person is only warned."""
     reminds: bool = False
+    as_a_version: bool = False
+    """The reminder asks for a version without the thing, since the usual dish may have it."""
     ready_made: bool = False
     """The reply speaks of food that others make, where the model may be wrong about what is in it."""
 
@@ -88,7 +90,7 @@ def _of_ban(memory: Memory, ban: Ban, grip: Grip, occasion: RequestOccasion, mes
         by_sentence=steers and occasion.ready_made,
     )
     asks = f"{'leave out' if steers else 'warn of'} {ban.group.name}"
-    return Rule(memory, asks, watch, ban, steers, reminds=grip is Grip.REMIND, ready_made=occasion.ready_made)
+    return Rule(memory, asks, watch, ban, steers, grip is Grip.REMIND, occasion.asks_what_goes_in, occasion.ready_made)
 
 
 def _of_manner(memory: Memory, asked: Manner, occasion: RequestOccasion, message: str) -> Iterator[Rule]:
@@ -112,9 +114,10 @@ def reminder(rules: Sequence[Rule]) -> str:
     ways = list(dict.fromkeys(ban.suits for ban in bans if ban.suits))
     names = list(dict.fromkeys(ban.group.name for ban in sorted(bans, key=lambda b: not b.allergy) if not ban.suits))
     lengths = [rule.asks for rule in rules if rule.reminds and not rule.ban]
+    without = "Give a version without" if any(rule.as_a_version for rule in rules) else "Without"
     parts = [
         f"It must be {_in_a_row(ways[:_MOST_REMINDED])}." if ways else "",
-        f"Without {_in_a_row(names[:_MOST_REMINDED], 'or')}." if names else "",
+        f"{without} {_in_a_row(names[:_MOST_REMINDED], 'or')}." if names else "",
         f"Answer in {lengths[0]}." if lengths else "",
     ]
     return " ".join(" ".join(parts).split())

@@ -36,6 +36,11 @@ class RequestOccasion:
         """The reply will name dishes that others make, so an ingredient cannot be swapped for another."""
         return bool(_READY_MADE.search(self.words))
 
+    @property
+    def asks_what_goes_in(self) -> bool:
+        """Told only to leave a thing out, a model would claim that the dish never has it."""
+        return bool(re.search(r"\b(?:what (?:goes|belongs) in|ingredients)", self.words))
+
     def is_for(self, ban: Ban) -> bool:
         """Whether the person whose limit it is will have what is asked for."""
         if not ban.whose:
@@ -48,8 +53,6 @@ class RequestOccasion:
             names |= {"family", "we", "us", "our", "everyone", "date night", "anniversary"}
         return phrases_of(tuple(sorted(names))).occur_in(words_in(self.words))
 
-
-Occasion = RequestOccasion
 
 _CHILDREN = word_set("son daughter kid kids child children toddler baby twins stepson stepdaughter")
 _AT_HOME = _CHILDREN | word_set("wife husband partner spouse girlfriend boyfriend fiance fiancee")

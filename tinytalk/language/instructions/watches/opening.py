@@ -17,10 +17,11 @@ _PREAMBLES = (
         "tinytalk:",
         "tinytalk -",
         "tinytalk,",
+        "tinytalk here.",
     ),
 )
 _UP_TO_THE_POINT = re.compile(
-    r"\s*(?:TinyTalk(?:[:,]| -)\s+(?P<any>\S)"
+    r"\s*(?:TinyTalk(?:[:,]| -| here\.)\s+(?P<any>\S)"
     r"|[^.!?:\n]*?, (?P<first>(?=(?:I|you|your|here|it|an?|the|we|there|this|one|some|try)\W).))"
 )
 

@@ -35,7 +35,9 @@ class Watch(Protocol):
         """At a reply so far, from `start` on."""
 
 
-_CODE = re.compile(r"```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|`[^`\n]*(?:`|$)|\bhttps?://[^\s)]*[^\s).!,]", re.S | re.M)
+_CODE = re.compile(
+    r"```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|`[^`\n]*(?:`|$)|\b(?:https?://|www\.)[^\s)]*[^\s).!,]", re.S | re.M
+)
 _QUOTATION = re.compile(r'(?:^ {0,3}> ?|["“])(?P<words>[^"“”\n]*)["”]?', re.M)
 _ATTRIBUTED = re.compile(r"\b(?:said|wrote|says|writes|put it|titled|called|quote|words)[,:]?\s*\Z")
 
