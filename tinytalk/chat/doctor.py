@@ -102,7 +102,8 @@ def _full_window(session: Session, report: Report) -> str:
     reply, read = "", 0
     # Left to open the reply itself, a reasoning model would spend all of it on thinking.
     opening = "The secret number is" if model.info.continues else ""
-    for happening in model.generate(prompt, _RESERVE, temperature=0, opening=opening):
+    room = _RESERVE // 2 if opening else _RESERVE
+    for happening in model.generate(prompt, room, temperature=0, opening=opening):
         if isinstance(happening, Words):
             reply += happening.text
         elif isinstance(happening, Finished):
