@@ -12,11 +12,13 @@ from tinytalk.domain.when import Bearing, Days, Repeat, When
 from tinytalk.errors import TinyTalkError
 from tinytalk.language import dates
 from tinytalk.language.dates import wording
+from tinytalk.language.dates.plans import PlanRequest
 from tinytalk.text import counted, excerpt
 
 USUAL_DAYS = 30
 _MOST_LINES = 200
 _MOST_DUE = 8
+_FURTHEST = 36_525
 _MOST_OF_A_SERIES = 3
 _LONGEST_SHOWN_THROUGHOUT = 31
 _BY_STATUS = {Status.CONFLICT: "not settled", Status.PENDING: "unfinished"}
@@ -91,6 +93,21 @@ def agenda(snapshot: Snapshot, audience: Audience, days: Sequence[Days] = (), *,
     found.sort(key=lambda one: (one.when.first, one.when.at or time(), one.memory.id))
     unplaced = tuple(memory for memory in snapshot.unplaced if shown_to(memory, audience, private=private))
     return Agenda(asked, now, tuple(found), later, unplaced)
+
+
+def plans_named(request: PlanRequest, snapshot: Snapshot, audience: Audience) -> list[Occasion]:
+    """The next occasion of each plan that a request names, earliest first. For the owner's own eyes."""
+    now, found = audience.now.astimezone(), list[Occasion]()
+    ahead = Days(now.date(), now.date() + timedelta(_FURTHEST))
+    for memory in snapshot.dated:
+        when = memory.when
+        if when is None or (when.last < ahead.first - timedelta(2) and not when.repeat and not when.also):
+            continue
+        if request.names(memory.text) and shown_to(memory, audience, private=True):
+            for one in when.each():
+                coming = (o for o in one.occasions(ahead) if o.bearing is not Bearing.RECORD and not o.ended(now))
+                found += [Occasion(memory, occasion, one.repeat) for occasion in islice(coming, 1)]
+    return sorted(found, key=lambda one: (one.when.first, one.when.at or time(), one.memory.id))
 
 
 def read_days(span: str, snapshot: Snapshot, audience: Audience) -> tuple[Days, ...]:

@@ -7,9 +7,13 @@ from tinytalk.chat.commands.call import Call
 from tinytalk.chat.result import AnsweredBy, Turn
 from tinytalk.domain.policy import Audience
 from tinytalk.language.dates.asking import AgendaQuestion, read_agenda_question
-from tinytalk.memory.agenda import Agenda, agenda
+from tinytalk.language.dates.plans import PlanRequest
+from tinytalk.memory.agenda import Agenda, agenda, line, plans_named, shown_to
 from tinytalk.memory.service import MemoryService
 from tinytalk.retrieve.memories import lookups
+from tinytalk.text import counted, excerpt
+
+_MOST_NAMED = 8
 
 
 def list_agenda(call: Call) -> Turn:
@@ -20,6 +24,45 @@ def list_agenda(call: Call) -> Turn:
 def answer(question: AgendaQuestion, memory: MemoryService) -> Turn:
     audience = memory.audience
     return _told(agenda(memory.snapshot, audience, question.days, private=True), audience, AnsweredBy.LOOKUP)
+
+
+def answer_when(request: PlanRequest | None, memory: MemoryService) -> Turn | None:
+    """None unless a coming plan holds every word of the question. Later news of it is shown too."""
+    audience = memory.audience
+    if request is None or request.cancels or not (found := plans_named(request, memory.snapshot, audience)):
+        return None
+    found = found if request.about else [one for one in found if one.when.first == found[0].when.first]
+    now, plans = audience.now.astimezone(), {one.memory.id: one.memory for one in found[:_MOST_NAMED]}
+    since = min((plan.created for plan in plans.values() if plan.created), default=now)
+    later = [
+        m
+        for m in memory.known()
+        if request.about and m.created and m.created >= since and m.when is None and request.names(m.text)
+        if shown_to(m, audience, private=True)
+    ][:_MOST_NAMED]
+    lines = []
+    for one in found[:_MOST_NAMED]:
+        wait = (one.when.first - now.date()).days
+        lines.append(f"- {line(one, now)}" + f" (in {counted(wait, 'day')})" * (wait > 1 and not one.when.vague))
+    lines += [f"And {len(found) - _MOST_NAMED:,} more, which /agenda all lists."] * (len(found) > _MOST_NAMED)
+    lines += [f"You have also said: “{excerpt(m.text, 300)}”" for m in later]
+    shown = [*plans.values(), *later]
+    return Turn(
+        reply="\n".join(["From your plans:", *lines]),
+        answered_by=AnsweredBy.LOOKUP,
+        records=tuple(lookups.shown(m, audience) for m in shown),
+        private=any(m.private for m in shown),
+    )
+
+
+def cancelling(request: PlanRequest | None, memory: MemoryService) -> str | None:
+    """The command for "cancel the vet", if that is one plan and its memory holds nothing else."""
+    if request is None or not request.cancels:
+        return None
+    found = plans_named(request, memory.snapshot, memory.audience)
+    if len(found) != 1 or (when := found[0].memory.when) is None or when.also or when.aside:
+        return None
+    return f"/forget {found[0].memory.id}" if request.of_a_reminder or not when.repeat else None
 
 
 def was_just_shown(turns: Sequence[Turn], now: datetime) -> bool:

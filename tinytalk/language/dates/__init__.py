@@ -11,6 +11,7 @@ from tinytalk.language.dates.asking import (
 )
 from tinytalk.language.dates.field import read_field
 from tinytalk.language.dates.moments import read_day_end, read_expiry, read_moment
+from tinytalk.language.dates.plans import read_plan_request, separate_plans
 from tinytalk.language.dates.reading import read_when
 from tinytalk.language.dates.saving import (
     REMINDS_ONLY_WHILE_OPEN,
@@ -42,10 +43,12 @@ __all__ = [
     "read_expiry",
     "read_field",
     "read_moment",
+    "read_plan_request",
     "read_reminder",
     "read_span",
     "read_when",
     "same_occasion",
+    "separate_plans",
     "starts_later",
     "time_labels",
     "understood",

@@ -51,6 +51,8 @@ def moved(old_text: str, old_created: datetime | None, news: str, now: datetime)
     """
     if max(len(old_text), len(news)) > LONGEST_DATED or (when := read_when(old_text, old_created)) is None:
         return None
+    if when.also:
+        return _one_of_several(old_text, old_created, news, now)
     said = lowered(news)
     if (shift := pattern(_SHIFT).search(said)) and not when.repeat:
         days = number(shift["count"] or "1") * {"day": 1, "fortnight": 14}.get(shift["unit"], 7)
@@ -62,7 +64,7 @@ def moved(old_text: str, old_created: datetime | None, news: str, now: datetime)
         return None
     if not pattern(_MOVES).search(said) or not _subject(said) <= set(stems(words(old_text))):
         return None
-    if when.also or len(fresh.days) > 1:
+    if len(fresh.days) > 1:
         return None
     if when.repeat and old.series:
         edits = _of_a_series(old, fresh, news)
@@ -77,6 +79,25 @@ def moved(old_text: str, old_created: datetime | None, news: str, now: datetime)
         return None
     for start, end, put in sorted(edits, reverse=True):
         old_text = old_text[:start] + put + old_text[end:]
+    return old_text
+
+
+def _one_of_several(old_text: str, created: datetime | None, news: str, now: datetime) -> str | None:
+    """The plan that the news names moves. The others are about to be dated anew, and must keep their days."""
+    spans = find_timing(lowered(old_text)).plans()
+    parts = [old_text[start:end] for start, end in spans]
+    whens = [when for part in parts if (when := read_when(part, created)) and not when.also]
+    if len(parts) < 2 or len(whens) < len(parts) or names_no_subject(news):
+        return None
+    changed = [moved(part, created, news, now) for part in parts]
+    if sum(new is not None for new in changed) != 1:
+        return None
+    for (start, end), part, when, new in reversed(list(zip(spans, parts, whens, changed, strict=True))):
+        old = find_timing(lowered(part))
+        if new is None and old.days and not when.repeat and not (created and created.date() == now.date()):
+            first, last, put = _put(old.days[0], old.text, when)
+            new = part[:first] + put + part[last:]
+        old_text = old_text[:start] + (new or part) + old_text[end:]
     return old_text
 
 
@@ -174,7 +195,8 @@ def _put(mention: DayWords, text: str, when: When) -> _Edit:
     if follows("until|till|til", text, mention.start):
         when = replace(when, first=when.last)
     lead = "" if led else "on " if when.first == when.last else "from "
-    return mention.start, mention.end, lead + _spelt(when)
+    bare_hour = pattern(r" \d\d?(?:[:.]\d\d)?\b(?! ?[ap]\.?m)").match(text, mention.end) and not mention.is_span
+    return mention.start, mention.end, lead + _spelt(when) + " at" * bool(bare_hour and find_timing(text).clocks)
 
 
 def _end_of(text: str) -> int:

@@ -67,6 +67,10 @@ _ASKS_FOR_A_REMINDER = (
     r"|reminder(?=:| to| for)|(?P<weak>(?:tell|remember) me(?= (?:on|at|tomorrow|next)\b))))\b"
 )
 _AN_AFTERTHOUGHT = r",? (?:or (?:can|am|do|shall|should) (?:i|we)|so (?:that )?(?:i|we)|because|cos) .*"
+_BY_AN_EVENT = (
+    r" (?:(?:\w+ ){0,3}?(?:before|after|later|next time)|when (?:i|we) (?:get (?:back|home|in|there)|arrive|leave))"
+    r"\b(?:(?!\bwh|\bhow\b).){0,60} to \w"
+)
 _RECALLS = r"\W*(?:again\W*)?(?:wh(?:at|o|en|ere|y|ich|ether)|wats?|whats|how|if|is|are|was|do|does|did)\b"
 
 
@@ -209,16 +213,20 @@ def read_reminder(text: str, now: datetime) -> str | None:
     text = text.strip()
     low = lowered(text)
     asked = pattern(_ASKS_FOR_A_REMINDER).search(low)
-    if asked is None or pattern(_RECALLS).match(low, asked.end()):
+    if asked is None:
         return None
+    by_an_event = "?" not in low[:-1] and pattern(_BY_AN_EVENT).match(low, asked.end())
     opening = low[: asked.start()]
+    if (pattern(_RECALLS).match(low, asked.end()) and not by_an_event) or pattern(r"\bremember \w").search(opening):
+        return None
     if opening and not _is_only_a_time(opening):
         # "The rent is due on Friday, remind me" does ask. "They never remind me" does not.
         closes = pattern(r"(?:[,.;!-]|\bso|\band)\s*\Z").search(opening) and "?" not in opening
         return text.rstrip("? ") if closes and not asked["weak"] and read_when(text, now) else None
     statement = (text[: asked.start()] + text[asked.start("ask") :]).rstrip("? ")
     what = low[asked.end() :]
-    to_do = pattern(r"\W*to \w").match(what) or (pattern(r"\W*that \w").match(what) and "?" not in what)
+    told = pattern(r"\W*that \w").match(what) and "?" not in what
+    to_do = by_an_event or told or pattern(r"\W*to \w").match(what)
     if asked["weak"] or not pattern(tense.REMIND).search(low):
         if not read_when(text, now):
             return statement if to_do else None

@@ -246,7 +246,8 @@ def _is_a_day_of_the_month(mention: DayWords, text: str, expected: bool) -> bool
     if article:
         return not (before in ("is", "was", "am", "i'm", "in") and after in ("in", "to", "i", "we", "that", "and"))
     timed = pattern(r",? (?:at )?\d").match(text, mention.end)
-    return before in ("on", "by", "until", "till", "til", "from", "due") or bool(timed) or (expected and not before)
+    led = before in ("on", "by", "until", "till", "til", "from", "due", "back", "returning")
+    return led or bool(timed) or (expected and not before)
 
 
 def _is_a_weekday(mention: DayWords, text: str, expected: bool) -> bool:

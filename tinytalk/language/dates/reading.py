@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta
+from itertools import chain
 
 from dateutil.relativedelta import relativedelta
 
 from tinytalk.domain.when import Bearing, Repeat, Unit, When
-from tinytalk.language.dates import clock, mentions, repeats, tense
+from tinytalk.language.dates import clock, joints, mentions, repeats, tense
 from tinytalk.language.dates.clock import Clock
 from tinytalk.language.dates.days import Meant, Standpoint
 from tinytalk.language.dates.mentions import DayWords
@@ -33,6 +34,8 @@ _LASTING = (
     r"|works? (?:at|as|for)|years old|i (?:have|own) (?:a|two|three) (?:dog|cat|son|daughter|kid|child))"
 )
 _UNTIL = r"(?:until|till|til|through|up to)(?: and including)?"
+_AFTER = r"(?<!look\s)(?<!looking\s)(?<!day\s)(?<!week\s)(?<!or\s)after"
+_NO_DAY_YET = r"(?:some ?time|some point|some day|any ?time|soon|shortly|not long) after"
 NOT_THE_DAY = (
     r"(?:not|isn'?t|no longer)(?: on| at)?|instead of|rather than|except(?: on)?"
     r"|(?:moved?|changed?|pushed|postponed|rescheduled).*from"
@@ -52,6 +55,16 @@ class TimeWords:
     def places(self) -> list[tuple[int, int]]:
         found: list[DayWords | Series | Clock] = [*self.days, *self.series, *self.clocks]
         return sorted((one.start, one.end) for one in found)
+
+    def plans(self) -> list[tuple[int, int]]:
+        """The stretch of the sentence that each of its plans takes."""
+        dated: list[DayWords | Series] = [*self.days, *self.series]
+        clocks = [(one.start, one.end) for one in self.clocks]
+        if not dated and len(clocks) > 1 and pattern(tense.REMIND).search(self.text):
+            return joints.plan_spans(self.text, clocks, ())
+        if len(dated) < 2:
+            return [(0, len(self.text))]
+        return joints.plan_spans(self.text, [(one.start, one.end) for one in dated], clocks)
 
 
 def find_timing(text: str, *, expected: bool = False) -> TimeWords:
@@ -104,9 +117,23 @@ def _of_sentence(text: str, said: datetime | None, expected: bool) -> Iterator[W
     timing = find_timing(text, expected=expected)
     if len(timing.places()) > _MOST_IN_A_SENTENCE:
         return
+    # A series takes every day and hour near it as its own, so a plan that shares its sentence is read apart.
+    if len(plans := timing.plans()) > 1 and (timing.series or any(_implied(text, timing.days))):
+        apart = [list(_of_plan(find_timing(text[a:b], expected=expected), said, expected)) for a, b in plans]
+        if all(apart):
+            yield from chain.from_iterable(apart)
+            return
+    if len(plans) > 1 and said and not timing.days and not timing.series:
+        yield from filter(None, (_within_a_day(find_timing(text[a:b]), said, True) for a, b in plans))
+        return
+    yield from _of_plan(timing, said, expected)
+
+
+def _of_plan(timing: TimeWords, said: datetime | None, expected: bool) -> Iterator[When]:
+    text = timing.text
     if not expected and not timing.clocks and tense.is_a_taste(text):
         timing = replace(timing, series=(), days=[m for m in timing.days if not _could_be_any(m)])
-    days = [m for m in timing.days if not follows(NOT_THE_DAY, text, m.start)]
+    days = [m for m in timing.days if not follows(f"{NOT_THE_DAY}|{_NO_DAY_YET}", text, m.start)]
     if series := list(_recurring(replace(timing, days=days), said, expected)):
         yield from series
     elif days:
@@ -213,6 +240,8 @@ def _occasion(mention: DayWords, meant: Meant, seen: Standpoint, text: str, *, a
         bearing = Bearing.RECORD
     elif anchored and follows(_UNTIL, text, mention.start) and not negated and not mention.is_span:
         first, vague = seen.today, False
+    elif follows(_AFTER, text, mention.start) and mention.form.name != "distance" and not seen.back:
+        first, last, vague = last + timedelta(1), last + timedelta(7), True
     elif lasts and first == last:
         count, unit = number(lasts["count"]), lasts["unit"]
         days = {"day": count - 1, "night": count, "week": 7 * count, "fortnight": 14}.get(unit, 0)

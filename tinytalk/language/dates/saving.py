@@ -14,7 +14,8 @@ REMINDS_ONLY_WHILE_OPEN = (
 _NO_DAY = (
     r"\b(?:(?:on|after|before|at|over|during|until|by|next|this) (?:the )?(?:bank holiday|half[-\s]term|holidays|term"
     r"|semester|pay ?day|thanksgiving|eid|diwali|ramadan|passover|hanukkah)|(?:next|this) (?:spring|summer|autumn|fall"
-    r"|winter)|in a few (?:days|weeks|months)|some ?time (?:soon|next|in|after)|one of these days)\b"
+    r"|winter)|in a few (?:days|weeks|months)|some ?time (?:soon|next|in)|one of these days"
+    r"|(?:some ?time|some point|some day|any ?time|soon|shortly|not long) after)\b"
 )
 
 

@@ -6,9 +6,14 @@ from datetime import date, datetime, time, timedelta
 from tinytalk.domain.memory import Memory
 from tinytalk.domain.when import Bearing, Days, Repeat, Unit, When
 from tinytalk.language.dates.names import MONTHS, WEEKDAYS, lowered, pattern
+from tinytalk.language.vocabulary import ANIMALS, KIN, any_of
 
 _MOST_SHOWN = 3
-_AN_AGE = r"\d+[-\s](?:year|yr|month|week)s?[-\s]old\b|\baged \d|\b(?:i'?m|i am|s?he'?s|s?he is|just turned) \d\d?\W*\Z"
+_AN_AGE = (
+    r"\d+[-\s](?:year|yr|month|week)s?[-\s]old\b|\baged \d|\b(?:i'?m|i am|s?he'?s|s?he is|just turned) \d\d?\W*\Z"
+    rf"|\b(?:{any_of(KIN | ANIMALS)})s?(?:,? \w+,?)? (?:is|are|turned) "
+    r"(?:now |nearly |almost )?\d\d?(?: now)?(?:\W*\Z|,| and )"
+)
 
 
 def local(moment: datetime) -> datetime:

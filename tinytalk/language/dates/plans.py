@@ -1,0 +1,107 @@
+"""Plans by their subject: telling several apart, asking when one is, and calling one off."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from tinytalk.language.clauses import VERB
+from tinytalk.language.dates import tense
+from tinytalk.language.dates.names import listed, lowered, pattern
+from tinytalk.language.dates.reading import LONGEST_DATED, find_timing, read_when
+from tinytalk.language.sentences import sentence_spans, spell_out
+from tinytalk.language.words import STOP_WORDS, stems, words
+
+_LONGEST_REQUEST = 160
+_POLITE = r"(?:(?:so|ok|okay|and|hey|oh|sorry|please|pls|actually|can you|could you|remind me|tell me),? )*"
+_WHEN = (
+    rf"{_POLITE}(?:(?:whens|(?:when|(?:what|which) (?:day|date|time)) (?:is|are|am|do|does|will))"
+    r"|how (?:long|many (?:days|weeks|sleeps))(?: is it| left| to go)? (?:until|till|til|to|before)) (?P<about>.+)"
+)
+_NEXT = rf"{_POLITE}what is (?:my |our )next (?P<about>.+)"
+_WHATEVER_IS_NEXT = rf"{_POLITE}(?:whens|wh(?:en|at) is) (?:my|our) next (?:appointment|appt|plan|reminder|booking)"
+_CALL_OFF = rf"{_POLITE}(?:(?:cancel|call off|scrap)|(?:delete|remove|drop|clear)(?=.* reminder)) (?P<about>.+)"
+_STOP_REMINDING = rf"{_POLITE}(?:stop reminding|do not remind|no need to remind) me (?P<about>.+)"
+_OF_ANY_PLAN = listed(
+    """appointment appt booking plan plans reminder next due go going get got need supposed meant happening booked
+    scheduled coming please exactly anymore trip"""
+)
+_LEANS_ON_THE_LAST = r"\b(?:s?he|it|they|him|her|them|his|its|their|there|that|too|same|another|shes|hes)\b"
+_TURNS_TO = (
+    r"(?:[,.;] (?:oh,? )?(?:and )?| (?:oh )?and )(?:also,? )?(?:please |can you )?"
+    r"(?:(?=remind (?:me|us) (?:to|about) \w)|remember (?:that )?(?=i\b|im\b|my\b|we\b|our\b))"
+)
+_HAS_A_SUBJECT = rf"(?:i|we|im|ive)\b|(?:(?!to )\S+ ){{1,3}}(?:{VERB}|go|comes?|arrives?|lands?|due) |(?:my|our) "
+
+
+@dataclass(frozen=True)
+class PlanRequest:
+    about: frozenset[str]
+    """The stems that a plan must hold to be the one that is meant."""
+    cancels: bool = False
+    """Otherwise it asks when."""
+    of_a_reminder: bool = False
+
+    def names(self, plan: str) -> bool:
+        if self.of_a_reminder and not pattern(tense.REMIND).search(lowered(plan)):
+            return False
+        held = _subject(plan)
+        # "Cancel the gym" does not ask to lose "remind me to cancel the gym".
+        return self.about <= held and not (self.cancels and not self.of_a_reminder and "cancel" in held)
+
+
+def read_plan_request(text: str) -> PlanRequest | None:
+    """ "When is the vet?" or "cancel the vet". Whether there is such a plan is for the calendar to say."""
+    plain = spell_out(text).strip(" ?.!") if len(text) <= _LONGEST_REQUEST else ""
+    if pattern(_WHATEVER_IS_NEXT).fullmatch(plain):
+        return PlanRequest(frozenset(), of_a_reminder="reminder" in plain)
+    for source in (_WHEN, _NEXT, _CALL_OFF, _STOP_REMINDING):
+        if (found := pattern(source).fullmatch(plain)) and (about := _subject(found["about"])):
+            cancels = source in (_CALL_OFF, _STOP_REMINDING)
+            if cancels and find_timing(plain).places():
+                # It may mean one occasion of a series, or another day's plan than the one that is saved.
+                return None
+            return PlanRequest(about, cancels, source == _STOP_REMINDING or "reminder" in plain)
+    return None
+
+
+def _subject(text: str) -> frozenset[str]:
+    said = words(text[:LONGEST_DATED])
+    return frozenset(stems([word for word in said if word not in STOP_WORDS and word not in _OF_ANY_PLAN]))
+
+
+def separate_plans(text: str) -> list[str]:
+    """One statement for each plan, where each can stand alone, so that one can pass or move without the others."""
+    low = lowered(text) if len(text) <= LONGEST_DATED else ""
+    if (joint := pattern(_TURNS_TO).search(low)) and "\n" not in low:
+        # A fact that shared a reminder's memory would pass with it.
+        before, after = text[: joint.start()], text[joint.end() :]
+        reminders = [part for part in (before, after) if pattern(tense.REMIND).search(lowered(part))]
+        if reminders and all(map(_dates, reminders)) and not pattern(_LEANS_ON_THE_LAST).search(low, joint.end()):
+            return [*separate_plans(before), *separate_plans(after)]
+    spans = find_timing(low).plans() if len(sentence_spans(low)) == 1 else []
+    if len(spans) < 2:
+        return [text]
+    asks = pattern(rf"{tense.REMIND}(?: (?P<link>to|about|of|that)\b)?").search(low, *spans[0])
+    parts = [text[slice(*spans[0])]]
+    for start, end in spans[1:]:
+        part, own = low[start:end], text[start:end]
+        if pattern(_LEANS_ON_THE_LAST).search(part):
+            return [text]
+        if pattern(tense.REMIND).search(part) or pattern(_HAS_A_SUBJECT).match(part):
+            parts.append(own)
+        elif asks and pattern(r"(?:to|about|of) ").match(part):
+            parts.append(f"{text[asks.start() : asks.start('link') - 1 if asks['link'] else asks.end()]} {own}")
+        elif asks and (not _opens_with_its_day(part) if asks["link"] else " to " in part):
+            parts.append(f"{text[asks.start() : asks.end()]} {own}")
+        else:
+            return [text]
+    apart = [_dates(part) for part in parts]
+    return parts if all(apart) and set().union(*apart) == _dates(text) else [text]
+
+
+def _opens_with_its_day(low: str) -> bool:
+    return all(start <= len("on ") for start, _ in find_timing(low).places()[:1])
+
+
+def _dates(text: str) -> set[tuple[object, ...]]:
+    when = read_when(text, datetime.now().astimezone())
+    return {replace(one, also=()).occasion() for one in when.each()} if when else set()
