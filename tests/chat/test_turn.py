@@ -13,7 +13,7 @@ from tinytalk.models.backend import ModelError, Words
 def test_a_preference_saved_in_one_conversation_reaches_the_model_in_the_next(home):
     assert (
         home.remember("never suggest recipes with cilantro.").line
-        == "Memory: saved “never suggest recipes with cilantro.”"
+        == "Memory: saved “never suggest recipes with cilantro.” (replies leave out cilantro (coriander))."
     )
     heard = []
     turn = take_turn(home.restart(), "Suggest a recipe for salsa.", heard.append)

@@ -157,6 +157,8 @@ def test_small_talk_and_the_job_in_hand_are_seldom_offered():
     "message",
     [
         "I keep goats?",
+        "how old is my mum",
+        "summarise notes.md",
         "Do you know that I keep goats?",
         "If I move, I keep goats.",
         "Imagine a farm. I keep goats.",

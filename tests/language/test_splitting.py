@@ -13,6 +13,8 @@ def parts(text):
     [
         ("my dad lives in seville, hes 81", ["my dad lives in seville", "my dad is 81"]),
         ("My sister is a vet. Her birthday is in May.", ["My sister is a vet.", "My sister's birthday is in May."]),
+        ("rhys is allergic to sesame, owen plays cello", ["rhys is allergic to sesame", "owen plays cello"]),
+        ("My aunt lives in Leeds. I am allergic to nuts.", ["My aunt lives in Leeds.", "I am allergic to nuts."]),
         ("I keep bees and I teach maths", ["I keep bees", "I teach maths"]),
         (
             "- I keep bees.\n- My son plays rugby.\n\n- I hate fennel.",
@@ -30,6 +32,7 @@ def test_each_fact_becomes_a_statement_that_stands_alone(text, wanted):
     [
         "I am allergic to nuts, sesame and kiwi.",
         "My boss, Karen, hates slides.",
+        "haircut with jo on 8 jan 11:30, costs 35 quid",
         "I sold the van and got a hatchback",
         "I have a Vespa and it is my only transport",
         "Packing list:\n- socks\n- torch\n- map",

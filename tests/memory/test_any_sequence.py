@@ -75,11 +75,12 @@ class Household(RuleBasedStateMachine):
             if "memories" in Path(target).parts and next(renames) == step:
                 raise Killed
 
-        with mock.patch.object(Path, "replace", replace), mock.patch.object(Repository, "commit", side_effect=Killed):
-            try:
+        killed = mock.patch.object(Repository, "commit", side_effect=Killed)
+        try:
+            with mock.patch.object(Path, "replace", replace), killed:
                 self.say(user, f"Remember this: my {thing} is {value}.")
-            except Killed:
-                self.sessions[user] = self.open(user)
+        except Killed:
+            self.sessions[user] = self.open(user)
         self.say(user, "/memory")
         assert [m.text for m in self.current(user, thing)] in (before, [f"my {thing} is {value}."])
 

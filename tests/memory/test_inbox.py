@@ -116,6 +116,8 @@ def test_the_first_offer_asks_once_whether_to_save_unasked(talk):
     ("said", "repair", "amended"),
     [
         ("ida has ballet on mondays at 4:30", "no wait, it's Thursday", "4:30"),
+        ("my car is a red golf", "no wait its blue", "my car is a blue golf"),
+        ("my gp is dr. lal", "no wait its dr. lall", "my gp is dr. lall"),
         ("my shoe size is 43", "sorry, 44", "my shoe size is 44"),
         ("I drink oolong every morning", "sorry, sencha not oolong", "I drink sencha every morning"),
         ("My neighbour is called Martin", "oops, I meant Marcus", "My neighbour is called Marcus"),
@@ -135,6 +137,19 @@ def test_a_correction_amends_what_was_just_offered(talk):
     assert "1 offer is waiting:\n1. my daughter is 10" in talk.say("/inbox").reply
 
 
+def test_a_save_can_be_taken_back_in_plain_words(talk):
+    talk.remember("I hate olives")
+    assert talk.say("please dont save that").memory.outcome == "forgotten"
+    assert talk.statuses() == {}
+
+
+def test_everything_about_someone_can_be_forgotten_at_once(talk):
+    for name, text in enumerate(("My mum is 78.", "My mum keeps hens.", "My dad is 80.")):
+        talk.write(f"memories/{name}.md", text)
+    assert talk.say("forget everything about my mum").memory.outcome == "forgotten"
+    assert list(talk.statuses()) == ["My dad is 80."]
+
+
 def test_a_change_to_the_reply_amends_no_memory(talk):
     talk.remember("my daughter is 9")
     assert talk.say("no wait, make it 3 lines").answered_by == "model"
@@ -152,6 +167,8 @@ def test_a_change_to_the_reply_amends_no_memory(talk):
         ("take my dentist out of your memory", "forgotten"),
         ("remove my plumber from your memory", "not_saved"),
         ("forget that I own a yacht", "not_saved"),
+        ("wipe what i told you about my dentist", "forgotten"),
+        ("olvida que tengo un yate", "not_saved"),
         ("update that", "not_saved"),
     ],
 )

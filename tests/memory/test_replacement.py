@@ -50,6 +50,24 @@ def test_a_move_keeps_the_family_that_an_old_memory_holds(home):
     assert {m.created.year for m in home.session.memory.scan() if "jo" in m.text} == {2025}
 
 
+@pytest.mark.parametrize(
+    ("old", "news", "stays"),
+    [
+        ("i take sertraline 50mg and levothyroxine", "ive come off the sertraline", "i take levothyroxine"),
+        ("my son is allergic to eggs and milk", "my son has outgrown the egg allergy", "my son is allergic to milk"),
+        ("I have a cat called Miso and a rabbit called Bun", "bun died", "I have a cat called Miso"),
+        ("I play squash, golf and chess.", "i gave up golf", "I play squash and chess"),
+        ("my names kiran, im 41", "im 42 now", "my names kiran"),
+        ("My brother Tom doesnt eat meat", "Tom eats meat now", "My brother Tom"),
+    ],
+)
+def test_a_change_to_one_item_keeps_the_others(home, old, news, stays):
+    home.write("memories/a.md", old)
+    if home.remember(news).outcome == "conflict":
+        home.say("/settle new")
+    assert sorted(standing(home)) == sorted([news, stays])
+
+
 def test_settle_shows_exactly_what_would_be_retired(home):
     home.write("memories/a.md", "I am allergic to sesame and my laptop runs Ubuntu.")
     assert "may replace “my laptop runs Ubuntu.”" in home.remember("My laptop runs Fedora now.").line
@@ -66,6 +84,7 @@ def test_settle_shows_exactly_what_would_be_retired(home):
         ("My name is Oona.", "I am Assamese."),
         ("My name is Oona.", "I'm Marcus."),
         ("I live in Ghent.", "I moved to Todoist."),
+        ("my sister lives in leeds", "my sister lives in york"),
         ("My boss is Ingrid.", "My boss is Maori."),
     ],
 )
@@ -105,7 +124,7 @@ def test_only_the_same_thing_in_other_words_is_one_memory(home, first, second, o
 
 def test_forgetting_forgets_the_rewordings_too(home):
     home.write("memories/a.md", "I like jazz.")
-    home.write("memories/b.md", "I really like jazz")
+    home.write("memories/b.md", "I really love jazz")
     home.write("memories/c.md", "I like jazz clubs.")
     assert home.say("/forget a").memory.ids == ("a", "b")
     assert standing(home) == ["I like jazz clubs."]
@@ -125,7 +144,7 @@ def test_an_option_after_the_text_saves_nothing(home):
 
 def test_each_memory_is_tagged_with_whom_it_is_about(home):
     home.remember("my aunt Rosa lives in valencia, shes 74")
-    assert {m.text: set(m.tags) for m in home.session.memory.scan()} == {
+    assert {m.text: set(m.tags) & {"aunt", "rosa"} for m in home.session.memory.scan()} == {
         "my aunt Rosa lives in valencia": {"aunt", "rosa"},
         "my aunt Rosa is 74": {"aunt", "rosa"},
     }

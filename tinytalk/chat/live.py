@@ -34,7 +34,10 @@ def lapsed(before: Snapshot, then: Audience, after: Snapshot, now: Audience) -> 
     """What the model could be shown before and cannot now, and secrets that are new."""
     moved = then.project != now.project
     found = []
-    suspects = before.memories.values() if moved or after is not before else before.expiring
+    suspects: Iterable[Memory] = before.memories.values() if moved else before.expiring
+    if after is not before and not moved:
+        current = after.memories.get
+        suspects = [old for name, old in before.memories.items() if current(name) is not old or old.expires]
     for old in suspects:
         suspect = moved or old.expires or after.memories.get(old.id) is not old
         if suspect and may_be_live(old, then) and not still_holds(old, after, now):

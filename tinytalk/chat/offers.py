@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tinytalk.chat.result import Turn
-from tinytalk.domain.memory import Source
+from tinytalk.domain.memory import PRIVATE, Source
 from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.errors import TinyTalkError
 from tinytalk.language.intents.intent import Intent
@@ -42,8 +42,10 @@ def with_offers(intent: Intent, turn: Turn, memory: MemoryService, *, on_disk: b
         auto_save = False
 
     if on_disk and told and noticed.asks_to_save:
-        return _having_saved(turn, memory.save_statements(told, SaveOptions()), offers)
-    if on_disk and offers and auto_save:
+        # A cut may have parted a secret from the word that shows it to be one.
+        hidden = holds_secret(intent.text) and told == _without_secrets(told)
+        return _having_saved(turn, memory.save_statements(told, SaveOptions(scope=PRIVATE if hidden else None)), offers)
+    if on_disk and offers and auto_save and not holds_secret(intent.text):
         options = SaveOptions(source=Source.INFERRED, origin=f"a message of {turn.time:%Y-%m-%d %H:%M}")
         return _having_saved(turn, memory.save_statements(offers, options), offers)
 

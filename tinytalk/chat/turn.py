@@ -11,6 +11,7 @@ from tinytalk.chat.session import Session
 from tinytalk.domain.receipt import Outcome
 from tinytalk.errors import TinyTalkError
 from tinytalk.language.intents.intent import Intent, read_intent
+from tinytalk.language.intents.memory_talk import means_everything
 from tinytalk.memory.service import MemoryService
 from tinytalk.models.backend import ModelError
 from tinytalk.progress import ignore
@@ -95,7 +96,9 @@ def _command_for(intent: Intent, memory: MemoryService) -> str | None:
     """The slash command that a message asks for in plain words."""
     if (search := intent.search) and not intent.agenda:
         return f"/{'recall' if search.answer else 'search'} {search.words}"
-    return f"/forget {intent.forget}" if intent.forget and lookups.find(intent.forget, memory.known()) else None
+    if not (intent.forget and lookups.find(intent.forget, memory.known())):
+        return None
+    return f"/forget {'--all ' * means_everything(intent.text)}-- {intent.forget}"
 
 
 def _refuse_the_unreadable(text: str) -> None:

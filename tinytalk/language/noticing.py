@@ -20,8 +20,9 @@ LONGEST_NOTICED = 2000
 """A longer message is a paste, whose "I" need not be the person who sent it."""
 
 # One clause has to be plainly telling. Beside it, others need less, since people tell several things at once.
-_TELLING, _ALSO_TELLING = 1.0, -0.5
+_TELLING, _ALSO_TELLING = 0.7, -0.5
 _BY_ITSELF, _BY_ITSELF_IF_ASKING = 0.4, 0.75
+_SHORTEST_TELLING_REQUEST = 8
 _A_TASTE = 2.5
 _ASKING = 0.7
 _LONGEST_CLAUSE = 400
@@ -40,6 +41,11 @@ _NO_LONGER_THEIRS = re.compile(
 _ASSERTS_NOTHING = re.compile(
     r"(?:if|unless|(?:he|she|they) (?:said|says|claims?|thinks?))\b|(?:i|we) [^,;]{1,25}\?$", re.I
 )
+_POINTS_AT_THE_REPLY = re.compile(
+    r"\b(?:lik|lov|prefer|hat|enjoy)\w* (?:it|th(?:at|is|ose)|(?:y|)our|how you|the \w+ one)\b"
+)
+_A_TITLE = re.compile(r"(?<=[a-z] )[\"“‘'*]*(?!I\b)[A-Z]")
+_OF_ONESELF = re.compile(r"\b(?:my|our|i|me)\b", re.I)
 _PARAGRAPH = re.compile(r"(?:[^\n]*\S[^\n]*(?:\n|\Z))+")
 _CODE = re.compile(r"[{}=\\|]|;$|\w[(\[]|\w_\w|\./|/\w+/|^\s{2,}[^\s*•-]|^\t|^[A-Z]{3,}\b|\]:?$")
 
@@ -64,7 +70,8 @@ def notice(message: str, reader: ClauseReader) -> Noticed:
     if best < (_ALSO_TELLING if asks_to_save else _TELLING):
         return Noticed((), asks_to_save, asks_to_forget)
     wanted = [
-        score == best or (score >= _ALSO_TELLING and clause.telling >= _needed(clause))
+        score == best
+        or (clause.chances[ClauseKind.SAVE] < _BY_ITSELF and score >= _ALSO_TELLING and clause.telling >= _BY_ITSELF)
         for score, clause in zip(scores, clauses, strict=True)
     ]
     found = stand_alone(own, clauses, wanted, reader)
@@ -79,7 +86,7 @@ def _scores(text: str, clauses: Sequence[ReadClause], reader: ClauseReader) -> l
         words = text[slice(*spans[at])]
         sentence = -math.inf if _ASSERTS_NOTHING.match(words) else _odds(reader.read_whole(words))
         scores += [
-            _odds(clause) / 2 + sentence / 4 + message / 4 + _A_TASTE * _states_a_taste(clause.words)
+            _odds(clause) / 2 + sentence / 4 + message / 4 + _A_TASTE * _states_a_taste(clause.words, words)
             if _could_tell(clause)
             else -math.inf
             for clause in grouped
@@ -87,16 +94,14 @@ def _scores(text: str, clauses: Sequence[ReadClause], reader: ClauseReader) -> l
     return scores
 
 
-def _needed(clause: ReadClause) -> float:
-    return _BY_ITSELF_IF_ASKING if is_a_request(clause.words) else _BY_ITSELF
-
-
 def _odds(clause: ReadClause) -> float:
     return math.log(max(clause.telling, 1e-4) / max(1 - clause.telling, 1e-4))
 
 
-def _states_a_taste(words: str) -> bool:
+def _states_a_taste(words: str, sentence: str) -> bool:
     """A vector is mostly subject, so the reader underrates "I love…" on one that is usually only discussed."""
+    if _POINTS_AT_THE_REPLY.search(words) and not _A_TITLE.search(sentence):
+        return False
     return any(claim.feeling and "i" in claim.words.split() for claim in read_stance(words).claims)
 
 
@@ -112,7 +117,10 @@ def _is_pasted(paragraph: str) -> bool:
 
 
 def _could_tell(clause: ReadClause) -> bool:
-    """Not when most of it is a quotation, code or a path."""
+    """Not when most of it is a quotation, code or a path. A request has to tell something in passing."""
+    if is_a_request(clause.words):
+        long_enough = len(clause.words.split()) >= _SHORTEST_TELLING_REQUEST
+        return long_enough and clause.telling >= _BY_ITSELF_IF_ASKING and bool(_OF_ONESELF.search(clause.words))
     quoted = sum(len(found[0]) for found in QUOTED.finditer(straighten(clause.words)))
     quoted += sum(len(word) for word in clause.words.split() if word.count("/") > 1)
     return 4 * quoted < 3 * len(clause.words) and len(clause.words) <= _LONGEST_CLAUSE

@@ -9,6 +9,7 @@ from tinytalk.language.sentences import straighten
 from tinytalk.language.vocabulary import (
     ANIMALS,
     FUNCTION_WORDS,
+    KIN,
     MONTHS,
     PEOPLE,
     SPELLINGS,
@@ -30,6 +31,8 @@ _WOMEN = word_set("""
 _MEN = word_set("""
     dad father daddy husband hubby boyfriend bf fiance brother son uncle nephew grandson grandfather grandpa grandad
     stepfather stepson stepbrother father-in-law brother-in-law godson""")
+FAMILY = (KIN | _WOMEN | _MEN) - word_set("girlfriend gf boyfriend bf fiance fiancee wife husband hubby landlady")
+"""Relations that last whatever else changes."""
 _ROLE = re.compile(rf"\b(?:(?:my|our) (?:[a-z]+ )??)?(?P<role>{any_of(_ROLES)})(?='?s?\b)(?!-)", re.I)
 _DESCRIBES = re.compile(r"(?:\b(?:is|am|was|as|im|hes|shes)|'[ms]) an? (?:\w+ )?\Z", re.I)
 _SURNAME = re.compile(r" [A-Z][a-z]+")

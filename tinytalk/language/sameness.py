@@ -17,6 +17,12 @@ _ORDERING = word_set("you use using give put include add any ever always me more
 _FORBIDDING = word_set("never not no stop avoid")
 
 
+def telltale(text: str) -> str:
+    """A few letters that any rewording of the text has too, for a quick first look through many memories."""
+    unchanged = (word for word in gist(text)[-3:] if word.isascii() and word not in _ONE_WORD.values())
+    return max((word[:-2] for word in unchanged if word[:-2] in text.casefold()), key=len, default="")
+
+
 @lru_cache(maxsize=4096)
 def gist(text: str) -> tuple[str, ...]:
     """Equal for rewordings: contractions, emphasis, spelling, and the ways of giving one order."""

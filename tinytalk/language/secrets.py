@@ -1,4 +1,4 @@
-"""Whether a text gives away a password, a PIN, a key or a token."""
+"""Whether a text gives away a password, a PIN, a key, a token or the number of an account."""
 
 import re
 
@@ -20,13 +20,23 @@ _ISSUED = re.compile(
     r"\b(?:(?:sk|pk|rk)[-_][\w-]{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[abpr]-[\w-]{10,}"
     r"|AKIA[0-9A-Z]{16}|AIza[\w-]{30,}|hf_\w{20,}|eyJ[\w-]{10,}\.[\w-]{10,})|PRIVATE KEY-----|://[^\s:/@]+:[^\s/@]+@"
 )
+# After one of these, any figure or jumble that is long enough gives access to something, however the rest is worded.
+_BESIDE_ACCESS = re.compile(
+    r"\b(?:log-?[io]n|credentials|pass(?:word|code)|pin|comb(?:o|ination)|key ?(?:safe|box|pad)|lock ?box|padlock"
+    r"|(?:open|unlock|disarm)s? with|wi-?fi (?:is|=)"
+    r"|iban|ssn|(?:card|account|passport|nhs|security|insurance) n(?:umber|o))\b"
+    r"[^.?!\n]{0,40}?(?<![\w$£€])(?!(?:19|20)\d\d\b)(?:\d(?:[ -]?\d){3}|[a-z]{3,}[^\w\s]?\d{2}|\d{2,}[a-z]{4})",
+    re.I,
+)
 _LOOKS_MADE_UP = re.compile(r"\d{4}|[a-z]\d|\d[a-z]{2}|\w[!@#$%^&*_]\w", re.I)
 _ONLY_DESCRIBES = re.compile(r"\S+ (?:digits|characters|letters|words)\b|an? \w", re.I)
 
 
 def holds_secret(text: str) -> bool:
     text = straighten(text)
-    return bool(_ISSUED.search(text)) or any(_gives_it(named) for line in text.splitlines() for named in _each(line))
+    return bool(_ISSUED.search(text) or _BESIDE_ACCESS.search(text)) or any(
+        _gives_it(named) for line in text.splitlines() for named in _each(line)
+    )
 
 
 def _each(line: str) -> list[re.Match[str]]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tinytalk.language.facts.statements import split_clauses
 from tinytalk.language.reader.reader import USUAL_CUT, ClauseReader
+from tinytalk.language.secrets import holds_secret
 from tinytalk.language.standalone import Statement, stand_alone
 
 # A longer text is a note, and stays whole.
@@ -25,7 +26,8 @@ def split(text: str, reader: ClauseReader, cut_at: float = USUAL_CUT) -> list[St
 
 
 def _facts_in(text: str, reader: ClauseReader, cut_at: float) -> list[Statement]:
-    if len(text) > _LONGEST or "\n" in text:
+    # A cut could part a secret from the word that shows it to be one.
+    if len(text) > _LONGEST or "\n" in text or holds_secret(text):
         return [Statement(text)]
     clauses = reader.read(text, cut_at)
     # Amid chatter, a further clause is more often a flourish on the first fact than a second one.

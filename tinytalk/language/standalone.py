@@ -11,6 +11,7 @@ from datetime import datetime
 from itertools import takewhile
 
 from tinytalk.language.clauses import LEAD_IN, VERB
+from tinytalk.language.intents.save_requests import is_a_request
 from tinytalk.language.people import Person, mentions
 from tinytalk.language.polarity import read_stance
 from tinytalk.language.reader.kinds import ClauseKind
@@ -25,7 +26,8 @@ _JOINER = re.compile(r"(?:(?:and|but|so|plus|also|then|though|although|because|c
 _PERSON = re.compile(r"\b(?:(?P<subject>she|he)(?P<short>'?s|'ll|'d)?|(?P<owner>his|her(?= \w))|him|her)\b", re.I)
 _THING = re.compile(r"\b(?:it|its|they|them|their|theyre|there|which|that|both|one)\b", re.I)
 _POINTS_BACK = re.compile(
-    r"^(?:it|its|they|theyre|both)\b|\b(?:them|they|their)\b|\b(?:it|there)\W*(?:\w+ )?(?:$|any ?more|now|these days|lately)",
+    r"^(?:it|its|they|theyre|both)\b|\b(?:them|they|their)\b"
+    r"|\b(?:it|there)\W*(?:\w+ )?(?:$|any ?more|now|these days|lately)",
     re.I,
 )
 _RELATIVE = re.compile(r"who(?P<short>'?s)?\b", re.I)
@@ -73,7 +75,7 @@ def stand_alone(
     runs: list[_Run] = []
     for at, clause in enumerate(clauses):
         if not wanted[at]:
-            if whole and runs:
+            if runs and (whole or (wanted[at - 1] and _has_the_last_word(clauses[at - 1], clause))):
                 runs[-1] = replace(runs[-1], end=clause.end)
         elif whole and not runs:
             runs.append(_Run(clauses[0].start, clause.end, clause.kind))
@@ -132,6 +134,12 @@ def _goes_on_about(words: str, earlier: ReadClause) -> bool:
     return is_taste and not speaks_of_self and bool(_A_REMARK.match(words))
 
 
+def _has_the_last_word(before: ReadClause, clause: ReadClause) -> bool:
+    """ "…and I loved it" or "…but it is off" tells little alone, and the clause before it would mislead without it."""
+    goes_on = before.words[-1] not in ".!?" and clause.words.lower().startswith(("and ", "but "))
+    return goes_on and bool(_POINTS_BACK.search(_bare(clause))) and not is_a_request(clause.words)
+
+
 def _is_a_scrap(words: str) -> bool:
     return len(words.split()) < 2 or (len(words.split()) < 4 and words[0].isdigit())
 
@@ -148,15 +156,18 @@ def _leans(clause: ReadClause, reader: ClauseReader) -> bool:
         return True
     if pronoun := _PERSON.search(words):
         return not mentions(words[: pronoun.start()], reader)
-    speaks_of_self = _MY_OWN.match(words) and not _THING.search(words)
-    return clause.leans >= (_SURELY_LEANS if speaks_of_self else _LEANS) or bool(_POINTS_BACK.search(words))
+    names_its_own = _MY_OWN.match(words) or any(each.start == 0 for each in mentions(words[:25], reader))
+    has_subject = names_its_own and not _THING.search(words)
+    return clause.leans >= (_SURELY_LEANS if has_subject else _LEANS) or bool(_POINTS_BACK.search(words))
 
 
 def _meant(words: str, earlier: Sequence[ReadClause], reader: ClauseReader) -> Person | None:
     """The one person whom a leaning clause can be about."""
     pronoun = _PERSON.search(words)
-    opens_with_it = _PERSON.match(words) or _RELATIVE.match(words)
-    if not opens_with_it and (pronoun or _OWN_SUBJECT.match(words) or _THING.search(words)):
+    opens_with_it = (pronoun and not pronoun.start() and (pronoun["subject"] or pronoun["owner"])) or _RELATIVE.match(
+        words
+    )
+    if not opens_with_it and (pronoun or not _OPENS_WITH_VERB.match(words)):
         return None
     gender = pronoun and ("she" if pronoun[0].lower().startswith(("she", "her")) else "he")
     found = [(c, m) for c in earlier for m in mentions(c.words, reader) if not gender or m.could_be(gender)]
@@ -168,14 +179,14 @@ def _meant(words: str, earlier: Sequence[ReadClause], reader: ClauseReader) -> P
         return None
     only_one = all(set(other.tags) & set(last.tags) for _, other in found)
     is_subject = clause.start + last.start == _after_joiner(clause) and sum(c is clause for c, _ in found) == 1
-    return last if only_one or is_subject else None
+    return last if is_subject or (only_one and opens_with_it) else None
 
 
 def _with_subject(run: _Run, words: str, subject: Person) -> _Run:
     run = replace(run, about=subject.tags)
     pronoun = _PERSON.match(words) or _RELATIVE.match(words)
-    if pronoun is None or (pronoun[0].lower() in ("him", "her") and not pronoun.groupdict().get("owner")):
-        return replace(run, opening=f"{subject.words}{' ' if _OPENS_WITH_VERB.match(words) else ': '}")
+    if pronoun is None:
+        return replace(run, opening=f"{subject.words} ")
     short = (pronoun["short"] or "").lower().lstrip("'")
     had = re.match(r" (?:got|been|had|gone|\w+ed (?:an?|the|to|from|his|her))\b", words[pronoun.end() :])
     ending = {"": "", "s": " has" if had else " is", "ll": " will", "d": "'d"}[short]

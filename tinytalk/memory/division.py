@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 
 from tinytalk.domain.memory import Draft, Memory, Status
 from tinytalk.language.facts.statements import read_facts
+from tinytalk.language.lists import read_listing
+from tinytalk.language.people import FAMILY, mentions
 from tinytalk.language.polarity import topic
 from tinytalk.language.reader.kinds import Effect
 from tinytalk.language.reader.reader import EAGER_CUT, ClauseReader
@@ -12,6 +14,8 @@ from tinytalk.language.standalone import Statement
 from tinytalk.memory.tags import tags_for
 from tinytalk.prompt.rules import asked_of_replies
 from tinytalk.vault.files.memory_file import NO_KEY
+
+_LONGEST_READ = 600
 
 
 @dataclass(frozen=True)
@@ -28,17 +32,36 @@ def parts_of(memory: Memory, reader: ClauseReader) -> list[Statement]:
 
 def divide(old: Memory, news: str, reader: ClauseReader) -> Division:
     parts = parts_of(old, reader)
-    if len(parts) < 2:
-        return Division(old.text)
-    keys = _keys(news)
-    changed = [part for part in parts if keys & _keys(part.text)]
-    if not changed:
-        effects = reader.effects([part.text for part in parts], [news] * len(parts))
-        shared = [len(topic(part.text) & topic(news)) for part in parts]
-        scores = [words + 2 * effect[Effect.OUTDATES] for words, effect in zip(shared, effects, strict=True)]
-        changed = [parts[scores.index(max(scores))]]
-    kept = tuple(_remainder(old, part, reader) for part in parts if part not in changed)
-    return Division(" ".join(part.text for part in changed) if kept else old.text, kept)
+    changed = _changed(parts, news, reader)
+    kept = [part for part in parts if part not in changed]
+    retired = " ".join(part.text for part in changed)
+    if (listing := read_listing(retired)) and not _keys(retired):
+        named = [item for item in listing.items if (topic(item) - topic(listing.stem)) & topic(news)]
+        if others := named and [item for item in listing.items if item not in named]:
+            retired = listing.of(named)
+            kept.append(Statement(listing.of(others)))
+    kept += _who_they_are(retired, " ".join([news, *(part.text for part in kept)]), reader)
+    whole = len(parts) == 1 and retired == parts[0].text
+    return Division(old.text if whole else retired, tuple(_remainder(old, part, reader) for part in kept))
+
+
+def _changed(parts: list[Statement], news: str, reader: ClauseReader) -> list[Statement]:
+    if on_key := [part for part in parts if len(parts) == 1 or _keys(news) & _keys(part.text)]:
+        return on_key
+    effects = reader.effects([part.text for part in parts], [news] * len(parts))
+    shared = [len(topic(part.text) & topic(news)) for part in parts]
+    scores = [words + 2 * effect[Effect.OUTDATES] for words, effect in zip(shared, effects, strict=True)]
+    return [parts[scores.index(max(scores))]]
+
+
+def _who_they_are(retired: str, left: str, reader: ClauseReader) -> list[Statement]:
+    """That Dev is "my brother Dev" stays true when what was said of him changes."""
+    people = (each for each in mentions(retired[:_LONGEST_READ], reader) if each.name and each.role in FAMILY)
+    return [
+        Statement(person.words)
+        for person in people
+        if topic(person.name or "") <= topic(left) and not topic(person.role or "") <= topic(left)
+    ]
 
 
 def _keys(text: str) -> set[str]:

@@ -12,7 +12,7 @@ from tinytalk.language import dates
 from tinytalk.language.facts.statements import read_facts, same_value
 from tinytalk.language.instructions.kinds import is_about_every_reply, is_instruction
 from tinytalk.language.reader.kinds import ClauseKind
-from tinytalk.language.sameness import gist
+from tinytalk.language.sameness import gist, telltale
 from tinytalk.language.secrets import holds_secret
 from tinytalk.language.standalone import Statement
 from tinytalk.memory.division import Division, divide, parts_of
@@ -71,7 +71,7 @@ def plan(
         options = replace(options, scope=PRIVATE)
     said = statement.said or audience.now
     later = dates.starts_later(text, said)
-    peers = [m for m in _peers(owner, options, memories, audience) if later or not not_yet(m, audience.now)]
+    peers = _peers(owner, options, memories, audience, later=later)
     facts = facts_of(text, dates.read_when(text, said))
     key = options.key or judge.key_for(text, values_set(text, facts, None), peers)
     values = values_set(text, facts, key)
@@ -110,10 +110,7 @@ def plan(
     above = next((m for m in rivals if m not in olds and m.status in _STANDING and (weak or not _lasts(m))), None)
     clear = True
     if not (on_key or olds or options.expires or options.key or dates.is_reminder(text)):
-        standing = [m for m in peers if m.status in _STANDING and m.source is not Source.IMPORTED and _lasts(m)]
-        if change := judge.outdated_by(
-            dates.as_begun(text) if later else text, [m for m in standing if _competes(m, draft)]
-        ):
+        if change := judge.outdated_by(dates.as_begun(text) if later else text, _could_be_outdated(peers, draft)):
             # The other side of an open question about an old value goes with it only by the person's word.
             olds, clear = list(change.memories), change.clear and not any(old.conflicts for old in change.memories)
 
@@ -144,7 +141,9 @@ def plan(
     )
 
 
-def _peers(owner: str, options: SaveOptions, memories: Sequence[Memory], audience: Audience) -> list[Memory]:
+def _peers(
+    owner: str, options: SaveOptions, memories: Sequence[Memory], audience: Audience, *, later: bool
+) -> list[Memory]:
     """The memories that a save can repeat or replace."""
     # Reading an enum's member is slow enough to count in a loop over every memory.
     superseded, everywhere = Status.SUPERSEDED, Reach.GLOBAL
@@ -154,7 +153,7 @@ def _peers(owner: str, options: SaveOptions, memories: Sequence[Memory], audienc
         if m.owner == owner
         and m.status is not superseded
         and (m.expires is None or not m.expired(audience.now))
-        and (m.when is None or not over(m, audience.now))
+        and (m.when is None or not (over(m, audience.now) or (not later and not_yet(m, audience.now))))
         and (m.scope.reach is everywhere or _reaches(m.scope, options.scope, audience))
     ]
     if options.scope and options.scope not in (GLOBAL, PRIVATE):
@@ -166,6 +165,11 @@ def _is_unrecognised_wish(statement: Statement, options: SaveOptions) -> bool:
     """A wish about every reply whose wording would not pin it when its file is read."""
     wish = statement.kind is ClauseKind.WISH and options.source is Source.EXPLICIT
     return wish and not is_instruction(statement.text) and not _HAS_A_SUBJECT.search(statement.text)
+
+
+def _could_be_outdated(peers: Sequence[Memory], draft: Draft) -> list[Memory]:
+    sources = (Source.EXPLICIT, Source.INFERRED) if draft.source is Source.EXPLICIT else (Source.INFERRED,)
+    return [m for m in peers if m.status in _STANDING and m.source in sources and (m.expires is None or m.gives_way_to)]
 
 
 def _lasts(memory: Memory) -> bool:
@@ -225,8 +229,7 @@ def _competes(old: Memory, draft: Draft) -> bool:
 
 def copies_of(text: str, peers: Sequence[Memory], said: datetime | None = None) -> list[Memory]:
     """Those that say the same, in these words or in others."""
-    wanted = gist(text)
-    telling = max((word[:4] for word in wanted[-2:] if word.isascii() and word in text.casefold()), key=len, default="")
+    wanted, telling = gist(text), telltale(text)
     return [
         m
         for m in peers

@@ -17,7 +17,7 @@ from tinytalk.language.people import mentions
 from tinytalk.language.polarity import read_stance, topic
 from tinytalk.language.reader.kinds import ClauseKind, Effect, NameSort
 from tinytalk.language.reader.reader import ClauseReader
-from tinytalk.language.vocabulary import PEOPLE
+from tinytalk.language.vocabulary import KIN, PEOPLE
 from tinytalk.memory.division import Division, divide, parts_of
 from tinytalk.memory.reversals import Change, find_change
 from tinytalk.models.backend import Embedder
@@ -33,8 +33,9 @@ _OUTDATES = (0.33, 0.6)
 # With many: the chance that the two have to do with each other, and that the statement reports a change at all.
 _LEAST_RELATED, _RELATED, _A_CHANGE = 0.02, 0.83, 0.4
 _SAYS_IT_IS_A_NAME = re.compile(r"\b(?:name[ds]?|call(?:ed)?|goes by|go by|known as)\b", re.I)
+_ANOTHER = re.compile(r"\b(?:an)?other\b", re.I)
 _MOVED = re.compile(r"\bmoved (?:back )?(?:from .+ )?to\b", re.I)
-_INTRODUCTION = re.compile(r"(?:i'?m|i am) ([a-z]+)[.!]?", re.I)
+_INTRODUCTION = re.compile(r"(?:(?:hi\w*|he[ly]\w*),? )?(?:i'?m|i am) ([a-z]+)[.!]?", re.I)
 
 
 class Judge:
@@ -46,20 +47,24 @@ class Judge:
 
     def key_for(self, text: str, values: Mapping[str, str], peers: Sequence[Memory]) -> str | None:
         """A key to write where the wording misleads: "I am Bengali" sets no name, and "im dean" does."""
-        held = {key for memory in peers for key in memory.values}
         if not values:
             said = _INTRODUCTION.fullmatch(text)
-            return "name" if said and "name" not in held and self._sort(said[1], NameSort.PERSON) > 0.8 else None
+            return "name" if said and not _has_a_name(peers) and self._sort(said[1], NameSort.PERSON) > 0.8 else None
         (key, value), *others = values.items()
         if others or " " in value or not (key == "name" or key in PEOPLE) or _SAYS_IT_IS_A_NAME.search(text):
             return None
-        if key == "name" and key in held:
+        if key == "name" and _has_a_name(peers):
             return NO_KEY if self._sort(value, NameSort.PERSON) < 0.25 else None
         return NO_KEY if self._sort(value, NameSort.OTHER) > 0.95 else None
 
     def fills_the_slot(self, text: str, values: Mapping[str, str], division: Division) -> bool:
         """Whether a shared key is evidence enough, and retires nothing but that key's old value."""
         if "name" in values and not _SAYS_IT_IS_A_NAME.search(text):
+            return False
+        # One may have two sisters, so it takes a word of change to show that this is the same one.
+        if any(key.partition("_")[0] in KIN for key in values) and (
+            not read_stance(text).updates or _ANOTHER.search(text)
+        ):
             return False
         if "home" in values and _MOVED.search(text) and self.reader.embedder:
             [sorts] = self.reader.sorts([values["home"]])
@@ -108,6 +113,10 @@ class Judge:
 
     def _sort(self, name: str, sort: NameSort) -> float:
         return self.reader.sorts([name])[0][sort]
+
+
+def _has_a_name(memories: Sequence[Memory]) -> bool:
+    return any("name" in memory.values for memory in memories)
 
 
 def _another_taste(text: str, old: str) -> bool:

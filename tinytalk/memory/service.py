@@ -41,7 +41,7 @@ from tinytalk.vault.vault import Vault
 if TYPE_CHECKING:
     from tinytalk.retrieve.conversations.search import ConversationSearch
 
-_NEAR = 0.3
+_NEAR = 0.45
 
 
 class MemoryService:

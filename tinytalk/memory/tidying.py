@@ -7,6 +7,7 @@ import numpy as np
 
 from tinytalk.domain.memory import Memory, Status
 from tinytalk.domain.receipt import Outcome, Receipt
+from tinytalk.language.polarity import topic
 from tinytalk.language.reader.kinds import ClauseKind, Effect
 from tinytalk.language.reader.network import Floats
 from tinytalk.language.reader.reader import ClauseReader
@@ -51,7 +52,7 @@ def likely_pairs(memories: Sequence[Memory], vectors: Floats, reader: ClauseRead
     effects = reader.effects([old.text for old, _ in pairs], [new.text for _, new in pairs])
     found = []
     for (old, new), effect in zip(pairs, effects, strict=True):
-        duplicate = gist(old.text) == gist(new.text) or effect[Effect.SAME] >= 0.5
+        duplicate = gist(old.text) == gist(new.text) or (effect[Effect.SAME] >= 0.5 and _mostly_alike(old, new))
         change = reader.read_whole(new.text).chances[ClauseKind.CHANGE]
         if duplicate or (old.created != new.created and may_outdate(effect, change, len(memories))):
             found.append(LikelyPair(old, new, duplicate, divide(old, new.text, reader)))
@@ -69,6 +70,11 @@ def retire(vault: Vault, pair: LikelyPair) -> Receipt:
         applied = vault.apply(subject_of("Replace", [new]), add=pair.division.kept, edit=edits)
     said = f"replaced: {named([new])} takes the place of {retired([pair.division])}.{kept_apart([pair.division])}"
     return receipt(Outcome.REPLACED, said, [new.id], applied=applied, private=new.private)
+
+
+def _mostly_alike(old: Memory, new: Memory) -> bool:
+    one, other = topic(old.text), topic(new.text)
+    return 2 * len(one & other) >= len(one | other)
 
 
 def _comparable(old: Memory, new: Memory) -> bool:

@@ -34,7 +34,9 @@ _TABLE = (
     Command("/keep", "[N]", "Save the offers last shown, or those with these numbers.", inbox.keep),
     Command("/dismiss", "[N]", "Turn offers down for good.", inbox.dismiss),
     Command("/autosave", "[on|off]", "Save what is noticed by itself, or offer it.", inbox.autosave),
-    Command("/forget", _WORDS, "Remove a memory. Git still has it.", changing.forget, takes_id=True),
+    Command(
+        "/forget", _WORDS, "Remove a memory. Git still has it.", changing.forget, takes_id=True, options={"all": None}
+    ),
     Command("/undo", "", "Reverse your last change to the memories.", changing.undo),
     Command(
         "/settle",

@@ -42,7 +42,9 @@ def remember(call: Call) -> Turn:
 def forget(call: Call) -> Turn:
     found = call.matching(call.text)
     rewordings = len({(gist(memory.text), memory.owner, memory.scope) for memory in found}) == 1
-    return saving.turn_for(call.session.memory.forget(found if rewordings else [call.one()]))
+    return saving.turn_for(
+        call.session.memory.forget(found if rewordings or (found and "all" in call.options) else [call.one()])
+    )
 
 
 def undo(call: Call) -> Turn:

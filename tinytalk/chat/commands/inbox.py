@@ -64,8 +64,9 @@ def _chosen(call: Call, which: str) -> dict[int, str]:
     numbers = [int(number) for number in re.findall(r"\d+", which)] if _NUMBERS.fullmatch(which) else []
     if numbers and offers.keys() >= set(numbers):
         return {number: offers[number] for number in numbers}
+    numbered = f" ({', '.join(map(str, offers))})" if 0 < len(offers) <= 20 else ""
     raise TinyTalkError(
-        f"There is no such suggestion: {counted(len(offers), 'is', 'are')} open. /inbox lists all that wait."
+        f"There is no such suggestion: {counted(len(offers), 'is', 'are')} open{numbered}. /inbox lists all that wait."
     )
 
 

@@ -51,7 +51,7 @@ def _words(value: str) -> list[str]:
 
 def bare(value: str) -> str:
     """Without the indefinite article, or quotes around the whole."""
-    value = re.sub(r"^an? +(?=\S{2})", "", value)
+    value = re.sub(r"^an? +(?=\S{2})", "", value).removesuffix(",")
     return value[1:-1] if len(value) > 2 and value[0] == value[-1] and value[0] in "\"'`" else value
 
 

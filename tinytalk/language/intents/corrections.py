@@ -1,5 +1,6 @@
 """Repairs of what was just said: "no wait, it's Tuesday", "sorry, 45 not 54"."""
 
+import difflib
 import re
 
 from tinytalk.language.people import mentions
@@ -7,9 +8,12 @@ from tinytalk.language.polarity import topic
 from tinytalk.language.reader.kinds import ClauseKind
 from tinytalk.language.reader.reader import ClauseReader
 from tinytalk.language.sentences import straighten
+from tinytalk.language.words import content_words
 
 _LONGEST = 160
+_LONGEST_PLAIN = 8
 _LIKELY = 0.6
+_OF_A_KIND, _CLEAR_LEAD = 0.5, 0.1
 _OPENER = re.compile(
     r"(?:(?:no+|nope|wait|sorry|oops|whoops|ah|oh|actually|hang on|hold on|i meant?|correction|typo|scratch that"
     r"|make (?:that|it)|change (?:that|it) to|my (?:mistake|bad)|(?:that |it )?should (?:be|say|have been)|it'?s|it is"
@@ -20,6 +24,12 @@ _SWAPS = (
     re.compile(r"not (?P<old>.+?)(?:,|;| but| it'?s| it is| i meant?)+ (?P<new>.+)", re.I),
     re.compile(r"(?P<new>.+?),? (?:not|rather than|instead of) (?P<old>.+)", re.I),
 )
+_TAKES_BACK = re.compile(
+    r"(?:(?:no|oh|oops|wait|actually|sorry|please|pls),? )*(?:(?:do ?n'?o?t) (?:save|keep|remember|store)"
+    r"|scratch|undo|unsave|forget(?= that)) (?:that|it|this)(?:,? (?:please|pls))?[.!]*",
+    re.I,
+)
+_WORD = re.compile(r"[^\W\d_]+")
 _FIGURE = re.compile(r"\d+(?:[.,:]\d+)*")
 _NAMES_NO_VALUE = re.compile(
     r"(?:(?:please|pls|can you|could you|no),? )*(?:update|correct|change|fix|amend) "
@@ -59,7 +69,33 @@ def amended(old: str, value: str, reader: ClauseReader) -> str | None:
     for wrong, right in (figures, names):
         if len(wrong) == len(right) == 1 and wrong != right and says_nothing_else(value, right[0], old):
             return re.sub(rf"(?<![^\W\d]){re.escape(wrong[0])}", right[0], old, count=1)
-    return None
+    return _with_its_like(old, value, reader)
+
+
+def _with_its_like(old: str, value: str, reader: ClauseReader) -> str | None:
+    """One new word takes the place of the one that is nearly spelt like it, or is of its kind: "blue" of "red"."""
+    held = content_words(old)
+    new = [word for word in _WORD.findall(value) if content_words(word) and word.lower() not in held]
+    if len(new) != 1 or not held:
+        return None
+    like = difflib.get_close_matches(new[0].lower(), held, 1, 0.8)
+    if not like and reader.embedder:
+        vectors = reader.embedder.embed([new[0], *held])
+        (best, word), (second, _), *_ = sorted(
+            zip([*(vectors[1:] @ vectors[0]), 0], [*held, ""], strict=True), reverse=True
+        )
+        like = [word] if best >= _OF_A_KIND and best - second >= _CLEAR_LEAD else []
+    found = re.search(rf"\b{re.escape(like[0])}\b", old, re.I) if like else None
+    return found and old[: found.start()] + new[0] + old[found.end() :]
+
+
+def takes_it_back(text: str) -> bool:
+    return bool(_TAKES_BACK.fullmatch(straighten(text).strip()))
+
+
+def plainly_corrects(text: str, reader: ClauseReader) -> bool:
+    """Even where it is not plain what the value takes the place of."""
+    return len(text.split()) <= _LONGEST_PLAIN and reader.read_whole(text).chances[ClauseKind.CORRECTION] >= _LIKELY
 
 
 def says_nothing_else(value: str, new: str, old: str) -> bool:

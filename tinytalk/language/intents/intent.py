@@ -7,7 +7,7 @@ from tinytalk.language import dates
 from tinytalk.language.dates.asking import AgendaQuestion
 from tinytalk.language.intents.corrections import asks_for_an_update
 from tinytalk.language.intents.memory_talk import SearchRequest, read_forget, read_search
-from tinytalk.language.intents.other_languages import read_foreign_request
+from tinytalk.language.intents.other_languages import read_foreign_forget, read_foreign_request
 from tinytalk.language.intents.questions import Question, read_question
 from tinytalk.language.intents.save_options import SaveRequest
 from tinytalk.language.intents.save_requests import read_possible_request, read_request
@@ -49,5 +49,5 @@ def read_intent(text: str, *, after_agenda: bool = False) -> Intent:
         may_save=read_possible_request(text),
         update=asks_for_an_update(text),
         search=read_search(text),
-        forget=read_forget(text),
+        forget=read_forget(text) or read_foreign_forget(text),
     )

@@ -29,6 +29,12 @@ _OUT_OF_MEMORY = wording(
     r"(?: (?:that|the fact that|(?:what|everything|anything|the (?:bit|part|note|thing)) (?:i said )?about))?"
     r" (?P<words>[^\n?]+?) (?:from|out of|off) (?:your|the) (?:memory|memories|notes|records|vault)(?:,? please)?[.!?]*"
 )
+_WHAT_WAS_SAID = wording(
+    rf"{POLITE}(?:forget|wipe|erase|delete|remove)(?: about)? (?:(?:everything|all)(?: (?:i said|you know))? about"
+    r"|(?:what|everything) i(?:'?ve)? (?:said|told you) about|(?=the [^\n?]+ (?:thing|stuff|memory)\W*\Z))"
+    r"\s*(?P<words>[^\n?]+?)(?: (?:thing|stuff|memory))?(?:,? please)?[.!?]*"
+)
+_EVERYTHING = wording(r"\b(?:everything|all|anything)\b.* about\b")
 _NOT_A_MEMORY = re.compile(
     r"(?:it|that|this|everything|all|i (?:ever )?(?:said|asked|mentioned)|(?:my )?(?:last|previous|earlier|question))\b"
     r"|.*[.,;!] (?:\w+ )?(?:you|me|just|instead|let us|what|how|i want)\b"
@@ -70,10 +76,15 @@ def read_forget(text: str) -> str | None:
     """The words of the memory in "Forget that I keep bees". "Forget it" names none."""
     text = text.strip()
     straight = straighten(text) if len(text) <= _LONGEST else ""
-    found = _OUT_OF_MEMORY.fullmatch(straight) or _FORGET.fullmatch(straight)
+    found = _OUT_OF_MEMORY.fullmatch(straight) or _WHAT_WAS_SAID.fullmatch(straight) or _FORGET.fullmatch(straight)
     if found is None or _NOT_A_MEMORY.match(spell_out(found["words"])):
         return None
     return text[found.start("words") : found.end("words")]
+
+
+def means_everything(request: str) -> bool:
+    """Whether a request to forget is for all that is known about something."""
+    return bool(_EVERYTHING.search(request))
 
 
 def read_search(text: str) -> SearchRequest | None:

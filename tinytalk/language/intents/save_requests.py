@@ -17,7 +17,7 @@ _LONGEST_REMARK = 2000
 
 _OPENER = wording(rf"[,:\s]*+{POLITE}(?:(?P<secretly>privately|secretly) )?{KEEP}")
 _POINTER = wording(
-    r" (?:this(?: fact| one)?|the following|that|it|something)"
+    r" (?:this(?: fact| one)?|these(?: things| facts)?(?=:)|the following|that|it|something)"
     r"(?=\s*+(?:[^\w\s'\"]|\Z)| (?:privately|secretly|confidentially"
     r"|(?:in|as) (?:a )?(?:private|secret|confidence)|between|for|until|till|too|please|about me|but|and"
     r"|only|just|when \w+ing|i|my|we|our|the)\b|\s*?\n)"

@@ -18,6 +18,7 @@ from tinytalk.models.backend import Embedder
 _Class = TypeVar("_Class", bound=StrEnum)
 
 _SURE = 0.85
+_SPEAKS_AGAIN = re.compile(r"(?:and )?(?:i['’]?m|i['’]?ve|s?he['’]?s) \w", re.I)
 _JOINER = re.compile(r"\b(?:and|but) \Z", re.I)
 _HAS_SUBJECT = re.compile(r"(?:i|im|ive|we|my|our)\b", re.I)
 
@@ -105,6 +106,9 @@ class ClauseReader:
                 joiner = _JOINER.search(text, 0, ruled.start)
                 at = joiner.start() if joiner and joiner.start() in apart else ruled.start
                 apart[at] = max(apart[at], _SURE)
+        for gap in found:
+            if gap.sides and len(gap.sides[0].split()) > 2 and _SPEAKS_AGAIN.match(gap.sides[1]):
+                apart[gap.at] = max(apart[gap.at], _SURE)
         return apart
 
     def _kinds(self, clauses: Sequence[str]) -> Floats:
