@@ -12,7 +12,7 @@ from tinytalk.chat.turn import take_turn
     ("typed", "told"),
     [
         ("/memroy", "Did you mean /memory?"),
-        ("/forget", "/forget ID-OR-WORDS"),
+        ("/forget", "/forget [--all] ID-OR-WORDS"),
         ("/undo everything", "Type it like this: /undo"),
         ("/remember --colour red x", "no option --colour"),
         ("/remember --scope privat x", "unknown scope"),

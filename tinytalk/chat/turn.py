@@ -73,6 +73,7 @@ def _converse(session: Session, intent: Intent, listen: Listener, stop: Event | 
     try:
         turn = planning.answer(intent.agenda, memory) if intent.agenda else None
         turn = turn or (answering.look_up(intent.question, session.scene(), memory) if intent.question else None)
+        turn = turn or (None if conversation.attachments else planning.answer_when(intent.plan, memory))
         if not turn or (conversation.attachments and not turn.records):
             ready = answering.prepare(asked, session.scene(), memory, models, listen)
             if conversation.attachments.summarise_for(asked, ready.model, listen, stop):
@@ -96,6 +97,8 @@ def _command_for(intent: Intent, memory: MemoryService) -> str | None:
     """The slash command that a message asks for in plain words."""
     if (search := intent.search) and not intent.agenda:
         return f"/{'recall' if search.answer else 'search'} {search.words}"
+    if command := planning.cancelling(intent.plan, memory):
+        return command
     if not (intent.forget and lookups.find(intent.forget, memory.known())):
         return None
     return f"/forget {'--all ' * means_everything(intent.text)}-- {intent.forget}"

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from tinytalk.language.dates import separate_plans
 from tinytalk.language.facts.statements import split_clauses
 from tinytalk.language.reader.reader import USUAL_CUT, ClauseReader
 from tinytalk.language.secrets import holds_secret
@@ -21,7 +22,8 @@ def split(text: str, reader: ClauseReader, cut_at: float = USUAL_CUT) -> list[St
         replace(statement, text=part)
         for line in _listed(text, reader) or [text]
         for statement in _facts_in(line, reader, cut_at)
-        for part in split_clauses(statement.text)
+        for plan in separate_plans(statement.text)
+        for part in split_clauses(plan)
     ]
 
 

@@ -109,10 +109,11 @@ def plan(
     olds = [m for m in candidates if _competes(m, draft) and (m.status is not Status.PROPOSED or m in copies)]
     above = next((m for m in rivals if m not in olds and m.status in _STANDING and (weak or not _lasts(m))), None)
     clear = True
-    if not (on_key or olds or options.expires or options.key or dates.is_reminder(text)):
-        if change := judge.outdated_by(dates.as_begun(text) if later else text, _could_be_outdated(peers, draft)):
-            # The other side of an open question about an old value goes with it only by the person's word.
-            olds, clear = list(change.memories), change.clear and not any(old.conflicts for old in change.memories)
+    unmatched = not (on_key or olds or options.expires or options.key or dates.is_reminder(text))
+    news = dates.as_begun(text) if later else text
+    if unmatched and (change := judge.outdated_by(news, _could_be_outdated(peers, draft))):
+        # The other side of an open question about an old value goes with it only by the person's word.
+        olds, clear = list(change.memories), change.clear and not any(old.conflicts for old in change.memories)
 
     if not olds:
         return Plan(Outcome.SAVED, _inheriting(draft, options, on_key), outranked_by=above)

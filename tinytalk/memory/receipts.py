@@ -59,6 +59,8 @@ def for_plans(plans: Sequence[Plan], ids: Sequence[str], applied: Applied | None
     first, *rest = told
     private = any(plan.draft.scope == PRIVATE or any(other.private for other in plan.others) for plan in plans)
     said = " ".join([first, *(f"Also {part}" for part in rest)])
+    if any(dates.is_reminder(plan.draft.text) for plan in plans):
+        said += f" {dates.REMINDS_ONLY_WHILE_OPEN}"
     return receipt(plans[0].outcome, said, ids, applied=applied, private=private)
 
 
@@ -113,8 +115,6 @@ def _told(plan: Plan) -> str:
     if plan.starts_later and plan.outcome is Outcome.REPLACED:
         said = f"saved {words}. {others} holds until then."
     said += kept_apart(plan.divisions)
-    if dates.is_reminder(plan.draft.text):
-        said += f" {dates.REMINDS_ONLY_WHILE_OPEN}"
     if above := plan.outranked_by:
         until = f" until {dates.deadline(above.expires)}" if above.expires else ""
         said += f" {quoted(above.text)} overrides it{until}."

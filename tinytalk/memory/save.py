@@ -26,7 +26,11 @@ def save_text(text: str, options: SaveOptions, vault: Vault, judge: Judge, audie
     if len(text) > LONGEST_MEMORY:
         why = f"It has {len(text):,} characters, and a memory takes up to {LONGEST_MEMORY:,}. /ingest takes a document."
         return receipts.not_saved(why, text, private=options.private)
-    whole = options.key or options.replaces or dates.is_reminder(text)
+    whole = options.key or options.replaces
+    if dates.is_reminder(text) and not whole:
+        plans = dates.separate_plans(text)
+        each = ([Statement(plan)] if dates.is_reminder(plan) else split(plan, judge.reader) for plan in plans)
+        return save([statement for several in each for statement in several], options, vault, judge, audience)
     return save([Statement(text)] if whole else split(text, judge.reader), options, vault, judge, audience)
 
 

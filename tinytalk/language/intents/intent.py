@@ -5,6 +5,7 @@ from datetime import datetime
 
 from tinytalk.language import dates
 from tinytalk.language.dates.asking import AgendaQuestion
+from tinytalk.language.dates.plans import PlanRequest
 from tinytalk.language.intents.corrections import asks_for_an_update
 from tinytalk.language.intents.memory_talk import SearchRequest, read_forget, read_search
 from tinytalk.language.intents.other_languages import read_foreign_forget, read_foreign_request
@@ -29,6 +30,7 @@ class Intent:
     question: Question | None = None
     """Set when the vault may be able to answer `asked` by itself."""
     agenda: AgendaQuestion | None = None
+    plan: PlanRequest | None = None
 
 
 def read_intent(text: str, *, after_agenda: bool = False) -> Intent:
@@ -50,4 +52,5 @@ def read_intent(text: str, *, after_agenda: bool = False) -> Intent:
         update=asks_for_an_update(text),
         search=read_search(text),
         forget=read_forget(text) or read_foreign_forget(text),
+        plan=dates.read_plan_request(text),
     )
