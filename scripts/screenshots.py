@@ -31,7 +31,8 @@ SAVES = (
     "Remember this: never suggest recipes with cilantro",
 )
 REQUEST = "Give me a quick salsa recipe."
-BANNED = re.compile("cilantro|coriander", re.IGNORECASE)
+BANNED = re.compile("(?<!without )(?<!no )(cilantro|coriander)(?!-free)", re.IGNORECASE)
+"""A reply may name the thing to leave it out."""
 SIZE = (130, 38)
 
 
@@ -71,8 +72,8 @@ def check(turn: Turn) -> None:
     print(turn.reply, *turn.enforced, *turn.warnings, sep="\n")
     if turn.answered_by != "model" or turn.ending is not Ending.COMPLETE:
         raise SystemExit("The model did not finish a reply.")
-    if not turn.rules or BANNED.search(turn.reply):
-        raise SystemExit("The ban was not in force, or the reply names what is banned.")
+    if not turn.rules or any(done.failed for done in turn.enforced) or BANNED.search(turn.reply):
+        raise SystemExit("The ban was not in force, or the reply breaks it.")
 
 
 def main() -> None:
