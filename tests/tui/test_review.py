@@ -112,6 +112,16 @@ async def test_likely_duplicates_are_retired_or_both_kept_for_good(running, vaul
         assert pilot.app.link.session.memory.likely_pairs() == []
 
 
+async def test_another_assistants_list_is_imported_and_accepted_as_the_welcome_says(running, tmp_path):
+    (tmp_path / "memories.txt").write_text("- Is lactose intolerant\n")
+    async with running(size=(300, 30)) as pilot:
+        await say(pilot, f"/import {tmp_path}/memories.txt")
+        await pilot.press("f3")
+        await shows(pilot, "memories.txt, line 1 · ")
+        await pilot.press("a")
+        await until(pilot, lambda: list(statuses(pilot).values()) == ["current"])
+
+
 @pytest.mark.parametrize("key", ["f3", "ctrl+f"])
 async def test_an_ingested_memory_names_its_file_and_place_without_the_fingerprints(running, vault, key):
     origin = Origin("~/manual.md", "Attic, line 12", 2, "9f1c03aa7e", ("5b0e77c1d2",), "0a6f5d2e88")

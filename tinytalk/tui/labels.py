@@ -1,5 +1,6 @@
 """A memory's state in words, the same on every screen."""
 
+import re
 from collections.abc import Sequence
 
 from textual.content import Content
@@ -32,6 +33,7 @@ _REASON_WORDS = {
     Reason.PROPOSED: "not yet accepted",
 }
 _LONGEST_QUOTED = 600
+_FROM_A_LIST = re.compile(r"listed in (.*) \[[0-9a-f ]+\]")
 _DOT = Content.styled(" · ", MUTED)
 
 
@@ -51,6 +53,8 @@ def dotted(*parts: Content | str) -> Content:
 def _provenance(memory: Memory) -> str:
     if origin := Origin.parse(memory.origin):
         return f"{memory.source} from {', '.join(filter(None, (origin.file, origin.place)))}"
+    if listed := _FROM_A_LIST.fullmatch(memory.origin or ""):
+        return f"{memory.source} from {listed[1]}"
     return f"{memory.source} from {memory.origin}" if memory.origin else memory.source
 
 

@@ -18,7 +18,6 @@ from tinytalk.tui.chat.questions import Questions
 from tinytalk.tui.chat.sidebar import Sidebar
 from tinytalk.tui.chat.transcript import TranscriptView
 from tinytalk.tui.chat.welcome import Welcome
-from tinytalk.tui.display import key_hint
 from tinytalk.tui.jobs import job
 from tinytalk.tui.session_bridge import SessionBridge
 from tinytalk.tui.widgets.activity import Activity
@@ -122,8 +121,8 @@ class ChatPanes(Screen[None]):
     @job(latest_only=True)
     async def _count_offers(self) -> None:
         waiting = await self._link.read(lambda session: len(session.memory.inbox.waiting()))
-        hint = key_hint("f3", f"{counted(waiting, 'offer')} waiting", "screen.review")
-        self._title_bar.point_out(hint if waiting else Content())
+        hint = Content.assemble(f"{counted(waiting, 'offer')} waiting ", ("f3", "bold $text-accent"))
+        self._title_bar.point_out(hint.stylize("@click=screen.review") if waiting else Content())
 
     def show_latest_sources(self, turn: Turn | None) -> None:
         self._latest_sources = turn

@@ -46,8 +46,8 @@ _TRY_AGAIN = _Asked(
 )
 _OFFER_OR_SAVE = _Asked(
     stacked(
-        Content.styled("From now on, should TinyTalk offer such things, or save them by itself?", "bold"),
-        Content.styled("It offers unless you say otherwise, and an offer waits until you answer it.", MUTED),
+        Content.styled("Should TinyTalk offer such things, or save them by itself?", "bold"),
+        Content.styled("It offers unless you say otherwise; /autosave changes that later.", MUTED),
     ),
     (_Choice("s", "keep offering", "/autosave off"), _Choice("k", "save by itself", "/autosave on")),
 )

@@ -56,6 +56,7 @@ _KEYS = {
     ),
     ReviewTab.PAIRS: (Binding("n", "keep_later", "Keep the later"), Binding("b", "keep_both", "Keep both")),
 }
+_FOOTER_ORDER = "kanoberxKAX"
 _TAB_OF_ACTION = {key.action.partition("(")[0]: tab for tab, keys in _KEYS.items() for key in keys}
 
 
@@ -64,7 +65,7 @@ class ReviewScreen(FullScreen):
 
     AUTO_FOCUS = "Rows"
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(key for keys in _KEYS.values() for key in keys),
+        *sorted((key for keys in _KEYS.values() for key in keys), key=lambda key: _FOOTER_ORDER.index(key.key)),
         Binding("left", "step_tab(-1)", show=False, priority=True),
         Binding("right", "step_tab(1)", show=False, priority=True),
     ]
@@ -105,8 +106,12 @@ class ReviewScreen(FullScreen):
             lambda session: (tabs.waiting(session), {memory.path: memory for memory in session.memory.known()})
         )
         self._waiting |= waiting
-        self._tab = self._tab or next((tab for tab, items in waiting.items() if items), ReviewTab.PAIRS)
-        self._show()
+        if self._tab is None:
+            self._tab = next((tab for tab, items in waiting.items() if items), ReviewTab.PAIRS)
+            latest_offer = next(iter(self._link.opened.conversation.offers.values()), "")
+            self._show(at=tabs.identify(Statement(latest_offer)))
+        else:
+            self._show()
         if self._tab is ReviewTab.PAIRS or ReviewTab.PAIRS not in self._waiting:
             self._waiting[ReviewTab.PAIRS] = await self._link.survey(lambda session: session.memory.likely_pairs())
             self._show()
@@ -114,7 +119,7 @@ class ReviewScreen(FullScreen):
     def _items(self, tab: ReviewTab) -> list[Item]:
         return [item for item in self._waiting.get(tab, ()) if tabs.identify(item) not in self._answered]
 
-    def _show(self) -> None:
+    def _show(self, at: Hashable = None) -> None:
         labels = [
             Content(f" {tab} {f'{len(self._items(tab)):,}' if tab in self._waiting else '…'} ")
             .stylize("bold reverse $text-primary" if tab is self._tab else "" if self._items(tab) else MUTED)
@@ -125,8 +130,9 @@ class ReviewScreen(FullScreen):
         if self._tab:
             items, anything = self._items(self._tab), any(map(self._items, ReviewTab))
             empty = tabs.WHEN_EMPTY[self._tab] if anything else "Nothing waits for review."
-            self.rows.show(items, empty if self._tab in self._waiting else "Looking…")
-            self.rows.border_title = f"{len(items):,} to review"
+            self.rows.show(items, empty if self._tab in self._waiting else "Looking…", at=at)
+            more = self._tab is ReviewTab.UNSETTLED and tabs.more_unsettled(items, self._by_path.values())
+            self.rows.border_title = f"{len(items):,} to review{', and more after these' * more}"
 
     def action_step_tab(self, step: int) -> None:
         self.action_open_tab((list(ReviewTab).index(self._tab or ReviewTab.OFFERS) + step) % len(ReviewTab))

@@ -1,6 +1,6 @@
 """What each tab of the review holds, and how one of its items is drawn."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 
 from textual.content import Content
@@ -37,7 +37,7 @@ WHEN_EMPTY = {
 def waiting(session: Session) -> dict[ReviewTab, Sequence[Item]]:
     """All but the likely pairs, which take longer to find."""
     memories = sorted(session.memory.scan(), key=lambda m: (m.created.timestamp() if m.created else 0, m.id))
-    unsettled = any(memory.status in (Status.PENDING, Status.CONFLICT) for memory in memories)
+    unsettled = more_unsettled((), memories)
     proposed = [memory for memory in memories if memory.status is Status.PROPOSED]
     listed = {memory.path for memory in proposed}
     return {
@@ -46,6 +46,12 @@ def waiting(session: Session) -> dict[ReviewTab, Sequence[Item]]:
         ReviewTab.PROPOSED: proposed,
         ReviewTab.CHANGES: [change for change in Review(session.vault).changes() if change.path not in listed],
     }
+
+
+def more_unsettled(listed: Iterable[Item], memories: Iterable[Memory]) -> bool:
+    """Only the latest questions are described at a time."""
+    asked = {m.id for item in listed if isinstance(item, OpenQuestion) for m in (item.new, *item.olds)}
+    return any(m.status in (Status.PENDING, Status.CONFLICT) and m.id not in asked for m in memories)
 
 
 def _offers(session: Session) -> list[Statement]:
