@@ -4,8 +4,7 @@ import click
 
 from tinytalk.cli.options import with_settings
 from tinytalk.cli.terminal import progress, say
-from tinytalk.models import catalogue, embedders
-from tinytalk.models.download import stand_ins
+from tinytalk.models import catalogue, embedders, stand_ins
 from tinytalk.settings import Settings
 
 

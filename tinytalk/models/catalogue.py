@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tinytalk import places
-from tinytalk.models.download import hub, stand_ins
+from tinytalk.models import stand_ins, store
 from tinytalk.models.llama import machine
 
 DEFAULT = "default"
@@ -27,7 +27,7 @@ class Entry:
     @property
     def path(self) -> Path:
         if self.file:
-            return hub.place_of(self.repo, self.file)
+            return store.place_of(self.repo, self.file)
         return places.models_folder() / f"{self.name}-{self.quantisation.lower()}.gguf"
 
     @property

@@ -1,8 +1,7 @@
 """From what follows `--model` to a model that is ready to chat."""
 
-from tinytalk.models import catalogue
+from tinytalk.models import catalogue, stand_ins
 from tinytalk.models.backend import ChatModel
-from tinytalk.models.download import stand_ins
 from tinytalk.models.llama import machine
 from tinytalk.progress import Report, Step, ignore
 

@@ -16,7 +16,8 @@ import pytest
 from tests.models.parts import serving
 from tinytalk.models.backend import ModelError
 from tinytalk.models.download import hub as hub_module
-from tinytalk.models.download.hub import Refused, download, place_of
+from tinytalk.models.download.hub import Refused, download
+from tinytalk.models.store import place_of
 from tinytalk.progress import Notice, ignore
 
 CONTENT = random.Random(0).randbytes(300_000)

@@ -5,12 +5,12 @@ import shutil
 from difflib import get_close_matches
 from pathlib import Path
 
-from tinytalk.models import catalogue
+from tinytalk.models import catalogue, stand_ins, store
 from tinytalk.models.backend import ModelError
 from tinytalk.models.catalogue import Entry
 from tinytalk.models.child import start_child
-from tinytalk.models.download import hub, stand_ins
-from tinytalk.models.download.stand_ins import Job, StandIn
+from tinytalk.models.download import hub
+from tinytalk.models.stand_ins import Job, StandIn
 from tinytalk.progress import Report, Step, ignore
 
 _CHECKPOINT = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
@@ -83,7 +83,7 @@ def _get_entry(entry: Entry, report: Report) -> Path:
     if entry.file:
         return hub.download(entry.repo, entry.file, report)
     if not entry.path.is_file():
-        with hub.making(entry.path, report):
+        with store.making(entry.path, report):
             if not entry.path.is_file():
                 _build(entry, report)
     return entry.path
@@ -93,7 +93,7 @@ def _build(entry: Entry, report: Report) -> None:
     *_, weights = (hub.download(entry.repo, file, report) for file in _CHECKPOINT)
     for left_over in entry.path.parent.glob(f"{entry.path.stem}.*part"):
         left_over.unlink()
-    hub.need_room(entry.path.parent, weights.stat().st_size + entry.size)
+    store.need_room(entry.path.parent, weights.stat().st_size + entry.size)
     report(Step(f"Converting {entry.name} to GGUF"))
     with start_child(
         "tinytalk.models.download.convert", str(weights.parent), str(entry.path), entry.quantisation

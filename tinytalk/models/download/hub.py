@@ -5,19 +5,14 @@ This speaks plain HTTP, because huggingface_hub starts an interrupted download a
 
 from __future__ import annotations
 
-import errno
 import hashlib
 import os
-import re
-import shutil
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tinytalk import places
 from tinytalk.models.backend import ModelError
+from tinytalk.models.store import making, need_room, place_of
 from tinytalk.progress import Notice, Report, Step
 
 if TYPE_CHECKING:
@@ -26,7 +21,6 @@ if TYPE_CHECKING:
 _PAUSES = (0.5, 2.0, 5.0)
 _LONGEST_WAIT_S = 90
 _REFUSALS = (401, 403, 404)
-_SEGMENT = re.compile(r"[\w+=,@-][\w.+=,@ -]*")
 _stale_tokens: set[str] = set()
 
 
@@ -47,43 +41,6 @@ class _Passing(Exception):
     def __init__(self, cause: str, wait: int = 0) -> None:
         super().__init__(cause)
         self.wait = wait
-
-
-def place_of(repo: str, file: str) -> Path:
-    segments = f"{repo}/{file}".split("/")
-    if not all(_SEGMENT.fullmatch(segment) for segment in segments):
-        raise ModelError(f"{repo}/{file} is not the name of a file on the hub. Write it as hf:OWNER/REPO/FILE.gguf.")
-    return places.models_folder().joinpath("hub", *segments)
-
-
-@contextmanager
-def making(target: Path, report: Report) -> Iterator[None]:
-    """Let one process at a time make `target`, and explain a disk that will not take it."""
-    from filelock import FileLock, Timeout
-
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(target.with_name(f"{target.name}.lock"))
-        try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            report(Step(f"Waiting for another TinyTalk to finish {target.name}"))
-            lock.acquire()
-        try:
-            yield
-        finally:
-            lock.release()
-    except OSError as error:
-        remedy = "Free some space" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "Make it writable"
-        raise ModelError(
-            f"{target.name} could not be written to {target.parent}: {error.strerror or error}. "
-            f"{remedy}, or set TINYTALK_MODELS_DIR to another folder."
-        ) from None
-
-
-def need_room(folder: Path, size: int) -> None:
-    if (free := shutil.disk_usage(folder).free) < size:
-        raise OSError(errno.ENOSPC, f"it needs {size / 1e6:,.0f} MB and the disk has {free / 1e6:,.0f} MB free")
 
 
 def download(repo: str, file: str, report: Report) -> Path:

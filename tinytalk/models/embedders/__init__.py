@@ -4,8 +4,8 @@ from pathlib import Path
 from threading import Lock
 
 from tinytalk import places
+from tinytalk.models import stand_ins
 from tinytalk.models.backend import Embedder
-from tinytalk.models.download import stand_ins
 from tinytalk.progress import Report, ignore
 
 _loading = Lock()

@@ -11,9 +11,10 @@ from safetensors.numpy import load_file, save
 from tokenizers import Tokenizer
 
 from tinytalk import places
+from tinytalk.models import stand_ins, store
 from tinytalk.models.backend import ModelError, well_formed
-from tinytalk.models.download import hub, stand_ins
-from tinytalk.models.download.stand_ins import Job, StandIn
+from tinytalk.models.download import hub
+from tinytalk.models.stand_ins import Job, StandIn
 from tinytalk.progress import Report, Step
 
 _REPO = "minishlab/potion-base-8M"
@@ -65,7 +66,7 @@ def fetch_static(report: Report, *, ask_again: bool = False) -> Path:
             return folder
     weights = places.models_folder() / _DISTILLED / _WEIGHTS
     if not weights.is_file():
-        with hub.making(weights, report):
+        with store.making(weights, report):
             if not weights.is_file():
                 _distil(weights, report)
     return weights.parent

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from tinytalk import places
-from tinytalk.models.download import hub
+from tinytalk.models import store
 from tinytalk.models.servers.endpoint import Json
 from tinytalk.progress import Report
 
@@ -18,7 +18,7 @@ def as_gguf(metadata: Json, report: Report) -> Path:
     name = hashlib.sha256(json.dumps(tokenizer, sort_keys=True).encode()).hexdigest()[:16]
     target = places.models_folder() / "vocabularies" / f"{name}.gguf"
     if not target.is_file():
-        with hub.making(target, report):
+        with store.making(target, report):
             _write_vocabulary(tokenizer, target.with_suffix(".part"))
             target.with_suffix(".part").replace(target)
     return target

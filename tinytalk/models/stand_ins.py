@@ -6,7 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from tinytalk import places
-from tinytalk.models.download import hub
+from tinytalk.models import store
 from tinytalk.progress import Notice, Report
 
 
@@ -37,7 +37,7 @@ def recorded(job: Job) -> StandIn | None:
 
 
 def record(job: Job, stand_in: StandIn, report: Report) -> None:
-    with hub.making(_file(job), report):
+    with store.making(_file(job), report):
         if recorded(job) != stand_in:
             report(Notice(f"{stand_in}. `tinytalk models get default` asks the hub again."))
             _file(job).write_text(json.dumps(asdict(stand_in)), encoding="utf-8")
