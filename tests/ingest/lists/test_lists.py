@@ -207,3 +207,23 @@ def test_a_bad_list_is_named_with_its_cause_and_leaves_the_vault_as_it_was(vault
         bring(vault, content, name)
     assert cause in str(refusal.value).partition(f"{name}: ")[2] and str(refusal.value).count(name) == 1
     assert not memories(vault) and not vault.transcripts.stamps()
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("ChatGPT remembers useful details about you. Learn more", "Delete all"),
+        ("Sure! Here’s everything I remember about you:", "Let me know if you want any of it forgotten."),
+        ("87% full", "Would you like me to update anything?"),
+    ],
+)
+def test_the_page_around_a_list_is_left_out_and_named(vault, before, after):
+    report = bring(vault, "\n\n".join([before, *LINES, after]))
+    assert sorted(memories(vault)) == SAID
+    assert "line 1 was left out" in str(report)
+    assert "line 9 was left out" in str(report)
+
+
+def test_a_verb_after_a_semicolon_does_not_become_an_order(vault):
+    bring(vault, "Is allergic to wasps; carries an EpiPen.\n")
+    assert list(memories(vault)) == ["I am allergic to wasps; I carry an EpiPen."]

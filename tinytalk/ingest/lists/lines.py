@@ -13,9 +13,10 @@ from tinytalk.ingest.documents.formats.markdown import plain_text, split_propert
 from tinytalk.ingest.documents.formats.plain import without_colours
 from tinytalk.ingest.documents.formats.tables import row_block
 from tinytalk.language.dates import read_moment
-from tinytalk.language.third_person import is_about_the_person
+from tinytalk.language.third_person import is_about_the_person, only_frames_a_list
 from tinytalk.language.vocabulary import MONTHS, any_of
 from tinytalk.retrieve.markdown import visible
+from tinytalk.text import quoted
 
 _FIRST_ASSISTANT_MEMORY = 2022
 """A line that opens with an earlier date tells of that day, and was not saved on it."""
@@ -77,7 +78,9 @@ def read_lines(source: str, notes: list[str]) -> list[ListEntry]:
         rank = _rank(item, following, text, heading)
         # Headings rank from 1, and items from 10 by how far they are indented.
         outline = [entry for entry in outline if entry[0] < (rank or 10 + item.indent)]
-        if not text:
+        if not item.bulleted and only_frames_a_list(text):
+            notes.append(f"line {item.line} was left out, as part of the page around the list: {quoted(text)}.")
+        elif not text:
             dated = saved
         elif rank:
             outline.append((rank, text.rstrip(": ")))

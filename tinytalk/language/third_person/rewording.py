@@ -137,7 +137,9 @@ class _Sentence:
             elif word in ASSISTANTS:
                 self._address_assistant(at)
             elif word in _JOINTS and self._is_subject:
-                self._agree(at + 1, has_subject=False)
+                # After a semicolon, a bare verb would read as an order.
+                if self._agree(at + 1, has_subject=False) and word == ";":
+                    self._changes[at] = "; I"
             else:
                 self._note(at)
         return "".join(self._pieces())
