@@ -192,3 +192,13 @@ def test_paths_are_completed(folder):
 def test_passages_lose_no_text(pieces):
     text = "".join(pieces)
     assert "".join(text[one.start : one.end] for one in Passages(text, headed=True).stretches) == text
+
+
+def test_files_are_attached_by_a_pattern_and_detached_by_part_of_a_name(chat, folder):
+    for name in ("boiler quote.md", "a.py", "[1].txt", "1.txt"):
+        (folder / name).write_text(QUOTE)
+    assert chat.say("/attach *.md *.py").reply.count("characters") == 3
+    assert chat.say("/attach [1].txt").reply.startswith("Attached [1].txt")
+    assert "no such file" in chat.say("/attach *.pdf").reply
+    assert chat.say("/detach .md").answered_by is AnsweredBy.REFUSED
+    assert chat.say("/detach Boiler").reply.startswith("Detached boiler quote.md.")

@@ -58,6 +58,8 @@ class Attachments:
         meant = {path.absolute() for path in paths.typed_paths(name)} if name else set()
         gone = [f for f in self.files if not name or f.path in meant or f.path.name in {path.name for path in meant}]
         gone = [file for file in gone if file.path in meant] or gone
+        partly = [file for file in self.files if name.casefold() in file.path.name.casefold()]
+        gone = gone or (partly if len(partly) == 1 else [])
         self.files = tuple(file for file in self.files if file not in gone)
         return gone
 

@@ -1,5 +1,6 @@
 """Paths as people type them, and as terminals paste them when a file is dropped."""
 
+import glob
 import os
 import shlex
 from itertools import islice
@@ -22,6 +23,21 @@ def typed_paths(typed: str) -> list[Path]:
     except ValueError:
         return [whole]
     return several if len(several) == 1 or any(map(_exists, several)) else [whole]
+
+
+def matching(typed: str) -> list[Path]:
+    """As `typed_paths`, with a pattern such as *.md standing for its files, as it would in a shell."""
+    patterns = typed_paths(typed)
+    if len(patterns) == 1 and not _exists(patterns[0]) and all(map(_files_like, several := typed.split())):
+        patterns = [_path(word) for word in several]
+    return [found for path in patterns for found in ([] if _exists(path) else _files_like(str(path))) or [path]]
+
+
+def _files_like(pattern: str) -> list[Path]:
+    if "\0" in pattern or len(pattern) > _LONGEST:
+        return []
+    found = islice(glob.iglob(str(_path(pattern))), _MOST_LOOKED_AT)  # noqa: PTH207 (Path takes no absolute pattern)
+    return sorted(filter(is_file, map(Path, found)))
 
 
 def dropped_paths(text: str) -> list[Path]:

@@ -13,7 +13,7 @@ def attach(call: Call) -> Turn:
     if not call.text:
         lines = [f"- {_described(file)}  ({excerpt(str(file.path), 300)})" for file in attachments.files]
         return Turn(reply="\n".join(["Attached:", *lines]) if lines else "Nothing is attached. Type /attach PATH.")
-    new = attachments.attach(paths.typed_paths(call.text))
+    new = attachments.attach(paths.matching(call.text))
     return Turn(
         reply=f"Attached {', '.join(map(_described, new))}, for this conversation only. Nothing becomes a memory.",
         warnings=tuple(remark for file in new for remark in file.remarks),
