@@ -31,6 +31,8 @@ def _on_a_saturday():
         ("call the landlord after the 3rd", "some time from Mon 4 Jan 2027 to Sun 10 Jan 2027"),
         ("flight is 5 feb, back 12th", "Fri 5 Feb 2027 and Fri 12 Feb 2027"),
         ("remind me to call mum at 6 and to lock up at 9", "Sat 26 Dec 2026 18:00 and Sat 26 Dec 2026 21:00"),
+        ("remind me every day at 8am to take my tablets", "every day, next on Sun 27 Dec 2026 08:00"),
+        ("remind me every day at 8pm to take my tablets", "every day, next on Sat 26 Dec 2026 20:00"),
         ("renew the passport sometime after easter", "no date understood, so it is not on the agenda"),
     ],
 )
@@ -79,6 +81,11 @@ def test_a_reminder_that_hangs_on_an_event_is_saved_and_said_to_have_no_date(tex
     assert dates.understood(text, SATURDAY).startswith("no date")
 
 
+@pytest.mark.parametrize("text", ["remind me what i said after lunch to tom", "remind me who comes before jo to speak"])
+def test_a_question_about_an_event_is_no_reminder(text):
+    assert dates.read_reminder(text, SATURDAY) is None
+
+
 def test_one_of_several_plans_moves_and_the_others_keep_their_days():
     later = datetime(2026, 12, 27, 11, tzinfo=UTC)
     moved = dates.moved("vet tomorrow at 3pm, haircut on tuesday at 10am", SATURDAY, "haircut moved to 8 jan", later)
@@ -92,6 +99,7 @@ def test_one_of_several_plans_moves_and_the_others_keep_their_days():
         ("what time is the vet?", "ive got the vet on tuesday at 3", True),
         ("how many days until lisbon", "we're in lisbon 14-21 feb", True),
         ("when does my sister land", "my sister lands the 30th", True),
+        ("remind me when the vet is", "ive got the vet on tuesday at 3", True),
         ("when is the vet open", "ive got the vet on tuesday at 3", False),
         ("cancel the vet appointment", "ive got the vet on tuesday at 3", True),
         ("cancel the gym", "remind me to cancel the gym on friday", False),

@@ -67,11 +67,12 @@ _ASKS_FOR_A_REMINDER = (
     r"|reminder(?=:| to| for)|(?P<weak>(?:tell|remember) me(?= (?:on|at|tomorrow|next)\b))))\b"
 )
 _AN_AFTERTHOUGHT = r",? (?:or (?:can|am|do|shall|should) (?:i|we)|so (?:that )?(?:i|we)|because|cos) .*"
+_RECALLS = r"\W*(?:again\W*)?(?:wh(?:at|o|en|ere|y|ich|ether)|wats?|whats|how|if|is|are|was|do|does|did)\b"
 _BY_AN_EVENT = (
-    r" (?:(?:\w+ ){0,3}?(?:before|after|later|next time)|when (?:i|we) (?:get (?:back|home|in|there)|arrive|leave))"
+    rf" (?:(?!{_RECALLS})(?:\w+ ){{0,3}}?(?:before|after|later|next time)"
+    r"|when (?:i|we) (?:get (?:back|home|in|there)|arrive|leave))"
     r"\b(?:(?!\bwh|\bhow\b).){0,60} to \w"
 )
-_RECALLS = r"\W*(?:again\W*)?(?:wh(?:at|o|en|ere|y|ich|ether)|wats?|whats|how|if|is|are|was|do|does|did)\b"
 
 
 @dataclass(frozen=True)

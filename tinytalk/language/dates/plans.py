@@ -14,6 +14,7 @@ _LONGEST_REQUEST = 160
 _POLITE = r"(?:(?:so|ok|okay|and|hey|oh|sorry|please|pls|actually|can you|could you|remind me|tell me),? )*"
 _WHEN = (
     rf"{_POLITE}(?:(?:whens|(?:when|(?:what|which) (?:day|date|time)) (?:is|are|am|do|does|will))"
+    r"|(?:when|what (?:day|date|time))(?= .+ (?:is|are)$)"
     r"|how (?:long|many (?:days|weeks|sleeps))(?: is it| left| to go)? (?:until|till|til|to|before)) (?P<about>.+)"
 )
 _NEXT = rf"{_POLITE}what is (?:my |our )next (?P<about>.+)"

@@ -89,10 +89,11 @@ def describe(when: When, now: datetime) -> str:
 def _describe(when: When, now: datetime) -> str:
     today = now.date()
     if when.repeat:
-        upcoming = when.repeat.next_day(when.first, today)
+        gone_by = when.at is not None and not when.zone and (when.ends_at or when.at) < now.time() >= when.at
+        upcoming = when.repeat.next_day(when.first, today + timedelta(gone_by))
         if upcoming is None:
             return f"{recurrence(when.repeat)}, now past"
-        around = Days(max(today, upcoming - timedelta(1)), upcoming + timedelta(1))
+        around = Days(max(today + timedelta(gone_by), upcoming - timedelta(1)), upcoming + timedelta(1))
         one = next(when.occasions(around), when)
         return f"{recurrence(when.repeat)}, next on {full_day(one.first)} {hours(one)}".rstrip()
     said = occasion(when)
