@@ -56,3 +56,14 @@ def test_the_shell_lists_and_exports_plans(home):
     refused = home.run("agenda", "pigs", "fly")
     assert refused.returncode == 1
     assert "not a day or a span" in refused.stderr
+
+
+def test_the_plain_chat_opens_with_what_is_due(home):
+    home.write("memories/tablets.md", "Tablets every day at 11pm.")
+    home.write("memories/clinic.md", "The clinic every day at 9pm.", scope="private")
+    opened = home.run("chat", "--json")
+    assert opened.stdout == ""
+    assert "Due today and tomorrow" in opened.stderr
+    assert "Tablets" in opened.stderr
+    assert "a private plan" in opened.stderr
+    assert "clinic" not in opened.stderr
