@@ -34,7 +34,9 @@ def offers_in(text: str, memory: MemoryService) -> tuple[str, ...]:
 def with_offers(intent: Intent, turn: Turn, memory: MemoryService, *, on_disk: bool, auto_save: bool) -> Turn:
     noticed = Noticed() if turn.private else notice(intent.text, memory.reader())
     told = [replace(statement, said=turn.time) for statement in noticed.statements]
-    offers = memory.inbox.not_yet_known(_without_secrets(told))
+    # A cut may have parted a secret from the word that shows it to be one, and then any clause could hold it.
+    hidden = holds_secret(intent.text) and told == _without_secrets(told)
+    offers = [] if hidden else memory.inbox.not_yet_known(_without_secrets(told))
     promised = promises_to_remember(turn.reply)
     if promised and not told and len(intent.text) <= LONGEST_OFFER and not turn.private:
         whole = [] if intent.text.rstrip().endswith("?") else [Statement(intent.text, said=turn.time)]
@@ -42,8 +44,6 @@ def with_offers(intent: Intent, turn: Turn, memory: MemoryService, *, on_disk: b
         auto_save = False
 
     if on_disk and told and noticed.asks_to_save:
-        # A cut may have parted a secret from the word that shows it to be one.
-        hidden = holds_secret(intent.text) and told == _without_secrets(told)
         return _having_saved(turn, memory.save_statements(told, SaveOptions(scope=PRIVATE if hidden else None)), offers)
     if on_disk and offers and auto_save and not holds_secret(intent.text):
         options = SaveOptions(source=Source.INFERRED, origin=f"a message of {turn.time:%Y-%m-%d %H:%M}")

@@ -71,10 +71,8 @@ def _converse(session: Session, intent: Intent, listen: Listener, stop: Event | 
             asked = request.rest
 
     try:
-        turn = planning.answer(intent.agenda, memory) if intent.agenda else None
-        turn = turn or (answering.look_up(intent.question, session.scene(), memory) if intent.question else None)
-        turn = turn or (None if conversation.attachments else planning.answer_when(intent.plan, memory))
-        if not turn or (conversation.attachments and not turn.records):
+        turn = _from_the_vault(intent, session.scene(), memory, attached=bool(conversation.attachments))
+        if turn is None:
             ready = answering.prepare(asked, session.scene(), memory, models, listen)
             if conversation.attachments.summarise_for(asked, ready.model, listen, stop):
                 ready = answering.prepare(asked, session.scene(), memory, models, listen)
@@ -91,6 +89,15 @@ def _converse(session: Session, intent: Intent, listen: Listener, stop: Event | 
         on_disk, auto_save = not conversation.unsaved, session.settings.auto_save
         return offers.with_offers(intent, turn, memory, on_disk=on_disk, auto_save=auto_save)
     return turn
+
+
+def _from_the_vault(intent: Intent, scene: answering.Scene, memory: MemoryService, *, attached: bool) -> Turn | None:
+    """An answer that needs no model. What the vault lacks, an attached file may have."""
+    turn = planning.answer(intent.agenda, memory) if intent.agenda else None
+    turn = turn or (answering.look_up(intent.question, scene, memory) if intent.question else None)
+    if attached:
+        return turn if turn and turn.records else None
+    return turn or planning.answer_when(intent.plan, memory)
 
 
 def _command_for(intent: Intent, memory: MemoryService) -> str | None:

@@ -42,7 +42,7 @@ def dismiss(call: Call) -> Turn:
     session, chosen = call.session, _chosen(call, call.text)
     session.memory.inbox.dismiss(list(chosen.values()), lasting=not session.conversation.unsaved)
     _answered(call, chosen)
-    return Turn(reply=f"Dismissed {', '.join(map(quoted, chosen.values()))}. It will not be suggested again.")
+    return Turn(reply=f"Dismissed {', '.join(map(quoted, chosen.values()))}. It will not be offered again.")
 
 
 def autosave(call: Call) -> Turn:
@@ -66,7 +66,7 @@ def _chosen(call: Call, which: str) -> dict[int, str]:
         return {number: offers[number] for number in numbers}
     numbered = f" ({', '.join(map(str, offers))})" if 0 < len(offers) <= 20 else ""
     raise TinyTalkError(
-        f"There is no such suggestion: {counted(len(offers), 'is', 'are')} open{numbered}. /inbox lists all that wait."
+        f"There is no such offer: {counted(len(offers), 'is', 'are')} open{numbered}. /inbox lists all that wait."
     )
 
 

@@ -73,7 +73,8 @@ def tidy(call: Call) -> Turn:
         for pair in pairs
     ]
     how = "/forget ID removes the earlier one. The interface's review screen can replace it instead."
-    return Turn(reply="\n".join([*lines, how]) if pairs else "No memory seems to repeat or outdate another.")
+    reply = "\n".join([*lines, how]) if pairs else "No memory seems to repeat or outdate another."
+    return Turn(reply=reply, private=any(pair.later.private for pair in pairs))
 
 
 def graph(call: Call) -> Turn:

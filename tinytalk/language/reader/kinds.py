@@ -15,6 +15,7 @@ class ClauseKind(StrEnum):
     FORGET = "X"
     CORRECTION = "R"
     AGENDA = "A"
+    """A question about one's own calendar. It has a class so that it is not taken for a plan."""
 
 
 TELLING = (ClauseKind.FACT, ClauseKind.CHANGE, ClauseKind.PLAN, ClauseKind.WISH)

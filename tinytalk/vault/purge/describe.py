@@ -97,7 +97,7 @@ def describe(
     if hidden := sum(len(change.lines) or 1 for change in changes if change.hidden):
         yield f"  {counted(hidden, 'line')} of other owners, which you may not be shown"
     yield "Git's history is rewritten. Its reflogs, its unreachable objects and the history of its notes are dropped."
-    yield f"The indexes, traces and input history in {CACHE} are deleted. None of this can be undone."
+    yield f"The indexes, traces and the model's cache in {CACHE} are deleted. None of this can be undone."
     if stay:
         yield from ("These say something like it, and stay as they are:", *listed(sorted(stay)))
     family = {old for path in paths for old in lives[path][-1].memory.supersedes}
