@@ -12,7 +12,7 @@ _LONGEST_ITEM = 6
 
 
 @dataclass(frozen=True)
-class Listing:
+class Enumeration:
     stem: str
     items: tuple[str, ...]
     last_joint: str = " and "
@@ -22,7 +22,7 @@ class Listing:
         return self.stem + self.last_joint.join(filter(None, (", ".join(items[:-1]), items[-1])))
 
 
-def read_listing(text: str) -> Listing | None:
+def read_listing(text: str) -> Enumeration | None:
     first, *rest = _JOINT.split(text.rstrip(".! "))
     stem = _STEM.match(first)
     if not rest or stem is None:
@@ -30,4 +30,4 @@ def read_listing(text: str) -> Listing | None:
     items = (first[stem.end() :], *rest)
     if any(len(item.split()) > _LONGEST_ITEM or _HAS_A_VERB.search(item) for item in items):
         return None
-    return Listing(stem[0], items, " or " if " or " in text else " and ")
+    return Enumeration(stem[0], items, " or " if " or " in text else " and ")

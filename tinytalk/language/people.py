@@ -43,7 +43,7 @@ _MOST_WORDS = 40
 
 
 @dataclass(frozen=True)
-class Person:
+class Someone:
     start: int
     words: str
     """As they could open a sentence: "my aunt", "Dara"."""
@@ -58,7 +58,7 @@ class Person:
         return self.role not in (_MEN if pronoun in ("she", "her") else _WOMEN)
 
 
-def mentions(text: str, reader: ClauseReader) -> list[Person]:
+def mentions(text: str, reader: ClauseReader) -> list[Someone]:
     """A role and the name beside it are one mention."""
     text, found = straighten(text), []
     names = _names(text, reader)
@@ -68,12 +68,12 @@ def mentions(text: str, reader: ClauseReader) -> list[Person]:
         joint = _NAMES_IT.match(text, role.end())
         name = names.pop(joint.end(), None) if joint else None
         words = f"{role[0]} {name}" if name else role[0]
-        found.append(Person(role.start(), words, role["role"].lower(), name))
+        found.append(Someone(role.start(), words, role["role"].lower(), name))
     ends = {start + len(name) + 1 for start, name in names.items()}
     for start, name in names.items():
         if start not in ends:
             surname = _SURNAME.match(text, start + len(name)) if name[0].isupper() else None
-            found.append(Person(start, name + (surname[0] if surname else ""), name=name))
+            found.append(Someone(start, name + (surname[0] if surname else ""), name=name))
     return sorted(found, key=lambda mention: mention.start)
 
 

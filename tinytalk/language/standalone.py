@@ -12,7 +12,7 @@ from itertools import takewhile
 
 from tinytalk.language.clauses import LEAD_IN, VERB
 from tinytalk.language.intents.save_requests import is_a_request
-from tinytalk.language.people import Person, mentions
+from tinytalk.language.people import Someone, mentions
 from tinytalk.language.polarity import read_stance
 from tinytalk.language.reader.kinds import ClauseKind
 from tinytalk.language.reader.reader import ClauseReader, ReadClause
@@ -161,7 +161,7 @@ def _leans(clause: ReadClause, reader: ClauseReader) -> bool:
     return clause.leans >= (_SURELY_LEANS if has_subject else _LEANS) or bool(_POINTS_BACK.search(words))
 
 
-def _meant(words: str, earlier: Sequence[ReadClause], reader: ClauseReader) -> Person | None:
+def _meant(words: str, earlier: Sequence[ReadClause], reader: ClauseReader) -> Someone | None:
     """The one person whom a leaning clause can be about."""
     pronoun = _PERSON.search(words)
     opens_with_it = (pronoun and not pronoun.start() and (pronoun["subject"] or pronoun["owner"])) or _RELATIVE.match(
@@ -182,7 +182,7 @@ def _meant(words: str, earlier: Sequence[ReadClause], reader: ClauseReader) -> P
     return last if is_subject or (only_one and opens_with_it) else None
 
 
-def _with_subject(run: _Run, words: str, subject: Person) -> _Run:
+def _with_subject(run: _Run, words: str, subject: Someone) -> _Run:
     run = replace(run, about=subject.tags)
     pronoun = _PERSON.match(words) or _RELATIVE.match(words)
     if pronoun is None:

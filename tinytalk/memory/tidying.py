@@ -20,7 +20,7 @@ from tinytalk.vault.vault import Vault
 
 LONGEST_COMPARED = 600
 
-_CLOSE = 0.45
+_CLOSE = 0.35
 _MOST_READ = 150
 _ROWS_AT_ONCE = 512
 
@@ -49,14 +49,17 @@ def likely_pairs(memories: Sequence[Memory], vectors: Floats, reader: ClauseRead
         close += [(cosine, memories[old], memories[new]) for new, (cosine, old) in enumerate(nearest, start)]
     close.sort(key=lambda each: -each[0])
     pairs = [(old, new) for cosine, old, new in close if cosine >= _CLOSE and _comparable(old, new)][:_MOST_READ]
-    effects = reader.effects([old.text for old, _ in pairs], [new.text for _, new in pairs])
-    found = []
-    for (old, new), effect in zip(pairs, effects, strict=True):
-        duplicate = gist(old.text) == gist(new.text) or (effect[Effect.SAME] >= 0.5 and _mostly_alike(old, new))
-        change = reader.read_whole(new.text).chances[ClauseKind.CHANGE]
-        if duplicate or (old.created != new.created and may_outdate(effect, change, len(memories))):
-            found.append(LikelyPair(old, new, duplicate, divide(old, new.text, reader)))
-    return found
+    return list(filter(None, (_read(old, new, reader, len(memories)) for old, new in pairs)))
+
+
+def _read(old: Memory, new: Memory, reader: ClauseReader, memories: int) -> LikelyPair | None:
+    division = divide(old, new.text, reader)
+    [effect] = reader.effects([division.retired], [new.text])
+    duplicate = gist(division.retired) == gist(new.text) or (effect[Effect.SAME] >= 0.5 and _mostly_alike(old, new))
+    change = reader.read_whole(new.text).chances[ClauseKind.CHANGE]
+    if duplicate or (old.created != new.created and may_outdate(effect, change, memories)):
+        return LikelyPair(old, new, duplicate, division)
+    return None
 
 
 def retire(vault: Vault, pair: LikelyPair) -> Receipt:
