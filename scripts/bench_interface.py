@@ -178,7 +178,7 @@ def streaming(folder: Path, runs: int, tokens: int) -> None:
         terminal(TIMED_TINYTALK, "chat", *options, folder / "lines") as lines,
         terminal(TIMED_TINYTALK, *options, folder / "drawn") as drawn,
     ):
-        drawn.shows("Counting")
+        drawn.shows("window ")
         lines.settle()
         drawn.settle()
         replies = [(ask(drawn), ask(lines)) for _ in range(runs)]
@@ -245,7 +245,7 @@ def browser(folder: Path, memories: int) -> None:
         for n in range(count):
             (root / "memories" / f"{n}.md").write_text(f"Parcel {n} went to shelf x{n % 100:02}.\n", encoding="utf-8")
         with terminal(TINYTALK, "--vault", root) as app:
-            app.shows("Counting")
+            app.shows("window ")
             app.settle()
             app.type("\x06")
             opened = app.shows(f"{count:,} of {count:,}")

@@ -99,7 +99,7 @@ def test_quitting_does_not_wait_for_a_download(terminal, stalled_hub):
 
 def test_a_signal_in_mid_reply_leaves_no_process_behind(terminal, real_model):
     app = terminal("--model", "smollm2-135m")
-    app.shows("Counting")
+    app.shows("window ")
     app.type("Write a long essay about bread.\r")
     app.shows("esc stops")
     app.assert_ends_cleanly(lambda: app.process.send_signal(signal.SIGTERM))

@@ -1,18 +1,20 @@
 """A memory's state in words, the same on every screen."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from textual.content import Content
 
+from tinytalk.chat.result import Turn
 from tinytalk.domain.memory import Memory, Status
 from tinytalk.domain.verdict import Reason, Verdict
 from tinytalk.ingest.documents.origins import Origin
 from tinytalk.memory.division import Division
 from tinytalk.memory.settle import OpenQuestion
+from tinytalk.prompt.holding import Action
 from tinytalk.prompt.rules import asked_by
 from tinytalk.text import quoted
-from tinytalk.tui.display import MUTED, WARNING, day, one_line
+from tinytalk.tui.display import GOOD, MUTED, WARNING, day, one_line
 
 STATUS_WORDS = {
     Status.CURRENT: "current",
@@ -82,6 +84,18 @@ def what_it_asks(memory: Memory) -> list[Content]:
         return []
     lines = [Content.styled("\nAsks of replies", "bold"), one_line(f"{asked[0].upper()}{asked[1:]}.", longest=3000)]
     return [*lines, one_line("A list under `avoid:` in the file sets what is left out.", MUTED)]
+
+
+def enforcement(turn: Turn, memory_id: str) -> Iterator[Content]:
+    """What one memory asked of this reply, and what was done about it."""
+    if asks := [rule.asks for rule in turn.rules if rule.id == memory_id]:
+        yield one_line(f"asks: {'; '.join(asks)}", "$text-secondary", longest=160)
+    for done in turn.enforced:
+        if done.id == memory_id:
+            mark, style = {Action.LET_THROUGH: ("✗", WARNING), Action.WARNED: ("!", WARNING)}.get(
+                done.action, ("✓", GOOD)
+            )
+            yield one_line(f"{mark} {done}", style, longest=160)
 
 
 def retiring(divisions: Sequence[Division]) -> str:

@@ -202,7 +202,7 @@ class ChatScreen(ChatPanes):
         from tinytalk.tui.screens.conversations import ConversationsScreen
 
         if self._can_leave():
-            self.app.push_screen(ConversationsScreen(self._link, self.outbox))
+            self.app.push_screen(ConversationsScreen(self._link, self.outbox.change_conversation))
 
     def action_models(self) -> None:
         if self._can_leave():

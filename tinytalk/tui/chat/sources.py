@@ -8,11 +8,10 @@ from tinytalk.chat.result import AnsweredBy, Turn
 from tinytalk.domain.memory import Source, Status
 from tinytalk.domain.verdict import STANDING, Reason, Verdict
 from tinytalk.language.instructions.demands import read_demands
-from tinytalk.prompt.holding import Action
 from tinytalk.text import counted
 from tinytalk.tui.chat.sidebar_rows import Folded, SidebarRow, folded, heading
 from tinytalk.tui.display import GOOD, MUTED, WARNING, one_line, plain, stacked
-from tinytalk.tui.labels import dotted, reason_words, status_label
+from tinytalk.tui.labels import dotted, enforcement, reason_words, status_label
 
 _MOST_IN_A_GROUP = 40
 _NEAR_THE_FLOOR = 0.75
@@ -78,18 +77,6 @@ def _group(verdicts: Sequence[Verdict], mark: Content, turn: Turn) -> Iterator[S
         yield SidebarRow(stacked(*_describe(verdict), *enforcement(turn, verdict.memory.id)), mark, verdict)
     if len(verdicts) > _MOST_IN_A_GROUP:
         yield SidebarRow(plain(f"and {len(verdicts) - _MOST_IN_A_GROUP:,} more; /sources lists all.", MUTED))
-
-
-def enforcement(turn: Turn, memory_id: str) -> Iterator[Content]:
-    """What one memory asked of this reply, and what was done about it."""
-    if asks := [rule.asks for rule in turn.rules if rule.id == memory_id]:
-        yield one_line(f"asks: {'; '.join(asks)}", "$text-secondary", longest=160)
-    for done in turn.enforced:
-        if done.id == memory_id:
-            mark, style = {Action.LET_THROUGH: ("✗", WARNING), Action.WARNED: ("!", WARNING)}.get(
-                done.action, ("✓", GOOD)
-            )
-            yield one_line(f"{mark} {done}", style, longest=160)
 
 
 def _describe(verdict: Verdict) -> Iterator[Content]:

@@ -1,6 +1,7 @@
 """Saved conversations: search, resume, rename, export, delete."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from pathlib import PurePosixPath
 from typing import ClassVar
 
@@ -9,9 +10,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 from textual.content import Content
 
+from tinytalk.chat.session import Session
 from tinytalk.domain.transcript import Transcript
 from tinytalk.text import counted, quoted
-from tinytalk.tui.chat.outbox import Outbox
 from tinytalk.tui.display import day, one_line
 from tinytalk.tui.jobs import job
 from tinytalk.tui.labels import dotted
@@ -31,10 +32,12 @@ class ConversationsScreen(FilteredScreen[Transcript]):
         Binding("d", "delete", "Delete"),
     ]
 
-    def __init__(self, link: SessionBridge, outbox: Outbox) -> None:
+    def __init__(
+        self, link: SessionBridge, change_conversation: Callable[[Callable[[Session], object]], Awaitable[None]]
+    ) -> None:
         super().__init__()
         self._link = link
-        self._outbox = outbox
+        self._change_conversation = change_conversation
         self._words = Filter(placeholder="Search titles and messages")
         self._listed_for: str | None = None
         self.rows = Rows[Transcript](self._row, lambda conversation: conversation.id)
@@ -75,7 +78,7 @@ class ConversationsScreen(FilteredScreen[Transcript]):
         if (conversation := self.rows.current) is None:
             return
         if conversation.id != self._link.opened.conversation.id:
-            await self._outbox.change_conversation(lambda session: session.resume(conversation.id))
+            await self._change_conversation(lambda session: session.resume(conversation.id))
         if self.is_active:
             self.dismiss()
 
@@ -106,7 +109,7 @@ class ConversationsScreen(FilteredScreen[Transcript]):
     @job()
     async def _delete(self, conversation: Transcript) -> None:
         if conversation.id == self._link.opened.conversation.id:
-            await self._outbox.change_conversation(lambda session: session.delete(conversation.id))
+            await self._change_conversation(lambda session: session.delete(conversation.id))
         else:
             await self._link.change(lambda session: session.delete(conversation.id))
         await self._list()

@@ -14,11 +14,10 @@ from tinytalk.chat.why import Answer, Check, explain
 from tinytalk.domain.memory import Memory, Source
 from tinytalk.domain.verdict import Verdict
 from tinytalk.text import quoted
-from tinytalk.tui.chat.sources import enforcement
 from tinytalk.tui.display import BAD, GOOD, MUTED, WARNING, clipped, key_hint, one_line, plain, stacked
 from tinytalk.tui.editor import edit_in_vault
 from tinytalk.tui.jobs import job
-from tinytalk.tui.labels import dotted, memory_fields, reason_words, what_it_asks
+from tinytalk.tui.labels import dotted, enforcement, memory_fields, reason_words, what_it_asks
 from tinytalk.tui.screens.dialogs import Confirm, Dialog
 from tinytalk.tui.session_bridge import CommandAsked, SessionBridge
 
