@@ -18,7 +18,7 @@ from tinytalk.prompt.page import Page
 from tinytalk.text import excerpt
 
 MOST_FILES = 20
-_KEPT_BY_THE_VAULT = ("memories", "conversations", ".tinytalk", ".git")
+_KEPT_BY_THE_VAULT = ("memories", "conversations", "inbox", ".tinytalk", ".git")
 
 
 @dataclass(frozen=True)
