@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from tinytalk.domain.memory import Memory, Source, Status
 from tinytalk.domain.verdict import Reason, Verdict
 from tinytalk.prompt.holding import MOST_TRIES, Action, Hold
-from tinytalk.prompt.rules import asked_of_replies, reminder, rules_for
+from tinytalk.prompt.rules import asked_of_replies, reminder, plain_opening, rules_for
 
 DINNER = "Suggest something for dinner."
 
@@ -229,3 +229,35 @@ def test_nothing_follows_the_message_unless_a_limit_is_in_its_area():
 )
 def test_what_a_memory_asks_is_put_in_words(text, said):
     assert asked_of_replies(text) == said
+
+
+@pytest.mark.parametrize(
+    ("saved", "ask", "binds"),
+    [
+        ("i hate meetings", "help me reply to my manager about tomorrow", False),
+        ("i hate traffic", "when should i leave the house", False),
+        ("i hate durian", "what fruit should i try", True),
+        ("stop suggesting journaling", "how do i calm down", True),
+        ("my friend ana is allergic to sesame", "what should i cook for ana", True),
+        ("ana is allergic to sesame", "what should i cook tonight", False),
+        ("my sister's boyfriend can't eat eggs", "what should i cook for my sister's boyfriend", True),
+        ("my sister's boyfriend can't eat eggs", "what should we cook", False),
+    ],
+)
+def test_a_dislike_or_anothers_limit_binds_only_where_it_belongs(saved, ask, binds):
+    assert bool(rules_for([sent(saved)], ask)) == binds
+
+
+@pytest.mark.parametrize(
+    ("saved", "ask", "reply", "goes_back"),
+    [
+        ("i'm allergic to peanuts", DINNER, "I'm allergic to peanuts, so", True),
+        ("My sister lives in Cork.", "Where is my sister?", "My sister lives in Cork.", True),
+        ("i'm allergic to peanuts", "what do i tell the waiter", "I'm allergic to peanuts.", False),
+        ("i'm allergic to peanuts", "write a note for the chef", "I'm allergic to peanuts.", False),
+        ("I don't have a car.", DINNER, "I don't have a favourite.", False),
+    ],
+)
+def test_a_reply_does_not_open_as_the_person_unless_asked(saved, ask, reply, goes_back):
+    hold = Hold(plain_opening([sent(saved)], ask, can_go_back=True), can_go_back=True)
+    assert bool(hold.take(reply).barred) == goes_back

@@ -52,6 +52,7 @@ class Ready:
     reserve: int
     scene: Scene
     rules: tuple[Rule, ...]
+    message: str
 
     def having(self, **fields: Any) -> "Ready":
         return replace(self, turn=replace(self.turn, **fields))
@@ -125,7 +126,7 @@ def prepare(
         private=any(verdict.sent and verdict.memory.private for verdict in records),
         everything=ChainMap(decided, selection.everything),  # type: ignore[arg-type]
     )
-    return Ready(turn, fitted.prompt, model, reserve, scene, fitted.page.binding())
+    return Ready(turn, fitted.prompt, model, reserve, scene, fitted.page.binding(), text)
 
 
 def speak(ready: Ready, models: ModelLoader, listen: Listener, stop: Event | None) -> Turn:
@@ -144,7 +145,7 @@ def _generate(ready: Ready, listen: Listener, stop: Event | None) -> Turn:
     finished = Finished(Ending.FAILED, 0, 0)
     model, scene = ready.model, ready.scene
     free = scene.schema or not scene.enforce
-    opening = () if free else plain_opening(turn.records, can_go_back=model.info.continues)
+    opening = () if free else plain_opening(turn.records, ready.message, can_go_back=model.info.continues)
     hold = Hold((*ready.rules, *opening), can_go_back=model.info.continues, enforce=scene.enforce)
 
     def write(most: int, so_far: str, barred: tuple[str, ...]) -> Writing:

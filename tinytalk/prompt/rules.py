@@ -15,7 +15,7 @@ from tinytalk.language.instructions.occasion import RequestOccasion, read_occasi
 from tinytalk.language.instructions.watches.length import LengthWatch
 from tinytalk.language.instructions.watches.marks import ClosingQuestionWatch, MarksWatch
 from tinytalk.language.instructions.watches.name import NameWatch
-from tinytalk.language.instructions.watches.opening import OpeningWatch, PreambleWatch
+from tinytalk.language.instructions.watches.opening import OpeningWatch, PreambleWatch, as_the_person
 from tinytalk.language.instructions.watches.things import ThingsWatch
 from tinytalk.language.instructions.watches.units import UnitsWatch
 from tinytalk.language.instructions.watches.watch import Watch
@@ -65,14 +65,18 @@ def rules_for(verdicts: Sequence[Verdict], message: str, earlier: Sequence[str] 
     return tuple(rules)
 
 
-def plain_opening(verdicts: Sequence[Verdict], *, can_go_back: bool) -> tuple[Rule, ...]:
+def plain_opening(verdicts: Sequence[Verdict], message: str, *, can_go_back: bool) -> tuple[Rule, ...]:
     """Memories tempt a model to open with "Based on your notes", or to go on with their list as if it were the person.
 
     The strongest of them answers for that.
     """
     sent = sorted((verdict for verdict in verdicts if verdict.sent), key=lambda verdict: verdict.reason in STANDING)
     watches: list[Watch] = [PreambleWatch(), *map(OpeningWatch, ("- I ", "- I'", "- My ") * can_go_back)]
-    return tuple(Rule(verdict.memory, "a plain opening", watch) for verdict in sent[:1] for watch in watches)
+    watched = [(verdict.memory, watch) for verdict in sent[:1] for watch in watches]
+    if can_go_back:
+        own = (verdict.memory for verdict in sent if verdict.memory.source in _OWN)
+        watched += [(memory, watch) for memory in own for watch in as_the_person(memory.text, message)]
+    return tuple(Rule(memory, "a plain opening", watch) for memory, watch in watched)
 
 
 def binds(memory: Memory, occasion: RequestOccasion) -> bool:
@@ -137,7 +141,8 @@ def asked_of_replies(text: str, avoid: tuple[str, ...] | None = None, *, whole: 
         shown = None if whole else _MEMBERS_SHOWN if len(bans) < 3 else 0
         things = [_with_members(ban.group, shown) + f" with {ban.dish}" * bool(ban.dish) for ban in bans]
         person = f" for {whose[-1].title() if len(whose) > 1 else binding.person(whose[0])}" if whose else ""
-        parts.append(f"leave out {_in_a_row(things)}{person}")
+        verb = "do not suggest" if all(ban.suggested_only for ban in bans) else "leave out"
+        parts.append(f"{verb} {_in_a_row(things)}{person}")
     parts += [f"have no {_in_a_row(manner.marks, 'or')}"] * bool(manner.marks)
     parts += [f"never say {_in_a_row([f'“{word}”' for word in manner.words], 'or')}"] * bool(manner.words)
     parts += [f"never open with “{words}”" for words in manner.openings]

@@ -100,6 +100,23 @@ def banned(text, avoid=None):
         ("The new album is out.", ""),
         ("Never suggest anything expensive.", ""),
         ("Never use emoji.", ""),
+        ("i gave up chocolate", "chocolate"),
+        ("i gave up badminton", ""),
+        ("i'm done with school", ""),
+        ("i'm done with dinner", ""),
+        ("i gave up being vegetarian", ""),
+        ("i hate waiting", ""),
+        ("i don't play well", ""),
+        ("i didn't like the fish", ""),
+        ("i don't like the soup at the canteen", ""),
+        ("i don't eat enough vegetables", ""),
+        ("we have no eggs", ""),
+        ("i don't have any milk", ""),
+        ("my son can't have milk", "dairy"),
+        ("i have a vegan cookbook", ""),
+        ("i'm on a vegetarian diet", "meat, fish, shellfish"),
+        ("my boss makes me sick", ""),
+        ("skip the pleasantries", ""),
     ],
 )
 def test_what_a_memory_rules_out(text, names):
@@ -126,6 +143,19 @@ def test_what_a_memory_rules_out(text, names):
         ("Hates onions.", ()),
         ("Running is bad for my knees.", ()),
         ("our lola is allergic to eggs", ("lola",)),
+        ("ana is allergic to sesame", ("ana",)),
+        ("tom really hates olives", ("tom",)),
+        ("priya's vegan", ("priya",)),
+        ("my friend ana is allergic to sesame", ("friend", "ana")),
+        ("my mate, tom, can't have gluten", ("mate", "tom")),
+        ("my sister really hates olives", ("sister",)),
+        ("my sister's boyfriend is allergic to eggs", ("sister's boyfriend",)),
+        ("stomach can't handle dairy", ()),
+        ("dietary restrictions: no pork", ()),
+        ("Food allergies: peanuts", ()),
+        ("doctor says no alcohol", ()),
+        ("really hates onions", ()),
+        ("durian is off the menu", ()),
     ],
 )
 def test_whose_limit_it_is(text, whose):
@@ -165,6 +195,9 @@ def test_whose_limit_it_is(text, whose):
         ("I never use emoji.", ""),
         ("My boss hates emoji.", ""),
         ("I hate shopping lists.", ""),
+        ("I don't like bold people.", ""),
+        ("Don't repeat my question back.", ""),
+        ("No bold, please.", "bold text"),
         ("My essay must be under 2000 words.", ""),
         ("Answer in at least 200 words.", ""),
         ("I run 5 miles on Sundays.", ""),
@@ -176,6 +209,45 @@ def test_a_wish_about_manner_is_read_and_goes_in_every_prompt(text, asked):
     manner = read_demands(text).manner
     assert ", ".join(map(str, (*manner.marks, *manner.words, *filter(None, [manner.length]), *manner.units))) == asked
     assert not asked or is_about_every_reply(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "i prefer british spelling",
+        "explain things simply",
+        "less waffle please",
+        "cut the fluff",
+        "long answers annoy me",
+        "i use a screen reader so no tables",
+        "english isn't my first language so keep it simple",
+        "i don't want disclaimers",
+        "i prefer to be called sam",
+        "always give an example",
+        "use 24 hour time",
+        "i find long replies hard to read",
+        "don't repeat my question back",
+    ],
+)
+def test_a_wish_about_style_goes_in_every_prompt(text):
+    assert is_about_every_reply(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "i love waffles",
+        "i like the tone of my guitar",
+        "my boss gives blunt feedback",
+        "i need more padding in my shoes",
+        "i hate the jargon at work",
+        "use short sentences in my emails",
+        "give examples when i ask about grammar",
+        "my son has a spelling test",
+    ],
+)
+def test_a_word_for_style_alone_is_no_wish_about_every_reply(text):
+    assert not is_about_every_reply(text)
 
 
 def test_a_wish_about_one_kind_of_task_stays_with_it():

@@ -25,6 +25,8 @@ class Ban:
     """It is not to be brought up at all, even in a story or a letter."""
     dish: str = ""
     """Set when it is unwanted only there: "pineapple on pizza" says nothing against a fruit salad."""
+    suggested_only: bool = False
+    """A mere dislike of something in no known area: who hates meetings may still need to be told of one."""
 
 
 # The patterns read the text as `spell_out` gives it.
@@ -60,7 +62,7 @@ _BEFORE_THINGS = re.compile(
     rf"|(?P<deed>(?:{_NOT}|unable to|not (?:allowed|supposed|able) to)(?= (?:run|jog|jump|fly|drive|swim|cycle|lift)))"
     r"|boycott(?:s|ing)?|had it with|hates?|dislikes?|detests?|loathes?|despises?|avoid(?:s|ing)?|(?:sick|tired"
     r"|bored) of|fed up with|had enough of"
-    r"|(?:gave|giv(?:e|en|ing)) up|done with|gone off|sworn off|cut(?:ting)? out|(?:stay|keep"
+    r"|(?P<ended>(?:gave|giv(?:e|en|ing)) up|done with)|gone off|sworn off|cut(?:ting)? out|(?:stay|keep"
     r"|steer)\w* (?:away from|clear of|off)"
     r"|leave out|hold the|skip the|refuses? to \w+|(?P<known>quit|stopped(?: eating| drinking)?|am off"
     r"|(?:ha(?:ve|s)|eats?|drinks?) no|never learn\w+ to"
@@ -77,18 +79,20 @@ _AROUND_THINGS = re.compile(
     r"|\b(?P<free>\w+)[- ]free\b"
 )
 _BEING = (
-    r"(?:^|\b(?:am|is|are|went|gone|going|been|being|became|become|turned|keeps?|eats?|follows?|ha(?:ve|s)|gets?|as|on"
+    r"(?:^|(?<=\w)'s (?=\w+\W*$)|\b(?:am|is|are|went|gone|going|been|being|became|become|turned|keeps?|eats?|follows?|ha(?:ve|s)|gets?|as|on"
     r"|with|only(?: \w+)?|stay|be|keep (?:it|\w+s|everything)|and) )"
     r"(?:(?:a|an|\w+ly|strict|lifelong|committed|now|also|both|all|still|very|\w+ (?:years?|months?|weeks?)) )*"
 )
 _NOT_OF_FOOD = r"(?! (?:makeup|make-up|cosmetics|beauty|leather|shoes|skin|products|brands|friends?|society))"
+_OWNED = re.compile(r"\b(?:ha(?:ve|s)|gets?|with|on) an? $")
+_KEPT = re.compile(r" (?:diet|life|kitchen|house|home|disease|diagnos|condition|plan|regime|allerg|intoleran)|\W*$")
 _WAYS = [(re.compile(rf"{_BEING}(?P<way>{called})s?\b{_NOT_OF_FOOD}"), *what) for called, what in WAYS_OF_LIFE.items()]
 _IS_FREE = re.compile(rf"{_BEING}(?:\w+[- ]free,? (?:and )?)*$")
 _UNTRUE = re.compile(
     r"\b(?:not|never|no|nobody|used to|(?:was|were)(?! diagnosed| born| told)|if|whether|might|maybe|wish"
     r"|thinking|considering|(?:wants?"
     r"|going|trying|ought|plan) to|should(?! not| never| avoid)|tried|almost"
-    r"|mostly|sometimes|stopped|quit|outgr[eo]wn?|(?:grew|grown) out of|pretend|thought|hard to)\b"
+    r"|mostly|sometimes|stopped|quit|(?:gave|given) up|did|outgr[eo]wn?|(?:grew|grown) out of|pretend|thought|hard to)\b"
 )
 _CLAUSE_START = re.compile(r".*(?:[,;:(]|\b(?:but|so|because|and|though)\b)|")
 _ONLY_SOMETIMES = re.compile(
@@ -111,6 +115,8 @@ _IN_FAVOUR = re.compile(
     r"\b(?:lov\w+|likes?|favou?rite|enjoy\w*|help\w*|cures?|sooth\w+|settles?|eases?|calms?|remedy|good|best|without"
     r"|fine|off sick|when i am|if i am|whenever|yesterday|last (?:night|week)|got|made)\b"
 )
+_FIRM = re.compile(r"\b(?:eat|drink|digest|tolerate|cook with|can not have|leave out|hold the|boycott)")
+_A_FEELING = re.compile(r"anxious|panic|terrif|scare|bore|creeps|nightmares|not my thing|not for me")
 _ANY_DISH = re.compile(r"food|recipe|meal|dish|cook|diet|dinner|lunch|menu")
 _CARRIER = re.compile(
     r"(?:[\w-]+ ){0,2}?(?:recipes?|dish(?:es)?|meals?|foods?|anything|things|drinks?|ideas|trips|\w+s) "
@@ -151,6 +157,8 @@ def _bans_in(spelt: str, text: str) -> Iterator[tuple[int, Ban]]:
     """Each with the place up to which to look for whose it is."""
     for way, suits, names in _WAYS:
         if (found := way.search(spelt)) and _is_meant(spelt, found.start("way"), found.end()) and is_of_a_person(spelt):
+            if _OWNED.search(spelt, 0, found.start("way")) and not _KEPT.match(spelt, found.end()):
+                continue
             allergy = found["way"].endswith("eliac")
             yield from ((found.end(), Ban(groups_named(name)[0], allergy=allergy, suits=suits)) for name in names)
     for found in _BEFORE_THINGS.finditer(spelt):
@@ -159,7 +167,9 @@ def _bans_in(spelt: str, text: str) -> Iterator[tuple[int, Ban]]:
             groups = _groups_after(found, spelt, text)
             allergy, unspoken = bool(found["allergy"]), bool(re.search("mention|bring", found[0]))
             dish = "" if allergy else _dish_in(spelt[found.end() :])
-            yield from ((found.end(), Ban(group, allergy=allergy, unspoken=unspoken, dish=dish)) for group in groups)
+            bans = [Ban(group, allergy=allergy, unspoken=unspoken, dish=dish) for group in groups]
+            firm = allergy or found["order"] or found["bare"] or _FIRM.search(found[0])
+            yield from ((found.end(), ban) for ban in (bans if firm else _as_dislikes(bans)))
     if re.search(
         rf"\b(?:{_NOT} drink|(?:quit|stopped|gave up|given up) drinking)(?=\W*$|,| at all| any more| in )", spelt
     ):
@@ -179,7 +189,18 @@ def _bans_in(spelt: str, text: str) -> Iterator[tuple[int, Ban]]:
                 r"\W*$| (?:of|from) (?:my|your|all|any|every|\w+ ideas)", spelt[found.end() :]
             ):
                 groups = [group for group in groups if group.areas]
-        yield from ((found.end(), Ban(group, allergy=kind == "allergy")) for group in groups)
+        bans = [Ban(group, allergy=kind == "allergy") for group in groups]
+        feeling = kind == "ill" and _A_FEELING.search(spelt, found.end(kind), found.end())
+        yield from ((found.end(), ban) for ban in (_as_dislikes(bans) if feeling else bans))
+
+
+def _as_dislikes(bans: Sequence[Ban]) -> Iterator[Ban]:
+    """Waiting, losing and being late are parts of life, which nobody would suggest."""
+    for ban in bans:
+        if is_known(ban.group):
+            yield ban
+        elif not re.match(r"\w{3,}ing\b", ban.group.name):
+            yield replace(ban, suggested_only=True)
 
 
 def _harmful(spelt: str, text: str) -> Iterator[tuple[int, Ban]]:
@@ -206,6 +227,8 @@ def _groups_after(found: re.Match[str], spelt: str, text: str) -> list[Group]:
     rest = spelt[found.end() :]
     if found["order"] and " us" not in found[0] and re.search(r"\b(?:i|we) (?:\w+ )?$", spelt[: found.start()]):
         return [] if "want you" not in found[0] else groups_in(_END_OF_THINGS.split(rest)[0], "", text)
+    if not found["order"] and not found["allergy"] and _is_of_one_time(found, spelt):
+        return []
     if carrier := _CARRIER.match(rest):
         rest = rest[carrier.end() :]
     listed = _END_OF_THINGS.split(re.sub(r"^go (?:for an? |to the )?", "", rest))[0]
@@ -216,6 +239,12 @@ def _groups_after(found: re.Match[str], spelt: str, text: str) -> list[Group]:
         held = _END_OF_THINGS.split(rest[narrowed.end() :])[0] if narrowed["holding"] else ""
         return [group for thing in known_things(held) for group in groups_named(thing, text)]
     groups = groups_in(listed, spelt[: found.start()], text)
+    if found["ended"]:
+        # Who gave up squash, or is done with school, tells of their life. Who gave up chocolate has a limit.
+        return [g for g in groups if g in GROUPS or areas_of(g.name) & {Area.FOOD, Area.DRINK} or not g.name.islower()]
+    if re.search(r"\bha(?:ve|s) no $", found[0]) or re.search(r"\bdo(?:es)? not have $", spelt[: found.end()]):
+        # Having no eggs is the state of the fridge, and having no car a limit.
+        return [group for group in groups if group in GROUPS and Area.FOOD not in group.areas]
     if (
         found["known"]
         or found["deed"]
@@ -230,6 +259,11 @@ def _groups_after(found: re.Match[str], spelt: str, text: str) -> list[Group]:
     ):
         return [group for group in groups if is_known(group)]
     return groups
+
+
+def _is_of_one_time(found: re.Match[str], spelt: str) -> bool:
+    """Such as "the soup at the canteen", or "not enough vegetables", which asks for more of them."""
+    return bool(re.match(r"enough |the \w+(?: \w+)? (?:at|from|here|there)\b", spelt[found.end() :]))
 
 
 def _dish_in(rest: str) -> str:

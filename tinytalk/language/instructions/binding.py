@@ -53,6 +53,8 @@ def grip_of(ban: Ban, occasion: RequestOccasion, *, doubted: bool = False) -> Gr
         return Grip.NONE
     if ban.dish and not phrases_of((ban.dish,)).occur_in(words_in(occasion.words)):
         return Grip.NONE
+    if ban.suggested_only and not occasion.asks_for_suggestions:
+        return Grip.NONE
     asked = _asked_for(ban.group, occasion)
     if occasion.purpose is Purpose.WRITING:
         return Grip.STEER if ban.unspoken and not asked and not doubted else Grip.NONE
@@ -95,7 +97,9 @@ def may_lift(news: str, ban: Ban) -> bool:
 
 
 def person(word: str) -> str:
-    return f"your {word}" if re.fullmatch(SOMEBODY, word) else "them" if word == "they" else word.title()
+    return (
+        f"your {word}" if re.fullmatch(rf"(?:\w+'s )?{SOMEBODY}", word) else "them" if word == "they" else word.title()
+    )
 
 
 def manner_for(manner: Manner, occasion: RequestOccasion) -> Manner:

@@ -3,7 +3,7 @@
 import re
 
 from tinytalk.language.instructions.areas import TASKS
-from tinytalk.language.instructions.manner import read_manner
+from tinytalk.language.instructions.manner import PADDING, read_manner
 from tinytalk.language.sentences import sentences, spell_out
 from tinytalk.language.vocabulary import FUNCTION_WORDS, STATES, any_of, word_set
 
@@ -92,6 +92,25 @@ _ON_A_TOPIC = re.compile(
     rf"|i ask (?:you )?(?:a question|something|anything))\w|\b(?:{REPLIES}|questions) (?:about|on|regarding)\b"
 )
 
+# A wish about style is a word for the style of a reply, in a clause that wishes. Neither is enough alone.
+_STYLE = re.compile(
+    rf"{PADDING.pattern}|\b(?:spellings?|tone|sarcasm|slang|swear\w*|(?:24|12)[- ]hour (?:time|clock|format)"
+    r"|tl;?dr|analogies|(?:an |concrete )example\b|examples|(?:your|the) (?:working|reasoning)|to be called"
+    r"|(?:one|a single) question|(?:it|things|everything) (?:simple|simply|short|brief|plain)"
+    r"|(?:short|long|brief|simple|plain|detailed|concise|blunt|honest|direct|straight|wordy|lengthy|thorough)(?:e?r)?"
+    r" (?:answers|replies|responses|explanations|sentences|paragraphs|feedback|language|words)"
+    r"|(?:no|use|without) tables|answer first|repeat(?:ing)? (?:my|the) question|(?:shorter|briefer) is better)"
+)
+_WISHING = re.compile(
+    r"(?:please |just )?(?:i (?:\w+ ){0,2}(?:prefer|like|love|want|hate|dislike|need|find|appreciate|stand)\b"
+    r"|(?:no|less|fewer|more|always|never|you (?:can|may)|feel free)\b)"
+    r"|.*\b(?:please|always|only|is better|(?:annoy|bore|bug|irritate|help|suit|confuse)s? me)\W*$"
+)
+_ELSEWHERE = re.compile(
+    r"\b(?:in|on|for|from|at|of|about|with|to) (?!(?:me|you|your|all|every|read|follow|be called|always|a time)\b)"
+    r"|\bmy (?!answers|replies|question)"
+)
+
 
 def is_instruction(text: str) -> bool:
     """Whether it tells the assistant how to behave, rather than stating a fact."""
@@ -102,7 +121,7 @@ def is_about_every_reply(text: str) -> bool:
     """The rule "never use emoji" is; "never suggest recipes with cilantro" bears on some replies only."""
     if len(text) <= _LONGEST and _MAY_BE_MANNER.search(text) and (manner := read_manner(text)):
         return manner.task is None and not _is_on_a_topic(spell_out(text))
-    return any(_bears_on_all(order) for order in _orders(text))
+    return any(_bears_on_all(order) for order in _orders(text)) or _wishes_a_style(text)
 
 
 def task_of_instruction(text: str) -> str | None:
@@ -112,6 +131,18 @@ def task_of_instruction(text: str) -> str | None:
         return None
     tasks = {task for order in orders for task in _tasks(order)}
     return "coding" if tasks == {"coding", "writing"} else tasks.pop() if len(tasks) == 1 else None
+
+
+def _wishes_a_style(text: str) -> bool:
+    if len(text) > _LONGEST or not _STYLE.search(text.lower()):
+        return False
+    clauses = (c for s in sentences(text) for c in re.split(r",? so |[:;,] (?=please |i )", spell_out(s).lstrip("-* ")))
+    return any(
+        _STYLE.search(clause)
+        and (_WISHING.match(clause) or _is_order(clause))
+        and not (_is_on_a_topic(clause) or _tasks(clause) or _ELSEWHERE.search(clause) or clause.endswith("?"))
+        for clause in clauses
+    )
 
 
 def _orders(text: str) -> list[str]:

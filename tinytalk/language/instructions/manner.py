@@ -77,7 +77,8 @@ CALLED = {
         Mark.BULLETS: rf"\bbullet(?! train| journal)|\bmarkdown\b|{_LISTS}",
         Mark.NUMBERING: rf"\bnumber(?:ed|ing)\b|{_LISTS}",
         Mark.HEADINGS: r"\bhead(?:ing|er)s\b|\bmarkdown\b",
-        Mark.BOLD: r"\bbold(?:ing|face)?\b(?! (?:colo|flavo|pattern|print|claim))|\basterisks\b|\bmarkdown\b",
+        Mark.BOLD: r"\bbold(?:ing|face)\b|\basterisks\b|\bmarkdown\b"
+        r"|\bbold\b(?! (?!text|font|type|letter|word|format|head|or\b|and\b|in\b|for\b|any|every|thing|please|at\b)\w)",
         Mark.EMOJI: r"\bemojis?\b|\bemoticons?\b|\bsmil(?:ey|ie)",
         Mark.HASHTAGS: r"\bhash ?tags?\b",
         Mark.DASHES: r"\be[mn][- ]?dash|\bdashes\b",
@@ -85,10 +86,14 @@ CALLED = {
         Mark.SEMICOLONS: r"\bsemi-?colons?\b",
         Mark.APOLOGIES: r"\bapolog|\bsay(?:ing)? (?:you are )?['\"]?sorry\b",
         Mark.CLOSING_QUESTION: r"\b(?:end|finish|clos|sign|wrap|tack)\w* .*\bquestions?\b|\bfollow[- ]?up questions?\b"
-        r"|\bquestions? (?:at the end|back)\b"
+        r"|(?<!my )\bquestions? (?:at the end|back)\b"
         r"|\bask(?:ing)? (?:me )?(?:(?:if|whether) .*\b(?:else|more)|(?:any )?questions)\b",
     }.items()
 }
+PADDING = re.compile(
+    r"\b(?:fluff|filler|padding|(?:(?<=less )|(?<=the )|(?<=no ))waffle(?! iron| maker)|waffling|yapping|rambling|pleasantries|niceties|preambles?"
+    r"|disclaimers?|caveats?|jargon|hedging|flattery|walls? of text)\b"
+)
 _PLAIN_PROSE = re.compile(
     r"\b(?:answer|reply|respond|write|prefer|want|use|stick to)\b[^,;]* (?:prose|(?:in|plain|full"
     r"|flowing) paragraphs)\b"

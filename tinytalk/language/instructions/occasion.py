@@ -37,6 +37,10 @@ class RequestOccasion:
         return bool(_READY_MADE.search(self.words))
 
     @property
+    def asks_for_suggestions(self) -> bool:
+        return bool(self.areas - {Area.SOFTWARE} or _SUGGESTIONS.search(self.words)) and self.purpose is Purpose.ADVICE
+
+    @property
     def asks_what_goes_in(self) -> bool:
         """Told only to leave a thing out, a model would claim that the dish never has it."""
         return bool(re.search(r"\b(?:what (?:goes|belongs) in|ingredients)", self.words))
@@ -88,6 +92,9 @@ _ADVICE = re.compile(
     r"|i (?:need|want|would like|fancy|am looking)|go(?:es)? (?:well )?(?:with|in|into|on)|pairs?|worth|must-\w+"
     rf"|for (?:dinner|lunch|breakfast|dessert|tea|supper)|(?:list|name|pick) (?:me )?(?:an?|several|\d+"
     rf"|{any_of(NUMBERS)}))\b"
+)
+_SUGGESTIONS = re.compile(
+    r"\b(?:suggest\w*|recommend\w*|ideas?|options?|(?:some)?things? to|(?:what|which)(?: \w+){0,3} (?:should|shall|could))\b"
 )
 _QUESTION = re.compile(
     r"(?:^|[.?!,] )(?:what|which|when|where|how|was|were|did|explain|describe|tell me|list|name|(?:can|could) you)\b"

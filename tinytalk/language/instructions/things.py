@@ -5,10 +5,10 @@ from functools import cache
 
 from tinytalk.language.instructions.areas import areas_of
 from tinytalk.language.instructions.groups import GROUPS, UNIONS, Area, Group
-from tinytalk.language.instructions.manner import CALLED, UNITS_CALLED
+from tinytalk.language.instructions.manner import CALLED, PADDING, UNITS_CALLED
 from tinytalk.language.instructions.phrases import key_of
 from tinytalk.language.sentences import spell_out
-from tinytalk.language.vocabulary import FUNCTION_WORDS, NUMBERS, VERBS, WEEKDAYS, any_of, word_set
+from tinytalk.language.vocabulary import FUNCTION_WORDS, NUMBERS, PEOPLE, VERBS, WEEKDAYS, any_of, word_set
 
 _ALSO_PASTIMES = word_set("run swim cycle drive shop bake paint")
 _NEW_CLAUSE = re.compile(rf"(?:i|we|it|only|exclusively|refuse|{any_of(VERBS - _ALSO_PASTIMES)}) ")
@@ -25,8 +25,9 @@ _VAGUE = FUNCTION_WORDS | word_set("""
     people things stuff food time times idea ideas problem problems way one ones thanks worries need longer matter
     money work mornings morning evenings weekends life love like loves likes prefer prefers enjoy eat eats drink drinks
     use suggest recommend never please ever try word words phrase answers replies questions seasonal myself diet
-    water severe activities taste smell look engaging visiting""")
-_VAGUE |= NUMBERS | WEEKDAYS | {f"{day}s" for day in WEEKDAYS}
+    water severe activities taste smell look engaging visiting breakfast lunch dinner supper meal meals cooking well
+    late left""")
+_VAGUE |= NUMBERS | PEOPLE | WEEKDAYS | {f"{day}s" for day in WEEKDAYS}
 _MOST_WORDS = 3
 
 
@@ -83,7 +84,7 @@ def _thing_in(item: str, before: str, text: str) -> str:
 
 def _is_a_thing(thing: str) -> bool:
     words = thing.split()
-    if any(called.search(thing) for called in (*CALLED.values(), *UNITS_CALLED)) or not key_of(thing):
+    if any(called.search(thing) for called in (*CALLED.values(), *UNITS_CALLED, PADDING)) or not key_of(thing):
         return False
     return len(words) <= _MOST_WORDS and _VAGUE.isdisjoint(words) and not re.search(r"\d|\"", thing)
 

@@ -4,13 +4,21 @@ import re
 
 from tinytalk.language.instructions.areas import known_things
 from tinytalk.language.sentences import straighten
-from tinytalk.language.vocabulary import ANIMALS, FUNCTION_WORDS, PEOPLE, any_of, word_set
+from tinytalk.language.vocabulary import ANIMALS, FUNCTION_WORDS, PEOPLE, STATES, any_of, word_set
 
 # The patterns read the text as `spell_out` gives it.
 SOMEBODY = any_of(PEOPLE | ANIMALS | word_set("mum mom dad kids children parents grandma grandpa gran in-laws twins"))
 _SELF = r"i|me|we|us|myself|(?:the )?user|(?:my|our) (?:diet|household|family|house|home|kitchen)"
-_PERSON = re.compile(rf"\b(?:(?P<self>{_SELF})|(?:my|our|the|user's) (?:[\w-]+ ){{0,2}}?(?P<role>{SOMEBODY})s?)\b")
-_NAME = re.compile(r"\b([A-Z][a-z]+)(?= (?:is|has|can|cannot|does|doesn|won|never|must|keeps|[a-z]+s)\b| \()")
+_PERSON = re.compile(
+    rf"\b(?:(?P<self>{_SELF})|(?:my|our|the|user's) (?:[\w-]+ ){{0,2}}?(?P<role>(?:{SOMEBODY}'s )?{SOMEBODY})s?)\b"
+)
+# A name is known by its place before the verb, since many people type no capitals.
+_NAME = re.compile(
+    r"([^\W\d]+)(?= (?:\w+ly |also |still )?(?:is|has|can|cannot|does|will|never|must|keeps|hates|dislikes|detests"
+    r"|loathes|despises|avoids|eats|drinks|gets|follows|reacts|refuses|gave|quit|went)\b| \(|'s )"
+)
+_NO_NAMES = FUNCTION_WORDS | STATES
+_NO_NAMES |= word_set("diet body stomach gut tummy skin doctor house household home kitchen family allergy note rule")
 
 
 def is_of_a_person(spelt: str) -> bool:
@@ -30,7 +38,10 @@ def whose_in(spelt: str, at: int, sentence: str, earlier: tuple[str, ...], *, op
     people = [*_PERSON.finditer(spelt, 0, at)]
     if people and (role := people[-1]["role"]):
         called = re.search(rf"\b{role}s?(?:,| is called| is)? ([A-Z][a-z]+)|([A-Z][a-z]+),? \(?my {role}", straight)
-        return (role, (called[1] or called[2]).lower()) if called else (role,)
+        if called:
+            return role, (called[1] or called[2]).lower()
+        name = _name_at(re.sub(r"^,? (?:is called )?", "", spelt[people[-1].end() :]).replace(",", "", 1))
+        return (role, name) if name else (role,)
     if people:
         # "My son is coeliac, so we avoid gluten" is the household's limit too.
         return ()
@@ -40,7 +51,11 @@ def whose_in(spelt: str, at: int, sentence: str, earlier: tuple[str, ...], *, op
         r"(?:my|our) (\w+) (?:is (?:allergic|an? )|has an? .*allerg|(?:will|can|does) not eat)", spelt
     ):
         return (other[1],)
-    name = None if known_things(spelt.partition(" ")[0]) else _NAME.match(straight)
-    if name and name[1].lower() not in FUNCTION_WORDS and not opens_with_ban:
-        return (name[1].lower(),)
-    return (name[1].lower(),) if name and re.match(r"\w+ (?:is|has) (?:an? |\w+ intol)(?!(?:\w+ )?no\b)", spelt) else ()
+    has_it = re.match(r"\w+ (?:is|has) (?:an? |\w+ intol)(?!(?:\w+ )?no\b)", spelt)
+    subject = _name_at(spelt)
+    return (subject,) if subject and (has_it or not opens_with_ban) else ()
+
+
+def _name_at(spelt: str) -> str:
+    name = found[1] if (found := _NAME.match(spelt)) else ""
+    return "" if name in _NO_NAMES or name.endswith(("ally", "ely", "tly", "ably")) or known_things(name) else name

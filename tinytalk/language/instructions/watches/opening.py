@@ -2,9 +2,16 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
+from tinytalk.language.instructions.occasion import Purpose, read_occasion
 from tinytalk.language.instructions.watches.watch import Breach, Sight
+from tinytalk.language.sentences import spell_out, straighten
+from tinytalk.language.vocabulary import FUNCTION_WORDS, word_set
 
+_ECHOED = 3
+_ANYONES = FUNCTION_WORDS | word_set("know think want need use recommend suggest name")
+_AS_ME = re.compile(r"\b(?:as me|first person|introduc\w+|say|said|tell|write|draft|phrase|word|repeat)\b")
 _SOURCES = ("your", "the note", "the information", "the background", "the details", "the context", "what you")
 _PREAMBLES = (
     *(f"{lead} {source}" for lead in ("based on", "according to") for source in _SOURCES),
@@ -37,6 +44,21 @@ class OpeningWatch:
                 (Breach(0, len(unwanted), f"the opening “{self.unwanted}”", (unwanted.split()[0],)),), len(text)
             )
         return Sight((), 0 if not start and not ended and unwanted.startswith(opening) else len(text))
+
+
+def as_the_person(memory: str, request: str) -> tuple[OpeningWatch, ...]:
+    """A reply that opens with a memory's own "I'm allergic to" speaks as the person, unless it was asked to."""
+    words = straighten(memory).split()[:_ECHOED]
+    # "I don't have" and "I am not" are also how an assistant speaks of itself.
+    opening = spell_out(" ".join(words)).split()
+    own = len(words) == _ECHOED and opening[0] in ("i", "my") and not _ANYONES.issuperset(opening)
+    return (OpeningWatch(" ".join(words).rstrip(".,")),) if own and not _wants_their_voice(request) else ()
+
+
+@lru_cache(maxsize=1)
+def _wants_their_voice(request: str) -> bool:
+    occasion = read_occasion(request)
+    return occasion.purpose in (Purpose.WRITING, Purpose.EXACT) or bool(_AS_ME.search(occasion.words))
 
 
 @dataclass(frozen=True)
