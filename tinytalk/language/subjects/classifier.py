@@ -45,6 +45,11 @@ def bearing_of_topics() -> Floats:
     return np.array([[topic.bears_on.get(subject, 0) for subject in subjects()] for topic in topics()], np.float32)
 
 
+@cache
+def delicate_topics() -> Floats:
+    return np.array([topic.delicate for topic in topics()], np.float32)
+
+
 def tag_for(weights: SubjectWeights, vector: Floats) -> str | None:
     by_tag: defaultdict[str, float] = defaultdict(float)
     for topic, chance in zip(topics(), chances(weights.topic, vector).tolist(), strict=True):

@@ -12,6 +12,9 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 GENERAL_KNOWLEDGE, SMALL_TALK = "general knowledge", "small talk"
+PEOPLE_TAG = "people"
+FOR_SOMEONE = frozenset({"presents", "celebrations", "family and friends", "outings"})
+"""The subjects of requests that are made with one person in mind."""
 
 _TOUCHES = 0.5
 
@@ -41,6 +44,11 @@ def topics() -> tuple[Topic, ...]:
         bears_on = dict.fromkeys(_names(others), _TOUCHES) | dict.fromkeys(_names(main), 1.0)
         found.append(Topic(name, tag, heading.startswith("#!"), bears_on, examples))
     return tuple(found)
+
+
+@cache
+def subject_tags() -> frozenset[str]:
+    return frozenset(topic.tag for topic in topics() if topic.tag)
 
 
 def _names(listed: str) -> list[str]:

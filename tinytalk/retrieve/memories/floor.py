@@ -36,13 +36,17 @@ def shares(scores: Numbers) -> Numbers:
     return found
 
 
-def cut_for(best: Numbers, floor: float, closeness: Closeness, searched: int) -> float:
+def cut_for(
+    best: Numbers, floor: float, closeness: Closeness, searched: int, purpose: Purpose = Purpose.ADVICE
+) -> float:
     """The score that has too small a share beside these. One strong match leaves few above it, and many alike, all."""
     if not len(best):
         return floor
     least = _LEAST_SHARE[closeness] * min(_crowding(searched), 1)
     falls_away = float(best.max() + math.log(least / shares(best).max()) / _SHARPNESS)
-    return min(max(floor, falls_away), floor + _ALWAYS_ENOUGH * _crowding(searched) ** 2)
+    # A small vault is given the benefit of the doubt, but not in something to be written.
+    enough = _ALWAYS_ENOUGH * _crowding(searched) ** (1 if purpose is Purpose.WRITING else 2)
+    return min(max(floor, falls_away), floor + enough)
 
 
 def _crowding(searched: int) -> float:

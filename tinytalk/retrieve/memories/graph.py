@@ -8,6 +8,7 @@ import numpy as np
 
 from tinytalk.domain.memory import Fact, Memory, Source
 from tinytalk.language.aliases import mentions, naming_terms
+from tinytalk.language.subjects.topics import subject_tags
 from tinytalk.language.words import fold, terms
 from tinytalk.retrieve.code.project import Project
 from tinytalk.retrieve.keywords import Mask, Numbers
@@ -104,7 +105,9 @@ class Graph:
                 yield Link(source, (*path, "linked from", source.id), 0.6 * start.strength)
         note = self._index.notes.get(memory.id)
         if note and len(note.passages) == 1:
-            for node in (*(f"#{tag}" for tag in note.tags), *(f"`{word}" for word in note.code)):
+            # A memory is filed under "people" or "health" by a classifier, which is no link between any two.
+            tags = (tag for tag in note.tags if tag not in subject_tags() or f"#{tag}" in memory.text.casefold())
+            for node in (*(f"#{tag}" for tag in tags), *(f"`{word}" for word in note.code)):
                 holders = self._holders(node) if len(self._index.pointing[node]) <= _WIDEST * _CROWD else []
                 # All that is said of one person has their name as a tag, and is not wanted whenever they come up.
                 if node[0] == "#" and len(holders) <= _CROWD and any(_names(node[1:], one) for one in holders):

@@ -12,20 +12,22 @@ from tinytalk.retrieve.keywords import Mask, Numbers
 from tinytalk.retrieve.meaning import Meaning
 from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.ranking import highest
+from tinytalk.retrieve.memories.restraint import doubt_as_news, tells_more
 
 _DAYS_AND_MONTHS = frozenset(stems(sorted(WEEKDAYS | MONTHS)))
 _SAME_TOPIC = 0.2
 _REPORTS_A_CHANGE = 0.25
 _A_RARE_WORD = 0.33
-_MORE_DELICATE = 0.3
 _ENOUGH = 0.7
 _STATIC_ALONE = 0.12
 _SURELY = 0.15
 _NEAR_THE_BEST = 0.15
 _FEW, _RISE = 50, 0.07
-_IS_A_CHANGE = _IS_DELICATE = 0.5
+_IS_A_CHANGE = 0.5
 _MAY_BE_A_CHANGE = 0.3
 _ON_ONE_TOPIC = 0.3
+_A_TOPIC_OF_ITS_OWN = 0.5
+_ALIKE = 0.3
 _MOST_COMPARED = 250
 _NO_LONGER_RARE = 20
 _MOST_FOR_ONE = 2
@@ -68,7 +70,7 @@ class LaterNews:
         if surely:
             later &= layer.news > _IS_A_CHANGE
         scores += _SAME_TOPIC * np.sqrt(layer.topics @ layer.topics[row]) + _REPORTS_A_CHANGE * layer.news
-        scores -= _MORE_DELICATE * np.maximum(layer.delicate - layer.delicate[row], 0)
+        scores -= doubt_as_news(layer, row)
         rows = highest(scores, later & ~index.foreign, _MOST_COMPARED)
         scores = scores[rows] + self._meaning.scaled(layer.matrix[rows] @ layer.matrix[row])
         # The more that has been said since, the likelier a chance likeness.
@@ -87,13 +89,14 @@ class LaterNews:
         return found
 
     def _in_one_breath(self, row: int, earlier: int) -> list[int]:
-        """The rest of the same change: "sold the skoda" comes with "got a kia"."""
+        """The rest of the same change: "sold the skoda" comes with "got a kia", and not with "started yoga"."""
         index, layer = self._index, self._layer
         together = np.flatnonzero(self._among & (index.said == index.said[row]))
         if layer is None or len(together) > index.MOST_SAID_TOGETHER:
             return []
         alike = np.sqrt(layer.topics[together] @ layer.topics[[row, earlier]].T).max(axis=1) >= _ON_ONE_TOPIC
-        of_a_change = layer.news[together].max() > _IS_A_CHANGE
-        tells_more = (layer.delicate[together] > _IS_DELICATE) & (layer.delicate[[row, earlier]].max() <= _IS_DELICATE)
-        found: list[int] = together[(alike | of_a_change) & ~tells_more].tolist()
+        if layer.news[together].max() > _IS_A_CHANGE:
+            alike |= self._meaning.scaled(layer.matrix[together] @ layer.matrix[[row, earlier]].T).max(axis=1) >= _ALIKE
+            alike |= layer.topics[together].max(axis=1) < _A_TOPIC_OF_ITS_OWN
+        found: list[int] = together[alike & ~tells_more(layer, together, [row, earlier])].tolist()
         return found

@@ -16,6 +16,7 @@ from tinytalk.retrieve.meaning import Meaning
 from tinytalk.retrieve.memories.floor import cut_for, floor_for, shares
 from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
+from tinytalk.retrieve.memories.restraint import ASKED_ABOUT, uncalled_for
 from tinytalk.retrieve.memories.subjects import RequestSubject, subject_of
 
 STATIC, ENCODER = "static", "encoder"
@@ -27,13 +28,11 @@ _SUBJECT = 0.7
 _LIMIT_ON_THE_SUBJECT = 0.3
 _LIKE_THE_BEST = 0.2
 _SAID_TOGETHER = 0.3
-_IS_DELICATE = 0.4
 _WEAKER_SOURCE = 0.08
 _ANY_SHARED_WORD = 0.3
 _STATIC_ALONE = 0.09
 """A static model finds more chance likenesses, so alone it has a higher floor."""
 _PASSED_ON = 0.95
-_BEARS_ENOUGH = 0.5
 _NAMES_IT = 0.3
 _SHORTLIST = 48
 _LEADERS = 8
@@ -88,7 +87,7 @@ class Ranker:
 
         by_words = _WORDS * shared + _BM25 * matches.scores()
         parts = {"words": by_words + ~understood * (shared + _ANY_SHARED_WORD * (shared > 0))}
-        subject = RequestSubject(np.zeros_like(shared), np.zeros_like(shared), 0.0)
+        subject = RequestSubject(np.zeros_like(shared), np.zeros_like(shared), 0.0, np.zeros(0, np.float32))
         withheld = np.zeros(len(shared), bool)
         if (layer := index.best_layer) and not foreign:
             first_step, cosines = self._by_meaning(index, text, mask, shared)
@@ -104,14 +103,14 @@ class Ranker:
                 related = self._related(index, shortlist, list(wanted.values()), worth, matches)
                 parts["related words"] = _RELATED * related * understood
             parts["context"] = self._context(index, _sum(parts), mask.open & understood) * understood
-            called_for = np.maximum(subject.bearing, cosines) + shared
-            withheld = (layer.delicate > _IS_DELICATE) & (called_for < _BEARS_ENOUGH) & understood & ~mask.notes
+            withheld = uncalled_for(layer, subject, cosines, matches, worth) & understood & ~mask.notes
         if not mask.own[mask.known].all():
             parts["weaker source"] = -_WEAKER_SOURCE * (mask.notes.astype(np.float32) + ~mask.own)
         named = shared >= _NAMES_IT
         if index.successors:
             parts["what it replaced"] = _passed_on(index, _sum(parts), mask)
             named |= parts["what it replaced"] > 0
+            withheld &= ~_replace_what_is_asked_about(index, _sum(parts), mask.known & ~withheld)
 
         total = _sum(parts)
         nearest = (index.passage_at[row].plain for row in highest(total, mask.known, _LEADERS))
@@ -120,7 +119,7 @@ class Ranker:
         floor += (
             _STATIC_ALONE * (1 + 2 * subject.impersonal**0.5) if self.meaning.static and not self.meaning.encoder else 0
         )
-        cut = cut_for(total[highest(total, mask.open, _SHORTLIST)], floor, closeness, matches.searched)
+        cut = cut_for(total[highest(total, mask.open, _SHORTLIST)], floor, closeness, matches.searched, purpose)
         return Ranking(parts, total, floor, cut, wanted, withheld, named)
 
     def _by_meaning(self, index: Index, text: str, mask: PolicyMask, shared: Numbers) -> tuple[Numbers, Numbers]:
@@ -193,6 +192,15 @@ def _passed_on(index: Index, scores: Numbers, mask: PolicyMask) -> Numbers:
             first = index.rows_of[new.id].start
             lifted[first] = max(lifted[first], _PASSED_ON * scores[row])
     return lifted - scores
+
+
+def _replace_what_is_asked_about(index: Index, scores: Numbers, among: Mask) -> Mask:
+    """ "Bun died" is the answer to "what pets do I have?" once it has replaced the memory of the rabbit."""
+    found = np.zeros(len(scores), bool)
+    for row in highest(scores, among & (scores >= ASKED_ABOUT * scores[among].max(initial=0)), _LEADERS):
+        for name in index.successors.get(index.memory_at[row].id, ()):
+            found[index.rows_of[name]] = True
+    return found
 
 
 def highest(scores: Numbers, among: Mask, most: int) -> Rows:

@@ -28,6 +28,7 @@ from tinytalk.retrieve.memories.later_news import LaterNews
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
 from tinytalk.retrieve.memories.ranking import ENCODER, STATIC, Ranker, best_of_each, highest
 from tinytalk.retrieve.memories.request import read_request, shortened
+from tinytalk.retrieve.memories.restraint import Restraint
 from tinytalk.retrieve.memories.select import MOST_RANKED, Choice
 from tinytalk.retrieve.memories.subjects import fitted_to
 from tinytalk.retrieve.memories.tasks import kinds_of
@@ -169,7 +170,8 @@ class Retriever:
                 return policy.barred_from_owner(other, audience) is None and (memory.private or not other.private)
 
             among = np.array([False, *map(passes, index.examples)])[index.case]
-            return LaterNews(index, self._ranker.meaning, among, passes).after(memory)
+            later = LaterNews(index, self._ranker.meaning, among, passes).after(memory)
+            return Restraint.in_a_lookup(index).news_to_give(memory, later, lambda _: True)
 
     def vectors_of(self, snapshot: Snapshot, memories: Sequence[Memory]) -> Vectors:
         """The first passage of each, by the best embedder. One that is not indexed yet is zero."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from tinytalk.domain import policy
@@ -20,6 +21,7 @@ from tinytalk.retrieve.memories.later_news import LaterNews
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
 from tinytalk.retrieve.memories.ranking import Ranking, highest
 from tinytalk.retrieve.memories.request import Request
+from tinytalk.retrieve.memories.restraint import ASKED_ABOUT, Restraint, may_be_a_condition
 from tinytalk.retrieve.memories.verdicts import Verdicts
 
 MOST_RANKED = 8
@@ -34,7 +36,6 @@ _MOST_RIVALS = 2
 _LEAST_FOR_A_LIMIT = 0.15
 _MOST_LIMITS = 4
 _LIMITS_READ = 12
-_MAY_BE_A_CONDITION = 0.3
 _CHARACTERS_A_PLACE = 400
 """A longer text takes more than one of those places, because the model has to read it all."""
 _MOST_LINKED = 4
@@ -52,7 +53,7 @@ class Choice:
     ) -> None:
         self._index, self._memories, self._mask, self._total = index, memories, mask, ranking.total
         self._floor, self._cut, self._withheld, self._news = ranking.floor, ranking.cut, ranking.withheld, news
-        self._named = ranking.named
+        self._named, self._restraint = ranking.named, Restraint(index, ranking.withheld)
         self.everything = Verdicts(index, memories, mask, ranking)
         self._decided = self.everything.decided
 
@@ -134,7 +135,7 @@ class Choice:
         named = [row for row in self._best(self._mask.open, self._floor) if self._passes(index.memory_at[row])]
         walked = graph.walk(request, seeds, self._total, self._mask.open, self._passes, named=named[:MOST_RANKED])
         links = [link for link in walked if link.memory not in first and link.memory.id not in self._decided]
-        links = [link for link in links if link.written or not self._is_withheld(link.memory)]
+        links = [link for link in links if link.written or not self._restraint.withholds(link.memory)]
         links = [link for link in links if not self._is_over(link.memory)]
         # A weak match that is also linked shows the link, which is the better reason.
         strong = [index.memory_at[row] for row in rows[:room] if self._total[row] >= needed]
@@ -156,16 +157,13 @@ class Choice:
                 room -= needs + len(group) // 2
         self._decided |= sorted(chosen.items(), key=lambda item: item[1].memory not in matches[:_MOST_WHEN_ALIKE])
 
-    def _is_withheld(self, memory: Memory) -> bool:
-        return bool(self._withheld[self._index.rows_of.get(memory.id, [])].any())
-
     def _is_over(self, memory: Memory) -> bool:
         return policy.over(memory, self._mask.audience.now)
 
     def _send_limits(self, occasion: RequestOccasion) -> None:
         """What the reply must keep to goes whatever its score."""
         index, layer = self._index, self._index.best_layer
-        limiting = index.firm | (layer.delicate > _MAY_BE_A_CONDITION) if layer else index.firm
+        limiting = index.firm | may_be_a_condition(layer) if layer else index.firm
         limiting = limiting & (self._total >= _LEAST_FOR_A_LIMIT)
         rows = highest(self._total, self._mask.open & ~self._mask.notes & limiting, _LIMITS_READ)
         binding = (m for row in rows if self._passes(m := index.memory_at[row]) and binds(m, occasion))
@@ -181,7 +179,9 @@ class Choice:
             for when, m in dated
             if when.touches(days) and (gone_by or when.bearing is not Bearing.RECORD)
         ]
-        allowed = (m for _, m in sorted(due, key=lambda pair: pair[0]) if self._passes(m) and not self._is_withheld(m))
+        allowed = (
+            m for _, m in sorted(due, key=lambda pair: pair[0]) if self._passes(m) and not self._restraint.withholds(m)
+        )
         for memory in islice(allowed, MOST_RANKED):
             for member in (memory, *self._rivals(memory)):
                 self._send(member, Reason.MATCH, detail="it is for a day that the request names")
@@ -189,7 +189,7 @@ class Choice:
     def _send_whole_subject(self) -> None:
         """All that is on the topic of the best matches: every medicine, and not only those with the highest scores."""
         index, layer = self._index, self._index.best_layer
-        own = self._mask.open & ~self._mask.notes & ~index.foreign
+        own = self._mask.open & ~self._mask.notes & ~index.foreign & ~self._withheld
         if layer is None or not (leaders := list(self._best(own, self._cut)[:_SEEDS])):
             return
         topic = (shares(self._total[leaders]) @ layer.topics[leaders]).argmax()
@@ -199,25 +199,31 @@ class Choice:
                     self._send(member, Reason.MATCH, detail="the request asks about its whole subject")
 
     def _send_later_news(self) -> None:
-        """A memory whose news finds no room is left out, as it must not go alone."""
+        """A memory whose news finds no room, or is a change too delicate to go, is left out: it must not go alone."""
         decided, room = self._decided, _MOST_LATER
+        best = max((self._score(verdict.memory) for verdict in decided.values()), default=0)
         for name, verdict in sorted(decided.items(), key=lambda item: item[1].reason in STANDING):
             if verdict.memory.status is Status.SUPERSEDED or verdict.reason in (Reason.PINNED, Reason.UNFINISHED):
                 continue
-            later = self._news.after(verdict.memory, surely=verdict.reason in STANDING)
+            found = self._news.after(verdict.memory, surely=verdict.reason in STANDING)
+            later = self._restraint.news_to_give(verdict.memory, found, partial(self._asks_about, best, verdict.memory))
+            changed = self._restraint.hides_a_change(verdict.memory, [m for m in found if m not in later])
             new = {news.id: news for news in later if news.id not in decided}
             needed = decided[name].later_than or verdict.memory.conflicts or verdict.reason is not Reason.MATCH
-            if len(new) > max(room, 0) and not needed:
+            if (len(new) > max(room, 0) or (changed and not verdict.detail)) and not needed:
                 del decided[name]
                 continue
             room -= len(new)
             for memory in new.values():
                 via = (name, "later news", memory.id)
-                found = self.everything.of(memory, Reason.LINKED, detail=f"it may be later news about {name}")
-                decided[memory.id] = replace(found, via=via)
+                linked = self.everything.of(memory, Reason.LINKED, detail=f"it may be later news about {name}")
+                decided[memory.id] = replace(linked, via=via)
             for memory in later:
                 if not decided[memory.id].later_than and decided[memory.id].reason not in STANDING:
                     decided[memory.id] = replace(decided[memory.id], later_than=name)
+
+    def _asks_about(self, best: float, earlier: Memory, news: Memory) -> bool:
+        return self._score(earlier) >= max(self._cut, ASKED_ABOUT * best) or self._score(news) >= self._floor
 
     def _ranked(self, memory: Memory, found: Memory, via: tuple[str, ...]) -> Verdict:
         detail = "" if memory is found else f"it is not settled with {found.id}"
@@ -229,19 +235,11 @@ class Choice:
             m for name in memory.conflicts[: 2 * MOST_RANKED] if (m := self._memories.get(name)) and self._passes(m)
         ]
         sure = [rival for rival in rivals if rival.values.keys() & memory.values.keys()]
-        doubted = [
-            rival
-            for rival in rivals
-            if rival not in sure and (self._is_delicate(memory) or not self._is_withheld(rival))
-        ]
+        doubted = [rival for rival in rivals if rival not in sure and self._restraint.allows_beside(rival, memory)]
         return (sure + sorted(doubted, key=lambda rival: -self._score(rival))[:_MOST_RIVALS])[:MOST_RANKED]
 
     def _score(self, memory: Memory) -> float:
         return float(self._total[self._index.rows_of.get(memory.id, [])].max(initial=0))
-
-    def _is_delicate(self, memory: Memory) -> bool:
-        layer = self._index.best_layer
-        return bool(layer and (layer.delicate[self._index.rows_of.get(memory.id, [])] > _MAY_BE_A_CONDITION).any())
 
     def _near_misses(self) -> list[Verdict]:
         nearest = (self._index.memory_at[row] for row in self._best(self._mask.known, 0.001))

@@ -27,6 +27,8 @@ class RequestSubject:
     """The same, but less where many rows bear on the subject."""
     impersonal: float
     """The chance that it is small talk or general knowledge."""
+    chances: Numbers
+    """Its chance of being on each subject."""
 
 
 def subject_of(query: Vectors, layer: RowVectors, among: Mask) -> RequestSubject:
@@ -34,16 +36,16 @@ def subject_of(query: Vectors, layer: RowVectors, among: Mask) -> RequestSubject
     asked, by_topic = chances(layer.weights.subject, query), bearing_of_topics()
     crowds = among.astype(np.float32) @ layer.topics @ by_topic
     rarer = np.asarray(asked / (1 + crowds / _FEW), np.float32)
-    bearing, singled_out = (_strength(layer.topics @ (by_topic @ some)) for some in (asked, rarer))
+    bearing, singled_out = (strength(layer.topics @ (by_topic @ some)) for some in (asked, rarer))
     named = dict(zip(topics.subjects(), asked.tolist(), strict=True))
     return RequestSubject(
-        bearing * among, singled_out * among, named[topics.GENERAL_KNOWLEDGE] + named[topics.SMALL_TALK]
+        bearing * among, singled_out * among, named[topics.GENERAL_KNOWLEDGE] + named[topics.SMALL_TALK], asked
     )
 
 
-def _strength(chance: Numbers) -> Numbers:
-    strength: Numbers = np.sqrt(np.maximum(chance - _BY_CHANCE, 0))
-    return strength
+def strength(chance: Numbers) -> Numbers:
+    found: Numbers = np.sqrt(np.maximum(chance - _BY_CHANCE, 0))
+    return found
 
 
 def fitted_to(static: Embedder, folder: Path | None) -> SubjectWeights:

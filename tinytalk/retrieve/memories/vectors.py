@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tinytalk.language.subjects.classifier import SubjectWeights, chances
+from tinytalk.language.subjects.classifier import SubjectWeights, chances, delicate_topics
 from tinytalk.progress import Report
 from tinytalk.retrieve.cache import VectorCache, Vectors
 from tinytalk.retrieve.keywords import Mask, Numbers
@@ -22,7 +22,7 @@ class RowVectors:
         self.waiting: dict[int, str] = {}
         self._size = 0
         width, traits = (
-            (len(weights.topic) - 1, weights.topic.shape[1] + 2) if weights else (cache.vectors([]).shape[1], 0)
+            (len(weights.topic) - 1, weights.topic.shape[1] + 3) if weights else (cache.vectors([]).shape[1], 0)
         )
         self._vectors: Vectors = np.zeros((0, width), np.float32)
         self._traits: Numbers = np.zeros((0, traits), np.float32)
@@ -35,7 +35,11 @@ class RowVectors:
     @property
     def topics(self) -> Numbers:
         """Each row's chance of being on each topic."""
-        return self._traits[: self._size, :-2]
+        return self._traits[: self._size, :-3]
+
+    @property
+    def on_a_delicate_topic(self) -> Numbers:
+        return self._traits[: self._size, -3]
 
     @property
     def delicate(self) -> Numbers:
@@ -61,7 +65,8 @@ class RowVectors:
         self._vectors[rows] = vectors
         if self.weights:
             marks = (chances(weights, vectors)[:, 1:] for weights in (self.weights.delicate, self.weights.news))
-            self._traits[rows] = np.hstack([chances(self.weights.topic, vectors), *marks])
+            topics = chances(self.weights.topic, vectors)
+            self._traits[rows] = np.hstack([topics, topics @ delicate_topics()[:, None], *marks])
         self._centre = None
         for row in rows:
             self.waiting.pop(row, None)
