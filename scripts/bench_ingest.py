@@ -27,7 +27,7 @@ from tinytalk.ingest.documents.documents import ingest
 from tinytalk.ingest.documents.readers import read_document
 from tinytalk.ingest.importing import import_file
 from tinytalk.models.chat import open_model
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 Figures = dict[str, float]
 
@@ -49,8 +49,8 @@ class Prose:
 
 
 @contextmanager
-def scratch() -> Iterator[tuple[Path, Vault]]:
-    with tempfile.TemporaryDirectory() as folder, closing(Vault.open(Path(folder) / "vault", "sam")) as vault:
+def scratch() -> Iterator[tuple[Path, VaultFolder]]:
+    with tempfile.TemporaryDirectory() as folder, closing(VaultFolder.open(Path(folder) / "vault", "sam")) as vault:
         yield Path(folder), vault
 
 

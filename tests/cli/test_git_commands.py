@@ -9,12 +9,12 @@ from tests.vault.clones import git, save, texts, traces_of, write
 from tinytalk.cli.main import tinytalk
 from tinytalk.domain.memory import PRIVATE
 from tinytalk.vault.purge import apply
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 
 @pytest.fixture
 def vault(tmp_path):
-    return Vault.open(tmp_path / "vault", "sam")
+    return VaultFolder.open(tmp_path / "vault", "sam")
 
 
 def run(vault, command, *arguments, typed=None):

@@ -1,10 +1,10 @@
 import pytest
 
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 
 @pytest.fixture
 def vault(tmp_path):
-    opened = Vault.open(tmp_path / "vault", "sam")
+    opened = VaultFolder.open(tmp_path / "vault", "sam")
     yield opened
     opened.close()

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from tinytalk.domain.policy import Audience
 from tinytalk.retrieve.memories.retriever import Retriever
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 SAM = Audience("sam")
 
 
 class Desk:
     def __init__(self, root, **options):
-        self.vault = Vault.open(root, "sam")
+        self.vault = VaultFolder.open(root, "sam")
         self.options = options
         self.restart()
 

@@ -6,7 +6,7 @@ from tinytalk.domain.memory import Draft, Status
 from tinytalk.domain.transcript import ASSISTANT, Transcript, Utterance
 from tinytalk.vault.purge import purge
 from tinytalk.vault.sync.sync import sync
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 
 def git(folder, *arguments):
@@ -71,7 +71,7 @@ def purge_now(vault, *asked, every=False):
 def two_machines(folder, *statements):
     """Two vaults that share these memories through a bare repository, and the memories' ids."""
     git(folder, "init", "--quiet", "--bare", "remote.git")
-    one = Vault.open(folder / "one", "sam")
+    one = VaultFolder.open(folder / "one", "sam")
     ids = [save(one, text) for text in statements]
     sync(one, str(folder / "remote.git"))
     return one, clone(folder, "two"), ids
@@ -79,7 +79,7 @@ def two_machines(folder, *statements):
 
 def clone(folder, name):
     git(folder, "clone", "--quiet", "remote.git", name)
-    return Vault.open(folder / name, None)
+    return VaultFolder.open(folder / name, None)
 
 
 def meet(one, two):

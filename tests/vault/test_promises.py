@@ -13,12 +13,12 @@ from tinytalk.vault.health import check_repository
 from tinytalk.vault.history.review import Review
 from tinytalk.vault.history.undo import undo
 from tinytalk.vault.lint import lint
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 
 @pytest.fixture
 def vault(tmp_path):
-    return Vault.open(tmp_path / "vault", "sam")
+    return VaultFolder.open(tmp_path / "vault", "sam")
 
 
 def mode(place):
@@ -85,7 +85,7 @@ def test_undo_brings_a_forgotten_link_back_as_a_link(vault, linked):
     applied = vault.apply("Forget", delete=["bees"])
     assert not applied.in_git
     assert str(target) in applied.warnings[0]
-    assert [memory.text for memory in undo(Vault.open(vault.root)).restored] == ["I keep bees."]
+    assert [memory.text for memory in undo(VaultFolder.open(vault.root)).restored] == ["I keep bees."]
     assert link.readlink() == target
     undo(vault)
     assert (link.is_symlink(), target.read_text()) == (False, "I keep bees.\n")
@@ -143,21 +143,21 @@ def test_the_cache_never_holds_a_private_memory(vault):
     assert "lithium" in cache.read_text()
     assert "lupus" not in cache.read_text()
 
-    vault = Vault.open(vault.root)
+    vault = VaultFolder.open(vault.root)
     vault.apply("Hide", edit={"pills": {"scope": "private"}})
     assert not cache.exists()
     vault.close()
     assert "lithium" not in cache.read_text()
-    assert texts(Vault.open(vault.root)) == {"My diagnosis is lupus.", "I take lithium."}
+    assert texts(VaultFolder.open(vault.root)) == {"My diagnosis is lupus.", "I take lithium."}
 
 
 def test_a_clone_is_closed_to_other_accounts_once(vault, tmp_path):
     git(tmp_path, "clone", "vault", "copy")
     (copy := tmp_path / "copy").chmod(0o755)
-    assert "Other accounts could read" in Vault.open(copy).take_notices()[0]
+    assert "Other accounts could read" in VaultFolder.open(copy).take_notices()[0]
     assert mode(copy) == 0o700
     copy.chmod(0o750)
-    assert (Vault.open(copy).take_notices(), mode(copy)) == ([], 0o750)
+    assert (VaultFolder.open(copy).take_notices(), mode(copy)) == ([], 0o750)
 
 
 @pytest.mark.parametrize("first", ["a save", "a conversation"])

@@ -16,7 +16,7 @@ from tinytalk.prompt.page import Exchange
 from tinytalk.text import excerpt
 from tinytalk.vault.files.disk import VaultError
 from tinytalk.vault.files.memory_file import random_ending
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 _TURNS_WITH_EVERY_VERDICT = 20
 
@@ -74,7 +74,7 @@ class Turns(Sequence[Turn]):
 
 
 class Conversation:
-    def __init__(self, vault: Vault, *, unsaved: bool = False) -> None:
+    def __init__(self, vault: VaultFolder, *, unsaved: bool = False) -> None:
         self.unsaved = unsaved
         self.id: str | None = None
         self.turns = Turns()
@@ -90,7 +90,9 @@ class Conversation:
         self._message_ids: dict[int, tuple[str, ...]] = {}
 
     @classmethod
-    def resumed(cls, vault: Vault, transcript: Transcript, snapshot: Snapshot, audience: Audience) -> "Conversation":
+    def resumed(
+        cls, vault: VaultFolder, transcript: Transcript, snapshot: Snapshot, audience: Audience
+    ) -> "Conversation":
         conversation = cls(vault)
         traced = conversation._traces.read(transcript.id)
         stored = [

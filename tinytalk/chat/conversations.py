@@ -11,11 +11,11 @@ from tinytalk.text import excerpt
 from tinytalk.vault import model_cache
 from tinytalk.vault.files.disk import unwritable
 from tinytalk.vault.files.transcripts import TranscriptError
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 
 class Conversations:
-    def __init__(self, vault: Vault) -> None:
+    def __init__(self, vault: VaultFolder) -> None:
         self._vault = vault
 
     def read(self, conversation_id: str) -> Transcript:

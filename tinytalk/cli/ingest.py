@@ -28,10 +28,10 @@ from tinytalk.settings import Settings
 def command(settings: Settings, path: Path, accept: bool, verbatim: bool, left_out: bool, slots: int) -> None:
     """Turn a document, or a folder of them, into memories: Markdown, text, CSV, PDF, DOCX or HTML."""
     from tinytalk.ingest.documents.documents import ingest
-    from tinytalk.vault.vault import Vault
+    from tinytalk.vault.vault import VaultFolder
 
     with ExitStack() as stack:
-        vault = stack.enter_context(closing(Vault.open(settings.vault, settings.user)))
+        vault = stack.enter_context(closing(VaultFolder.open(settings.vault, settings.user)))
         report = stack.enter_context(progress())
         for notice in vault.take_notices():
             report(Notice(notice))

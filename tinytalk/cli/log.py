@@ -8,7 +8,7 @@ from tinytalk.cli.options import with_settings
 from tinytalk.cli.terminal import say, tell
 from tinytalk.settings import Settings
 from tinytalk.vault.history.review import Review
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 
 @click.command("log")
@@ -16,7 +16,10 @@ from tinytalk.vault.vault import Vault
 @with_settings
 def command(settings: Settings, limit: int) -> None:
     """List the changes to your memories and the soul, newest first."""
-    with closing(Vault.open(settings.vault, settings.user)) as vault, vault.transaction(only_reads=True) as taken_up:
+    with (
+        closing(VaultFolder.open(settings.vault, settings.user)) as vault,
+        vault.transaction(only_reads=True) as taken_up,
+    ):
         notes = [*vault.take_notices(), *taken_up.warnings]
         entries = Review(vault).log(limit + 1)
     for entry in entries[:limit]:

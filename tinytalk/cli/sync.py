@@ -12,7 +12,7 @@ from tinytalk.errors import TinyTalkError
 from tinytalk.settings import Settings
 from tinytalk.text import printable
 from tinytalk.vault.sync.sync import NeedsConsent, sync
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 
 @click.command("sync")
@@ -22,7 +22,7 @@ from tinytalk.vault.vault import Vault
 def command(settings: Settings, remote: str | None, yes: bool) -> None:
     """Exchange changes with REMOTE: a git remote's name, a URL or a path. It is remembered."""
     interactive = sys.stdin is not None and sys.stdin.isatty()
-    with closing(Vault.open(settings.vault, settings.user)) as vault:
+    with closing(VaultFolder.open(settings.vault, settings.user)) as vault:
         for notice in vault.take_notices():
             tell(notice)
         try:

@@ -14,7 +14,7 @@ from tinytalk.ingest.lists.structured import read_json
 from tinytalk.ingest.reports import ImportReport
 from tinytalk.progress import Report, Step, ignore
 from tinytalk.vault.files.front_matter import unix_lines
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 _LARGEST_LIST = 5 * MB
 _MOST_ENTRIES = 20_000
@@ -23,7 +23,7 @@ _LONGEST_ENTRY = 20_000
 
 def import_file(
     path: Path,
-    vault: Vault,
+    vault: VaultFolder,
     *,
     suggest: Callable[[str], Sequence[str]] | None = None,
     stop: Event | None = None,

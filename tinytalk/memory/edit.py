@@ -10,12 +10,12 @@ from tinytalk.memory.receipts import kept_apart, named, receipt, retired, subjec
 from tinytalk.memory.settle import displaced_by
 from tinytalk.vault.files.front_matter import FieldValue
 from tinytalk.vault.history import undo as vault_undo
-from tinytalk.vault.vault import Applied, Vault
+from tinytalk.vault.vault import Applied, VaultFolder
 
 _Edits = dict[str, dict[str, FieldValue]]
 
 
-def forget(vault: Vault, memories: Sequence[Memory], verb: str = "Forget") -> Receipt:
+def forget(vault: VaultFolder, memories: Sequence[Memory], verb: str = "Forget") -> Receipt:
     with vault.transaction():
         known, ids = vault.snapshot.memories, [memory.id for memory in memories]
         # An old value that was superseded only by this memory's word must not come back.
@@ -33,7 +33,7 @@ def forget(vault: Vault, memories: Sequence[Memory], verb: str = "Forget") -> Re
     return receipt(Outcome.FORGOTTEN, said, ids, applied=applied, private=_any_private(memories))
 
 
-def accept(vault: Vault, proposals: Sequence[Memory], reader: Callable[[], ClauseReader]) -> Receipt:
+def accept(vault: VaultFolder, proposals: Sequence[Memory], reader: Callable[[], ClauseReader]) -> Receipt:
     with vault.transaction():
         displaced = [(old, new) for new in proposals if new.supersedes for old in displaced_by(new, vault.snapshot)]
         olds, divisions = [old for old, _ in displaced], [divide(old, new.text, reader()) for old, new in displaced]
@@ -56,7 +56,7 @@ def accept(vault: Vault, proposals: Sequence[Memory], reader: Callable[[], Claus
     )
 
 
-def amend(vault: Vault, memory: Memory, fields: Mapping[str, FieldValue], told: str) -> Receipt:
+def amend(vault: VaultFolder, memory: Memory, fields: Mapping[str, FieldValue], told: str) -> Receipt:
     """Set fields of one memory. `told` says what it now is: "pinned"."""
     hiding = fields.get("scope") == Reach.PRIVATE
     subject = "Make a memory private" if hiding else subject_of(f"Set {', '.join(fields)} of", [memory])
@@ -68,7 +68,7 @@ def amend(vault: Vault, memory: Memory, fields: Mapping[str, FieldValue], told: 
     return receipt(Outcome.SAVED, said, [memory.id], applied=applied, private=hiding or memory.private)
 
 
-def undo(vault: Vault) -> Receipt:
+def undo(vault: VaultFolder) -> Receipt:
     with vault.transaction() as transaction:
         undone = vault_undo.undo(vault)
     removed, restored = undone.removed, undone.restored
@@ -94,7 +94,7 @@ def _any_private(memories: Sequence[Memory]) -> bool:
     return any(memory.private for memory in memories)
 
 
-def _now_unsettled(vault: Vault, changed: Sequence[Memory]) -> str:
+def _now_unsettled(vault: VaultFolder, changed: Sequence[Memory]) -> str:
     now = vault.snapshot.memories
     rivals = [now[rival] for m in changed if m.id in now for rival in now[m.id].conflicts if rival not in m.conflicts]
     return f" It is not settled with {named(rivals)}: answer with /settle new, old or both." if rivals else ""

@@ -16,13 +16,13 @@ from tinytalk.memory.plan import copies_of
 from tinytalk.vault.files import memory_file
 from tinytalk.vault.files.disk import read_if_there, unwritable, write_atomically
 from tinytalk.vault.files.layout import INBOX
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 _OFFERS, _DISMISSED = "offer-*.md", "dismissed"
 
 
 class Inbox:
-    def __init__(self, vault: Vault) -> None:
+    def __init__(self, vault: VaultFolder) -> None:
         self._vault, self._folder = vault, vault.root / INBOX
         self._dismissed_for_now: set[str] = set()
 

@@ -14,12 +14,12 @@ from tinytalk.memory.plan import Plan, SaveOptions, plan
 from tinytalk.memory.replacement import Judge
 from tinytalk.vault.files.disk import VaultError
 from tinytalk.vault.files.front_matter import FieldValue, unix_lines
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 LONGEST_MEMORY = 200_000
 
 
-def save_text(text: str, options: SaveOptions, vault: Vault, judge: Judge, audience: Audience) -> Receipt:
+def save_text(text: str, options: SaveOptions, vault: VaultFolder, judge: Judge, audience: Audience) -> Receipt:
     """Save what a person asked to have remembered, as one memory for each fact in it."""
     if not (text := unix_lines(text).strip()):
         return receipts.not_saved("There was nothing to remember.")
@@ -35,7 +35,7 @@ def save_text(text: str, options: SaveOptions, vault: Vault, judge: Judge, audie
 
 
 def save(
-    statements: Sequence[Statement], options: SaveOptions, vault: Vault, judge: Judge, audience: Audience
+    statements: Sequence[Statement], options: SaveOptions, vault: VaultFolder, judge: Judge, audience: Audience
 ) -> Receipt:
     """In a vault just scanned. A failure is a receipt too, and changes nothing."""
     try:
@@ -57,7 +57,7 @@ def save(
         return receipts.not_saved(str(error), " ".join(each.text for each in statements), private=options.private)
 
 
-def _carry_out(plans: Sequence[Plan], vault: Vault) -> Receipt:
+def _carry_out(plans: Sequence[Plan], vault: VaultFolder) -> Receipt:
     repeats = [p for p in plans if p.outcome is Outcome.UNCHANGED or p.fields]
     fresh = [p for p in plans if p not in repeats]
     replacing = [p for p in fresh if p.draft.supersedes and p.draft.status is not Status.PROPOSED]

@@ -36,7 +36,7 @@ from tinytalk.vault.files.front_matter import FieldValue
 from tinytalk.vault.history import timeline
 from tinytalk.vault.history.departed import Departed
 from tinytalk.vault.history.timeline import Period
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 if TYPE_CHECKING:
     from tinytalk.retrieve.conversations.search import ConversationSearch
@@ -48,7 +48,7 @@ class MemoryService:
     """One person's view of a vault. What reads works on the last `catch_up` or `scan`."""
 
     def __init__(self, settings: Settings) -> None:
-        self.vault = Vault.open(settings.vault, settings.user)
+        self.vault = VaultFolder.open(settings.vault, settings.user)
         self.project = (
             plain_name(settings.project or (settings.project_dir.name if settings.project_dir else "")) or None
         )

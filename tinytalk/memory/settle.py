@@ -13,7 +13,7 @@ from tinytalk.memory.division import Division, divide
 from tinytalk.memory.receipts import kept_apart, named, receipt, retired, subject_of
 from tinytalk.vault.files.front_matter import FieldValue
 from tinytalk.vault.files.memory_file import NO_KEY
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 _Edits = dict[str, dict[str, FieldValue]]
 _MOST_DESCRIBED = 20
@@ -36,7 +36,7 @@ class OpenQuestion:
     """For each old memory, what "new" would retire and what would stay."""
 
 
-def sides(vault: Vault, snapshot: Snapshot, memory: Memory) -> tuple[Memory, list[Memory]]:
+def sides(vault: VaultFolder, snapshot: Snapshot, memory: Memory) -> tuple[Memory, list[Memory]]:
     """The new memory and the old ones, in the question that this memory is part of."""
     if memory.status is Status.PENDING:
         return memory, displaced_by(memory, snapshot)
@@ -56,7 +56,7 @@ def displaced_by(waiting: Memory, snapshot: Snapshot) -> list[Memory]:
     ]
 
 
-def settle(vault: Vault, side: Side, reader: ClauseReader, memory: Memory | None = None) -> Receipt:
+def settle(vault: VaultFolder, side: Side, reader: ClauseReader, memory: Memory | None = None) -> Receipt:
     """Answer the question that a memory is part of, or else the latest one."""
     with vault.transaction():
         new, olds = sides(vault, vault.snapshot, _open_questions(vault, memory)[0])
@@ -70,7 +70,7 @@ def settle(vault: Vault, side: Side, reader: ClauseReader, memory: Memory | None
     return receipt(outcome, said, [m.id for m in kept], applied=applied, private=private)
 
 
-def describe(vault: Vault, reader: ClauseReader, memory: Memory | None = None) -> list[OpenQuestion]:
+def describe(vault: VaultFolder, reader: ClauseReader, memory: Memory | None = None) -> list[OpenQuestion]:
     """What each answer would retire, for the latest questions first."""
     asked = {
         new.id: (new, olds) for new, olds in (sides(vault, vault.snapshot, m) for m in _open_questions(vault, memory))
@@ -81,7 +81,7 @@ def describe(vault: Vault, reader: ClauseReader, memory: Memory | None = None) -
     ]
 
 
-def _open_questions(vault: Vault, memory: Memory | None) -> list[Memory]:
+def _open_questions(vault: VaultFolder, memory: Memory | None) -> list[Memory]:
     waiting = [m for m in vault.snapshot.memories.values() if m.status in _OPEN and knows_of(vault.user, m.owner)]
     if memory:
         waiting = [
@@ -139,7 +139,7 @@ def _same_key(one: Memory, other: Memory) -> bool:
     return alike and not one.values.keys().isdisjoint(other.values)
 
 
-def _age(vault: Vault, memory: Memory) -> tuple[float, bool, int]:
+def _age(vault: VaultFolder, memory: Memory) -> tuple[float, bool, int]:
     """Later is greater. Older files count whole seconds, so ties go to the file that raised the question."""
     try:
         changed = (vault.root / memory.path).stat().st_mtime_ns

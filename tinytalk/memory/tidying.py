@@ -16,7 +16,7 @@ from tinytalk.memory.division import Division, divide
 from tinytalk.memory.receipts import kept_apart, named, receipt, retired, subject_of
 from tinytalk.memory.replacement import may_outdate
 from tinytalk.vault.files.front_matter import FieldValue
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 LONGEST_COMPARED = 600
 
@@ -62,7 +62,7 @@ def _read(old: Memory, new: Memory, reader: ClauseReader, memories: int) -> Like
     return None
 
 
-def retire(vault: Vault, pair: LikelyPair) -> Receipt:
+def retire(vault: VaultFolder, pair: LikelyPair) -> Receipt:
     """The later memory takes the place of the earlier one, or of the one fact in it that it is about."""
     old, new = pair.earlier, pair.later
     edits: dict[str, dict[str, FieldValue]] = {

@@ -3,10 +3,10 @@
 from tinytalk.vault.files.disk import VaultError, linked_folder
 from tinytalk.vault.files.memory_file import FOLDER
 from tinytalk.vault.git.repository import REVIEWED
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 
-def check_repository(vault: Vault) -> str:
+def check_repository(vault: VaultFolder) -> str:
     """Says what was proved, or raises with the first thing that is wrong."""
     git = vault.repository
     git.run("fsck", "--no-dangling", "--no-progress")

@@ -53,7 +53,9 @@ def checked_user(name: str) -> str:
     return user
 
 
-class Vault:
+class VaultFolder:
+    """The folder and its repository. The public `tinytalk.Vault` is a whole session on one."""
+
     def __init__(self, root: Path, user: str | None = None) -> None:
         self.root = root = root.expanduser().absolute()
         self.cache: Path | None = None
@@ -79,7 +81,7 @@ class Vault:
             self._notices.append(f"Memories can be read, but nothing can be saved. {error}")
 
     @classmethod
-    def open(cls, root: Path, user: str | None = None) -> "Vault":
+    def open(cls, root: Path, user: str | None = None) -> "VaultFolder":
         """Open a vault, or make one of a missing, empty or hand-made folder."""
         return cls(root, user)
 

@@ -11,12 +11,12 @@ from tinytalk.models.embedders import load_encoder, load_static
 from tinytalk.retrieve.conversations.search import ConversationSearch
 from tinytalk.vault.files.transcripts import Transcripts
 from tinytalk.vault.history.departed import Departed
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 
 class Chats:
     def __init__(self, root):
-        self.vault = Vault.open(root, "sam")
+        self.vault = VaultFolder.open(root, "sam")
         self.archive = ConversationSearch(self.vault.cache, Departed(self.vault))
 
     def write(self, name, *lines, owner="sam", day="2024-03-14", **marks):

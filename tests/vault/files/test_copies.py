@@ -1,14 +1,14 @@
 import pytest
 
 from tests.vault.clones import save, texts, write
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 MEDS = "I take lithium every evening."
 
 
 @pytest.fixture
 def vault(tmp_path):
-    return Vault.open(tmp_path / "vault", "sam")
+    return VaultFolder.open(tmp_path / "vault", "sam")
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,12 @@ import pytest
 from tests.vault.clones import git, go_manual, save, write
 from tinytalk.domain.memory import Status
 from tinytalk.vault.history.timeline import Fate, as_of, forgotten, timeline
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 
 @pytest.fixture
 def vault(tmp_path):
-    return Vault.open(tmp_path / "vault", "sam")
+    return VaultFolder.open(tmp_path / "vault", "sam")
 
 
 def story(vault, memory_id):

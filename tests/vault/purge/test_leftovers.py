@@ -9,14 +9,14 @@ from tinytalk.domain.transcript import ACKNOWLEDGEMENT
 from tinytalk.vault.files.disk import remove_tree
 from tinytalk.vault.purge import purge
 from tinytalk.vault.purge.redact import Copy, Redactor
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 SECRET = "My safe word is Quokkaberry."
 
 
 @pytest.fixture
 def vault(tmp_path):
-    return Vault.open(tmp_path / "vault", "sam")
+    return VaultFolder.open(tmp_path / "vault", "sam")
 
 
 def outcome(vault, *asked):

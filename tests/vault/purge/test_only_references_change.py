@@ -8,7 +8,7 @@ from tests.vault.clones import git, purge_now, said, save, talk, write
 from tinytalk.errors import TinyTalkError
 from tinytalk.vault.purge import purge
 from tinytalk.vault.purge.redact import Copy, Redactor
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 SECRET = "Guest password is hunter22."
 NAMES = st.sampled_from(["wi-fi", "2031-03-01", "gym", "README", "to-do-list", "1", "id", "c++", "home/wi-fi"])
@@ -62,7 +62,7 @@ def every_line(vault):
 @settings(max_examples=5, phases=[Phase.generate])
 @given(NAMES, st.lists(st.tuples(FILES, LINES), min_size=2, max_size=5))
 def test_the_plan_shows_every_line_that_changes_and_no_other(tmp_path_factory, name, edits):
-    vault = Vault.open(tmp_path_factory.mktemp("vault"), "sam")
+    vault = VaultFolder.open(tmp_path_factory.mktemp("vault"), "sam")
     write(vault, f"memories/{name}.md", SECRET)
     talk(vault, "chat", "Tea?", f"The {name} is slow.", SECRET, "Noted.", "Coffee?")
     for number, (path, lines) in enumerate(edits):
@@ -82,7 +82,7 @@ def test_the_plan_shows_every_line_that_changes_and_no_other(tmp_path_factory, n
 
 @pytest.fixture
 def vault(tmp_path):
-    return Vault.open(tmp_path / "vault", "sam")
+    return VaultFolder.open(tmp_path / "vault", "sam")
 
 
 def test_a_link_that_means_a_namesake_stays(vault):
@@ -98,7 +98,7 @@ def test_files_and_subjects_that_only_resemble_it_stay(vault):
     vault.commit_hand_edits()
     kept = [write(vault, path, "Something else.") for path in ("memories/a.mdx", ".trash/a.md")]
     save(vault, "I like steak and tea.")
-    save(Vault.open(vault.root, "bo"), "Tea")
+    save(VaultFolder.open(vault.root, "bo"), "Tea")
     purge_now(vault, "a")
     assert all(file.exists() for file in kept)
     assert git(vault.root, "log", "--format=%s").count("Remember: ") == 2

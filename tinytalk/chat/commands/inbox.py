@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
+from tinytalk.chat import inbox as offered
 from tinytalk.chat import saving
 from tinytalk.chat.commands.call import Call
 from tinytalk.chat.result import Turn
-from tinytalk.domain.receipt import Outcome
 from tinytalk.errors import TinyTalkError
 from tinytalk.language import dates
 from tinytalk.settings import store_setting
@@ -32,17 +32,13 @@ def inbox(call: Call) -> Turn:
 def keep(call: Call) -> Turn:
     reworded = _REWORDED.fullmatch(call.text)
     chosen = _chosen(call, reworded[1] if reworded else call.text)
-    receipt = call.session.memory.keep(list(chosen.values()), reworded[2] if reworded else None, call.listen)
-    if receipt.outcome is not Outcome.NOT_SAVED:
-        _answered(call, chosen)
-    return saving.turn_for(receipt)
+    return saving.turn_for(offered.keep(call.session, chosen, reworded[2] if reworded else None, call.listen))
 
 
 def dismiss(call: Call) -> Turn:
-    session, chosen = call.session, _chosen(call, call.text)
-    session.memory.inbox.dismiss(list(chosen.values()), lasting=not session.conversation.unsaved)
-    _answered(call, chosen)
-    return Turn(reply=f"Dismissed {', '.join(map(quoted, chosen.values()))}. It will not be offered again.")
+    chosen = _chosen(call, call.text)
+    offered.dismiss(call.session, chosen)
+    return Turn(reply=f"Dismissed {', '.join(map(quoted, chosen))}. It will not be offered again.")
 
 
 def autosave(call: Call) -> Turn:
@@ -56,20 +52,15 @@ def autosave(call: Call) -> Turn:
     return Turn(reply=f"TinyTalk {does}.")
 
 
-def _chosen(call: Call, which: str) -> dict[int, str]:
+def _chosen(call: Call, which: str) -> list[str]:
     """Numbers are those last shown, under a reply or by /inbox."""
     offers = call.session.conversation.offers
     if which.lower() in ("", "all") and offers:
-        return dict(offers)
+        return list(offers.values())
     numbers = [int(number) for number in re.findall(r"\d+", which)] if _NUMBERS.fullmatch(which) else []
     if numbers and offers.keys() >= set(numbers):
-        return {number: offers[number] for number in numbers}
+        return [offers[number] for number in dict.fromkeys(numbers)]
     numbered = f" ({', '.join(map(str, offers))})" if 0 < len(offers) <= 20 else ""
     raise TinyTalkError(
         f"There is no such offer: {counted(len(offers), 'is', 'are')} open{numbered}. /inbox lists all that wait."
     )
-
-
-def _answered(call: Call, chosen: dict[int, str]) -> None:
-    for number in chosen:
-        del call.session.conversation.offers[number]

@@ -20,7 +20,7 @@ from tinytalk.language.facts.statements import plain_statement
 from tinytalk.progress import Report, Step, ignore
 from tinytalk.text import counted, excerpt, printable
 from tinytalk.vault.files.transcripts import FOLDER, TranscriptError
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 _THE_USER = ("user", "human", "me", "you")
 _SAID_IN = "said in "
@@ -28,7 +28,7 @@ _SAID_IN = "said in "
 
 def import_chats(
     file: Path,
-    vault: Vault,
+    vault: VaultFolder,
     *,
     suggest: Callable[[str], Sequence[str]] | None = None,
     stop: Event | None = None,
@@ -72,7 +72,7 @@ def import_chats(
 class _Shelf:
     """The owner's imported conversations, by what identifies them in an export."""
 
-    def __init__(self, vault: Vault, result: ImportReport, journal: Journal | None) -> None:
+    def __init__(self, vault: VaultFolder, result: ImportReport, journal: Journal | None) -> None:
         self._journal = journal
         self._transcripts, self._owner, self._result = vault.transcripts, vault.user, result
         self._ids: defaultdict[str, list[str]] = defaultdict(list)
@@ -154,7 +154,7 @@ def _same(one: Utterance, other: Utterance) -> bool:
 
 def _propose(
     conversations: Sequence[str],
-    vault: Vault,
+    vault: VaultFolder,
     journal: Journal,
     suggest: Callable[[str], Sequence[str]],
     stop: Event,

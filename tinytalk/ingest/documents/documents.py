@@ -21,12 +21,12 @@ from tinytalk.progress import Report, Step, ignore
 from tinytalk.text import counted
 
 if TYPE_CHECKING:
-    from tinytalk.vault.vault import Vault
+    from tinytalk.vault.vault import VaultFolder
 
 
 def ingest(
     path: Path,
-    vault: Vault,
+    vault: VaultFolder,
     model: ChatModel | Callable[[], ChatModel] | None,
     *,
     max_reply: int | None = None,
@@ -72,11 +72,13 @@ def ingest(
     return result
 
 
-def _own(vault: Vault) -> list[Memory]:
+def _own(vault: VaultFolder) -> list[Memory]:
     return [memory for memory in vault.scan().memories.values() if memory.owner == vault.user]
 
 
-def _read(path: Path, vault: Vault, stop: Event, report: Report, result: IngestReport) -> dict[str, SourceDocument]:
+def _read(
+    path: Path, vault: VaultFolder, stop: Event, report: Report, result: IngestReport
+) -> dict[str, SourceDocument]:
     files, result.skipped = find_files(path, vault.root)
     documents = {}
     for done, file in enumerate(files):

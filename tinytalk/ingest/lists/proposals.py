@@ -21,7 +21,7 @@ from tinytalk.language.facts.statements import plain_statement, read_facts
 from tinytalk.language.secrets import holds_secret
 from tinytalk.language.third_person import Person, is_about_the_person, person_in, standalone_parts
 from tinytalk.text import counted, excerpt
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 _LONGEST_KEPT_WHOLE = 200
 _MARKS = re.compile(r"listed in .* \[([0-9a-f]{10}) ([0-9a-f]{10})\]")
@@ -35,7 +35,7 @@ class MemoryList:
 
 
 def propose(
-    lists: Sequence[MemoryList], projects: Mapping[str, str], vault: Vault, cache: Path, result: ImportReport
+    lists: Sequence[MemoryList], projects: Mapping[str, str], vault: VaultFolder, cache: Path, result: ImportReport
 ) -> None:
     """In one commit. `projects` gives the names of Claude's projects by their ids."""
     journal = Journal(cache, fingerprint(vault.user, "lists"))

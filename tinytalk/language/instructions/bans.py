@@ -79,7 +79,8 @@ _AROUND_THINGS = re.compile(
     r"|\b(?P<free>\w+)[- ]free\b"
 )
 _BEING = (
-    r"(?:^|(?<=\w)'s (?=\w+\W*$)|\b(?:am|is|are|went|gone|going|been|being|became|become|turned|keeps?|eats?|follows?|ha(?:ve|s)|gets?|as|on"
+    r"(?:^|(?<=\w)'s (?=\w+\W*$)|\b(?:am|is|are|went|gone|going|been|being|became|become|turned"
+    r"|keeps?|eats?|follows?|ha(?:ve|s)|gets?|as|on"
     r"|with|only(?: \w+)?|stay|be|keep (?:it|\w+s|everything)|and) )"
     r"(?:(?:a|an|\w+ly|strict|lifelong|committed|now|also|both|all|still|very|\w+ (?:years?|months?|weeks?)) )*"
 )
@@ -92,7 +93,8 @@ _UNTRUE = re.compile(
     r"\b(?:not|never|no|nobody|used to|(?:was|were)(?! diagnosed| born| told)|if|whether|might|maybe|wish"
     r"|thinking|considering|(?:wants?"
     r"|going|trying|ought|plan) to|should(?! not| never| avoid)|tried|almost"
-    r"|mostly|sometimes|stopped|quit|(?:gave|given) up|did|outgr[eo]wn?|(?:grew|grown) out of|pretend|thought|hard to)\b"
+    r"|mostly|sometimes|stopped|quit|(?:gave|given) up|did|outgr[eo]wn?|(?:grew|grown) out of"
+    r"|pretend|thought|hard to)\b"
 )
 _CLAUSE_START = re.compile(r".*(?:[,;:(]|\b(?:but|so|because|and|though)\b)|")
 _ONLY_SOMETIMES = re.compile(

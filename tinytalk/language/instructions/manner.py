@@ -91,7 +91,8 @@ CALLED = {
     }.items()
 }
 PADDING = re.compile(
-    r"\b(?:fluff|filler|padding|(?:(?<=less )|(?<=the )|(?<=no ))waffle(?! iron| maker)|waffling|yapping|rambling|pleasantries|niceties|preambles?"
+    r"\b(?:fluff|filler|padding|(?:(?<=less )|(?<=the )|(?<=no ))waffle(?! iron| maker)"
+    r"|waffling|yapping|rambling|pleasantries|niceties|preambles?"
     r"|disclaimers?|caveats?|jargon|hedging|flattery|walls? of text)\b"
 )
 _PLAIN_PROSE = re.compile(

@@ -94,7 +94,8 @@ _ADVICE = re.compile(
     rf"|{any_of(NUMBERS)}))\b"
 )
 _SUGGESTIONS = re.compile(
-    r"\b(?:suggest\w*|recommend\w*|ideas?|options?|(?:some)?things? to|(?:what|which)(?: \w+){0,3} (?:should|shall|could))\b"
+    r"\b(?:suggest\w*|recommend\w*|ideas?|options?|(?:some)?things? to"
+    r"|(?:what|which)(?: \w+){0,3} (?:should|shall|could))\b"
 )
 _QUESTION = re.compile(
     r"(?:^|[.?!,] )(?:what|which|when|where|how|was|were|did|explain|describe|tell me|list|name|(?:can|could) you)\b"

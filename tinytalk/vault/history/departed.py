@@ -11,13 +11,13 @@ from tinytalk.domain.memory import PRIVATE, Memory, Snapshot
 from tinytalk.vault.files.disk import read_if_there
 from tinytalk.vault.files.memory_file import FOLDER, id_of, owner_of, read_memory
 from tinytalk.vault.history.versions import is_known
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 _BYTES_READ = 20_000
 
 
 class Departed:
-    def __init__(self, vault: Vault) -> None:
+    def __init__(self, vault: VaultFolder) -> None:
         self._vault = vault
         self._reached: str | None = None
         self._deleted: dict[str, Memory] = {}

@@ -19,7 +19,7 @@ from tinytalk.vault.files.memory_file import FOLDER, id_of, read_memory
 from tinytalk.vault.files.rewrite import Rewrite
 from tinytalk.vault.git.repository import REVIEWED, BlobChange, Commit
 from tinytalk.vault.history.versions import is_known_file
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 _HEADER = b"\ndiff --git "
 _STANDING = (Status.CURRENT, Status.CONFLICT)
@@ -51,7 +51,7 @@ class LogEntry:
 
 
 class Review:
-    def __init__(self, vault: Vault) -> None:
+    def __init__(self, vault: VaultFolder) -> None:
         self._vault, self._git = vault, vault.repository
         self.warnings: tuple[str, ...] = ()
         """What the last `keep` had to say of edits by hand."""

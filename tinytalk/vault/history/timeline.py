@@ -13,7 +13,7 @@ from tinytalk.language.facts.statements import WORDING
 from tinytalk.language.words import terms
 from tinytalk.vault.files.memory_file import id_of
 from tinytalk.vault.history.versions import Version, histories, is_known, read_versions
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 _SHORT_COMMIT = 7
 _WAITING = (Status.PENDING, Status.PROPOSED)
@@ -50,7 +50,7 @@ class Period:
         return f"{dates} ({self.fate or self.status}; {self.commit or 'not yet committed'}; {self.id}): {self.text}"
 
 
-def timeline(vault: Vault, snapshot: Snapshot, memory_id: str) -> list[Period]:
+def timeline(vault: VaultFolder, snapshot: Snapshot, memory_id: str) -> list[Period]:
     """Each value of the fact that this memory states, oldest first. Forgotten ones come only when asked for by id."""
     versions = histories(vault.repository)
     if memory_id not in snapshot.memories:
@@ -73,7 +73,7 @@ def timeline(vault: Vault, snapshot: Snapshot, memory_id: str) -> list[Period]:
     return sorted(periods, key=lambda period: (period.start, depth[period.id], period.fate is None))
 
 
-def forgotten(vault: Vault, words: str) -> list[Period]:
+def forgotten(vault: VaultFolder, words: str) -> list[Period]:
     """The values of deleted memories that have this id or all of these words, oldest first."""
     gone = {
         id_of(path) or path: found
@@ -87,7 +87,7 @@ def forgotten(vault: Vault, words: str) -> list[Period]:
     return [period for period in periods if period.id in matching]
 
 
-def as_of(vault: Vault, moment: datetime) -> Snapshot:
+def as_of(vault: VaultFolder, moment: datetime) -> Snapshot:
     """The user's memories as they stood then. Before git knew of a file, its `created` date is believed."""
     today, versions = vault.scan().memories, histories(vault.repository)
     if moment >= datetime.now().astimezone():
@@ -143,7 +143,9 @@ def _depths(family: Sequence[Memory]) -> dict[str, int]:
     return depth
 
 
-def _life(vault: Vault, memory: Memory, versions: Sequence[Version], read: Mapping[Version, Memory]) -> list[Period]:
+def _life(
+    vault: VaultFolder, memory: Memory, versions: Sequence[Version], read: Mapping[Version, Memory]
+) -> list[Period]:
     seen: list[tuple[Memory, datetime, str | None]] = [(read[v], v.time, v.commit) for v in versions if v in read]
     if not seen or seen[-1][0].text != memory.text:
         seen.append((memory, _edited(vault, memory), None))
@@ -165,7 +167,7 @@ def _periods(latest: Memory, seen: Iterable[tuple[Memory, datetime, str | None]]
     return periods
 
 
-def _of_forgotten(vault: Vault, files: Sequence[Sequence[Version]]) -> list[Period]:
+def _of_forgotten(vault: VaultFolder, files: Sequence[Sequence[Version]]) -> list[Period]:
     read = read_versions(vault, (version for versions in files for version in versions))
     periods = []
     for versions in files:
@@ -179,7 +181,7 @@ def _ended(period: Period, end: datetime | None, fate: Fate) -> Period:
     return replace(period, status=Status.SUPERSEDED, end=end and max(end, period.start), fate=fate)
 
 
-def _edited(vault: Vault, memory: Memory) -> datetime:
+def _edited(vault: VaultFolder, memory: Memory) -> datetime:
     try:
         return datetime.fromtimestamp(int((vault.root / memory.path).stat().st_mtime)).astimezone()
     except OSError:

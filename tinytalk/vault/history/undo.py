@@ -11,7 +11,7 @@ from tinytalk.vault.files.memory_file import FOLDER, id_of, owner_of, read_memor
 from tinytalk.vault.files.rewrite import Rewrite
 from tinytalk.vault.git.repository import BY, Commit
 from tinytalk.vault.history.versions import is_known
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 _UNDOES = "Undoes"
 _COMMITS_SEARCHED = 2000
@@ -26,7 +26,7 @@ class Undone:
     warnings: tuple[str, ...] = ()
 
 
-def undo(vault: Vault) -> Undone:
+def undo(vault: VaultFolder) -> Undone:
     """Each call goes one change further back. Other people's changes are passed over."""
     with vault.transaction() as transaction:
         waiting = next((change for change in reversed(vault.uncommitted) if change.user == vault.user), None)
@@ -61,7 +61,7 @@ def undo(vault: Vault) -> Undone:
     return Undone(removed, restored, tuple(r.path for r in backwards), problem, transaction.warnings)
 
 
-def _last_commit(vault: Vault) -> tuple[Commit, list[Rewrite]] | None:
+def _last_commit(vault: VaultFolder) -> tuple[Commit, list[Rewrite]] | None:
     undone = set()
     for commit in vault.repository.log(f"--max-count={_COMMITS_SEARCHED}", "--no-merges", "--", FOLDER, SOUL):
         if create.FOUNDING in commit.trailers:
@@ -79,12 +79,12 @@ def _last_commit(vault: Vault) -> tuple[Commit, list[Rewrite]] | None:
     return None
 
 
-def _is_theirs(vault: Vault, rewrite: Rewrite) -> bool:
+def _is_theirs(vault: VaultFolder, rewrite: Rewrite) -> bool:
     contents = [_behind(vault, rewrite.path, side) for side in (rewrite.before, rewrite.after) if side is not None]
     return rewrite.path == SOUL or all(is_known(vault, owner_of(content, vault.default_owner)) for content in contents)
 
 
-def _behind(vault: Vault, path: str, content: bytes) -> bytes:
+def _behind(vault: VaultFolder, path: str, content: bytes) -> bytes:
     """The content, or for a link that of the file that it leads to."""
     if not isinstance(content, LinkTo):
         return content
@@ -94,7 +94,7 @@ def _behind(vault: Vault, path: str, content: bytes) -> bytes:
         return b""
 
 
-def _backwards(vault: Vault, rewrite: Rewrite) -> Rewrite:
+def _backwards(vault: VaultFolder, rewrite: Rewrite) -> Rewrite:
     now = rewrite.found_in(vault.root)
     # Git may be set to store a file with other line ends than it has on disk.
     if (now and now.replace(b"\r\n", b"\n")) != (rewrite.after and rewrite.after.replace(b"\r\n", b"\n")):

@@ -10,7 +10,7 @@ from tinytalk.domain.memory import EVERYONE, Memory
 from tinytalk.vault.files.memory_file import FOLDER, id_of, owner_of, read_memory
 from tinytalk.vault.files.owners import may_be
 from tinytalk.vault.git.repository import Commit, Repository
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +62,7 @@ def extended(known: Histories, commits: Iterable[Commit]) -> Histories:
     return dict(found)
 
 
-def read_versions(vault: Vault, versions: Iterable[Version]) -> dict[Version, Memory]:
+def read_versions(vault: VaultFolder, versions: Iterable[Version]) -> dict[Version, Memory]:
     """Those that can be understood, and that the user may know of."""
     kept = [(version, version.blob) for version in versions if version.blob and not version.link]
     contents = vault.repository.blobs([blob for _, blob in kept]) if kept else {}
@@ -70,10 +70,10 @@ def read_versions(vault: Vault, versions: Iterable[Version]) -> dict[Version, Me
     return {version: memory for version, memory in read if memory and is_known(vault, memory.owner)}
 
 
-def is_known(vault: Vault, owner: str) -> bool:
+def is_known(vault: VaultFolder, owner: str) -> bool:
     return owner == EVERYONE or may_be(vault.user, owner)
 
 
-def is_known_file(vault: Vault, path: str, content: bytes) -> bool:
+def is_known_file(vault: VaultFolder, path: str, content: bytes) -> bool:
     memory = read_memory(path, content, vault.default_owner)[0]
     return is_known(vault, memory.owner if memory else owner_of(content, vault.default_owner))

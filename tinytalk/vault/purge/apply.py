@@ -22,7 +22,7 @@ from tinytalk.vault.purge.holdings import Holdings, IndexEntry, Redacted, Remova
 from tinytalk.vault.purge.redact import Copy
 from tinytalk.vault.purge.rewrite_history import Rewritten, rewrite_history
 from tinytalk.vault.purge.tombstones import Tombstone
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 _STAMP = "tinytalk-purged"
 _SPARED_IN_CACHE = (".gitignore", "dismissed")
@@ -41,16 +41,16 @@ class PurgeOrder:
     """Files beyond the vault that the memory's links lead to, which the person has agreed to delete."""
 
 
-def stamp(vault: Vault) -> bytes | None:
+def stamp(vault: VaultFolder) -> bytes | None:
     """Changes at each purge. Whatever was read from the vault before then may hold purged text."""
     return read_if_there(vault.repository.git_dir / _STAMP)
 
 
-def is_under_way(vault: Vault) -> bool:
+def is_under_way(vault: VaultFolder) -> bool:
     return (vault.repository.git_dir / PURGE_UNDER_WAY).exists()
 
 
-def interrupted_order(vault: Vault) -> PurgeOrder | None:
+def interrupted_order(vault: VaultFolder) -> PurgeOrder | None:
     with contextlib.suppress(OSError, ValueError):
         path, content, copies, outside = json.loads((vault.repository.git_dir / PURGE_UNDER_WAY).read_bytes())
         files = [Copy(name, text.encode("latin-1"), owner) for name, text, owner in copies]
@@ -73,14 +73,14 @@ def carry_out(here: Holdings, order: PurgeOrder, removal: Removal) -> None:
     finish(vault)
 
 
-def commit_tombstones(vault: Vault) -> None:
+def commit_tombstones(vault: VaultFolder) -> None:
     if (head := vault.repository.resolve("HEAD")) and not vault.repository.detached():
         committed = {tombstone.path for tombstone in tombstones.in_commit(vault.repository, head)}
         if paths := [tombstone.path for tombstone in tombstones.on_disk(vault.root) if tombstone.path not in committed]:
             vault.repository.commit(paths, "Record a purge", {BY: EVERYONE})
 
 
-def finish(vault: Vault) -> None:
+def finish(vault: VaultFolder) -> None:
     """Drop all that nothing refers to any more."""
     git = vault.repository
     commit_tombstones(vault)

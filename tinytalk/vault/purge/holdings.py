@@ -18,7 +18,7 @@ from tinytalk.vault.purge.find import Lives, PastVersions, with_loose
 from tinytalk.vault.purge.redact import Copy, Redactor
 from tinytalk.vault.purge.rewrite_history import Redactions
 from tinytalk.vault.purge.tombstones import Tombstone
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 LARGEST_SEARCHED = 256_000_000
 _LINKS_FOLLOWED_IN = (FOLDER, transcripts.FOLDER, INBOX)
@@ -54,7 +54,7 @@ class Removal:
 class Holdings:
     """The vault as it stands. The caller holds its lock, and makes a new one of these after a purge."""
 
-    def __init__(self, vault: Vault, scratch: ScratchRepo) -> None:
+    def __init__(self, vault: VaultFolder, scratch: ScratchRepo) -> None:
         self.vault, self.scratch, self._git = vault, scratch, vault.repository
         self.stashes = stashes.read_stashes(self._git)
         layout = "--format=%(refname) %(objectname) %(objecttype)%(*objecttype) %(symref)"

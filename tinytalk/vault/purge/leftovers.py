@@ -11,7 +11,7 @@ from tinytalk.vault.git.repository import BY
 from tinytalk.vault.history.versions import is_known
 from tinytalk.vault.purge.holdings import LARGEST_SEARCHED
 from tinytalk.vault.purge.redact import Redactor, file_owner
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 _MOST_FILES_OUTSIDE = 20_000
 _TREES_AT_ONCE = 100
@@ -28,7 +28,7 @@ class Leftovers:
     unsearched: set[str] = field(default_factory=set)
 
 
-def search(vault: Vault, redactor: Redactor, also: Iterable[Path] = ()) -> Leftovers:
+def search(vault: VaultFolder, redactor: Redactor, also: Iterable[Path] = ()) -> Leftovers:
     found = search_files(vault, redactor, also)
     git = vault.repository
     _search_folder(vault, redactor, git.git_dir, _NOT_PEOPLES_TEXT, found)
@@ -40,7 +40,7 @@ def search(vault: Vault, redactor: Redactor, also: Iterable[Path] = ()) -> Lefto
     return found
 
 
-def search_files(vault: Vault, redactor: Redactor, also: Iterable[Path] = (), *, cache: bool = True) -> Leftovers:
+def search_files(vault: VaultFolder, redactor: Redactor, also: Iterable[Path] = (), *, cache: bool = True) -> Leftovers:
     """The vault's own files, with its caches and whatever its links lead to."""
     found = Leftovers()
     _search_folder(vault, redactor, vault.root, () if cache else (CACHE,), found)
@@ -50,12 +50,14 @@ def search_files(vault: Vault, redactor: Redactor, also: Iterable[Path] = (), *,
     return found
 
 
-def is_anothers(vault: Vault, path: str, content: bytes) -> bool:
+def is_anothers(vault: VaultFolder, path: str, content: bytes) -> bool:
     owner = file_owner(path, content, vault.default_owner)
     return owner is not None and not is_known(vault, owner)
 
 
-def _search_folder(vault: Vault, redactor: Redactor, top: Path, passed_over: Collection[str], found: Leftovers) -> None:
+def _search_folder(
+    vault: VaultFolder, redactor: Redactor, top: Path, passed_over: Collection[str], found: Leftovers
+) -> None:
     def named(place: Path) -> str:
         return place.relative_to(vault.root).as_posix() if place.is_relative_to(vault.root) else str(place)
 
@@ -77,13 +79,13 @@ def _search_folder(vault: Vault, redactor: Redactor, top: Path, passed_over: Col
             _search_file(vault, redactor, folder / name, named(folder / name), found)
 
 
-def _repository_around(vault: Vault, folder: Path) -> set[str]:
+def _repository_around(vault: VaultFolder, folder: Path) -> set[str]:
     """A folder that is linked in may have a history of its own."""
     nearest = next((place for place in (folder, *folder.parents) if os.path.exists(place / ".git")), None)  # noqa: PTH110
     return {f"the git repository in {nearest}"} if nearest and nearest != vault.root.resolve() else set()
 
 
-def _search_file(vault: Vault, redactor: Redactor, file: Path, name: str, found: Leftovers) -> None:
+def _search_file(vault: VaultFolder, redactor: Redactor, file: Path, name: str, found: Leftovers) -> None:
     try:
         if not file.is_file():
             return
@@ -99,7 +101,7 @@ def _search_file(vault: Vault, redactor: Redactor, file: Path, name: str, found:
         found.places.add(name)
 
 
-def _in_objects(vault: Vault, redactor: Redactor) -> Iterator[str]:
+def _in_objects(vault: VaultFolder, redactor: Redactor) -> Iterator[str]:
     """Every object that git has, whether or not anything refers to it."""
     git = vault.repository
     listing = git.run("cat-file", "--batch-all-objects", "--batch-check=%(objectname) %(objecttype)")

@@ -25,7 +25,7 @@ from tinytalk.vault.purge.find import Lives
 from tinytalk.vault.purge.holdings import Holdings, Removal
 from tinytalk.vault.purge.redact import Copy
 from tinytalk.vault.purge.tombstones import Tombstone
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 __all__ = [
     "BEYOND_REACH",
@@ -84,7 +84,7 @@ class Purged:
         return lines
 
 
-def plan(vault: Vault, asked: Sequence[str], *, every: bool = False) -> PurgePlan:
+def plan(vault: VaultFolder, asked: Sequence[str], *, every: bool = False) -> PurgePlan:
     """What a purge of these ids, or of the memory with these words, would do. It only commits edits by hand."""
     with _holdings(vault) as (here, warnings):
         lives = _known_lives(here, asked)
@@ -96,7 +96,7 @@ def plan(vault: Vault, asked: Sequence[str], *, every: bool = False) -> PurgePla
         return PurgePlan(paths, description, tuple(changes), frozenset(stay), warnings)
 
 
-def purge(vault: Vault, agreed: PurgePlan) -> Purged:
+def purge(vault: VaultFolder, agreed: PurgePlan) -> Purged:
     """Raises, having changed nothing, if it would now change a line that the plan did not show."""
     with _holdings(vault) as (here, warnings):
         lives = _known_lives(here, [id_of(path) or path for path in agreed.paths])
@@ -108,7 +108,7 @@ def purge(vault: Vault, agreed: PurgePlan) -> Purged:
         return replace(_carry_out(here, order, removal, agreed.stay), warnings=warnings)
 
 
-def purge_buried(vault: Vault, scratch: ScratchRepo, arriving: Sequence[Tombstone] = ()) -> list[Purged]:
+def purge_buried(vault: VaultFolder, scratch: ScratchRepo, arriving: Sequence[Tombstone] = ()) -> list[Purged]:
     """Finish an interrupted purge, and purge whatever a tombstone stands for. The caller is in a transaction."""
     done, here = list[Purged](), None
     if order := apply.interrupted_order(vault):
@@ -123,7 +123,7 @@ def purge_buried(vault: Vault, scratch: ScratchRepo, arriving: Sequence[Tombston
     return done
 
 
-def finish_interrupted(vault: Vault) -> Purged | None:
+def finish_interrupted(vault: VaultFolder) -> Purged | None:
     """Finish a purge that was cut short, if there is one."""
     if not apply.is_under_way(vault):
         return None
@@ -141,7 +141,7 @@ def summary(agreed: PurgePlan, done: Purged) -> str:
 
 
 @contextlib.contextmanager
-def _holdings(vault: Vault) -> Iterator[tuple[Holdings, tuple[str, ...]]]:
+def _holdings(vault: VaultFolder) -> Iterator[tuple[Holdings, tuple[str, ...]]]:
     with open_scratch(vault.repository) as scratch, vault.transaction() as transaction:
         yield Holdings(vault, scratch), transaction.warnings
 
@@ -178,7 +178,7 @@ def _known_lives(here: Holdings, asked: Sequence[str]) -> Lives:
     return {path: life for path, life in known.items() if life}
 
 
-def _only_in_conversations(vault: Vault, ids: set[str]) -> Iterator[Copy]:
+def _only_in_conversations(vault: VaultFolder, ids: set[str]) -> Iterator[Copy]:
     """A memory that was forgotten before git had it is known only by the messages that saved it or read it out."""
     texts: dict[str, str] = {}
     for conversation_id in sorted(vault.transcripts.stamps()):

@@ -12,10 +12,10 @@ from tinytalk.text import excerpt
 from tinytalk.vault.files.disk import VaultError, remove_empty_folders, remove_tree
 from tinytalk.vault.files.layout import CACHE
 from tinytalk.vault.git.repository import BlobChange
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 
-def move_to(vault: Vault, head: str, target: str) -> list[BlobChange]:
+def move_to(vault: VaultFolder, head: str, target: str) -> list[BlobChange]:
     """Returns the files that changed. The caller holds the vault's lock."""
     git, files = vault.repository, vault.repository.differences(head, target)
     _refuse_to_overwrite(vault, head, files)
@@ -43,7 +43,7 @@ def move_to(vault: Vault, head: str, target: str) -> list[BlobChange]:
     return files
 
 
-def _refuse_to_overwrite(vault: Vault, head: str, files: Sequence[BlobChange]) -> None:
+def _refuse_to_overwrite(vault: VaultFolder, head: str, files: Sequence[BlobChange]) -> None:
     git, wanted = vault.repository, {file.path: file for file in files}
     for path in wanted:
         folders = [folder for folder in PurePosixPath(path).parents[:-1] if str(folder) not in wanted]

@@ -8,7 +8,7 @@ from tinytalk.vault.files import memory_file, transcripts
 from tinytalk.vault.history.versions import is_known
 from tinytalk.vault.purge.redact import Copy
 from tinytalk.vault.sync.remote import Remote
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 # A file that cannot be understood is pushed all the same.
 _MEANT_AS_PRIVATE = re.compile(rb"^[ \t]*sc\w{1,4}[ \t]*:[ \t'\"]*priv", re.M | re.I)
@@ -31,7 +31,7 @@ class _Delicate(StrEnum):
 _CALLED = {_Delicate.PRIVATE: "private memories", _Delicate.OTHERS: "other owners' files"}
 
 
-def seek_consent(vault: Vault, remote: Remote, head: str, theirs: str | None, *, yes: bool) -> str | None:
+def seek_consent(vault: VaultFolder, remote: Remote, head: str, theirs: str | None, *, yes: bool) -> str | None:
     """Every commit that the remote lacks counts, since a forgotten memory travels too. Returns what was agreed to."""
     git, agreed = vault.repository, remote.agreed()
     if agreed.issuperset(_Delicate):
@@ -58,7 +58,7 @@ def seek_consent(vault: Vault, remote: Remote, head: str, theirs: str | None, *,
     return warning
 
 
-def _kind(vault: Vault, path: str, content: bytes) -> _Delicate | None:
+def _kind(vault: VaultFolder, path: str, content: bytes) -> _Delicate | None:
     if transcripts.id_of(path):
         owner, private = memory_file.owner_of(content, vault.default_owner), bool(_PRIVATE_TURN.search(content))
     else:

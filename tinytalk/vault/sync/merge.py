@@ -17,7 +17,7 @@ from tinytalk.vault.files.layout import SOUL
 from tinytalk.vault.git.repository import BY, BlobChange, GitError
 from tinytalk.vault.history.versions import is_known, is_known_file
 from tinytalk.vault.sync import reconcile
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 _PLAIN = "100644"
 _Entries = dict[str, tuple[str, str]]
@@ -25,7 +25,7 @@ _Entries = dict[str, tuple[str, str]]
 
 
 class Merge:
-    def __init__(self, vault: Vault, ours: str, theirs: str) -> None:
+    def __init__(self, vault: VaultFolder, ours: str, theirs: str) -> None:
         self._vault, self._git, self._parents = vault, vault.repository, (ours, theirs)
         self._base = self._git.run("merge-base", ours, theirs, allow=(0, 1)) or self._git.run("mktree")
         self._written: dict[str, bytes] = {}

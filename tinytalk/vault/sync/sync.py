@@ -24,7 +24,7 @@ from tinytalk.vault.sync import checkout
 from tinytalk.vault.sync.consent import NeedsConsent, seek_consent
 from tinytalk.vault.sync.merge import Merge
 from tinytalk.vault.sync.remote import Remote, RemoteError, Tip
-from tinytalk.vault.vault import Vault
+from tinytalk.vault.vault import VaultFolder
 
 __all__ = ["NeedsConsent", "SyncReport", "sync"]
 
@@ -51,7 +51,7 @@ class SyncReport:
         return "\n".join([f"Synced with {self.remote}: {done or 'up to date'}.", *self.notes[:_MOST_NOTES], *more])
 
 
-def sync(vault: Vault, remote: str | None, *, yes: bool = False, interactive: bool = False) -> SyncReport:
+def sync(vault: VaultFolder, remote: str | None, *, yes: bool = False, interactive: bool = False) -> SyncReport:
     """`remote` is a name, URL or path; None is the last one. Only when `interactive` may git ask for a password."""
     run = _Sync(vault, Remote(vault.repository, remote, interactive=interactive), yes)
     try:
@@ -69,7 +69,7 @@ def sync(vault: Vault, remote: str | None, *, yes: bool = False, interactive: bo
 
 
 class _Sync:
-    def __init__(self, vault: Vault, remote: Remote, yes: bool) -> None:
+    def __init__(self, vault: VaultFolder, remote: Remote, yes: bool) -> None:
         self._vault, self._git, self._remote, self._yes = vault, vault.repository, remote, yes
         self.report = SyncReport(str(remote))
 
@@ -191,7 +191,7 @@ class _Sync:
         self.report = replace(self.report, notes=tuple(dict.fromkeys((*self.report.notes, *notes))))
 
 
-def _left_behind(vault: Vault) -> Iterator[str]:
+def _left_behind(vault: VaultFolder) -> Iterator[str]:
     waiting = [path for path in vault.repository.changed() if not transcripts.id_of(path) or vault.manual]
     if waiting:
         plain = [path for path in waiting if not memory_file.id_of(path) and not transcripts.id_of(path)]

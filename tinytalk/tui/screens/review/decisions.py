@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tinytalk.chat import inbox
 from tinytalk.chat.session import Session
-from tinytalk.domain.receipt import Outcome, Receipt
+from tinytalk.domain.receipt import Receipt
 from tinytalk.errors import TinyTalkError
 from tinytalk.memory.tidying import LikelyPair
 from tinytalk.text import counted, quoted
@@ -25,21 +26,12 @@ class Decided:
 
 def keep_offers(session: Session, texts: Sequence[str], reworded: str | None = None) -> Decided:
     with session.busy():
-        receipt = session.memory.keep(texts, reworded)
-        if receipt.outcome is not Outcome.NOT_SAVED:
-            _no_longer_shown(session, texts)
-    return Decided.of(receipt)
+        return Decided.of(inbox.keep(session, texts, reworded))
 
 
 def dismiss_offers(session: Session, texts: Sequence[str]) -> Decided:
-    session.memory.inbox.dismiss(texts, lasting=not session.conversation.unsaved)
-    _no_longer_shown(session, texts)
+    inbox.dismiss(session, texts)
     return Decided(f"Dismissed {quoted(texts[0]) if len(texts) == 1 else counted(len(texts), 'offer')}.")
-
-
-def _no_longer_shown(session: Session, texts: Sequence[str]) -> None:
-    conversation = session.conversation
-    conversation.offers = {number: text for number, text in conversation.offers.items() if text not in texts}
 
 
 def retire_earlier(session: Session, pair: LikelyPair) -> Decided:
