@@ -40,8 +40,8 @@ def whose_in(spelt: str, at: int, sentence: str, earlier: tuple[str, ...], *, op
         called = re.search(rf"\b{role}s?(?:,| is called| is)? ([A-Z][a-z]+)|([A-Z][a-z]+),? \(?my {role}", straight)
         if called:
             return role, (called[1] or called[2]).lower()
-        name = _name_at(re.sub(r"^,? (?:is called )?", "", spelt[people[-1].end() :]).replace(",", "", 1))
-        return (role, name) if name else (role,)
+        bare = _name_at(re.sub(r"^,? (?:is called )?", "", spelt[people[-1].end() :]).replace(",", "", 1))
+        return (role, bare) if bare else (role,)
     if people:
         # "My son is coeliac, so we avoid gluten" is the household's limit too.
         return ()
