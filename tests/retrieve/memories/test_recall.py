@@ -118,6 +118,21 @@ def test_a_lookup_gives_later_news_but_none_that_is_private_or_anothers(life):
     assert not life.sent("which bulbs fit the 208").keys() & {"hidden", "bos"}
 
 
+@pytest.mark.parametrize(
+    ("earlier", "later", "question"),
+    [
+        ("my cat is called Fig", "my neighbour's cat is called Olive", "what is my cat called?"),
+        ("my cat is called Fig", "my brother's cat is called Olive", "what is my cat called?"),
+        ("I live in Ghent", "my brother lives in Ghent too", "where do i live?"),
+        ("my name is Yusra", ("I am Kurdish", {"key": "none"}), "what is my name?"),
+    ],
+)
+def test_a_likeness_that_changes_nothing_is_not_later_news(desk, earlier, later, question):
+    tell(desk, 0, earlier=earlier)
+    tell(desk, 1, later=later)
+    assert [verdict.memory.id for verdict in ask(desk, question).verdicts] == ["earlier"]
+
+
 def test_a_terse_change_is_found_by_the_memory_that_it_replaced(life):
     tell(life, 30, old=("the harvest supper is on 3 october", {"status": "superseded"}))
     tell(life, 31, new=("its the 17th now", {"supersedes": "[old]"}))

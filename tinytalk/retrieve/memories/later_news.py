@@ -6,7 +6,8 @@ from collections.abc import Callable
 import numpy as np
 
 from tinytalk.domain.memory import Memory
-from tinytalk.language.vocabulary import MONTHS, WEEKDAYS
+from tinytalk.language.polarity import read_stance, topic
+from tinytalk.language.vocabulary import MONTHS, PEOPLE, WEEKDAYS
 from tinytalk.language.words import stems, terms
 from tinytalk.retrieve.keywords import Mask, Numbers
 from tinytalk.retrieve.meaning import Meaning
@@ -15,6 +16,7 @@ from tinytalk.retrieve.memories.ranking import highest
 from tinytalk.retrieve.memories.restraint import doubt_as_news, tells_more
 
 _DAYS_AND_MONTHS = frozenset(stems(sorted(WEEKDAYS | MONTHS)))
+_PEOPLE = topic(" ".join(PEOPLE))
 _SAME_TOPIC = 0.2
 _REPORTS_A_CHANGE = 0.25
 _A_RARE_WORD = 0.33
@@ -26,7 +28,7 @@ _FEW, _RISE = 50, 0.07
 _IS_A_CHANGE = 0.5
 _MAY_BE_A_CHANGE = 0.3
 _ON_ONE_TOPIC = 0.3
-_A_TOPIC_OF_ITS_OWN = 0.5
+_A_TOPIC_OF_ITS_OWN = 0.7
 _ALIKE = 0.3
 _MOST_COMPARED = 250
 _NO_LONGER_RARE = 20
@@ -44,9 +46,9 @@ class LaterNews:
     def after(self, memory: Memory, *, surely: bool = False) -> list[Memory]:
         """News about it, and news about that news, in the order in which it was said.
 
-        What is in every prompt takes only what is `surely` news.
+        What is in every prompt takes only what is `surely` news. So does a name, which is like any "I am…".
         """
-        index = self._index
+        index, surely = self._index, surely or "name" in memory.values
         chain = [index.rows_of[memory.id].start] if len(index.rows_of.get(memory.id, ())) == 1 else []
         for row in chain:
             # A chain goes on only through changes, or it would drift from one likeness to the next.
@@ -76,6 +78,9 @@ class LaterNews:
         # The more that has been said since, the likelier a chance likeness.
         enough = _ENOUGH + _SURELY * surely + _RISE * math.log(max(int(later.sum()) / _FEW, 1))
         enough += 0 if self._meaning.encoder else _STATIC_ALONE
+        for at in np.flatnonzero(scores >= enough):
+            a_change = bool(layer.news[rows[at]] > _IS_A_CHANGE)
+            scores[at] *= not _someone_elses(index.memory_at[rows[at]], index.memory_at[row], a_change=a_change)
         needed = max(enough, scores.max(initial=0) - _NEAR_THE_BEST)
         return [int(rows[at]) for at in np.argsort(-scores, kind="stable")[:_MOST_FOR_ONE] if scores[at] >= needed]
 
@@ -89,7 +94,7 @@ class LaterNews:
         return found
 
     def _in_one_breath(self, row: int, earlier: int) -> list[int]:
-        """The rest of the same change: "sold the skoda" comes with "got a kia", and not with "started yoga"."""
+        """The rest of the same change: "sold the skoda" comes with "got a kia", and not with news of a new job."""
         index, layer = self._index, self._layer
         together = np.flatnonzero(self._among & (index.said == index.said[row]))
         if layer is None or len(together) > index.MOST_SAID_TOGETHER:
@@ -97,6 +102,17 @@ class LaterNews:
         alike = np.sqrt(layer.topics[together] @ layer.topics[[row, earlier]].T).max(axis=1) >= _ON_ONE_TOPIC
         if layer.news[together].max() > _IS_A_CHANGE:
             alike |= self._meaning.scaled(layer.matrix[together] @ layer.matrix[[row, earlier]].T).max(axis=1) >= _ALIKE
-            alike |= layer.topics[together].max(axis=1) < _A_TOPIC_OF_ITS_OWN
+            # What is too terse to be placed among a few topics ("on River now") leans on the rest of the message.
+            alike |= np.sort(layer.topics[together])[:, -3:].sum(axis=1) < _A_TOPIC_OF_ITS_OWN
         found: list[int] = together[alike & ~tells_more(layer, together, [row, earlier])].tolist()
         return found
+
+
+def _someone_elses(later: Memory, earlier: Memory, *, a_change: bool) -> bool:
+    """My dog and my sister's are as alike as two texts can be, and neither is news of the other."""
+    if later.values.keys() & earlier.values.keys():
+        return False
+    if any(a.endswith(f"_{b}") or b.endswith(f"_{a}") for a in later.values for b in earlier.values):
+        return True
+    new, old = read_stance(later.text), read_stance(earlier.text)
+    return not a_change and new.person in _PEOPLE and new.person not in old.about and old.person not in _PEOPLE
