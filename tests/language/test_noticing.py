@@ -185,7 +185,35 @@ def test_questions_hypotheticals_and_quoted_text_are_never_offered(message):
         ("My vet is Dr. Amari. I'm tired. We have two cats.", ("My vet is Dr. Amari.", "We have two cats.")),
         ("I keep goats. I keep goats!", ("I keep goats!",)),
         ("I saw “Alien” last week and I loved it.", ("I saw “Alien” last week and I loved it.",)),
+        ("hiya, my aunt lives in porto", ("my aunt lives in porto",)),
+        ("cheers. my landlord is called pete", ("my landlord is called pete",)),
+        ("lol ok so i keep goats", ("i keep goats",)),
+        ("oh btw we got a puppy, a whippet called moss", ("we got a puppy, a whippet called moss",)),
+        (
+            "our backups run at 03:00 every night\n```\nretain = 30\nzone = eu\n```",
+            ("our backups run at 03:00 every night",),
+        ),
     ],
 )
 def test_only_the_lasting_part_of_a_message_is_offered(message, offered):
     assert suggest(message) == offered
+
+
+@pytest.mark.parametrize(
+    ("message", "together"),
+    [
+        ("I have an old spaniel called Dot, who has diabetes and needs injections.", ("Dot", "diabetes")),
+        ("My dentist, Dr Okoye, is forever telling me to floss.", ("Okoye", "floss")),
+        ("I sing on Monday evenings, accompanied by Ruth.", ("I sing", "accompanied by Ruth")),
+        ("when you write sql for me: lower case keywords, no aliases.", ("sql", "lower case")),
+    ],
+)
+def test_half_a_fact_is_never_offered_alone(message, together):
+    offered = [offer for offer in suggest(message) if any(part in offer for part in together)]
+    assert any(all(part in offer for part in together) for offer in offered)
+
+
+def test_a_verb_that_fits_only_the_speaker_is_not_given_to_another():
+    offered = suggest("my wife Ola is pregnant, due in March. haven't told anyone at the office yet")
+    assert offered
+    assert not any("wife haven't" in offer or "Ola haven't" in offer for offer in offered)

@@ -8,9 +8,16 @@ from tinytalk.language.vocabulary import VERBS, any_of
 
 VERB = rf"(?:is|are|was|were|has|had|does|goes|studies|moved|{any_of(VERBS)}(?:e?s)?)"
 
+# Greetings, thanks and noises. Those that are also ordinary words ("morning shifts") count only before a pause.
+_INTERJECTION = (
+    r"(?:hi(?:ya)?|hello|hey+a?|howdy|yo|o+h+|a+h+|u+m+|erm|hm+|ugh+|oof|omg|wow|lo+l|lmao|(?:ha){2,}h?|ok|okay|yes|yeah?"
+    r"|yep|yup|nah|well|anyways?|btw|fyi|fwiw|tbh|ngl|sorry|thx"
+    r"|(?:no|thanks|thank you|cheers|right|cool|great|nice|(?:good )?(?:morning|afternoon|evening))(?=[,.!]| so\b|$))"
+)
+ONLY_INTERJECTS = re.compile(rf"(?:{_INTERJECTION}\b\W*)+", re.I)
 LEAD_IN = re.compile(
-    r"(?:(?:[-*+>]|actually|also|and|but|oh|ok|okay|well|so|now|nowadays|currently|these days|by the way|btw|fyi|please"
-    r"|update|correction|sorry|no(?=,)|yes|hi|hello|hey|from now on|as of (?:today|now)|for the record|note(?=:))"
+    rf"(?:(?:[-*+>]|{_INTERJECTION}|actually|also|and|but|so|now|nowadays|currently|these days|by the way|please"
+    r"|update|correction|from now on|as of (?:today|now)|for the record|(?:note|context|background|ps)(?=:))"
     r"[,:!]?\s+)*",
     re.I,
 )

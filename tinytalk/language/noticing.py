@@ -7,6 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from tinytalk.language.clauses import ONLY_INTERJECTS
+from tinytalk.language.facts.keys import PROFILE_KEYS
+from tinytalk.language.facts.statements import read_facts
 from tinytalk.language.intents.save_requests import is_a_request
 from tinytalk.language.polarity import read_stance
 from tinytalk.language.reader.gaps import QUOTED
@@ -22,6 +25,7 @@ LONGEST_NOTICED = 2000
 # One clause has to be plainly telling. Beside it, others need less, since people tell several things at once.
 _TELLING, _ALSO_TELLING = 0.7, -0.5
 _BY_ITSELF, _BY_ITSELF_IF_ASKING = 0.4, 0.75
+_A_WORD_BY_ITSELF = 0.9
 _SHORTEST_TELLING_REQUEST = 8
 _A_TASTE = 2.5
 _ASKING = 0.7
@@ -44,8 +48,14 @@ _ASSERTS_NOTHING = re.compile(
 _POINTS_AT_THE_REPLY = re.compile(
     r"\b(?:lik|lov|prefer|hat|enjoy)\w* (?:it|th(?:at|is|ose)|(?:y|)our|how you|the \w+ one)\b"
 )
+# "…, who has asthma" and "when you write for me": a question would put its verb before the subject, or have its mark.
+_ONLY_OPENS_AS_A_QUESTION = re.compile(
+    r"(?:(?-i:who|which) (?!\w+ (?:i|you|we)\b)|(?:when|where) (?:i|you|we|s?he|they|my|our)\b)[^?]*$", re.I
+)
+_WONDERS = re.compile(r"why\b", re.I)
 _A_TITLE = re.compile(r"(?<=[a-z] )[\"“‘'*]*(?!I\b)[A-Z]")
 _OF_ONESELF = re.compile(r"\b(?:my|our|i|me)\b", re.I)
+_FENCED = re.compile(r"^ {0,3}```.*?(?:^ {0,3}```|\Z)", re.S | re.M)
 _PARAGRAPH = re.compile(r"(?:[^\n]*\S[^\n]*(?:\n|\Z))+")
 _CODE = re.compile(r"[{}=\\|]|;$|\w[(\[]|\w_\w|\./|/\w+/|^\s{2,}[^\s*•-]|^\t|^[A-Z]{3,}\b|\]:?$")
 
@@ -70,10 +80,12 @@ def notice(message: str, reader: ClauseReader) -> Noticed:
     if best < (_ALSO_TELLING if asks_to_save else _TELLING):
         return Noticed((), asks_to_save, asks_to_forget)
     wanted = [
-        score == best
-        or (clause.chances[ClauseKind.SAVE] < _BY_ITSELF and score >= _ALSO_TELLING and clause.telling >= _BY_ITSELF)
+        score == best or (score >= _ALSO_TELLING and _tells_by_itself(clause))
         for score, clause in zip(scores, clauses, strict=True)
     ]
+    # A lone word tells something only as part of what went before it.
+    for at, clause in enumerate(clauses):
+        wanted[at] &= " " in clause.words or clause.telling >= _A_WORD_BY_ITSELF or (at > 0 and wanted[at - 1])
     found = stand_alone(own, clauses, wanted, reader)
     return Noticed(tuple({gist(each.text): each for each in found}.values()), asks_to_save, asks_to_forget)
 
@@ -94,6 +106,14 @@ def _scores(text: str, clauses: Sequence[ReadClause], reader: ClauseReader) -> l
     return scores
 
 
+def _tells_by_itself(clause: ReadClause) -> bool:
+    if clause.chances[ClauseKind.SAVE] >= _BY_ITSELF:
+        return False
+    return clause.telling >= _BY_ITSELF or any(
+        fact.key in PROFILE_KEYS for fact in read_facts(clause.words.rstrip(","))
+    )
+
+
 def _odds(clause: ReadClause) -> float:
     return math.log(max(clause.telling, 1e-4) / max(1 - clause.telling, 1e-4))
 
@@ -108,7 +128,7 @@ def _states_a_taste(words: str, sentence: str) -> bool:
 def _own_words(message: str) -> str:
     handed_over = _NO_LONGER_THEIRS.search(straighten(message))
     own = message[: handed_over.start()] if handed_over else message
-    return _PARAGRAPH.sub(lambda lines: "" if _is_pasted(lines[0]) else lines[0], own)
+    return _PARAGRAPH.sub(lambda lines: "" if _is_pasted(lines[0]) else lines[0], _FENCED.sub("", own))
 
 
 def _is_pasted(paragraph: str) -> bool:
@@ -118,9 +138,14 @@ def _is_pasted(paragraph: str) -> bool:
 
 def _could_tell(clause: ReadClause) -> bool:
     """Not when most of it is a quotation, code or a path. A request has to tell something in passing."""
-    if is_a_request(clause.words):
-        long_enough = len(clause.words.split()) >= _SHORTEST_TELLING_REQUEST
-        return long_enough and clause.telling >= _BY_ITSELF_IF_ASKING and bool(_OF_ONESELF.search(clause.words))
+    if ONLY_INTERJECTS.fullmatch(clause.words):
+        return False
+    if is_a_request(clause.words) and not _ONLY_OPENS_AS_A_QUESTION.match(clause.words):
+        own = QUOTED.sub("", straighten(clause.words))
+        in_passing = (
+            len(own.split()) >= _SHORTEST_TELLING_REQUEST and _OF_ONESELF.search(own) and not _WONDERS.match(own)
+        )
+        return max(clause.telling if in_passing else 0, clause.chances[ClauseKind.WISH]) >= _BY_ITSELF_IF_ASKING
     quoted = sum(len(found[0]) for found in QUOTED.finditer(straighten(clause.words)))
     quoted += sum(len(word) for word in clause.words.split() if word.count("/") > 1)
     return 4 * quoted < 3 * len(clause.words) and len(clause.words) <= _LONGEST_CLAUSE

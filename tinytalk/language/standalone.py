@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import takewhile
 
-from tinytalk.language.clauses import LEAD_IN, VERB
+from tinytalk.language.clauses import LEAD_IN, ONLY_INTERJECTS, VERB
 from tinytalk.language.intents.save_requests import is_a_request
 from tinytalk.language.people import Someone, mentions
 from tinytalk.language.polarity import read_stance
@@ -19,7 +19,7 @@ from tinytalk.language.reader.reader import ClauseReader, ReadClause
 from tinytalk.language.sentences import straighten
 
 _HARDLY_LEANS, _LEANS, _SURELY_LEANS = 0.15, 0.5, 0.97
-_PLAINLY_TELLING = 0.9
+_MAY_TELL, _PLAINLY_TELLING = 0.2, 0.9
 # A doubtful cut would leave half a fact in each memory.
 _SURELY_APART = 0.65
 _JOINER = re.compile(r"(?:(?:and|but|so|plus|also|then|though|although|because|cos|as(?= i\b)|&|[-–—]),?\s+)+", re.I)
@@ -34,6 +34,9 @@ _RELATIVE = re.compile(r"who(?P<short>'?s)?\b", re.I)
 _OWN_SUBJECT = re.compile(r"(?:i|im|ive|id|we|weve|my|our)\b", re.I)
 _MY_OWN = re.compile(r"(?:i|im|ive|my|our)\b", re.I)
 _HAS_SUBJECT = re.compile(rf"(?:[\w.'-]+ ){{1,4}}(?:{VERB}|will|can|left)\b", re.I)
+_ONLY_A_SUBJECT = re.compile(r"(?:my|our|the)(?: [\w'-]+){1,2},(?: [\w.'-]+){1,4},", re.I)
+_DEPENDS = re.compile(r"that (?:i|we|my|our)\b|\w+ed by\b", re.I)
+_NOT_OF_ANOTHER = re.compile(r"(?:am|have|do)(?:n'?t)?\b", re.I)
 _A_TAIL = re.compile(r"(?:only|just|with|for|at|in|on|to|from|same|mostly|usually|no|not|too|is|has|\d)\b", re.I)
 _SPEAKER = re.compile(r"(?P<who>i|we) (?P<verb>\w+)?", re.I)
 _OPENS_WITH_VERB = re.compile(
@@ -75,7 +78,7 @@ def stand_alone(
     runs: list[_Run] = []
     for at, clause in enumerate(clauses):
         if not wanted[at]:
-            if runs and (whole or (wanted[at - 1] and _has_the_last_word(clauses[at - 1], clause))):
+            if runs and (whole or (wanted[at - 1] and _completes(clauses[at - 1], clause))):
                 runs[-1] = replace(runs[-1], end=clause.end)
         elif whole and not runs:
             runs.append(_Run(clauses[0].start, clause.end, clause.kind))
@@ -100,6 +103,8 @@ def _alone(text: str, clauses: Sequence[ReadClause], wanted: Sequence[bool], rea
     words, before = straighten(text[run.start : run.end]), earlier[-1]
     follows_on = wanted[len(earlier) - 1] and before.words[-1] not in ".!?"
     if follows_on and (clause.apart < _SURELY_APART or before.words.endswith(":") or _is_a_scrap(words)):
+        return None
+    if before.words[-1] not in ".!?" and _is_half_a_sentence(before, clause, words, follows_on):
         return None
     if _leans(clause, reader):
         subject = _meant(words, earlier, reader)
@@ -134,10 +139,23 @@ def _goes_on_about(words: str, earlier: ReadClause) -> bool:
     return is_taste and not speaks_of_self and bool(_A_REMARK.match(words))
 
 
-def _has_the_last_word(before: ReadClause, clause: ReadClause) -> bool:
-    """ "…and I loved it" or "…but it is off" tells little alone, and the clause before it would mislead without it."""
-    goes_on = before.words[-1] not in ".!?" and clause.words.lower().startswith(("and ", "but "))
-    return goes_on and bool(_POINTS_BACK.search(_bare(clause))) and not is_a_request(clause.words)
+def _completes(before: ReadClause, clause: ReadClause) -> bool:
+    """ "…but it is off" or "…, a whippet called Moss" tells little alone, and is part of what the one before tells."""
+    if before.words[-1] in ".!?" or is_a_request(clause.words):
+        return False
+    if clause.words.lower().startswith(("and ", "but ")) and _POINTS_BACK.search(_bare(clause)):
+        return True
+    if _ONLY_A_SUBJECT.fullmatch(_bare(before)) and not _HAS_SUBJECT.match(_bare(before)):
+        return clause.leans >= _HARDLY_LEANS and _bare(clause) == straighten(clause.words)
+    return clause.apart < _SURELY_APART and clause.telling >= _MAY_TELL
+
+
+def _is_half_a_sentence(before: ReadClause, clause: ReadClause, words: str, follows_on: bool) -> bool:
+    """ "…and my own two feet" and "…, coached by Ama" make no sense without what they follow, wanted or not."""
+    if is_a_request(before.words) or ONLY_INTERJECTS.fullmatch(before.words):
+        return False
+    in_doubt = clause.apart < _SURELY_APART or (not follows_on and _OPENS_WITH_VERB.match(words))
+    return bool(_DEPENDS.match(words) or (clause.words.lower().startswith("and ") and in_doubt))
 
 
 def _is_a_scrap(words: str) -> bool:
@@ -167,7 +185,7 @@ def _meant(words: str, earlier: Sequence[ReadClause], reader: ClauseReader) -> S
     opens_with_it = (pronoun and not pronoun.start() and (pronoun["subject"] or pronoun["owner"])) or _RELATIVE.match(
         words
     )
-    if not opens_with_it and (pronoun or not _OPENS_WITH_VERB.match(words)):
+    if not opens_with_it and (pronoun or not _OPENS_WITH_VERB.match(words) or _NOT_OF_ANOTHER.match(words)):
         return None
     gender = pronoun and ("she" if pronoun[0].lower().startswith(("she", "her")) else "he")
     found = [(c, m) for c in earlier for m in mentions(c.words, reader) if not gender or m.could_be(gender)]
