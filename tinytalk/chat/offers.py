@@ -9,6 +9,7 @@ from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.errors import TinyTalkError
 from tinytalk.language.intents.intent import Intent
 from tinytalk.language.intents.memory_talk import promises_to_remember
+from tinytalk.language.intents.save_requests import SaveRequest
 from tinytalk.language.noticing import Noticed, notice
 from tinytalk.language.secrets import holds_secret
 from tinytalk.language.standalone import Statement
@@ -53,6 +54,17 @@ def with_offers(intent: Intent, turn: Turn, memory: MemoryService, *, on_disk: b
     if holds_secret(intent.text):
         return replace(turn, notices=(*turn.notices, *[_SECRET] * bool(told)))
     return into_inbox(turn, offers, memory) if on_disk else turn
+
+
+def beside_a_save(request: SaveRequest, saved: Turn, memory: MemoryService, *, on_disk: bool) -> Turn:
+    """In "I keep goats. Remember that I am vegan", only the second is saved, so the first is offered."""
+    besides = "\n\n".join(filter(None, (request.aside, request.rest)))
+    if not besides or saved.private or saved.suggestions or holds_secret(besides):
+        return saved
+    told = [replace(statement, said=saved.time) for statement in notice(besides, memory.reader()).statements]
+    offers = memory.inbox.not_yet_known(told)
+    saved = replace(saved, suggestions=_texts(offers))
+    return into_inbox(saved, offers, memory) if on_disk else saved
 
 
 def into_inbox(turn: Turn, offers: Sequence[Statement], memory: MemoryService) -> Turn:

@@ -64,6 +64,7 @@ def _converse(session: Session, intent: Intent, listen: Listener, stop: Event | 
             with contextlib.suppress(ModelError):
                 answering.prepare(intent.text, session.scene(), memory, models, listen)
         saved = saving.from_request(request, memory, conversation, listen)
+        saved = offers.beside_a_save(request, saved, memory, on_disk=not conversation.unsaved)
         if not request.rest:
             return saved
         session.sweep()
@@ -83,8 +84,8 @@ def _converse(session: Session, intent: Intent, listen: Listener, stop: Event | 
         return replace(saved, warnings=(*saved.warnings, f"The rest of the message was not answered. {error}"))
 
     if saved.memory:
-        warnings = (*saved.warnings, *turn.warnings)
-        return replace(turn, memory=saved.memory, private=turn.private or saved.private, warnings=warnings)
+        turn = replace(turn, warnings=(*saved.warnings, *turn.warnings), notices=(*saved.notices, *turn.notices))
+        return replace(turn, memory=saved.memory, private=turn.private or saved.private, suggestions=saved.suggestions)
     if own_words and turn.answered_by is AnsweredBy.MODEL:
         on_disk, auto_save = not conversation.unsaved, session.settings.auto_save
         return offers.with_offers(intent, turn, memory, on_disk=on_disk, auto_save=auto_save)

@@ -22,7 +22,9 @@ _HARDLY_LEANS, _LEANS, _SURELY_LEANS = 0.15, 0.5, 0.97
 _MAY_TELL, _PLAINLY_TELLING = 0.2, 0.9
 # A doubtful cut would leave half a fact in each memory.
 _SURELY_APART = 0.65
-_JOINER = re.compile(r"(?:(?:and|but|so|plus|also|then|though|although|because|cos|as(?= i\b)|&|[-–—]),?\s+)+", re.I)
+_JOINER = re.compile(
+    r"(?:(?:and|(?-i:n)|but|so|plus|also|then|though|although|because|cos|as(?= i\b)|&|[-–—]),?\s+)+", re.I
+)
 _PERSON = re.compile(r"\b(?:(?P<subject>she|he)(?P<short>'?s|'ll|'d)?|(?P<owner>his|her(?= \w))|him|her)\b", re.I)
 _THING = re.compile(r"\b(?:it|its|they|them|their|theyre|there|which|that|both|one)\b", re.I)
 _POINTS_BACK = re.compile(
@@ -36,6 +38,7 @@ _MY_OWN = re.compile(r"(?:i|im|ive|my|our)\b", re.I)
 _HAS_SUBJECT = re.compile(rf"(?:[\w.'-]+ ){{1,4}}(?:{VERB}|will|can|left)\b", re.I)
 _ONLY_A_SUBJECT = re.compile(r"(?:my|our|the)(?: [\w'-]+){1,2},(?: [\w.'-]+){1,4},", re.I)
 _DEPENDS = re.compile(r"that (?:i|we|my|our)\b|\w+ed by\b", re.I)
+_OWNS = re.compile(r"'s (?!(?:an?|the|my|our|in|at|on|from|not|got|been|\w+ing|\w+ed|\d+)\b)(?:\w+ \w|\w+\W*$)", re.I)
 _NOT_OF_ANOTHER = re.compile(r"(?:am|have|do)(?:n'?t)?\b", re.I)
 _A_TAIL = re.compile(r"(?:only|just|with|for|at|in|on|to|from|same|mostly|usually|no|not|too|is|has|\d)\b", re.I)
 _SPEAKER = re.compile(r"(?P<who>i|we) (?P<verb>\w+)?", re.I)
@@ -143,7 +146,10 @@ def _completes(before: ReadClause, clause: ReadClause) -> bool:
     """ "…but it is off" or "…, a whippet called Moss" tells little alone, and is part of what the one before tells."""
     if before.words[-1] in ".!?" or is_a_request(clause.words):
         return False
-    if clause.words.lower().startswith(("and ", "but ")) and _POINTS_BACK.search(_bare(clause)):
+    joined = clause.words.lower().startswith(("and ", "n ", "but "))
+    if joined and _POINTS_BACK.search(_bare(clause)):
+        return True
+    if joined and not _OWN_SUBJECT.match(_bare(clause)) and clause.telling >= _MAY_TELL:
         return True
     if _ONLY_A_SUBJECT.fullmatch(_bare(before)) and not _HAS_SUBJECT.match(_bare(before)):
         return clause.leans >= _HARDLY_LEANS and _bare(clause) == straighten(clause.words)
@@ -155,11 +161,12 @@ def _is_half_a_sentence(before: ReadClause, clause: ReadClause, words: str, foll
     if is_a_request(before.words) or ONLY_INTERJECTS.fullmatch(before.words):
         return False
     in_doubt = clause.apart < _SURELY_APART or (not follows_on and _OPENS_WITH_VERB.match(words))
-    return bool(_DEPENDS.match(words) or (clause.words.lower().startswith("and ") and in_doubt))
+    return bool(_DEPENDS.match(words) or (clause.words.lower().startswith(("and ", "n ")) and in_doubt))
 
 
 def _is_a_scrap(words: str) -> bool:
-    return len(words.split()) < 2 or (len(words.split()) < 4 and words[0].isdigit())
+    count = len(words.split())
+    return count < 2 or (count < 3 and "'s " in words) or (count < 4 and words[0].isdigit())
 
 
 def _is_other_half(before: ReadClause, clause: ReadClause, words: str) -> bool:
@@ -192,6 +199,9 @@ def _meant(words: str, earlier: Sequence[ReadClause], reader: ClauseReader) -> S
     if not found:
         return None
     clause, last = found[-1]
+    # In "Ravi's boy is ill, he's 4", it is not Ravi who is 4.
+    if _OWNS.match(straighten(clause.words), last.start + len(last.words)):
+        return None
     between = earlier[earlier.index(clause) + 1 :]
     if not pronoun and not all(_leans(c, reader) or _OPENS_WITH_VERB.match(_bare(c)) for c in between):
         return None

@@ -101,6 +101,9 @@ class Judge:
         change = self.reader.read_whole(text).chances[ClauseKind.CHANGE]
         if read_stance(text).adds or (memories >= _MANY and change < _A_CHANGE):
             return None
+        # News of someone who is already spoken of is about one of those memories.
+        person = read_stance(text).person
+        nearest = [memory for memory in nearest if person in read_stance(memory.text).about] or nearest
         parts = [(m, part.text) for m in nearest if len(m.text) <= _LONGEST for part in parts_of(m, self.reader)]
         parts = [(m, part) for m, part in parts if not _another_taste(text, part)]
         effects = self.reader.effects([part for _, part in parts], [text] * len(parts))

@@ -183,12 +183,19 @@ def _is_clear(claim: Claim, former: Claim, found: float, covered: float) -> bool
     if claim.feeling != former.feeling or claim.ending is Cessation.BYGONE:
         return False
     if not claim.ends:
-        return claim.about == former.about and _circumstances(claim) == _circumstances(former)
+        alike = claim.about == former.about and _circumstances(claim) == _circumstances(former)
+        return alike and not _only_its_subject(claim)
     if claim.feeling:
         return found >= _MOST
     unexplained = former.about - claim.about - _HAVING
     same_thing = claim.ending is Cessation.PARTED and len(unexplained) < 2 and not unexplained & _VERBS
     return found == 1 and (not unexplained or same_thing or (len(claim.about) > 1 and covered >= _SOME))
+
+
+def _only_its_subject(claim: Claim) -> bool:
+    """ "The crew is back" and "the crew has no idea" say their different things wholly in small words."""
+    opening = re.match(r"(?:(?:my|our|the) )?(\w+)(?:'s| is| are| has| have) ", claim.words)
+    return bool(opening and claim.about == topic(opening[1]))
 
 
 def _circumstances(claim: Claim) -> set[str]:
@@ -202,10 +209,12 @@ def _says_no_more(old: _Earlier, former: Claim, new: Stance) -> bool:
     """Replacing "I have a dog and two cats" because the dog died would retire the cats."""
     if _LIST.search(former.words) and not former.about <= new.about:
         return False
+    # What follows the main fact is often a remark on it, and reversing the remark leaves the fact true.
+    before = old.stance.claims[: old.stance.claims.index(former)]
     return not any(
         other is not former
         and not other.ending
-        and other.words.startswith(("i ", "we ", "my ", "our "))
+        and (other.words.startswith(("i ", "we ", "my ", "our ")) or (other in before and len(other.about) > 1))
         and not other.about & (former.about | new.about)
         for other in old.stance.claims
     )

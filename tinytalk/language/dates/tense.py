@@ -23,6 +23,7 @@ _BEFORE_A_PARTICIPLE = listed(
     "is are am be being get gets getting i'm im we're they're it's a an the my our his her their your for to of with"
 )
 _POINTS_AHEAD = r"for|to|until|till|til|by|before|due(?: on)?|starting|back to|forward to"
+_ONLY_NAMES = r"\ban? (?:\w+ ){1,2}(?:called|named)\b"
 _TASTE = (
     r"\b(?:prefer(?:s|red)?|hates?|dislikes?|dreads?|likes|loves|(?:i|we|they|really|don'?t|not) (?:like|love)|never"
     r"|password|passcode|username|format(?:ted)?|such as|e\.g|favou?rite (?:\w+ ){1,3}(?:is|are)"
@@ -63,7 +64,7 @@ def looks_back(text: str, start: int, end: int) -> bool:
 
 def _tenses(text: str) -> list[bool]:
     """For each verb that shows its tense, whether that is past."""
-    words = pattern(r"[a-z']+").findall(text)
+    words = pattern(r"[a-z']+").findall(pattern(_ONLY_NAMES).sub("", text))
     tenses = []
     for earlier, word, later in zip(["", *words], words, [*words[1:], ""], strict=False):
         if word in _NOT_PAST:

@@ -87,7 +87,7 @@ _CONDUCT = re.compile(
 )
 _STANDING = re.compile(rf"\b{FROM_NOW_ON}\b|\b(?:not|never)\b.* (?:again|any more)\b|^(?:please )?(?:stop|quit) ")
 _ON_A_TOPIC = re.compile(
-    r"\b(?:when|whenever|if|time) (?!(?:you )?(?:answer|repl|respond|talk|speak|possible"
+    r"\b(?:when|whenever|if|time) (?!(?:you )?(?:answer|repl|respond|talk|speak|possible|i may\b|you please"
     r"|i need (?:anything|more)|i am wrong|you (?:can|do not know|are (?:not |un)sure))"
     rf"|i ask (?:you )?(?:a question|something|anything))\w|\b(?:{REPLIES}|questions) (?:about|on|regarding)\b"
 )

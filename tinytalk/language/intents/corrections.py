@@ -11,7 +11,7 @@ from tinytalk.language.sentences import straighten
 from tinytalk.language.words import content_words
 
 _LONGEST = 160
-_LONGEST_PLAIN = 8
+_LONGEST_PLAIN, _LONGEST_BARE = 8, 5
 _LIKELY = 0.6
 _OF_A_KIND, _CLEAR_LEAD = 0.5, 0.1
 _OPENER = re.compile(
@@ -20,6 +20,7 @@ _OPENER = re.compile(
     r"|that'?s wrong|update (?:that|it)(?: to)?)\b[,.:;!-]*\s*)+",
     re.I,
 )
+_JUST_IT_IS = re.compile(r"(?:(?:oh|ah),? )?(?:it'?s|it is)\W*", re.I)
 _SWAPS = (
     re.compile(r"not (?P<old>.+?)(?:,|;| but| it'?s| it is| i meant?)+ (?P<new>.+)", re.I),
     re.compile(r"(?P<new>.+?),? (?:not|rather than|instead of) (?P<old>.+)", re.I),
@@ -50,6 +51,9 @@ def read_correction(text: str, reader: ClauseReader) -> str | None:
     if len(text) > _LONGEST or text.endswith("?") or "\n" in text:
         return None
     opener = _OPENER.match(text)
+    # "It's Tuesday" may be a repair, and "it's boiling out and I am melting" is only a remark.
+    if opener and _JUST_IT_IS.fullmatch(opener[0]) and len(text.split()) > _LONGEST_BARE:
+        opener = None
     if opener or reader.read_whole(text).chances[ClauseKind.CORRECTION] >= _LIKELY:
         return text[opener.end() if opener else 0 :].rstrip(" .!") or None
     return None
@@ -76,7 +80,7 @@ def _with_its_like(old: str, value: str, reader: ClauseReader) -> str | None:
     """One new word takes the place of the one that is nearly spelt like it, or is of its kind: "blue" of "red"."""
     held = content_words(old)
     new = [word for word in _WORD.findall(value) if content_words(word) and word.lower() not in held]
-    if len(new) != 1 or not held:
+    if len(new) != 1 or not held or not set(_FIGURE.findall(value)) <= set(_FIGURE.findall(old)):
         return None
     like = difflib.get_close_matches(new[0].lower(), held, 1, 0.8)
     if not like and reader.embedder:

@@ -21,6 +21,8 @@ class SaveRequest:
     vague: bool = False
     """It is empty, or points at something without naming it."""
     instruction: bool = False
+    aside: str = ""
+    """What the message says besides, and neither asks nor asks to have remembered."""
 
 
 PLAIN = SaveRequest("")

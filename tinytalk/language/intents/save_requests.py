@@ -25,6 +25,11 @@ _POINTER = wording(
 _SEPARATOR = re.compile(r"[ \t]*+(?:(?P<firm>:|\r?\n|[-–]++(?=\s)|—)|[,.!;]++(?=\s))\s*+")
 _THAT = wording(r",? that\b(?!')[,:]?\s*+")
 _CLOSER = wording(rf"(?:\A|[,;]\s|\s[-–—]\s){POLITE}{KEEP}(?: (?:this|that|it)\b)?")
+# After "remember that", these give a reason or an occasion, and so "that" is what came before.
+_WHY = wording(
+    r",? (?:(?:because|cause|cos|coz|cuz|bc|since|so that|so (?:you|u)|in case|next time|for (?:when|next|later))\b"
+    r"|(?:when(?:ever)?|before|if) (?:you|u|\w+ing|i ask)\b[^,]*+\Z)"
+)
 _AFTERWORD = wording(
     r"(?:(?<=[.!])\s|,\s|\s\()(?:(?:but|and|please|just|only) ){0,3}(?:(?P<private>privately"
     r"|(?:keep (?:it|this|that)|this is|it'?s) (?:private|secret))|for this project(?: only)?)(?:,? please)?[.!)]*+\Z"
@@ -40,7 +45,8 @@ _AN_ASIDE = wording(r"(?<!\ba\s)\bnote\Z|\bin mind\b")
 _PERSONAL = re.compile(r"\b(?:i|me|my|we|us|our)\b")
 _ERRAND = wording(r"to (?:buy|call|phone|ring|pay|book|renew|water|feed|pick up|collect|cancel|order|bring|remind)\b")
 _TURNS_TO_ASK = wording(
-    r"(?:,? and|,? so|,|\s[-–—]) (?=(?P<question>(?:what|how|which|where|who|can you|could you) [^?]*+\?\s*+\Z)"
+    r"(?:,? and|,? so|,|\s[-–—]) (?=(?P<question>(?:what|how|which|where|who|can you|could you) [^?]*+\?\s*+\Z"
+    r"|(?:what'?s an?|(?:what|how|where) (?:should|do|can|shall) (?:i|we)|any (?:ideas|tips)) [^.,]*+\Z)"
     r"|(?:tell|give) me |(?:suggest|recommend) (?:an?|some) )"
 )
 
@@ -199,7 +205,7 @@ def _among_sentences(text: str) -> SaveRequest | None:
             continue
         asked = any(_asks(earlier) for earlier in sentences(before))
         rest = f"{before if asked else ''} {request.rest or ''}".strip()
-        return None if asked and not lasts else replace(request, rest=rest or None)
+        return None if asked and not lasts else replace(request, rest=rest or None, aside="" if asked else before)
     return None
 
 
@@ -210,8 +216,9 @@ def _closing(text: str, last_sentence: int) -> SaveRequest | None:
         request, at = read_options(sentence, closer.end())
         statement = text[: last_sentence + closer.start()].strip()
         ends = not sentence[at:].strip(".!? " if closer["asks"] else ".! ")
-        if request and ends and statement and not any(_asks(earlier) for earlier in sentences(statement)):
-            return replace(request, statement=statement)
+        why = not ends and _WHY.match(sentence, at) and not sentence.endswith("?")
+        if request and (ends or why) and statement and not any(_asks(earlier) for earlier in sentences(statement)):
+            return replace(request, statement=statement, aside=text[last_sentence + at :].strip(", ") if why else "")
     return None
 
 

@@ -43,6 +43,7 @@ def _parts(token: str) -> tuple[str, str, str, str]:
     """The marks before a word, the word, its shape and the marks after it."""
     before, word, after = _EDGES.fullmatch(token[:40]).groups()  # type: ignore[union-attr]
     short, word = word.endswith("'s"), fold(word).replace("'", "")
+    word = "and" if token == "n" else word
     return before[-1:], word, "<'s>" if short else _shape(word), after[-1:] if word else token[-1:]
 
 

@@ -11,7 +11,7 @@ QUOTED = re.compile(
     r"""```.*?(?:```|\Z)|`[^`\n]*`|"[^"]*"|(?<!\w)'(?:[^'\n]|'(?=\w)){1,300}'(?!\w)|^ {0,8}>[^\n]*""", re.S | re.M
 )
 _PAUSES = ",;:-–—"
-_JOINERS = ("and", "but", "so", "plus", "with", "because", "cos")
+_JOINERS = ("and", "n", "but", "so", "plus", "with", "because", "cos")
 _WHOLE = re.compile(rf"{QUOTED.pattern}|\([^()\n]{{1,200}}\)", re.S | re.M)
 
 

@@ -15,7 +15,7 @@ from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.ranking import highest
 from tinytalk.retrieve.memories.restraint import doubt_as_news, tells_more
 
-_DAYS_AND_MONTHS = frozenset(stems(sorted(WEEKDAYS | MONTHS)))
+_OF_TIME = frozenset(stems([*WEEKDAYS, *MONTHS, "ago", "last", "week", "month", "year", "today", "yesterday"]))
 _PEOPLE = topic(" ".join(PEOPLE))
 _SAME_TOPIC = 0.2
 _REPORTS_A_CHANGE = 0.25
@@ -87,7 +87,7 @@ class LaterNews:
     def _rarest_shared_word(self, row: int) -> Numbers:
         """1 for a row that has a word which only it and this one have, a half if a third has it too, and so on."""
         held = dict.fromkeys(terms(self._index.passage_at[row].plain))
-        wanted = [term for term in held if not term.isdigit() and term not in _DAYS_AND_MONTHS]
+        wanted = [term for term in held if not term.isdigit() and term not in _OF_TIME]
         found = np.zeros(len(self._among), np.float32)
         for rows in self._index.keywords.holders(wanted, self._among, _NO_LONGER_RARE):
             found[rows] = np.maximum(found[rows], 1 / max(int((rows != row).sum()), 1))

@@ -28,7 +28,7 @@ _AN_EVERYDAY_WORD = 0.4
 _SAME_PERSON = 0.35
 _MORE_DELICATE = 0.3
 _IS_A_CHANGE = 0.5
-_ONE_MATTER = 0.3
+_ONE_MATTER, _PLAINLY_ONE_MATTER = 0.3, 0.5
 
 
 def delicate(layer: RowVectors) -> Mask:
@@ -77,7 +77,9 @@ def tells_more(layer: RowVectors, rows: Rows, than: list[int]) -> Mask:
     guarded = delicate(layer)
     raised = [row for row in than if guarded[row]]
     alike = np.sqrt(layer.topics[rows] @ layer.topics[raised].T).max(axis=1, initial=0)
-    found: Mask = guarded[rows] & (alike < _ONE_MATTER)
+    # The classifiers may call a new price delicate and the old one not.
+    same_topic = np.sqrt(layer.topics[rows] @ layer.topics[than].T).max(axis=1, initial=0) >= _PLAINLY_ONE_MATTER
+    found: Mask = guarded[rows] & (alike < _ONE_MATTER) & ~same_topic
     return found
 
 
