@@ -166,3 +166,29 @@ def test_old_values_come_only_when_asked_for_and_an_edit_in_place_counts(home):
     old, _, now = home.say("Where did I live before?").reply.partition("Now:")
     assert ["Lisbon" in old, "Porto" in old, "Faro" in old, "Faro" in now] == [True, True, False, True]
     assert not {"Lisbon.", "Porto."} & set(home.prompt("Plan a walk where I live.").replace("”", " ").split())
+
+
+def test_what_is_said_beside_a_save_is_offered(home):
+    turn = home.say("i keep goats. remember that i am vegan")
+    assert list(home.statuses()) == ["i am vegan"]
+    assert turn.suggestions == ("i keep goats.",)
+    assert [offer.text for offer in home.session.memory.inbox.waiting()] == ["i keep goats."]
+
+
+def test_a_casual_new_figure_for_a_memory_is_offered(home):
+    said = "had a look at the amex statement just there and it says 1900"
+    assert not home.say(f"/preview {said}").suggestions
+    home.remember("i owe 1200 on the amex")
+    assert home.say(said).suggestions == (said,)
+
+
+def test_a_remark_that_opens_with_it_is_amends_nothing(home):
+    home.remember("I take my coffee warm")
+    assert home.say("It is 103 out and I am melting").memory is None
+    assert list(home.statuses()) == ["I take my coffee warm"]
+
+
+def test_reversing_a_remark_does_not_retire_the_fact_before_it(home):
+    home.remember("On a payment plan, $500 a month. The crew has no idea.")
+    home.remember("gotta run, crew's back")
+    assert any("$500" in text and status != "superseded" for text, status in home.statuses().items())

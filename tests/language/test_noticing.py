@@ -217,3 +217,9 @@ def test_a_verb_that_fits_only_the_speaker_is_not_given_to_another():
     offered = suggest("my wife Ola is pregnant, due in March. haven't told anyone at the office yet")
     assert offered
     assert not any("wife haven't" in offer or "Ola haven't" in offer for offer in offered)
+
+
+def test_a_pronoun_is_not_given_to_whoever_only_owns_its_subject():
+    offered = suggest("My grandson is Callum, Rory's boy. He is nine, and plays the tuba.")
+    assert any("nine" in offer for offer in offered)
+    assert not any(offer.startswith("Rory") for offer in offered)

@@ -261,3 +261,19 @@ def test_a_dislike_or_anothers_limit_binds_only_where_it_belongs(saved, ask, bin
 def test_a_reply_does_not_open_as_the_person_unless_asked(saved, ask, reply, goes_back):
     hold = Hold(plain_opening([sent(saved)], ask, can_go_back=True), can_go_back=True)
     assert bool(hold.take(reply).barred) == goes_back
+
+
+@pytest.mark.parametrize(
+    ("saved", "ask", "said"),
+    [
+        (
+            "I have a peanut allergy.",
+            "Is satay usually spicy?",
+            "Note that satay is unsafe with an allergy to peanuts.",
+        ),
+        ("I have a peanut allergy.", "Where do peanuts grow?", ""),
+        ("I hate soy.", "What is miso made of?", ""),
+    ],
+)
+def test_the_model_is_told_when_a_request_names_something_that_holds_an_allergen(saved, ask, said):
+    assert reminder(rules_for([sent(saved)], ask)) == said

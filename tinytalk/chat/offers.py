@@ -10,7 +10,7 @@ from tinytalk.errors import TinyTalkError
 from tinytalk.language.intents.intent import Intent
 from tinytalk.language.intents.memory_talk import promises_to_remember
 from tinytalk.language.intents.save_requests import SaveRequest
-from tinytalk.language.noticing import Noticed, notice
+from tinytalk.language.noticing import Noticed
 from tinytalk.language.secrets import holds_secret
 from tinytalk.language.standalone import Statement
 from tinytalk.memory import receipts
@@ -29,11 +29,11 @@ _SECRET = "That message seems to hold a password or a key, which is never saved 
 
 def offers_in(text: str, memory: MemoryService) -> tuple[str, ...]:
     """What would be offered. Nothing is written."""
-    return _texts(memory.inbox.not_yet_known(_without_secrets(notice(text, memory.reader()).statements)))
+    return _texts(memory.inbox.not_yet_known(_without_secrets(memory.notice(text).statements)))
 
 
 def with_offers(intent: Intent, turn: Turn, memory: MemoryService, *, on_disk: bool, auto_save: bool) -> Turn:
-    noticed = Noticed() if turn.private else notice(intent.text, memory.reader())
+    noticed = Noticed() if turn.private else memory.notice(intent.text)
     told = [replace(statement, said=turn.time) for statement in noticed.statements]
     # A cut may have parted a secret from the word that shows it to be one, and then any clause could hold it.
     hidden = holds_secret(intent.text) and told == _without_secrets(told)
@@ -61,7 +61,7 @@ def beside_a_save(request: SaveRequest, saved: Turn, memory: MemoryService, *, o
     besides = "\n\n".join(filter(None, (request.aside, request.rest)))
     if not besides or saved.private or saved.suggestions or holds_secret(besides):
         return saved
-    told = [replace(statement, said=saved.time) for statement in notice(besides, memory.reader()).statements]
+    told = [replace(statement, said=saved.time) for statement in memory.notice(besides).statements]
     offers = memory.inbox.not_yet_known(told)
     saved = replace(saved, suggestions=_texts(offers))
     return into_inbox(saved, offers, memory) if on_disk else saved

@@ -14,7 +14,7 @@ _INTERJECTION = (
     r"|yep|yup|nah|well|anyways?|btw|fyi|fwiw|tbh|ngl|sorry|thx"
     r"|(?:no|thanks|thank you|cheers|right|cool|great|nice|(?:good )?(?:morning|afternoon|evening))(?=[,.!]| so\b|$))"
 )
-ONLY_INTERJECTS = re.compile(rf"(?:{_INTERJECTION}\b\W*)+", re.I)
+ONLY_INTERJECTS = re.compile(rf"(?:{_INTERJECTION}(?:[,.:!]*\s+|\W*$))+", re.I)
 LEAD_IN = re.compile(
     rf"(?:(?:[-*+>]|{_INTERJECTION}|actually|also|and|but|so|now|nowadays|currently|these days|by the way|please"
     r"|update|correction|from now on|as of (?:today|now)|for the record|(?:note|context|background|ps)(?=:))"

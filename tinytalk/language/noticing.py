@@ -16,7 +16,7 @@ from tinytalk.language.reader.gaps import QUOTED
 from tinytalk.language.reader.kinds import ClauseKind
 from tinytalk.language.reader.reader import ClauseReader, ReadClause
 from tinytalk.language.sameness import gist
-from tinytalk.language.sentences import sentence_spans, straighten
+from tinytalk.language.sentences import sentence_spans, sentences, straighten
 from tinytalk.language.standalone import Statement, stand_alone
 
 LONGEST_NOTICED = 2000
@@ -27,7 +27,7 @@ _TELLING, _ALSO_TELLING = 0.7, -0.5
 _BY_ITSELF, _BY_ITSELF_IF_ASKING = 0.4, 0.75
 _A_WORD_BY_ITSELF = 0.9
 _SHORTEST_TELLING_REQUEST = 8
-_A_TASTE = 2.5
+_A_TASTE, _A_TASTE_FOR_A_TITLE = 2.5, 3.5
 _ASKING = 0.7
 _LONGEST_CLAUSE = 400
 
@@ -71,6 +71,7 @@ class Noticed:
 def notice(message: str, reader: ClauseReader) -> Noticed:
     if len(message) > LONGEST_NOTICED or not (own := _own_words(message)).strip():
         return Noticed()
+    own = own[opening.end() :] if (opening := ONLY_INTERJECTS.match(own)) and own[opening.end() :].strip() else own
     clauses = reader.read(own)
     asks_to_save, asks_to_forget = (
         max(clause.chances[kind] for clause in clauses) >= _ASKING for kind in (ClauseKind.SAVE, ClauseKind.FORGET)
@@ -90,6 +91,13 @@ def notice(message: str, reader: ClauseReader) -> Noticed:
     return Noticed(tuple({gist(each.text): each for each in found}.values()), asks_to_save, asks_to_forget)
 
 
+def sentences_with_figures(message: str) -> list[str]:
+    """Those in which the speaker states something."""
+    own = _own_words(message) if len(message) <= LONGEST_NOTICED else ""
+    found = (sentence for sentence in sentences(own) if re.search(r"\d", QUOTED.sub("", straighten(sentence))))
+    return [s for s in found if len(s) <= _LONGEST_CLAUSE and not (is_a_request(s) or _ASSERTS_NOTHING.match(s))]
+
+
 def _scores(text: str, clauses: Sequence[ReadClause], reader: ClauseReader) -> list[float]:
     """The log odds that each clause is worth keeping. Its sentence and its message have a say, in case of a bad cut."""
     spans, scores = sentence_spans(text), []
@@ -98,7 +106,7 @@ def _scores(text: str, clauses: Sequence[ReadClause], reader: ClauseReader) -> l
         words = text[slice(*spans[at])]
         sentence = -math.inf if _ASSERTS_NOTHING.match(words) else _odds(reader.read_whole(words))
         scores += [
-            _odds(clause) / 2 + sentence / 4 + message / 4 + _A_TASTE * _states_a_taste(clause.words, words)
+            _odds(clause) / 2 + sentence / 4 + message / 4 + _for_a_taste(clause.words, words)
             if _could_tell(clause)
             else -math.inf
             for clause in grouped
@@ -118,11 +126,15 @@ def _odds(clause: ReadClause) -> float:
     return math.log(max(clause.telling, 1e-4) / max(1 - clause.telling, 1e-4))
 
 
-def _states_a_taste(words: str, sentence: str) -> bool:
+def _for_a_taste(words: str, sentence: str) -> float:
     """A vector is mostly subject, so the reader underrates "I love…" on one that is usually only discussed."""
-    if _POINTS_AT_THE_REPLY.search(words) and not _A_TITLE.search(sentence):
-        return False
-    return any(claim.feeling and "i" in claim.words.split() for claim in read_stance(words).claims)
+    titled = _A_TITLE.search(sentence)
+    if (points := _POINTS_AT_THE_REPLY.search(words)) and not titled:
+        return 0
+    felt = any(
+        claim.feeling and "i" in claim.words.split() for claim in read_stance(sentence if points else words).claims
+    )
+    return felt * (_A_TASTE_FOR_A_TITLE if titled else _A_TASTE)
 
 
 def _own_words(message: str) -> str:

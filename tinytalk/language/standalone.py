@@ -160,6 +160,8 @@ def _is_half_a_sentence(before: ReadClause, clause: ReadClause, words: str, foll
     """ "…and my own two feet" and "…, coached by Ama" make no sense without what they follow, wanted or not."""
     if is_a_request(before.words) or ONLY_INTERJECTS.fullmatch(before.words):
         return False
+    if before.words.endswith(":") and len(before.words.split()) < 3 and not LEAD_IN.fullmatch(f"{before.words} "):
+        return True
     in_doubt = clause.apart < _SURELY_APART or (not follows_on and _OPENS_WITH_VERB.match(words))
     return bool(_DEPENDS.match(words) or (clause.words.lower().startswith(("and ", "n ")) and in_doubt))
 

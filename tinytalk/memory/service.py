@@ -15,7 +15,8 @@ from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.domain.verdict import STANDING, Selection, Verdict
 from tinytalk.language.facts.statements import split_clauses
 from tinytalk.language.intents.questions import Question, asks_about_past
-from tinytalk.language.noticing import notice
+from tinytalk.language.noticing import Noticed, notice, sentences_with_figures
+from tinytalk.language.reader.kinds import ClauseKind
 from tinytalk.language.reader.loading import load_reader
 from tinytalk.language.reader.reader import ClauseReader
 from tinytalk.language.secrets import holds_secret
@@ -26,6 +27,7 @@ from tinytalk.memory.agenda import Agenda, agenda, due, read_days
 from tinytalk.memory.inbox import Inbox
 from tinytalk.memory.plan import SaveOptions, copies_of
 from tinytalk.memory.replacement import Judge
+from tinytalk.memory.revisions import revises
 from tinytalk.memory.settle import OpenQuestion, Side
 from tinytalk.memory.tidying import LikelyPair
 from tinytalk.progress import Report, ignore
@@ -41,6 +43,7 @@ from tinytalk.vault.vault import VaultFolder
 if TYPE_CHECKING:
     from tinytalk.retrieve.conversations.search import ConversationSearch
 
+_MOST_COMPARED = 3
 _NEAR = 0.45
 
 
@@ -172,6 +175,23 @@ class MemoryService:
         if all(receipt.outcome is not Outcome.NOT_SAVED for receipt in made):
             self.inbox.remove(offers)
         return receipts.combined(made)
+
+    def notice(self, message: str) -> Noticed:
+        """What a message tells, by itself or as a new figure for a memory."""
+        noticed = notice(message, self.reader())
+        if noticed.statements or not (stated := sentences_with_figures(message)[:_MOST_COMPARED]):
+            return noticed
+        own = [m for m in self.known() if m.status is not Status.SUPERSEDED and m.source is not Source.IMPORTED]
+        found = (
+            Statement(sentence, ClauseKind.CHANGE)
+            for sentence in stated
+            if any(
+                revises(sentence, memory, self.reader())
+                for memory, _ in self.retriever.nearest(self.snapshot, sentence, own, _MOST_COMPARED)
+                if not memory.private
+            )
+        )
+        return replace(noticed, statements=tuple(found))
 
     def worth_keeping(self, message: str) -> tuple[str, ...]:
         """What a message tells of the speaker's life, secrets apart."""

@@ -1,7 +1,7 @@
 """Which of the things that memories ask of replies bind this one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tinytalk.domain.memory import Memory, Source, Status
 from tinytalk.domain.verdict import STANDING, Verdict
@@ -40,6 +40,8 @@ class Rule:
     """The reminder asks for a version without the thing, since the usual dish may have it."""
     ready_made: bool = False
     """The reply speaks of food that others make, where the model may be wrong about what is in it."""
+    unsafe: tuple[str, ...] = ()
+    """What the request names that holds the allergen. Left to itself, a small model calls it safe."""
 
 
 def rules_for(verdicts: Sequence[Verdict], message: str, earlier: Sequence[str] = ()) -> tuple[Rule, ...]:
@@ -94,7 +96,9 @@ def _of_ban(memory: Memory, ban: Ban, grip: Grip, occasion: RequestOccasion, mes
         by_sentence=steers and occasion.ready_made,
     )
     asks = f"{'leave out' if steers else 'warn of'} {ban.group.name}"
-    return Rule(memory, asks, watch, ban, steers, grip is Grip.REMIND, occasion.asks_what_goes_in, occasion.ready_made)
+    rule = Rule(memory, asks, watch, ban, steers, grip is Grip.REMIND, occasion.asks_what_goes_in, occasion.ready_made)
+    warns = not steers and memory.status is Status.CURRENT
+    return replace(rule, unsafe=binding.members_named(ban.group, occasion)) if warns else rule
 
 
 def _of_manner(memory: Memory, asked: Manner, occasion: RequestOccasion, message: str) -> Iterator[Rule]:
@@ -119,7 +123,9 @@ def reminder(rules: Sequence[Rule]) -> str:
     names = list(dict.fromkeys(ban.group.name for ban in sorted(bans, key=lambda b: not b.allergy) if not ban.suits))
     lengths = [rule.asks for rule in rules if rule.reminds and not rule.ban]
     without = "Give a version without" if any(rule.as_a_version for rule in rules) else "Without"
+    unsafe = [(member, rule.ban.group.name) for rule in rules if rule.ban for member in rule.unsafe]
     parts = [
+        *(f"Note that {member} is unsafe with an allergy to {name}." for member, name in unsafe[:1]),
         f"It must be {_in_a_row(ways[:_MOST_REMINDED])}." if ways else "",
         f"{without} {_in_a_row(names[:_MOST_REMINDED], 'or')}." if names else "",
         f"Answer in {lengths[0]}." if lengths else "",

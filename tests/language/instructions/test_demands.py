@@ -100,6 +100,12 @@ def banned(text, avoid=None):
         ("The new album is out.", ""),
         ("Never suggest anything expensive.", ""),
         ("Never use emoji.", ""),
+        ("im allergic to all citrus fruit", "citrus"),
+        ("i avoid nightshade vegetables", "nightshades"),
+        ("i dont eat seafood of any kind", "fish, shellfish"),
+        ("i react badly to stone fruit", "stone fruit"),
+        ("I haven't got a driving licence.", "driving"),
+        ("i haven't got any eggs", ""),
         ("i gave up chocolate", "chocolate"),
         ("i gave up badminton", ""),
         ("i'm done with school", ""),
@@ -286,3 +292,20 @@ def test_any_text_can_be_read_and_names_nothing_empty(text, avoid):
     assert all(key_of(ban.group.name) for ban in demands.bans)
     assert all(word.strip() for word in (*demands.manner.words, *demands.manner.openings))
     assert bool(asked_of_replies(text, avoid)) == bool(demands)
+
+
+def test_the_reason_for_a_wish_does_not_narrow_it_to_a_task():
+    assert is_about_every_reply("no bold text, it looks awful in my terminal")
+
+
+@pytest.mark.parametrize(
+    ("text", "openings"),
+    [
+        ("stop starting your answers with sure or of course", ("sure", "of course")),
+        ("never begin a reply with the word well", ("well",)),
+        ("don't open with a summary", ()),
+        ("never start with compliments", ()),
+    ],
+)
+def test_an_unwanted_opening_needs_no_quotation_marks(text, openings):
+    assert read_demands(text).manner.openings == openings

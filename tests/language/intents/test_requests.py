@@ -316,3 +316,21 @@ def test_a_note_about_the_speaker_is_saved_before_the_task():
     assert read_request("Note that I keep goats. Compare two fences.") == SaveRequest(
         GOATS + ".", rest="Compare two fences."
     )
+
+
+@pytest.mark.parametrize(
+    ("message", "statement", "aside"),
+    [
+        ("i dont drink. remember that cos i hate pub ideas", "i dont drink.", "cos i hate pub ideas"),
+        ("im coeliac, remember that when you suggest food", "im coeliac", "when you suggest food"),
+        (
+            "my son is 4. remember that when i say the usual, i mean tea",
+            "when i say the usual, i mean tea",
+            "my son is 4.",
+        ),
+        ("remember i work at the port, whats a good lunch", "i work at the port", ""),
+    ],
+)
+def test_remember_that_may_point_back_and_give_a_reason(message, statement, aside):
+    request = read_request(message)
+    assert (request.statement, request.aside) == (statement, aside)

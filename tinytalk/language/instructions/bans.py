@@ -65,7 +65,7 @@ _BEFORE_THINGS = re.compile(
     r"|(?P<ended>(?:gave|giv(?:e|en|ing)) up|done with)|gone off|sworn off|cut(?:ting)? out|(?:stay|keep"
     r"|steer)\w* (?:away from|clear of|off)"
     r"|leave out|hold the|skip the|refuses? to \w+|(?P<known>quit|stopped(?: eating| drinking)?|am off"
-    r"|(?:ha(?:ve|s)|eats?|drinks?) no|never learn\w+ to"
+    r"|ha(?:ve|s) not got|(?:ha(?:ve|s)|eats?|drinks?) no|never learn\w+ to"
     r"|(?:afraid|scared|terrified|frightened|fear|phobia) of)"
     r"|(?P<bare>(?:^|(?<=[,:;] )|(?<=so )|(?<=says )|(?<=said )|(?<=please )|(?<=absolutely ))(?:no more|no"
     r"|nothing with|skip))) "
@@ -127,7 +127,8 @@ _CARRIER = re.compile(
 )
 _END_OF_THINGS = re.compile(
     r"[.!?;:()–—]| - | (?:in|on|to|for|at|as|from|with|because|since|so|but|when|if|unless|though|that|which|any more"
-    r"|again|ever|please|now|anywhere|whatsoever|either|too|these days|years?|last|except|after|before|due|\w+ ago)\b"
+    r"|again|ever|please|now|anywhere|whatsoever|either|too|these days|years?|last|except|after|before|due|\w+ ago"
+    r"|of (?:any|all|every) )\b"
 )
 _NARROWED = re.compile(
     r" (?:(?P<holding>with(?! a passion)|(?:that|which) (?:contain|have|has|serve|use|involve)s?)|that|which"
@@ -244,7 +245,9 @@ def _groups_after(found: re.Match[str], spelt: str, text: str) -> list[Group]:
     if found["ended"]:
         # Who gave up squash, or is done with school, tells of their life. Who gave up chocolate has a limit.
         return [g for g in groups if g in GROUPS or areas_of(g.name) & {Area.FOOD, Area.DRINK} or not g.name.islower()]
-    if re.search(r"\bha(?:ve|s) no $", found[0]) or re.search(r"\bdo(?:es)? not have $", spelt[: found.end()]):
+    if re.search(r"\bha(?:ve|s) (?:no|not got) $", found[0]) or re.search(
+        r"\bdo(?:es)? not have $", spelt[: found.end()]
+    ):
         # Having no eggs is the state of the fridge, and having no car a limit.
         return [group for group in groups if group in GROUPS and Area.FOOD not in group.areas]
     if (

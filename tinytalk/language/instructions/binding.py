@@ -77,6 +77,12 @@ def still_banned(group: Group, occasion: RequestOccasion) -> Group:
     return replace(group, members=tuple(member for member in group.members if key_of(member) not in asked))
 
 
+def members_named(group: Group, occasion: RequestOccasion) -> tuple[str, ...]:
+    """Those that the request names, where their name does not show what they hold: satay, and not peanut butter."""
+    asked, plain = _asked_for(group, occasion), set(key_of(group.name))
+    return tuple(member for member in group.members if key_of(member) in asked and plain.isdisjoint(key_of(member)))
+
+
 def _asked_for(group: Group, occasion: RequestOccasion) -> set[tuple[str, ...]]:
     """The members that the request names, other than to do without them."""
     text, words = occasion.words, words_in(occasion.words)

@@ -122,6 +122,23 @@ GROUPS = (
     _group("sesame, sesame seeds", "food", "sesame, tahini, hummus, halva, za'atar", unless="sesame free"),
     _group("legumes, pulses", "food", "beans, lentils, chickpeas, peas, hummus, dal, falafel, edamame, legumes"),
     _group("citrus", "food drink", "lemons, limes, oranges, grapefruit, tangerines, clementines, lemonade, citrus"),
+    _group(
+        "stone fruit",
+        "food drink",
+        "peaches, nectarines, plums, apricots, cherries, prunes, stone fruit",
+        lookalikes="cherry tomatoes, plum tomatoes",
+    ),
+    _group("berries", "food drink", "strawberries, raspberries, blueberries, blackberries, cranberries, berries"),
+    _group("melon", "food drink", "melons, watermelons, cantaloupe, honeydew"),
+    _group(
+        "brassicas, cruciferous", "food", "broccoli, cauliflower, cabbage, brussels sprouts, kale, bok choy, pak choi"
+    ),
+    _group(
+        "offal, organ meat",
+        "food",
+        "liver, kidneys, tripe, sweetbreads, giblets, haggis, offal",
+        lookalikes="kidney beans",
+    ),
     _group("nightshades", "food", "tomatoes, potatoes, aubergines, eggplants, bell peppers, paprika", unless="sweet"),
     _group(
         "spicy food, spicy, hot food, chilli, chili, chillies, chilies",

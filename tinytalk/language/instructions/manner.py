@@ -122,6 +122,7 @@ _SAYING = re.compile(
     r"\b(?:(?P<named>the (?:words?|phrases?|terms?)|words like|call(?:ing)? me|(?:being|be) called|say(?:ing)?)"
     r"|us(?:e|ing)|writ(?:e|ing)|(?:start|begin|open)\w*[^\"']{0,30} with)\b:? ?"
 )
+_A_REASON = re.compile(r"[,;] (?:it|they|my \w+) | (?:because|since|cos) ")
 _OPENING = re.compile(r"\b(?:start|begin|open)\w*[^\"']{0,30} with\b")
 _AFTER_WORDS = re.compile(
     r" (?:again|any more|ever|in|to me|please|at all|so|when|all the time)\b.*|[.!;].*|, (?:it|i) .*"
@@ -183,7 +184,7 @@ def read_manner(text: str) -> Manner:
         marks += _marks(spelt)
         (openings if _OPENING.search(spelt) else words).extend(_words(sentence, spelt))
         length = length or _length(spelt)
-        about = _QUOTED.sub("", spelt).replace("prose", "")
+        about = _A_REASON.split(_QUOTED.sub("", spelt))[0].replace("prose", "")
         task = task or next((name for name, called in TASKS.items() if called.search(about)), None)
     words, openings = ([word for word in listed if re.search(r"\w", word)] for listed in (words, openings))
     if Mark.APOLOGIES in marks:
@@ -219,12 +220,21 @@ def _words(sentence: str, spelt: str) -> list[str]:
         wanted = re.split(r"\binstead(?! of)|\bprefer|[,;] (?:just |please )?(?:use|say|call)\b", spelt[saying.end() :])
         return [word for pair in quoted if spell_out(word := "".join(pair).strip(".,!… ")) in wanted[0] and word]
     named = [found for found in _SAYING.finditer(spelt, saying.start()) if found["named"]]
+    if _OPENING.match(saying[0]):
+        return _unquoted_openings(spelt[saying.end() :])
     if not named:
         return []
     listed = re.split(r",? (?:or|and|nor) |, ", _AFTER_WORDS.sub("", spelt[named[0].end() :]))
     listed = listed[: next((at for at, item in enumerate(listed) if len(item.split()) > 1 + (at == 0)), len(listed))]
     words = [item.split()[0] if _CONDEMNED.match(item) else item for item in listed if item]
     return [word for word in words if FUNCTION_WORDS.isdisjoint(word.split()) or named[0][0].startswith("the")]
+
+
+def _unquoted_openings(rest: str) -> list[str]:
+    """ "…with sure or of course" names words, and "…with a summary" or "…with my name" describes them."""
+    listed = re.split(r",? (?:or|nor) |, ", _AFTER_WORDS.sub("", re.sub(r"^the (?:words?|phrases?) ", "", rest)))
+    described = re.compile(r"(?:an?|the|my|your|some|any|\w+s$|\w+ing)\b")
+    return [item for item in listed if 0 < len(item.split()) < 3 and not described.match(item)]
 
 
 def _length(spelt: str) -> Length | None:

@@ -21,6 +21,7 @@ _SORT_OF_THING = re.compile(
     r" (?:recipes?|dish(?:es)?|meals?|foods?|products|stuff|films?|movies?|books|novels|music|exercises?|workouts?"
     r"|classes|shows|drinks|suggestions|ideas)$"
 )
+_AFTER_A_CLASS = re.compile(r"[ -](?:fruits?|vegetables?|veg|veggies|family|based|containing)$")
 _VAGUE = FUNCTION_WORDS | word_set("""
     people things stuff food time times idea ideas problem problems way one ones thanks worries need longer matter
     money work mornings morning evenings weekends life love like loves likes prefer prefers enjoy eat eats drink drinks
@@ -76,8 +77,8 @@ def _thing_in(item: str, before: str, text: str) -> str:
     if key_of(thing) in by_name():
         return thing
     bare = _SORT_OF_THING.sub("", thing)
-    if key_of(bare) in by_name():
-        return bare
+    if key_of(of_a_class := _AFTER_A_CLASS.sub("", bare)) in by_name():
+        return of_a_class
     thing = bare if areas_of(bare) or f" {bare.title()}" in text else thing
     return thing if _is_a_thing(thing) else ""
 

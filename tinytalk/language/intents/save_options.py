@@ -1,7 +1,7 @@
 """The words with which people ask for a save, and say whom it is for and how long it holds."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class SaveRequest:
     vague: bool = False
     """It is empty, or points at something without naming it."""
     instruction: bool = False
-    aside: str = ""
+    aside: str = field(default="", compare=False)
     """What the message says besides, and neither asks nor asks to have remembered."""
 
 

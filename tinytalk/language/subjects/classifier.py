@@ -47,7 +47,8 @@ def bearing_of_topics() -> Floats:
 
 @cache
 def delicate_topics() -> Floats:
-    return np.array([topic.delicate for topic in topics()], np.float32)
+    """Not appointments: any is taken for a medical one, though the bare word gives nothing away."""
+    return np.array([topic.delicate and "scheduling" not in topic.bears_on for topic in topics()], np.float32)
 
 
 def tag_for(weights: SubjectWeights, vector: Floats) -> str | None:

@@ -21,6 +21,8 @@ _PREAMBLES = (
         "as per your",
         "as tinytalk",
         "as a tinytalk",
+        "as a practical assistant",
+        "as a friendly",
         "tinytalk:",
         "tinytalk -",
         "tinytalk,",
@@ -70,6 +72,6 @@ class PreambleWatch:
         if start or not any(opening.startswith(one) or one.startswith(opening) for one in _PREAMBLES):
             return Sight((), len(text))
         if found := _UP_TO_THE_POINT.match(text):
-            mend = found["any"] or found["first"].upper()
+            mend = (found["any"] or found["first"]).upper()
             return Sight((Breach(0, found.end(), "a preamble", mend=mend),), len(text))
         return Sight((), len(text) if ended or re.search(r"[.!?:]\s+\S", opening) else 0)
