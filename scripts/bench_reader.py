@@ -7,13 +7,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from tinytalk.chat import offers
 from tinytalk.chat.result import Happening
 from tinytalk.chat.session import Session
 from tinytalk.chat.turn import take_turn
 from tinytalk.language.intents.intent import read_intent
 from tinytalk.language.noticing import notice
 from tinytalk.language.reader import training_text
+from tinytalk.memory import service
 from tinytalk.models.backend import Finished, Message, Role, Words
 from tinytalk.settings import load_settings
 
@@ -49,7 +49,7 @@ def noticed_before_the_first_word(session: Session, messages: list[str]) -> int:
         events.append("notice")
         return notice(*arguments)
 
-    offers.notice, early = watched, 0
+    service.notice, early = watched, 0
     for message in messages:
         events.clear()
         take_turn(session, message, listen)

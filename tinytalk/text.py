@@ -7,6 +7,7 @@ _LINE_END = re.compile("\r\n|[\r\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _CONTROL_PICTURES = 0x2400
 OWN_LINES = ("Memory:", "Warning:", "Enforced:", "Worth remembering?")
+_LONGEST_REMINDER = 52
 
 
 def printable(text: str) -> str:
@@ -65,3 +66,10 @@ class Quoting:
 
     def rest(self) -> str:
         return self._line_start or ""
+
+
+def as_a_warning(text: str, *, again: bool) -> str:
+    """One that stands on every turn is given in full only once."""
+    if again and len(text) > _LONGEST_REMINDER:
+        return f"Warning, as above: {excerpt(text, _LONGEST_REMINDER)}"
+    return f"Warning: {text}"

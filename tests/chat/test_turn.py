@@ -192,3 +192,23 @@ def test_reversing_a_remark_does_not_retire_the_fact_before_it(home):
     home.remember("On a payment plan, $500 a month. The crew has no idea.")
     home.remember("gotta run, crew's back")
     assert any("$500" in text and status != "superseded" for text, status in home.statuses().items())
+
+
+def test_a_secret_after_a_fact_never_reaches_the_model(home):
+    turn = home.say("i keep goats and remember that my bank pin is 4417")
+    assert (turn.memory.private, turn.prompt, turn.suggestions) == (True, None, ("i keep goats",))
+    assert "4417" not in home.prompt()
+
+
+def test_the_thing_about_something_is_forgotten(home):
+    home.remember("i hate celery")
+    home.say("forget the thing about celery")
+    assert not home.statuses()
+
+
+def test_a_request_to_forget_beside_a_save_is_not_passed_over(home):
+    home.remember("i hate leeks")
+    turn = home.say("forget that i hate leeks and remember that i like jazz")
+    assert set(home.statuses()) == {"i hate leeks", "i like jazz"}
+    assert "Nothing was forgotten" in turn.warnings[0]
+    assert not turn.suggestions

@@ -151,3 +151,10 @@ def test_the_manual_names_every_subcommand_and_common_option():
     names = tinytalk.list_commands(None)
     assert [name for name in names if f"tinytalk {name}" not in manual and f"`{name}`" not in manual] == []
     assert [flag for option in tinytalk.params for flag in option.opts if flag not in manual] == []
+
+
+def test_a_standing_warning_is_given_in_full_only_once(home):
+    home.remember("I keep goats.")
+    home.write("memories/broken.md", "---\nscope: [\n---\nI keep bees.\n")
+    told = home.run("chat", stdin="/memory\n/memory\n").stderr
+    assert (told.count("Warning: "), told.count("Warning, as above: ")) == (1, 1)

@@ -8,7 +8,7 @@ from tinytalk.domain.memory import PRIVATE, Source
 from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.errors import TinyTalkError
 from tinytalk.language.intents.intent import Intent
-from tinytalk.language.intents.memory_talk import promises_to_remember
+from tinytalk.language.intents.memory_talk import promises_to_remember, read_forget
 from tinytalk.language.intents.save_requests import SaveRequest
 from tinytalk.language.noticing import Noticed
 from tinytalk.language.secrets import holds_secret
@@ -59,7 +59,10 @@ def with_offers(intent: Intent, turn: Turn, memory: MemoryService, *, on_disk: b
 def beside_a_save(request: SaveRequest, saved: Turn, memory: MemoryService, *, on_disk: bool) -> Turn:
     """In "I keep goats. Remember that I am vegan", only the second is saved, so the first is offered."""
     besides = "\n\n".join(filter(None, (request.aside, request.rest)))
-    if not besides or saved.private or saved.suggestions or holds_secret(besides):
+    if read_forget(request.aside):
+        missed = f"Nothing was forgotten. Say {quoted(request.aside)} in a message of its own."
+        return replace(saved, warnings=(*saved.warnings, missed))
+    if not besides or request.private or saved.suggestions or holds_secret(besides):
         return saved
     told = [replace(statement, said=saved.time) for statement in memory.notice(besides).statements]
     offers = memory.inbox.not_yet_known(told)

@@ -40,6 +40,7 @@ def command(settings: Settings, as_json: bool, resume_last: bool) -> None:
         if sys.stdin.isatty() and not as_json:
             name = session.models.info.name if session.models.info else "no model yet"
             tell(f"TinyTalk, with {name}. Your vault is {session.vault.root}. /help lists commands; /quit leaves.")
+        warned: tuple[str, ...] = ()
         for number, line in enumerate(_lines(session, prompt=sys.stdin.isatty() and not as_json), 1):
             if not line.strip():
                 continue
@@ -52,7 +53,10 @@ def command(settings: Settings, as_json: bool, resume_last: bool) -> None:
             if is_draft:
                 session.draft(text)
                 plain.print_json(Turn())
-            elif plain.send(session, text, as_json=as_json).quit:
+                continue
+            turn = plain.send(session, text, as_json=as_json, warned=warned)
+            warned = turn.warnings
+            if turn.quit:
                 break
         if session.models.info is None:
             sys.exit(1)

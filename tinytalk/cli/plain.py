@@ -4,7 +4,7 @@ import contextlib
 import json
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from threading import Event
 
 import click
@@ -17,13 +17,19 @@ from tinytalk.cli.terminal import Display, say, tell
 from tinytalk.models.backend import Ending, Words
 from tinytalk.progress import Notice, Step
 from tinytalk.prompt.holding import Action
-from tinytalk.text import Quoting, one_line, quoted
+from tinytalk.text import Quoting, as_a_warning, one_line, quoted
 
 _TOLD_AS_WARNINGS = (Action.LET_THROUGH, Action.WARNED)
 
 
 def send(
-    session: Session, text: str, *, material: str | None = None, as_json: bool = False, alone: bool = False
+    session: Session,
+    text: str,
+    *,
+    material: str | None = None,
+    as_json: bool = False,
+    alone: bool = False,
+    warned: Sequence[str] = (),
 ) -> Turn:
     """Send a message and print its turn. A message sent `alone` has no next one, in which to take up a suggestion."""
     display, quoting, streamed = Display(bars=sys.stderr.isatty()), Quoting(), False
@@ -47,7 +53,7 @@ def send(
     if as_json:
         print_json(turn)
     else:
-        _print(turn, streamed=streamed, alone=alone)
+        _print(turn, streamed=streamed, alone=alone, warned=warned)
     return turn
 
 
@@ -55,7 +61,7 @@ def print_json(turn: Turn) -> None:
     click.echo(json.dumps(json_output.as_json(turn)))
 
 
-def _print(turn: Turn, *, streamed: bool, alone: bool) -> None:
+def _print(turn: Turn, *, streamed: bool, alone: bool, warned: Sequence[str]) -> None:
     if streamed:
         click.echo()
     elif turn.answered_by is AnsweredBy.REFUSED and alone:
@@ -71,7 +77,7 @@ def _print(turn: Turn, *, streamed: bool, alone: bool) -> None:
     for notice in turn.notices:
         tell(_as_text(notice))
     for warning in turn.warnings:
-        tell(f"Warning: {_as_text(warning)}")
+        tell(as_a_warning(_as_text(warning), again=warning in warned))
     for number, suggestion in enumerate(() if alone else turn.suggestions, 1):
         say(f"Worth remembering? {quoted(suggestion)} /keep {number} saves it, /dismiss {number} drops it.")
 

@@ -52,7 +52,7 @@ _POINTS_AT_THE_REPLY = re.compile(
 _ONLY_OPENS_AS_A_QUESTION = re.compile(
     r"(?:(?-i:who|which) (?!\w+ (?:i|you|we)\b)|(?:when|where) (?:i|you|we|s?he|they|my|our)\b)[^?]*$", re.I
 )
-_WONDERS = re.compile(r"why\b", re.I)
+_WONDERS = re.compile(r"why\b|(?:and )?tell me\b", re.I)
 _A_TITLE = re.compile(r"(?<=[a-z] )[\"“‘'*]*(?!I\b)[A-Z]")
 _OF_ONESELF = re.compile(r"\b(?:my|our|i|me)\b", re.I)
 _FENCED = re.compile(r"^ {0,3}```.*?(?:^ {0,3}```|\Z)", re.S | re.M)

@@ -40,6 +40,7 @@ _ONLY_A_SUBJECT = re.compile(r"(?:my|our|the)(?: [\w'-]+){1,2},(?: [\w.'-]+){1,4
 _DEPENDS = re.compile(r"that (?:i|we|my|our)\b|\w+ed by\b", re.I)
 _OWNS = re.compile(r"'s (?!(?:an?|the|my|our|in|at|on|from|not|got|been|\w+ing|\w+ed|\d+)\b)(?:\w+ \w|\w+\W*$)", re.I)
 _NOT_OF_ANOTHER = re.compile(r"(?:am|have|do)(?:n'?t)?\b", re.I)
+_OPENS_THE_NEXT = re.compile(r" (?:oh|and (?:btw|also|oh|fyi|by the way)),?$")
 _A_TAIL = re.compile(r"(?:only|just|with|for|at|in|on|to|from|same|mostly|usually|no|not|too|is|has|\d)\b", re.I)
 _SPEAKER = re.compile(r"(?P<who>i|we) (?P<verb>\w+)?", re.I)
 _OPENS_WITH_VERB = re.compile(
@@ -236,4 +237,4 @@ def _after_joiner(clause: ReadClause) -> int:
 
 
 def _tidy(text: str) -> str:
-    return text.strip().rstrip(",;:-–— ")
+    return _OPENS_THE_NEXT.sub("", text.strip()).rstrip(",;:-–— ")

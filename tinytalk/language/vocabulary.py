@@ -104,6 +104,8 @@ NOT_EMPLOYERS = word_set("""
 PLACE_OPENERS = word_set("""
     new san santa sao são los las la le el st saint north south east west northern southern upper lower great port fort
     cape mount lake rio buenos hong kuala tel abu costa sri puerto united milton mexico salt""")
+ASIDES = word_set("btw tbh tho lol lmao haha hahaha ngl fyi fwiw imo imho rn atm innit obvs ugh pls plz thanks thx")
+"""Chat words that add nothing to the statement that they are tacked on to."""
 FUNCTION_WORDS = word_set("""
     a an the my our your his her their its this that these those some any no not never none all every each both either
     i we you he she it they me us him them there here who what which when where why how whom whose if whether because

@@ -334,3 +334,28 @@ def test_a_note_about_the_speaker_is_saved_before_the_task():
 def test_remember_that_may_point_back_and_give_a_reason(message, statement, aside):
     request = read_request(message)
     assert (request.statement, request.aside) == (statement, aside)
+
+
+@pytest.mark.parametrize(
+    ("message", "statement", "rest"),
+    [
+        (
+            "remember that i dont like olives and can you suggest a pizza",
+            "i dont like olives",
+            "can you suggest a pizza",
+        ),
+        ("never suggest running, what exercise should i do", "never suggest running", "what exercise should i do"),
+        ("i live in hull and remember that im vegan", "im vegan", None),
+    ],
+)
+def test_a_request_is_parted_from_the_rest_of_its_breath(message, statement, rest):
+    request = read_request(message)
+    assert (request.statement, request.rest) == (statement, rest)
+
+
+def test_the_speakers_own_remembering_is_no_request():
+    assert read_request("i went there as a child and remember that it was freezing") is None
+
+
+def test_privacy_may_be_asked_for_first():
+    assert read_request("keep this private but remember that i owe my brother 4000").private

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from tinytalk.language.clauses import VERB
 from tinytalk.language.instructions.areas import areas_of, known_things
 from tinytalk.language.instructions.groups import GROUPS, WAYS_OF_LIFE, Area, Group
 from tinytalk.language.instructions.phrases import key_of, phrases_of, words_in
 from tinytalk.language.instructions.things import by_name, groups_in, groups_named, is_known
 from tinytalk.language.instructions.whose import is_of_a_person, whose_in
 from tinytalk.language.sentences import sentences, spell_out
-from tinytalk.language.vocabulary import WEEKDAYS, any_of
+from tinytalk.language.vocabulary import ASIDES, WEEKDAYS, any_of
 
 
 @dataclass(frozen=True)
@@ -125,10 +126,12 @@ _CARRIER = re.compile(
     r"(?:with|containing|involving|using|made with|(?:that|which) (?:contains?|ha(?:s|ve)|uses?|involves?"
     r"|includes?|calls? for|needs?)) "
 )
+_AN_ASIDE = re.compile(rf"(?<=\w),? (?:{any_of(ASIDES)})\b")
 _END_OF_THINGS = re.compile(
     r"[.!?;:()–—]| - | (?:in|on|to|for|at|as|from|with|because|since|so|but|when|if|unless|though|that|which|any more"
     r"|again|ever|please|now|anywhere|whatsoever|either|too|these days|years?|last|except|after|before|due|\w+ ago"
     r"|of (?:any|all|every) )\b"
+    rf"|,? and(?:$| (?:my|our) (?:\w+ ){{1,2}}{VERB} )"
 )
 _NARROWED = re.compile(
     r" (?:(?P<holding>with(?! a passion)|(?:that|which) (?:contain|have|has|serve|use|involve)s?)|that|which"
@@ -142,7 +145,7 @@ def read_bans(text: str) -> tuple[Ban, ...]:
     bans: dict[tuple[str, tuple[str, ...]], Ban] = {}
     spoken_of: tuple[str, ...] = ()
     for sentence in sentences(text):
-        spelt = spell_out(sentence).lstrip("-* ")
+        spelt = _AN_ASIDE.sub("", spell_out(sentence)).lstrip("-* ")
         if spelt.endswith("?") and not re.match(r"\w+ you\b", spelt):
             continue
         opens = any(pattern.match(spelt) for pattern in (_BEFORE_THINGS, _AROUND_THINGS, *(way[0] for way in _WAYS)))
@@ -242,6 +245,8 @@ def _groups_after(found: re.Match[str], spelt: str, text: str) -> list[Group]:
         held = _END_OF_THINGS.split(rest[narrowed.end() :])[0] if narrowed["holding"] else ""
         return [group for thing in known_things(held) for group in groups_named(thing, text)]
     groups = groups_in(listed, spelt[: found.start()], text)
+    if found["allergy"]:
+        groups = [wider for group in groups for wider in _as_an_allergen(group)]
     if found["ended"]:
         # Who gave up squash, or is done with school, tells of their life. Who gave up chocolate has a limit.
         return [g for g in groups if g in GROUPS or areas_of(g.name) & {Area.FOOD, Area.DRINK} or not g.name.islower()]
@@ -264,6 +269,12 @@ def _groups_after(found: re.Match[str], spelt: str, text: str) -> list[Group]:
     ):
         return [group for group in groups if is_known(group)]
     return groups
+
+
+def _as_an_allergen(group: Group) -> Sequence[Group]:
+    """Too wide is the safe way to be wrong: "egg whites" and "shellfish sadly" both stand for their class."""
+    first, _, rest = group.name.partition(" ")
+    return (group,) if group in GROUPS or areas_of(rest) else by_name().get(key_of(first), (group,))
 
 
 def _is_of_one_time(found: re.Match[str], spelt: str) -> bool:

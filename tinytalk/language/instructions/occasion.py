@@ -86,7 +86,7 @@ _ADVICE = re.compile(
     r"|quick(?:est)?|cheap(?:est)?|fastest|health(?:y|ier|iest)|top|popular|(?:high|rich|low)[- ](?:in|protein"
     r"|fibre|fiber|carb)"
     r"|sources of|things to|works? (?:well )?with|belongs?|should|shall|(?:can|could|do|would|might) (?:i|we)"
-    r"|help me|give me"
+    r"|help me|give me|(?:i|we) (?:can|could|might) (?:make|cook|bake|try)"
     r"|(?:how|what|where|which \w+) to|how (?:do|would) you (?:make|cook|get)|plan|menu|itinerary|routine"
     r"|some(?:thing)?"
     r"|i (?:need|want|would like|fancy|am looking)|go(?:es)? (?:well )?(?:with|in|into|on)|pairs?|worth|must-\w+"

@@ -31,6 +31,7 @@ _OUT_OF_MEMORY = wording(
 )
 _WHAT_WAS_SAID = wording(
     rf"{POLITE}(?:forget|wipe|erase|delete|remove)(?: about)? (?:(?:everything|all)(?: (?:i said|you know))? about"
+    r"|th(?:e|at) (?:thing|bit|part|stuff|note) (?:i (?:said|told you) )?about"
     r"|(?:what|everything) i(?:'?ve)? (?:said|told you) about|(?=the [^\n?]+ (?:thing|stuff|memory)\W*\Z))"
     r"\s*(?P<words>[^\n?]+?)(?: (?:thing|stuff|memory))?(?:,? please)?[.!?]*"
 )

@@ -34,7 +34,7 @@ def wording(pattern: str) -> re.Pattern[str]:
 
 
 POLITE = (
-    r"(?:(?:please|pls|plz|ok|okay|oh|and|also|hey|hi|so|now|just|btw|by the way|actually|tinytalk|thanks|important"
+    r"(?:(?:please|pls|plz|ok|okay|oh|and|but|also|hey|hi|so|now|just|btw|by the way|actually|tinytalk|thanks|important"
     r"|one more thing|(?P<asks>(?:can|could|would|will) (?:you|u))|i(?: want| need| would like|'?d like) you to"
     r"|you (?:should|must|need to)|(?:make|be) sure (?:to|you)|try to|always|from now on)[,:!.]? ){0,6}"
 )

@@ -30,6 +30,7 @@ _WHY = wording(
     r",? (?:(?:because|cause|cos|coz|cuz|bc|since|so that|so (?:you|u)|in case|next time|for (?:when|next|later))\b"
     r"|(?:when(?:ever)?|before|if) (?:you|u|\w+ing|i ask)\b[^,]*+\Z)"
 )
+_THEN_REMEMBER = wording(r"(?<=\w)(?:,? (?:and|but|also)|,) (?=(?:(?:also|please|pls) )*remember (?:that|this)\b)")
 _AFTERWORD = wording(
     r"(?:(?<=[.!])\s|,\s|\s\()(?:(?:but|and|please|just|only) ){0,3}(?:(?P<private>privately"
     r"|(?:keep (?:it|this|that)|this is|it'?s) (?:private|secret))|for this project(?: only)?)(?:,? please)?[.!)]*+\Z"
@@ -46,7 +47,8 @@ _PERSONAL = re.compile(r"\b(?:i|me|my|we|us|our)\b")
 _ERRAND = wording(r"to (?:buy|call|phone|ring|pay|book|renew|water|feed|pick up|collect|cancel|order|bring|remind)\b")
 _TURNS_TO_ASK = wording(
     r"(?:,? and|,? so|,|\s[-–—]) (?=(?P<question>(?:what|how|which|where|who|can you|could you) [^?]*+\?\s*+\Z"
-    r"|(?:what'?s an?|(?:what|how|where) (?:should|do|can|shall) (?:i|we)|any (?:ideas|tips)) [^.,]*+\Z)"
+    r"|(?:what'?s an?|(?:what|which|how|where)(?: \w+){0,2}? (?:should|do|can|shall) (?:i|we)|any (?:ideas|tips)"
+    r"|(?:can|could) (?:you|u) (?:suggest|recommend|give|tell|find|help)) [^.,]*+\Z)"
     r"|(?:tell|give) me |(?:suggest|recommend) (?:an?|some) )"
 )
 
@@ -92,7 +94,7 @@ def read_request(text: str) -> SaveRequest | None:
     """What the message asks to have remembered, if it does."""
     request = _opening(text)
     if request is None and len(text) <= _LONGEST_REMARK and "```" not in text and not _OPENER.match(straighten(text)):
-        request = _among_sentences(text)
+        request = _among_sentences(text) or _in_mid_sentence(text)
     if request is None:
         return None
     statement = request.statement.strip()
@@ -170,7 +172,8 @@ def _with_rest(request: SaveRequest, body: str, *, explicit: bool) -> SaveReques
         cut = start
     joint = _TURNS_TO_ASK.search(body) if cut == len(body) and "\n" not in body else None
     head = body[: joint.start()] if joint else ""
-    if joint and (joint["question"] or not explicit) and _SAYS_SOMETHING.search(head) and not is_instruction(body):
+    parts = _SAYS_SOMETHING.search(head) and not is_instruction(body) and not explicit
+    if joint and (parts or (joint["question"] and (_SAYS_SOMETHING.search(head) or is_instruction(head)))):
         return replace(request, statement=head, rest=body[joint.end() :].strip())
     return replace(request, statement=body[:cut], rest=body[cut:].strip() or None)
 
@@ -207,6 +210,19 @@ def _among_sentences(text: str) -> SaveRequest | None:
         rest = f"{before if asked else ''} {request.rest or ''}".strip()
         return None if asked and not lasts else replace(request, rest=rest or None, aside="" if asked else before)
     return None
+
+
+def _in_mid_sentence(text: str) -> SaveRequest | None:
+    """ "I live in Hull and remember that I am vegan". Before a past tense, it is the speaker who remembers."""
+    straight = straighten(text)
+    joint = _THEN_REMEMBER.search(straight)
+    before = text[: joint.start()] if joint else ""
+    if not joint or re.search(r'[":\n]', straighten(before)) or any(map(is_a_request, sentences(before))):
+        return None
+    request = _opening(text[joint.end() :])
+    if request is None or re.search(r"\b(?:was|were|had|used to)\b", spell_out(request.statement)):
+        return None
+    return replace(request, aside=before)
 
 
 def _closing(text: str, last_sentence: int) -> SaveRequest | None:
@@ -247,4 +263,6 @@ def _with_following(request: SaveRequest, text: str) -> SaveRequest:
         if not (_standing(sentence) or (is_about_every_reply(sentence) and not _asks(sentence))):
             break
         end = stop
+    if (joint := _TURNS_TO_ASK.search(text, 0, end)) and joint["question"] and _standing(text[: joint.start()]):
+        return replace(request, statement=text[: joint.start()], rest=text[joint.end() :].strip())
     return replace(request, statement=text[:end], rest=text[end:].strip() or None)

@@ -15,7 +15,7 @@ from tinytalk.chat.commands import is_command
 from tinytalk.chat.offers import FIRST_OFFER
 from tinytalk.chat.result import AnsweredBy, Turn
 from tinytalk.models.backend import Ending
-from tinytalk.text import counted, excerpt
+from tinytalk.text import as_a_warning, counted
 from tinytalk.tui.chat.reply import ReplyView
 from tinytalk.tui.display import GOOD, MUTED, UNEASY, WARNING, clipped, opening, plain, stacked
 from tinytalk.tui.labels import dotted
@@ -23,7 +23,6 @@ from tinytalk.tui.labels import dotted
 _REST = "Shift+Tab, then v, shows all."
 _MARKDOWN_LINES, _MARKDOWN_CHARACTERS = 600, 30_000
 _MOST_NOTES = 12
-_LONGEST_REMINDER = 52
 
 
 class TurnView(VerticalGroup):
@@ -130,12 +129,6 @@ def _sent(turn: Turn) -> Content:
     return Content.assemble(("● ", GOOD), dotted(*parts)) if parts else Content()
 
 
-def _warning(text: str, *, again: bool) -> str:
-    if again and len(text) > _LONGEST_REMINDER:
-        return f"Warning, as above: {excerpt(text, _LONGEST_REMINDER)}"
-    return f"Warning: {text}"
-
-
 def _notes(turn: Turn, warned: Sequence[str]) -> Iterator[Content]:
     if turn.answered_by is AnsweredBy.MODEL and (left := len(turn.reply.lstrip("\n")) - len(_markdown_part(turn))):
         yield plain(f"… {left:,} more characters. {_REST}", MUTED)
@@ -145,7 +138,7 @@ def _notes(turn: Turn, warned: Sequence[str]) -> Iterator[Content]:
         yield plain("Stopped.", MUTED)
     if turn.memory:
         yield _note(turn.memory.line, WARNING if turn.memory.outcome in UNEASY else GOOD)
-    notes = [(_warning(text, again=text in warned), WARNING) for text in turn.warnings]
+    notes = [(as_a_warning(text, again=text in warned), WARNING) for text in turn.warnings]
     notes += [(text, MUTED) for text in turn.notices if text != FIRST_OFFER]  # `Questions` asks that.
     yield from (_note(text, style) for text, style in notes[:_MOST_NOTES])
     if len(notes) > _MOST_NOTES:
