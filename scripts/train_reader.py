@@ -1,4 +1,4 @@
-"""Rebuild the reader's weights from its training text, in about a minute.
+"""Rebuild the reader's weights from its training text, in about six minutes on one core.
 
 With --score, hold out every fifth person instead, print how the reader does on them, and
 write nothing.

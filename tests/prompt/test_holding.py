@@ -235,6 +235,7 @@ def test_what_a_memory_asks_is_put_in_words(text, said):
     ("saved", "ask", "binds"),
     [
         ("i hate meetings", "help me reply to my manager about tomorrow", False),
+        ("i dont eat pork", "suggest a name for our quiz team", False),
         ("i hate traffic", "when should i leave the house", False),
         ("i hate durian", "what fruit should i try", True),
         ("stop suggesting journaling", "how do i calm down", True),

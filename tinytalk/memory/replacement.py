@@ -29,7 +29,7 @@ _NEIGHBOURS, _NEIGHBOURS_READ = 100, 4
 _LONGEST = 600
 _MANY = 16
 # The chance of "outdates" against "both true", with one memory and with many.
-_OUTDATES = (0.33, 0.6)
+_OUTDATES = (0.5, 0.6)
 # With many: the chance that the two have to do with each other, and that the statement reports a change at all.
 _LEAST_RELATED, _RELATED, _A_CHANGE = 0.02, 0.83, 0.4
 _SAYS_IT_IS_A_NAME = re.compile(r"\b(?:name[ds]?|call(?:ed)?|goes by|go by|known as)\b", re.I)

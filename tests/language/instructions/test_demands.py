@@ -226,6 +226,7 @@ def test_a_wish_about_manner_is_read_and_goes_in_every_prompt(text, asked):
     [
         "i prefer british spelling",
         "explain things simply",
+        "i like instructions as numbered steps",
         "One request, if I may: please always use metric.",
         "less waffle please",
         "cut the fluff",

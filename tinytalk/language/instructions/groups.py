@@ -112,7 +112,9 @@ GROUPS = (
     _group(
         "gluten, wheat",
         "food",
-        """wheat, flour, bread, pasta, barley, rye, couscous, bulgur, semolina, spelt, farro, seitan, spaghetti, penne,
+        """wheat, flour, bread, pasta, barley, rye, couscous, bulgur, semolina, spelt,
+        kamut, einkorn, emmer, triticale, durum,
+        farro, seitan, spaghetti, penne,
         macaroni, fettuccine, linguine, lasagna, lasagne, orzo, noodles, udon, ramen, breadcrumbs, panko, croutons,
         bagels, baguettes, croissants, sourdough, pita, naan, tortillas, crackers, pretzels, soy sauce, gluten""",
         unless="""gluten free, wheat free, gf, rice, almond, coconut, corn, chickpea, buckwheat, tapioca, potato,

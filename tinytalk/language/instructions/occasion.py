@@ -72,6 +72,7 @@ _EXACT = re.compile(
 _WRITING = re.compile(
     r"\b(?:write|draft|compose|tell|rewrite|reword|edit|make up)\b(?: [\w'-]+){0,6}? (?:story|poem|haiku|limerick|song"
     r"|joke|essay|e-?mail|letter|note|message|tweet|post|review|speech|toast|advert|caption|bio|report|paragraph)\b"
+    r"|\b(?:a|some|good) (?:\w+ )?(?:names?|titles?|slogans?) for\b"
 )
 _ONLY_FACTS = re.compile(
     r"(?:^|[.?!,] )(?:why|who|when (?:was|did)|summari[sz]e|define|compare|(?:can|may) (?:i|we) (?:eat|drink|take)"

@@ -21,16 +21,17 @@ _PREAMBLES = (
         "as per your",
         "as tinytalk",
         "as a tinytalk",
-        "as a practical assistant",
+        "as a practical",
         "as a friendly",
         "tinytalk:",
         "tinytalk -",
         "tinytalk,",
         "tinytalk here.",
+        "tinytalk here:",
     ),
 )
 _UP_TO_THE_POINT = re.compile(
-    r"\s*(?:TinyTalk(?:[:,]| -| here\.)\s+(?P<any>\S)"
+    r"\s*(?:TinyTalk(?:[:,]| -| here[.:])\s+(?P<any>\S)"
     r"|[^.!?:\n]*?, (?P<first>(?=(?:I|you|your|here|it|an?|the|we|there|this|one|some|try)\W).))"
 )
 
