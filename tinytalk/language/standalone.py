@@ -28,7 +28,7 @@ _JOINER = re.compile(
 _PERSON = re.compile(r"\b(?:(?P<subject>she|he)(?P<short>'?s|'ll|'d)?|(?P<owner>his|her(?= \w))|him|her)\b", re.I)
 _THING = re.compile(r"\b(?:it|its|they|them|their|theyre|there|which|that|both|one)\b", re.I)
 _POINTS_BACK = re.compile(
-    r"^(?:it|its|they|theyre|both)\b|\b(?:them|they|their)\b"
+    r"^(?:it|its|they|theyre|both|\w+ed (?:everything|it all) (?:over )?to)\b|\b(?:them|they|their)\b"
     r"|\b(?:it|there)\W*(?:\w+ )?(?:$|any ?more|now|these days|lately)",
     re.I,
 )

@@ -29,7 +29,7 @@ _NEIGHBOURS, _NEIGHBOURS_READ = 100, 4
 _LONGEST = 600
 _MANY = 16
 # The chance of "outdates" against "both true", with one memory and with many.
-_OUTDATES = (0.5, 0.6)
+_OUTDATES = (0.5, 0.68)
 # With many: the chance that the two have to do with each other, and that the statement reports a change at all.
 _LEAST_RELATED, _RELATED, _A_CHANGE = 0.02, 0.83, 0.4
 _SAYS_IT_IS_A_NAME = re.compile(r"\b(?:name[ds]?|call(?:ed)?|goes by|go by|known as)\b", re.I)
@@ -125,7 +125,10 @@ def _has_a_name(memories: Sequence[Memory]) -> bool:
 def _another_taste(text: str, old: str) -> bool:
     """One can like many things, so a taste is outdated only by news against that same thing."""
     new, former = read_stance(text), read_stance(old)
-    if not any(claim.feeling for claim in former.claims) or "prefer" in old.lower():
+    # A taste that has already ended can only come back, which the words would show.
+    if any(claim.feeling and claim.ending for claim in former.claims):
+        return True
+    if not any(claim.feeling for claim in former.claims) or re.search(r"\bprefers?\b", old, re.I):
         return False
     only_likes = any(claim.feeling for claim in new.claims) and all(claim.holds for claim in new.claims)
     return only_likes or (new.about.isdisjoint(former.about) and not new.updates)

@@ -99,7 +99,8 @@ _STYLE = re.compile(
     r"|(?:one|a single) question|(?:it|things|everything) (?:simple|simply|short|brief|plain)"
     r"|(?:short|long|brief|simple|plain|detailed|concise|blunt|honest|direct|straight|wordy|lengthy|thorough)(?:e?r)?"
     r" (?:answers|replies|responses|explanations|sentences|paragraphs|feedback|language|words)"
-    r"|numbered steps|(?:no|use|without) tables|answer first|repeat(?:ing)? (?:my|the) question|(?:shorter|briefer) is better)"
+    r"|numbered steps|(?:no|use|without) tables|answer first"
+    r"|repeat(?:ing)? (?:my|the) question|(?:shorter|briefer) is better)"
 )
 _WISHING = re.compile(
     r"(?:please |just )?(?:i (?:\w+ ){0,2}(?:prefer|like|love|want|hate|dislike|need|find|appreciate|stand)\b"

@@ -66,7 +66,8 @@ class LaterNews:
         later = self._among & (index.said > index.said[row])
         if not later.any():
             return []
-        scores = _A_RARE_WORD * self._rarest_shared_word(row)
+        rare = self._rarest_shared_word(row)
+        scores = _A_RARE_WORD * rare
         if layer is None or row in layer.waiting or index.foreign[row]:
             return [] if surely else highest(scores, later & (scores >= _A_RARE_WORD), _MOST_FOR_ONE).tolist()
         if surely:
@@ -82,7 +83,10 @@ class LaterNews:
             a_change = bool(layer.news[rows[at]] > _IS_A_CHANGE)
             scores[at] *= not _someone_elses(index.memory_at[rows[at]], index.memory_at[row], a_change=a_change)
         needed = max(enough, scores.max(initial=0) - _NEAR_THE_BEST)
-        return [int(rows[at]) for at in np.argsort(-scores, kind="stable")[:_MOST_FOR_ONE] if scores[at] >= needed]
+        best = [at for at in np.argsort(-scores, kind="stable")[:_MOST_FOR_ONE] if scores[at] >= needed]
+        # A memory of several facts can have a change to each, and the lesser one names what it changes.
+        names_it = np.flatnonzero((scores >= enough) & (rare[rows] == 1) & (layer.news[rows] > _IS_A_CHANGE))
+        return [int(rows[at]) for at in dict.fromkeys([*best, *names_it[:_MOST_FOR_ONE]])]
 
     def _rarest_shared_word(self, row: int) -> Numbers:
         """1 for a row that has a word which only it and this one have, a half if a third has it too, and so on."""
