@@ -56,6 +56,9 @@ _MONEY = re.compile(
     r"[£$€]|\b(?:costs?|prices?|pay|paid|budget|spend|sav(?:e|ing)|worth|sterling|cheap|fee|earn)", re.I
 )
 _OVEN = 120
+_OVEN_IN_FAHRENHEIT = range(325, 501)
+_IN_AN_OVEN = re.compile(r"\b(?:roast|bak(?:e|ing)|preheat)", re.I)
+_HOTTER = re.compile(r"\b(?:pizza|tandoor|naan|wood|kiln|clay|ores?|furnace|industr|coat|clean|pyroly)", re.I)
 
 
 @dataclass(frozen=True)
@@ -82,12 +85,20 @@ class UnitsWatch:
             if closed or not joint["bracket"]:
                 end = twin.end() + bool(joint["bracket"])
                 return end, next((one[0] for one in (found, twin) if _measure(one).unit in self.wanted), "")
+        if measure.unit is Units.CELSIUS and measure.unit in self.wanted and self._is_mislabelled(text, found):
+            return end, _converted(found, _MEASURES[0], _MEASURES[0].offset)
         if measure.unit in self.wanted or OPPOSITE[measure.unit] not in self.wanted or not measure.becomes:
             return end, ""
         if "pound" in found[0] and _MONEY.search(f"{self.sources} {text[:end]}"):
             return end, ""
         relative = _CHANGE.search(text, max(0, found.start() - 30), found.start()) or _COMPARED.match(text, end)
         return end, _converted(found, measure, 0 if relative else measure.offset)
+
+    def _is_mislabelled(self, text: str, found: re.Match[str]) -> bool:
+        """Told to use Celsius, a small model may keep its Fahrenheit figure: no kitchen oven roasts at 400°C."""
+        about = f"{self.sources} {text[: found.end()]}"
+        too_hot = all(n.isdigit() and int(n) in _OVEN_IN_FAHRENHEIT for n in re.findall(_NUMBER, found["numbers"]))
+        return too_hot and bool(_IN_AN_OVEN.search(about)) and not _HOTTER.search(about)
 
 
 def _measure(found: re.Match[str]) -> _Measure:
