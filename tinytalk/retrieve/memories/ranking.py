@@ -153,7 +153,9 @@ class Ranker:
         for leader, weight in zip(leaders, weights, strict=True):
             together = np.flatnonzero(among & (index.said == index.said[leader]))
             if len(together) <= index.MOST_SAID_TOGETHER:
-                gain[together[together != leader]] += _SAID_TOGETHER * weight
+                # Two clauses are often halves of one thought, and five are a list.
+                others = together[together != leader]
+                gain[others] += _SAID_TOGETHER * weight / max(len(others), 1) ** 0.5
         return gain
 
     def _related(self, index: Index, rows: Rows, wanted: list[str], worth: Numbers, matches: Matches) -> Numbers:
