@@ -102,6 +102,19 @@ class Saying:
         pass
 
 
+class Greedy:
+    """The real model without chance, which now and then ends a reply after a word or two."""
+
+    def __init__(self, model):
+        self._model = model
+
+    def __getattr__(self, name):
+        return getattr(self._model, name)
+
+    def generate(self, *arguments, **options):
+        return self._model.generate(*arguments, **(options | {"temperature": 0}))
+
+
 def record(turn, words):
     [found] = [verdict for verdict in turn.records if words in verdict.memory.text]
     return found

@@ -3,7 +3,7 @@ import threading
 import psutil
 import pytest
 
-from tests.household import Saying, record
+from tests.household import Greedy, Saying, record
 from tinytalk.chat.result import Prepared
 from tinytalk.chat.turn import take_turn
 from tinytalk.models import embedders
@@ -16,7 +16,7 @@ def test_a_preference_saved_in_one_conversation_reaches_the_model_in_the_next(ho
         == "Memory: saved “never suggest recipes with cilantro.” (replies leave out cilantro (coriander))."
     )
     heard = []
-    turn = take_turn(home.restart(), "Suggest a recipe for salsa.", heard.append)
+    turn = take_turn(home.restart(Greedy(home.session.models.model())), "Suggest a recipe for salsa.", heard.append)
 
     assert turn.answered_by == "model"
     assert record(turn, "cilantro").sent
