@@ -27,7 +27,7 @@ _RELATED = 0.55
 _SUBJECT = 0.7
 _LIMIT_ON_THE_SUBJECT = 0.3
 _LIKE_THE_BEST = 0.2
-_SAID_TOGETHER = 0.6
+_SAID_TOGETHER, _ITS_OTHER_HALF = 0.3, 0.6
 _WEAKER_SOURCE = 0.08
 _ANY_SHARED_WORD = 0.3
 _STATIC_ALONE = 0.09
@@ -153,9 +153,9 @@ class Ranker:
         for leader, weight in zip(leaders, weights, strict=True):
             together = np.flatnonzero(among & (index.said == index.said[leader]))
             if len(together) <= index.MOST_SAID_TOGETHER:
-                # Two clauses are often halves of one thought, and five are a list.
+                # Two clauses are often halves of one thought, and more may be a list.
                 others = together[together != leader]
-                gain[others] += _SAID_TOGETHER * weight / max(len(others), 1) ** 0.5
+                gain[others] += weight * (_ITS_OTHER_HALF if len(others) == 1 else _SAID_TOGETHER)
         return gain
 
     def _related(self, index: Index, rows: Rows, wanted: list[str], worth: Numbers, matches: Matches) -> Numbers:
