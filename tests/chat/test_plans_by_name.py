@@ -42,3 +42,18 @@ def test_a_move_that_was_only_mentioned_is_made_when_it_is_kept(home):
         home.say("/new")
         assert home.say("haircut's been moved to the 9th").suggestions
         assert "Sat 9 Jan 2027 11:30" in home.say("/keep").memory.line
+
+
+def test_a_word_from_a_plans_details_cancels_and_moves_nothing(home):
+    with clock_at("2026-12-26T11:00"):
+        home.remember("Ben's party is on 9 January at the scout hut")
+        home.remember("email Spotify about the double charge on monday")
+        before = home.statuses()
+        for words, plan in (("cancel the scout hut", "Ben's party"), ("cancel Spotify", "double charge")):
+            asked = home.say(words)
+            assert asked.reply.startswith("Nothing was cancelled")
+            assert plan in asked.reply
+        assert home.statuses() == before
+        assert home.remember("Spotify moved to 5 January").outcome is not Outcome.REPLACED
+        assert home.remember("the scout hut is now on 12 January").outcome is not Outcome.REPLACED
+        assert "Sat 9 Jan 2027: Ben's party" in home.say("/agenda").reply

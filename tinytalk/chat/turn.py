@@ -41,6 +41,8 @@ def take_turn(
                 intent = read_intent(text, after_agenda=after_agenda)
             if command := text if typed_command else _command_for(intent, session.memory):
                 turn, spoken = commands.run(session, command, listen, stop)
+            elif planned := planning.cancel(intent.plan, session.memory):
+                turn = planned
             elif not material and not intent.save and (offer := files.offer(text)):
                 turn = Turn(reply=offer)
             else:
@@ -105,8 +107,6 @@ def _command_for(intent: Intent, memory: MemoryService) -> str | None:
     """The slash command that a message asks for in plain words."""
     if (search := intent.search) and not intent.agenda:
         return f"/{'recall' if search.answer else 'search'} {search.words}"
-    if command := planning.cancelling(intent.plan, memory):
-        return command
     if not (intent.forget and lookups.find(intent.forget, memory.known())):
         return None
     return f"/forget {'--all ' * means_everything(intent.text)}-- {intent.forget}"

@@ -96,14 +96,14 @@ def agenda(snapshot: Snapshot, audience: Audience, days: Sequence[Days] = (), *,
 
 
 def plans_named(request: PlanRequest, snapshot: Snapshot, audience: Audience) -> list[Occasion]:
-    """The next occasion of each plan that a request names, earliest first. For the owner's own eyes."""
+    """The next occasion of each plan that holds the words of a request, earliest first. For the owner's own eyes."""
     now, found = audience.now.astimezone(), list[Occasion]()
     ahead = Days(now.date(), now.date() + timedelta(_FURTHEST))
     for memory in snapshot.dated:
         when = memory.when
         if when is None or (when.last < ahead.first - timedelta(2) and not when.repeat and not when.also):
             continue
-        if request.names(memory.text) and shown_to(memory, audience, private=True):
+        if request.mentions(memory.text) and shown_to(memory, audience, private=True):
             for one in when.each():
                 coming = (o for o in one.occasions(ahead) if o.bearing is not Bearing.RECORD and not o.ended(now))
                 found += [Occasion(memory, occasion, one.repeat) for occasion in islice(coming, 1)]

@@ -101,14 +101,36 @@ def test_one_of_several_plans_moves_and_the_others_keep_their_days():
         ("when does my sister land", "my sister lands the 30th", True),
         ("remind me when the vet is", "ive got the vet on tuesday at 3", True),
         ("when is the vet open", "ive got the vet on tuesday at 3", False),
-        ("cancel the vet appointment", "ive got the vet on tuesday at 3", True),
-        ("cancel the gym", "remind me to cancel the gym on friday", False),
-        ("delete the gym reminder", "remind me to cancel the gym on friday", True),
         ("stop reminding me about the vet", "ive got the vet on tuesday at 3", False),
     ],
 )
-def test_a_request_names_a_plan_by_all_its_words(text, plan, fits):
-    assert dates.read_plan_request(text).names(plan) is fits
+def test_a_request_finds_a_plan_by_all_its_words(text, plan, fits):
+    assert dates.read_plan_request(text).mentions(plan) is fits
+
+
+@pytest.mark.parametrize(
+    ("text", "plan", "exact"),
+    [
+        ("cancel the vet appointment", "ive got the vet on tuesday at 3", True),
+        ("cancel my haircut", "haircut with jo on 8 jan", True),
+        ("cancel lunch with Priya", "On Friday I have lunch with Priya at Luigi's", True),
+        ("call off Ben's party", "Ben's party is on 9 January in the scout hut", True),
+        ("delete the gym reminder", "remind me to cancel the gym on friday", True),
+        ("cancel the gym", "remind me to cancel the gym on friday", False),
+        ("cancel jo", "haircut with jo on 8 jan", False),
+        ("cancel Luigi's", "On Friday I have lunch with Priya at Luigi's", False),
+        ("cancel the scout hut", "Ben's party is on 9 January in the scout hut", False),
+        ("cancel my party", "Ben's party is on 9 January in the scout hut", False),
+        ("cancel my dentist", "dentist on friday at 3 for Leo", False),
+        ("cancel her dentist", "dentist on friday at 3", False),
+        ("cancel Spotify", "email Spotify about the double charge on monday", False),
+        ("cancel Spotify", "Spotify is due on monday", False),
+        ("cancel the car", "car service on monday", False),
+        ("delete the hall reminder", "remind me on friday to buy flowers at the hall", False),
+    ],
+)
+def test_only_its_own_name_names_a_plan(text, plan, exact):
+    assert dates.read_plan_request(text).names(plan) is exact
 
 
 @pytest.mark.parametrize("text", ["when is it", "cancel", "cancel that", "cancel yoga on tuesday", "how do i cancel x"])

@@ -5,13 +5,14 @@ from datetime import datetime
 
 from tinytalk.chat.commands.call import Call
 from tinytalk.chat.result import AnsweredBy, Turn
+from tinytalk.chat.saving import turn_for
 from tinytalk.domain.policy import Audience
 from tinytalk.language.dates.asking import AgendaQuestion, read_agenda_question
 from tinytalk.language.dates.plans import PlanRequest
 from tinytalk.memory.agenda import Agenda, agenda, line, plans_named, shown_to
 from tinytalk.memory.service import MemoryService
 from tinytalk.retrieve.memories import lookups
-from tinytalk.text import counted, excerpt
+from tinytalk.text import counted, excerpt, quoted
 
 _MOST_NAMED = 8
 
@@ -37,7 +38,7 @@ def answer_when(request: PlanRequest | None, memory: MemoryService) -> Turn | No
     later = [
         m
         for m in memory.known()
-        if request.about and m.created and m.created >= since and m.when is None and request.names(m.text)
+        if request.about and m.created and m.created >= since and m.when is None and request.mentions(m.text)
         if shown_to(m, audience, private=True)
     ][:_MOST_NAMED]
     lines = []
@@ -55,14 +56,20 @@ def answer_when(request: PlanRequest | None, memory: MemoryService) -> Turn | No
     )
 
 
-def cancelling(request: PlanRequest | None, memory: MemoryService) -> str | None:
-    """The command for "cancel the vet", if that is one plan and its memory holds nothing else."""
+def cancel(request: PlanRequest | None, memory: MemoryService) -> Turn | None:
+    """ "Cancel the vet" forgets the one plan of that name, if its memory holds nothing else. Short of that, it asks."""
     if request is None or not request.cancels:
         return None
-    found = plans_named(request, memory.snapshot, memory.audience)
-    if len(found) != 1 or (when := found[0].memory.when) is None or when.also or when.aside:
+    found = {one.memory.id: one.memory for one in plans_named(request, memory.snapshot, memory.audience)}
+    if not (plans := list(found.values())):
         return None
-    return f"/forget {found[0].memory.id}" if request.of_a_reminder or not when.repeat else None
+    when = plans[0].when
+    alone = len(plans) == 1 and when and not (when.also or when.aside) and (request.of_a_reminder or not when.repeat)
+    if alone and request.names(plans[0].text):
+        return turn_for(memory.forget(plans))
+    lines = [f"  /forget {plan.id} removes {quoted(plan.text)}" for plan in plans[:_MOST_NAMED]]
+    asks = f"Nothing was cancelled. Do you mean {'this' if len(plans) == 1 else 'one of these'}?"
+    return Turn(reply="\n".join([asks, *lines]), private=any(plan.private for plan in plans))
 
 
 def was_just_shown(turns: Sequence[Turn], now: datetime) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import datetime, time, timedelta
 
 from tinytalk.domain.when import Bearing, When
+from tinytalk.language.dates import naming
 from tinytalk.language.dates.clock import Clock
 from tinytalk.language.dates.mentions import DayWords
 from tinytalk.language.dates.names import (
@@ -19,7 +20,7 @@ from tinytalk.language.dates.names import (
     weekday_number,
 )
 from tinytalk.language.dates.reading import LONGEST_DATED, NOT_THE_DAY, TimeWords, find_timing, read_when
-from tinytalk.language.words import STOP_WORDS, stems, words
+from tinytalk.language.words import stems
 
 _Edit = tuple[int, int, str]
 
@@ -32,7 +33,7 @@ _OF_THE_MOVE = listed(
     """move moved moves moving change changed push pushed put back brought forward postponed reschedule rescheduled re
     scheduled rebooked rearranged switched shifted delayed bumped instead actually wait sorry meant mean make correction
     oops got ok okay oh hang btw fyi update ive thats say said rather starts start one time day date remember please
-    appointment appt booking morning afternoon evening night till wrong mistake bad ll"""
+    appointment appt booking morning afternoon evening night till wrong mistake bad ll now so was will"""
 )
 _BARE_HOUR = r"\b(?:to|it'?s|is|now|meant|it|that|sorry,?|wait,?) (\d\d?(?:\.\d\d)?)(?:\W*\Z|,? not\b)"
 _SHIFT = (
@@ -46,8 +47,8 @@ _LEAD = r"on|at|for|by|from|in"
 def moved(old_text: str, old_created: datetime | None, news: str, now: datetime) -> str | None:
     """The old statement with the news's day or time in it, to be saved as said `now`.
 
-    None unless the news says that something has moved, and holds nothing but that, a day or a time, and words of the
-    old statement. News that names no subject ("no wait, it's Tuesday") fits any dated statement.
+    None unless the news says that something has moved, and holds nothing but that, a day or a time, and the old
+    statement's name. News that names no subject ("no wait, it's Tuesday") fits any dated statement.
     """
     if max(len(old_text), len(news)) > LONGEST_DATED or (when := read_when(old_text, old_created)) is None:
         return None
@@ -62,7 +63,9 @@ def moved(old_text: str, old_created: datetime | None, news: str, now: datetime)
     fresh, old = _without_the_old(find_timing(said, expected=names_no_subject(said))), find_timing(lowered(old_text))
     if when.bearing is Bearing.RECORD and not names_no_subject(said):
         return None
-    if not pattern(_MOVES).search(said) or not _subject(said) <= set(stems(words(old_text))):
+    subject = _subject(said)
+    named = not subject or naming.names(subject, old_text, reminder="remind" in said)
+    if not pattern(_MOVES).search(said) or "?" in said or not named:
         return None
     if len(fresh.days) > 1:
         return None
@@ -106,12 +109,14 @@ def names_no_subject(news: str) -> bool:
     return not _subject(pattern(_SHIFT).sub(" ", lowered(news[:LONGEST_DATED])))
 
 
-def _subject(said: str) -> set[str]:
-    timing = find_timing(said, expected=True)
-    for start, end in timing.places():
-        said = said[:start] + " " * (end - start) + said[end:]
-    rest = [word for word in words(said) if word not in STOP_WORDS and word not in _OF_THE_MOVE]
-    return set(stems([word for word in rest if not (word.isdigit() and int(word) <= 24)]))
+def _subject(said: str) -> frozenset[str]:
+    """A "no" that opens a correction, and a "not" before the old day, say nothing. Any other denial does."""
+    for start, _ in reversed(find_timing(said, expected=True).places()):
+        if old := follows(r"not(?: on| at| the)?|rather than", said, start):
+            said = said[: old.start()] + said[start:]
+    said = pattern(r"\Ano\b(?=,| wait| it| sorry| make| actually)|\bnot \d\d?\b").sub("", said)
+    rest = set(naming.telling_words(said, expected=True)) - set(stems(list(_OF_THE_MOVE)))
+    return frozenset(word for word in rest if not (word.isdigit() and int(word) <= 24))
 
 
 def _without_the_old(timing: TimeWords) -> TimeWords:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from tinytalk.language.clauses import VERB
-from tinytalk.language.dates import tense
+from tinytalk.language.dates import naming, tense
 from tinytalk.language.dates.names import listed, lowered, pattern
 from tinytalk.language.dates.reading import LONGEST_DATED, find_timing, read_when
 from tinytalk.language.sentences import sentence_spans, spell_out
-from tinytalk.language.words import STOP_WORDS, stems, words
+from tinytalk.language.vocabulary import VERBS, any_of
+from tinytalk.language.words import STOP_WORDS, stems
 
 _LONGEST_REQUEST = 160
 _POLITE = r"(?:(?:so|ok|okay|and|hey|oh|sorry|please|pls|actually|can you|could you|remind me|tell me),? )*"
@@ -20,17 +20,15 @@ _WHEN = (
 _NEXT = rf"{_POLITE}what is (?:my |our )next (?P<about>.+)"
 _WHATEVER_IS_NEXT = rf"{_POLITE}(?:whens|wh(?:en|at) is) (?:my|our) next (?:appointment|appt|plan|reminder|booking)"
 _CALL_OFF = rf"{_POLITE}(?:(?:cancel|call off|scrap)|(?:delete|remove|drop|clear)(?=.* reminder)) (?P<about>.+)"
-_STOP_REMINDING = rf"{_POLITE}(?:stop reminding|do not remind|no need to remind) me (?P<about>.+)"
-_OF_ANY_PLAN = listed(
-    """appointment appt booking plan plans reminder next due go going get got need supposed meant happening booked
-    scheduled coming please exactly anymore trip"""
-)
+_STOP_REMINDING = rf"{_POLITE}(?:stop reminding|do not remind|no need to remind) me (?P<about>.+?)(?: any more)?"
+_OF_ANY_PLAN = listed("next due get need supposed meant happening scheduled exactly trip")
 _LEANS_ON_THE_LAST = r"\b(?:s?he|it|they|him|her|them|his|its|their|there|that|too|same|another|shes|hes)\b"
 _TURNS_TO = (
     r"(?:[,.;] (?:oh,? )?(?:and )?| (?:oh )?and )(?:also,? )?(?:please |can you )?"
     r"(?:(?=remind (?:me|us) (?:to|about) \w)|remember (?:that )?(?=i\b|im\b|my\b|we\b|our\b))"
 )
-_HAS_A_SUBJECT = rf"(?:i|we|im|ive)\b|(?:(?!to )\S+ ){{1,3}}(?:{VERB}|go|comes?|arrives?|lands?|due) |(?:my|our) "
+_VERB = rf"(?:is|are|has|due|(?:{any_of(VERBS)}|go|come|arrive|land)(?:e?s)?)"
+_HAS_A_SUBJECT = rf"(?:i|we|im|ive)\b|(?:(?!to )\S+ ){{1,3}}{_VERB} |(?:my|our) "
 
 
 @dataclass(frozen=True)
@@ -41,32 +39,29 @@ class PlanRequest:
     """Otherwise it asks when."""
     of_a_reminder: bool = False
 
-    def names(self, plan: str) -> bool:
+    def mentions(self, plan: str) -> bool:
         if self.of_a_reminder and not pattern(tense.REMIND).search(lowered(plan)):
             return False
-        held = _subject(plan)
-        # "Cancel the gym" does not ask to lose "remind me to cancel the gym".
-        return self.about <= held and not (self.cancels and not self.of_a_reminder and "cancel" in held)
+        return naming.mentions(self.about, plan)
+
+    def names(self, plan: str) -> bool:
+        """ "Cancel the gym" does not name "remind me to cancel the gym"."""
+        return naming.names(self.about, plan, reminder=self.of_a_reminder)
 
 
 def read_plan_request(text: str) -> PlanRequest | None:
     """ "When is the vet?" or "cancel the vet". Whether there is such a plan is for the calendar to say."""
-    plain = spell_out(text).strip(" ?.!") if len(text) <= _LONGEST_REQUEST else ""
+    plain = spell_out(text).strip(" ?.!") if len(text) <= _LONGEST_REQUEST and "\n" not in text.strip() else ""
     if pattern(_WHATEVER_IS_NEXT).fullmatch(plain):
         return PlanRequest(frozenset(), of_a_reminder="reminder" in plain)
-    for source in (_WHEN, _NEXT, _CALL_OFF, _STOP_REMINDING):
-        if (found := pattern(source).fullmatch(plain)) and (about := _subject(found["about"])):
-            cancels = source in (_CALL_OFF, _STOP_REMINDING)
-            if cancels and find_timing(plain).places():
-                # It may mean one occasion of a series, or another day's plan than the one that is saved.
-                return None
-            return PlanRequest(about, cancels, source == _STOP_REMINDING or "reminder" in plain)
+    if found := pattern(_WHEN).fullmatch(plain) or pattern(_NEXT).fullmatch(plain):
+        about = frozenset(naming.telling_words(found["about"])) - set(stems([*STOP_WORDS, *_OF_ANY_PLAN]))
+        return PlanRequest(about, of_a_reminder="reminder" in plain) if about else None
+    found = pattern(_CALL_OFF).fullmatch(plain) or pattern(_STOP_REMINDING).fullmatch(plain)
+    # With a day, it may mean one occasion of a series, or another day's plan than the one that is saved.
+    if found and not find_timing(plain).places() and (about := frozenset(naming.telling_words(found["about"]))):
+        return PlanRequest(about, True, "remind" in plain)
     return None
-
-
-def _subject(text: str) -> frozenset[str]:
-    said = words(text[:LONGEST_DATED])
-    return frozenset(stems([word for word in said if word not in STOP_WORDS and word not in _OF_ANY_PLAN]))
 
 
 def separate_plans(text: str) -> list[str]:
