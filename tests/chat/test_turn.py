@@ -200,12 +200,6 @@ def test_a_secret_after_a_fact_never_reaches_the_model(home):
     assert "4417" not in home.prompt()
 
 
-def test_the_thing_about_something_is_forgotten(home):
-    home.remember("i hate celery")
-    home.say("forget the thing about celery")
-    assert not home.statuses()
-
-
 def test_a_request_to_forget_beside_a_save_is_not_passed_over(home):
     home.remember("i hate leeks")
     turn = home.say("forget that i hate leeks and remember that i like jazz")

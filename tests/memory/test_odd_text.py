@@ -9,8 +9,9 @@ from tinytalk.domain.memory import Memory
 from tinytalk.domain.verdict import Reason, Verdict
 from tinytalk.language.facts.statements import normal_key, read_facts, split_clauses
 from tinytalk.language.instructions.kinds import is_about_every_reply, task_of_instruction
+from tinytalk.language.intents.forget_requests import read_forget
 from tinytalk.language.intents.questions import asks_about_past, read_question
-from tinytalk.language.intents.save_requests import promises_to_remember, read_forget, read_request, read_search
+from tinytalk.language.intents.save_requests import promises_to_remember, read_request, read_search
 from tinytalk.memory.reversals import find_change
 from tinytalk.prompt.holding import Hold
 from tinytalk.prompt.rules import rules_for

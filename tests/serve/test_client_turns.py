@@ -150,3 +150,11 @@ def test_a_turn_can_be_inspected_from_the_client_and_from_the_chat(scripted, hom
     assert "real request? Yes" in scripted.say("/why sesame")
     home.say(f"/resume {scripted.session.conversation.id}")
     assert "real request? Yes" in home.say("/why sesame").reply
+
+
+def test_a_client_can_say_yes_only_to_forgetting_what_it_was_shown(home, scripted):
+    home.write("memories/a.md", "I hate celery.")
+    home.write("memories/b.md", "I take warfarin.", scope="private", owner="sam")
+    for request in ("forget the thing about celery", "forget the thing about warfarin"):
+        scripted.say(request, scripted.say(request), "yes")
+    assert scripted.memories() == ["I take warfarin."]

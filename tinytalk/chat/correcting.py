@@ -1,37 +1,40 @@
-"""Amending what the last turn saved or offered."""
+"""Amending or taking back what this conversation has just saved or offered."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from tinytalk.chat import offers
 from tinytalk.chat.conversation import Conversation
-from tinytalk.chat.result import Turn
+from tinytalk.chat.result import AnsweredBy, Turn
 from tinytalk.chat.saving import turn_for
-from tinytalk.domain.memory import Status
+from tinytalk.domain.memory import Memory, Status
 from tinytalk.domain.receipt import Outcome
 from tinytalk.language import dates
-from tinytalk.language.intents.corrections import amended, plainly_corrects, read_correction, takes_it_back
+from tinytalk.language.intents.corrections import Correction, amended, read_correction, takes_it_back
 from tinytalk.language.standalone import Statement
-from tinytalk.memory import receipts
+from tinytalk.memory import forgetting, receipts
 from tinytalk.memory.plan import SaveOptions
 from tinytalk.memory.service import MemoryService
 
 _KEPT = (Outcome.SAVED, Outcome.REPLACED, Outcome.CONFLICT, Outcome.UNCHANGED)
+_WITHDRAWN = "The offer is withdrawn."
 
 
 def correct(text: str, memory: MemoryService, conversation: Conversation) -> Turn | None:
     """None when the message repairs nothing."""
-    last = conversation.turns[-1] if conversation.turns else Turn()
+    last = _last_that_counts(conversation)
     ids = last.memory.ids if last.memory and last.memory.outcome in _KEPT else ()
-    saved = [m for m in map(memory.get, ids) if m and m.status is not Status.SUPERSEDED and not conversation.unsaved]
+    saved = [m for m in map(memory.get, ids) if m and m.status is not Status.SUPERSEDED]
     offered = [offer for offer in last.suggestions if offer in conversation.offers.values()]
-    if (saved or offered) and takes_it_back(text):
-        return _taken_back(last, offered, memory)
-    if not (saved or offered) or not (value := read_correction(text, memory.reader())):
+    if takes_it_back(text) and (saved or offered or last.answered_by is AnsweredBy.COMMAND):
+        return _taken_back(last, saved, offered, memory)
+    saved = [] if conversation.unsaved else saved
+    if not (saved or offered) or not (correction := read_correction(text)):
         return None
-    if not (found := _only_amendable([*(m.text for m in saved), *offered], text, value, memory)):
+    texts = [*(m.text for m in saved), *offered]
+    if not (found := _only_amendable(texts, text, correction, memory)):
         unclear = "It is not plain what that corrects, so nothing changed. Say it in full: “Remember this: …”."
-        return turn_for(receipts.not_saved(unclear)) if plainly_corrects(text, memory.reader()) else None
+        return turn_for(receipts.not_saved(unclear)) if any(map(correction.bears_on, texts)) else None
     at, new = found
     if at < len(saved):
         old = saved[at]
@@ -47,17 +50,33 @@ def correct(text: str, memory: MemoryService, conversation: Conversation) -> Tur
     return turn
 
 
-def _taken_back(last: Turn, offered: Sequence[str], memory: MemoryService) -> Turn:
+def _last_that_counts(conversation: Conversation) -> Turn:
+    """What "that" points at. A look at /memory in between does not change it."""
+    for turn in reversed(conversation.turns):
+        if turn.memory or turn.suggestions or turn.answered_by in (AnsweredBy.MODEL, AnsweredBy.LOOKUP):
+            return turn
+    return Turn()
+
+
+def _taken_back(last: Turn, saved: Sequence[Memory], offered: Sequence[str], memory: MemoryService) -> Turn:
+    memory.inbox.remove(offered)
+    if saved and last.memory and last.memory.change:
+        return replace(turn_for(memory.undo(last.memory.change)), notices=(_WITHDRAWN,) * bool(offered))
     if offered:
-        memory.inbox.remove(offered)
-        return turn_for(receipts.not_saved("The offer is withdrawn."))
-    if last.memory and last.memory.outcome is Outcome.UNCHANGED:
-        return turn_for(memory.forget([m for m in map(memory.get, last.memory.ids) if m]))
-    return turn_for(memory.undo())
+        return turn_for(receipts.not_saved(_WITHDRAWN))
+    if saved:
+        return turn_for(forgetting.question("nothing was taken back, since that was saved earlier.", saved))
+    return turn_for(receipts.not_saved("There is no save to take back. /undo reverses your last change."))
 
 
-def _only_amendable(texts: Sequence[str], message: str, value: str, memory: MemoryService) -> tuple[int, str] | None:
-    now = memory.audience.now
-    tries = (dates.moved(text, now, message, now) or amended(text, value, memory.reader()) for text in texts)
+def _only_amendable(
+    texts: Sequence[str], message: str, correction: Correction, memory: MemoryService
+) -> tuple[int, str] | None:
+    now, retriever = memory.audience.now, memory.ready_retriever()
+    embedder = retriever.encoder or retriever.static
+    tries = (
+        (correction.is_about(text) and dates.moved(text, now, message, now)) or amended(text, correction, embedder)
+        for text in texts
+    )
     found = [(at, new) for at, new in enumerate(tries) if new]
     return found[0] if len(found) == 1 else None

@@ -7,13 +7,14 @@ from tinytalk.chat.result import Turn
 from tinytalk.domain.memory import PRIVATE, Source
 from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.errors import TinyTalkError
+from tinytalk.language.intents.forget_requests import read_forget
 from tinytalk.language.intents.intent import Intent
-from tinytalk.language.intents.memory_talk import promises_to_remember, read_forget
+from tinytalk.language.intents.memory_talk import promises_to_remember
 from tinytalk.language.intents.save_requests import SaveRequest
 from tinytalk.language.noticing import Noticed
 from tinytalk.language.secrets import holds_secret
 from tinytalk.language.standalone import Statement
-from tinytalk.memory import receipts
+from tinytalk.memory import forgetting, receipts
 from tinytalk.memory.plan import SaveOptions
 from tinytalk.memory.service import MemoryService
 from tinytalk.text import quoted
@@ -29,11 +30,15 @@ _SECRET = "That message seems to hold a password or a key, which is never saved 
 
 def offers_in(text: str, memory: MemoryService) -> tuple[str, ...]:
     """What would be offered. Nothing is written."""
+    if read_forget(text):
+        return ()
     return _texts(memory.inbox.not_yet_known(_without_secrets(memory.notice(text).statements)))
 
 
 def with_offers(intent: Intent, turn: Turn, memory: MemoryService, *, on_disk: bool, auto_save: bool) -> Turn:
     noticed = Noticed() if turn.private else memory.notice(intent.text)
+    if noticed.asks_to_forget:
+        return replace(turn, memory=forgetting.only_hinted(intent.text, memory))
     told = [replace(statement, said=turn.time) for statement in noticed.statements]
     # A cut may have parted a secret from the word that shows it to be one, and then any clause could hold it.
     hidden = holds_secret(intent.text) and told == _without_secrets(told)
@@ -59,8 +64,8 @@ def with_offers(intent: Intent, turn: Turn, memory: MemoryService, *, on_disk: b
 def beside_a_save(request: SaveRequest, saved: Turn, memory: MemoryService, *, on_disk: bool) -> Turn:
     """In "I keep goats. Remember that I am vegan", only the second is saved, so the first is offered."""
     besides = "\n\n".join(filter(None, (request.aside, request.rest)))
-    if read_forget(request.aside):
-        missed = f"Nothing was forgotten. Say {quoted(request.aside)} in a message of its own."
+    if forget := next(filter(read_forget, (request.aside, request.rest or "")), None):
+        missed = f"Nothing was forgotten. Say {quoted(forget)} in a message of its own."
         return replace(saved, warnings=(*saved.warnings, missed))
     if not besides or request.private or saved.suggestions or holds_secret(besides):
         return saved
@@ -90,8 +95,6 @@ def _passed_over(
 ) -> Receipt | None:
     """The `Memory:` line for a request, or a promise, that changed nothing."""
     how = f"/keep saves {quoted(offers[0].text)}." if offers else "To save something, say “Remember this: …”."
-    if intent.forget or noticed.asks_to_forget:
-        return receipts.not_forgotten(memory.nearest(intent.forget or intent.text))
     if intent.update:
         return receipts.not_saved("Nothing was updated. Say what is true now, in full: “Remember this: …”.")
     if intent.may_save or noticed.asks_to_save:

@@ -4,18 +4,16 @@ import contextlib
 from dataclasses import replace
 from threading import Event
 
-from tinytalk.chat import answering, commands, correcting, offers, saving
+from tinytalk.chat import answering, commands, correcting, forgetting, offers, saving
 from tinytalk.chat.commands import planning
 from tinytalk.chat.result import AnsweredBy, Listener, Turn
 from tinytalk.chat.session import Session
 from tinytalk.domain.receipt import Outcome
 from tinytalk.errors import TinyTalkError
 from tinytalk.language.intents.intent import Intent, read_intent
-from tinytalk.language.intents.memory_talk import means_everything
 from tinytalk.memory.service import MemoryService
 from tinytalk.models.backend import ModelError
 from tinytalk.progress import ignore
-from tinytalk.retrieve.memories import lookups
 
 LONGEST_MESSAGE = 2_000_000
 
@@ -39,10 +37,12 @@ def take_turn(
             if not (material or typed_command):
                 after_agenda = planning.was_just_shown(session.conversation.turns, session.audience().now)
                 intent = read_intent(text, after_agenda=after_agenda)
-            if command := text if typed_command else _command_for(intent, session.memory):
+            if command := text if typed_command else _command_for(intent):
                 turn, spoken = commands.run(session, command, listen, stop)
             elif planned := planning.cancel(intent.plan, session.memory):
                 turn = planned
+            elif not material and (forgotten := forgetting.in_plain_words(intent, session)):
+                turn = forgotten
             elif not material and not intent.save and (offer := files.offer(text)):
                 turn = Turn(reply=offer)
             else:
@@ -57,7 +57,11 @@ def _converse(session: Session, intent: Intent, listen: Listener, stop: Event | 
     memory, models, conversation = session.memory, session.models, session.conversation
     saved, asked = Turn(), intent.text
 
-    if own_words and not intent.save and (corrected := correcting.correct(intent.text, memory, conversation)):
+    if (
+        own_words
+        and not (intent.save or intent.forget)
+        and (corrected := correcting.correct(intent.text, memory, conversation))
+    ):
         return corrected
 
     if request := saving.request_in(intent, memory):
@@ -88,6 +92,8 @@ def _converse(session: Session, intent: Intent, listen: Listener, stop: Event | 
     if saved.memory:
         turn = replace(turn, warnings=(*saved.warnings, *turn.warnings), notices=(*saved.notices, *turn.notices))
         return replace(turn, memory=saved.memory, private=turn.private or saved.private, suggestions=saved.suggestions)
+    if own_words and intent.forget:
+        return replace(turn, memory=forgetting.beside_a_reply(intent.forget.first_clause, session))
     if own_words and turn.answered_by is AnsweredBy.MODEL:
         on_disk, auto_save = not conversation.unsaved, session.settings.auto_save
         return offers.with_offers(intent, turn, memory, on_disk=on_disk, auto_save=auto_save)
@@ -103,13 +109,11 @@ def _from_the_vault(intent: Intent, scene: answering.Scene, memory: MemoryServic
     return turn or planning.answer_when(intent.plan, memory)
 
 
-def _command_for(intent: Intent, memory: MemoryService) -> str | None:
+def _command_for(intent: Intent) -> str | None:
     """The slash command that a message asks for in plain words."""
     if (search := intent.search) and not intent.agenda:
         return f"/{'recall' if search.answer else 'search'} {search.words}"
-    if not (intent.forget and lookups.find(intent.forget, memory.known())):
-        return None
-    return f"/forget {'--all ' * means_everything(intent.text)}-- {intent.forget}"
+    return None
 
 
 def _refuse_the_unreadable(text: str) -> None:

@@ -1,6 +1,7 @@
 """What happened on disk when a memory was to change."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -23,3 +24,7 @@ class Receipt:
     private: bool = False
     warnings: tuple[str, ...] = ()
     """What taking up edits by hand had to say."""
+    change: str | None = field(default=None, compare=False)
+    """Names the change to the vault, so that this one and no other can be taken back."""
+    asks_about: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """The memories that the line asks whether to forget: each id, with the text that it had then."""

@@ -68,9 +68,9 @@ def amend(vault: VaultFolder, memory: Memory, fields: Mapping[str, FieldValue], 
     return receipt(Outcome.SAVED, said, [memory.id], applied=applied, private=hiding or memory.private)
 
 
-def undo(vault: VaultFolder) -> Receipt:
+def undo(vault: VaultFolder, change: str | None = None) -> Receipt:
     with vault.transaction() as transaction:
-        undone = vault_undo.undo(vault)
+        undone = vault_undo.undo(vault, change)
     removed, restored = undone.removed, undone.restored
     parts = [f"{named(removed)} is taken back"] if removed else []
     parts += [f"{named(restored)} {_as_restored(restored)}"] if restored else []

@@ -30,6 +30,7 @@ def receipt(
         f"Memory: {_SECOND_FULL_STOP.sub('', said)}{waiting}",
         private,
         applied.warnings if applied else (),
+        applied.change if applied else None,
     )
 
 
@@ -73,13 +74,8 @@ def combined(made: Sequence[Receipt]) -> Receipt:
         " ".join([first.line, *(each.line.replace("Memory:", "Also", 1) for each in rest)]),
         any(each.private for each in made),
         tuple(dict.fromkeys(warning for each in made for warning in each.warnings)),
+        next((each.change for each in made if each.change), None),
     )
-
-
-def not_forgotten(nearest: Memory | None) -> Receipt:
-    how = f"/forget {nearest.id} removes {quoted(nearest.text)}." if nearest else "/memory lists what there is."
-    said = f"nothing was forgotten, since no memory plainly matches. {how}"
-    return receipt(Outcome.NOT_SAVED, said, private=bool(nearest and nearest.private))
 
 
 def offer_amended(text: str) -> Receipt:

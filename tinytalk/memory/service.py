@@ -171,7 +171,9 @@ class MemoryService:
             for part in split_clauses(offer.text)
         ]
         # One message at a time, so that a later offer can replace an earlier one.
-        made = [self.save_statements(list(said), SaveOptions()) for _, said in groupby(chosen, lambda o: o.said)]
+        # One transaction, so that one /undo takes them all back.
+        with self.vault.transaction():
+            made = [self.save_statements(list(said), SaveOptions()) for _, said in groupby(chosen, lambda o: o.said)]
         if all(receipt.outcome is not Outcome.NOT_SAVED for receipt in made):
             self.inbox.remove(offers)
         return receipts.combined(made)
@@ -231,8 +233,9 @@ class MemoryService:
     def keep_both(self, pair: LikelyPair) -> None:
         self.inbox.dismiss([pair.words])
 
-    def undo(self) -> Receipt:
-        return edit.undo(self.vault)
+    def undo(self, change: str | None = None) -> Receipt:
+        """Reverse the change that a receipt names, or else this user's last."""
+        return edit.undo(self.vault, change)
 
     # Asking it.
 

@@ -3,7 +3,7 @@
 import contextlib
 import getpass
 from collections.abc import Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from tinytalk.domain.memory import EVERYONE, Draft, Fault, Snapshot, plain_name
@@ -14,11 +14,11 @@ from tinytalk.vault.files.disk import LinkTo, VaultError, unwritable
 from tinytalk.vault.files.edits import Edits
 from tinytalk.vault.files.front_matter import FieldValue
 from tinytalk.vault.files.layout import CACHE, PURGE_UNDER_WAY
-from tinytalk.vault.files.memory_file import FOLDER, id_of, read_memory
+from tinytalk.vault.files.memory_file import FOLDER, id_of, random_ending, read_memory
 from tinytalk.vault.files.reader import Reader, read_file
 from tinytalk.vault.files.rewrite import Rewrite
 from tinytalk.vault.files.transcripts import Transcripts
-from tinytalk.vault.git.repository import GitError, Repository
+from tinytalk.vault.git.repository import CHANGE, GitError, Repository
 from tinytalk.vault.lock import VaultLock
 from tinytalk.vault.writer import Uncommitted, Writer
 
@@ -36,12 +36,15 @@ class Applied:
     """Git has the last text of every memory that was deleted."""
     undo_lasts: bool = True
     """The change is a commit, so /undo can still reverse it after this run."""
+    change: str | None = None
 
 
 @dataclass(frozen=True)
 class Transaction:
     warnings: tuple[str, ...]
     """What finishing an interrupted change and taking up edits by hand had to say."""
+    change: str = field(default_factory=lambda: random_ending(10))
+    """Marks all that `apply` does within it, which one /undo takes back."""
 
 
 def checked_user(name: str) -> str:
@@ -174,8 +177,10 @@ class VaultFolder:
             ids = tuple(id_of(rewrite.path) or "" for rewrite in added)
             deleted = [edits.deletion(memory_id) for memory_id in delete]
             in_git, links = self._git_has(deleted), tuple(self._left_behind_links(deleted))
-            uncommitted = self.rewrite(subject, [*added, *edited, *deleted], fresh={rewrite.path for rewrite in added})
-            return Applied(ids, uncommitted, (*transaction.warnings, *links), in_git, not (uncommitted or self.manual))
+            fresh, change = {rewrite.path for rewrite in added}, transaction.change
+            uncommitted = self.rewrite(subject, [*added, *edited, *deleted], {CHANGE: change}, fresh=fresh)
+            lasts = not (uncommitted or self.manual)
+            return Applied(ids, uncommitted, (*transaction.warnings, *links), in_git, lasts, change)
 
     def rewrite(
         self,

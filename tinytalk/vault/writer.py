@@ -16,7 +16,7 @@ from tinytalk.vault.files.layout import CACHE, SOUL, is_kept
 from tinytalk.vault.files.memory_file import FOLDER
 from tinytalk.vault.files.reader import Reader
 from tinytalk.vault.files.rewrite import Rewrite, carry_out
-from tinytalk.vault.git.repository import BY, ON_NO_BRANCH, GitError, Repository
+from tinytalk.vault.git.repository import BY, CHANGE, ON_NO_BRANCH, GitError, Repository
 
 _LONGEST_WRITE_S = 60
 
@@ -28,6 +28,7 @@ class Uncommitted:
     rewrites: tuple[Rewrite, ...]
     head: str | None
     """The last commit before it."""
+    change: str | None
 
 
 class Writer:
@@ -116,7 +117,8 @@ class Writer:
             head = None
             with contextlib.suppress(GitError):
                 head = self._git.resolve("HEAD")
-            self.uncommitted.append(Uncommitted(change.subject, change.trailers[BY], tuple(change.rewrites), head))
+            user, name = change.trailers[BY], change.trailers.get(CHANGE)
+            self.uncommitted.append(Uncommitted(change.subject, user, tuple(change.rewrites), head, name))
         return problem
 
     def _commit(self, paths: Sequence[str], subject: str, trailers: Mapping[str, str] | None = None) -> str | None:

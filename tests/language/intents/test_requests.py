@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
+from tinytalk.language.intents.forget_requests import read_forget
 from tinytalk.language.intents.save_requests import (
     SaveRequest,
     SearchRequest,
     promises_to_remember,
-    read_forget,
     read_request,
     read_search,
 )
@@ -241,7 +241,8 @@ def test_other_messages_save_nothing(text):
     ],
 )
 def test_forgetting_needs_a_named_memory(text, words):
-    assert read_forget(text) == words
+    request = read_forget(text)
+    assert (request and request.words) == words
 
 
 @pytest.mark.parametrize(

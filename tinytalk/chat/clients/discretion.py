@@ -56,7 +56,8 @@ def _record(verdict: Verdict, betrays: Callable[[str], bool]) -> Verdict:
 def _receipt(receipt: Receipt, betrays: Callable[[str], bool]) -> Receipt:
     if not receipt.private and not betrays(receipt.line):
         return receipt
-    return replace(receipt, line=f"Memory: {receipt.outcome.replace('_', ' ')}. {KEPT_BACK}", ids=(), warnings=())
+    line = f"Memory: {receipt.outcome.replace('_', ' ')}. {KEPT_BACK}"
+    return replace(receipt, line=line, ids=(), warnings=(), asks_about={})
 
 
 def _test_for(private: Iterable[Memory]) -> Callable[[str], bool]:

@@ -80,6 +80,12 @@ class ClientSession(Session):
             schema=request.schema,
         )
 
+    def record(self, turn: Turn, *, spoken: bool) -> Turn:
+        """A client cannot say yes to forgetting what it was not shown."""
+        if turn.memory and turn.memory.asks_about:
+            turn = replace(turn, memory=self._public(turn).memory)
+        return super().record(turn, spoken=spoken)
+
     def _take(
         self, request: ClientRequest, listen: Listener, stop: Event, *, quoting: bool
     ) -> tuple[Turn, ClientChat | None]:

@@ -36,13 +36,19 @@ class Call:
         words = self.text if words is None else words
         found = self.matching(words, among)
         if not found:
-            raise TinyTalkError(f"No memory matches {quoted(words)}. /memory lists them, with their ids.")
+            raise unmatched(words)
         if len(found) > 1:
-            lines = [f"  {memory.id}: {excerpt(memory.text)}" for memory in found[:_MOST_CANDIDATES]]
-            raise TinyTalkError(
-                "\n".join([f"{len(found):,} memories match {quoted(words)}. Name one by its id:", *lines])
-            )
+            raise ambiguous(words, found)
         return found[0]
+
+
+def unmatched(words: str) -> TinyTalkError:
+    return TinyTalkError(f"No memory matches {quoted(words)}. /memory lists them, with their ids.")
+
+
+def ambiguous(words: str, found: Sequence[Memory]) -> TinyTalkError:
+    lines = [f"  {memory.id}: {excerpt(memory.text)}" for memory in found[:_MOST_CANDIDATES]]
+    return TinyTalkError("\n".join([f"{len(found):,} memories match {quoted(words)}. Name one by its id:", *lines]))
 
 
 @dataclass(frozen=True)

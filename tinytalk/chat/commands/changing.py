@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from tinytalk.chat import saving
-from tinytalk.chat.commands.call import Call
+from tinytalk.chat import forgetting, saving
+from tinytalk.chat.commands.call import Call, ambiguous, unmatched
 from tinytalk.chat.result import Turn
 from tinytalk.domain.memory import EVERYONE, PRIVATE, Memory, Scope, Source, Status, plain_name
 from tinytalk.domain.references import References
 from tinytalk.errors import TinyTalkError
 from tinytalk.language import dates
-from tinytalk.language.sameness import gist
+from tinytalk.memory import naming
 from tinytalk.memory.plan import SaveOptions
 from tinytalk.memory.receipts import kept_apart, retired
 from tinytalk.memory.settle import Side
@@ -40,11 +40,14 @@ def remember(call: Call) -> Turn:
 
 
 def forget(call: Call) -> Turn:
-    found = call.matching(call.text)
-    rewordings = len({(gist(memory.text), memory.owner, memory.scope) for memory in found}) == 1
-    return saving.turn_for(
-        call.session.memory.forget(found if rewordings or (found and "all" in call.options) else [call.one()])
-    )
+    session, every = call.session, "all" in call.options
+    match = naming.by_command(call.text, session.memory.known(), every=every)
+    if len(match.likely) > 1 and not (match.exact or every):
+        raise ambiguous(call.text, match.likely)
+    offers = [] if session.memory.get(call.text) else forgetting.withdraw(call.text, session)
+    if not (match.exact or match.likely or offers):
+        raise unmatched(call.text)
+    return forgetting.carry_out(match, session, offers)
 
 
 def undo(call: Call) -> Turn:

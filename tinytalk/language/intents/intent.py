@@ -7,8 +7,9 @@ from tinytalk.language import dates
 from tinytalk.language.dates.asking import AgendaQuestion
 from tinytalk.language.dates.plans import PlanRequest
 from tinytalk.language.intents.corrections import asks_for_an_update
-from tinytalk.language.intents.memory_talk import SearchRequest, read_forget, read_search
-from tinytalk.language.intents.other_languages import read_foreign_forget, read_foreign_request
+from tinytalk.language.intents.forget_requests import ForgetRequest, read_forget, without_forgetting
+from tinytalk.language.intents.memory_talk import SearchRequest, read_search
+from tinytalk.language.intents.other_languages import read_foreign_request
 from tinytalk.language.intents.questions import Question, read_question
 from tinytalk.language.intents.save_options import SaveRequest
 from tinytalk.language.intents.save_requests import read_possible_request, read_request
@@ -23,8 +24,7 @@ class Intent:
     update: bool = False
     """It asks for a memory to be updated, without saying to what."""
     search: SearchRequest | None = None
-    forget: str | None = None
-    """The words of the memory to forget."""
+    forget: ForgetRequest | None = None
     asked: str | None = None
     """What is left to answer, once a request to save is taken out."""
     question: Question | None = None
@@ -37,7 +37,9 @@ def read_intent(text: str, *, after_agenda: bool = False) -> Intent:
     now = datetime.now().astimezone()
     if reminder := dates.read_reminder(text, now):
         return Intent(text=text, save=SaveRequest(reminder))
-    save = read_request(text) or read_foreign_request(text)
+    save, forget = read_request(text) or read_foreign_request(text), read_forget(text)
+    # "From now on, forget that…" reads as a standing order too.
+    save = without_forgetting(save) if save and not (forget and forget.whole and not save.aside) else None
     asked = save.rest if save else text
     intent = Intent(text=text, save=save, asked=asked)
     if asked:
@@ -51,6 +53,6 @@ def read_intent(text: str, *, after_agenda: bool = False) -> Intent:
         may_save=read_possible_request(text),
         update=asks_for_an_update(text),
         search=read_search(text),
-        forget=read_forget(text) or read_foreign_forget(text),
+        forget=forget,
         plan=dates.read_plan_request(text),
     )

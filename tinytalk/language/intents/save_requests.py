@@ -6,11 +6,11 @@ from itertools import pairwise
 
 from tinytalk.language.clauses import VERB
 from tinytalk.language.instructions.kinds import FROM_NOW_ON, REPLIES, is_about_every_reply, is_instruction
-from tinytalk.language.intents.memory_talk import SearchRequest, promises_to_remember, read_forget, read_search
+from tinytalk.language.intents.memory_talk import SearchRequest, promises_to_remember, read_search
 from tinytalk.language.intents.save_options import KEEP, PLAIN, POLITE, SaveRequest, read_options, wording
 from tinytalk.language.sentences import sentence_spans, sentences, spell_out, straighten
 
-__all__ = ["SaveRequest", "SearchRequest", "promises_to_remember", "read_forget", "read_request", "read_search"]
+__all__ = ["SaveRequest", "SearchRequest", "promises_to_remember", "read_request", "read_search"]
 
 # A longer message is a paste rather than a remark, and only its opening words can ask for a save.
 _LONGEST_REMARK = 2000

@@ -19,6 +19,8 @@ from tinytalk.vault.files.disk import LinkTo, VaultError
 
 REVIEWED = "refs/tags/reviewed"
 BY = "By"
+CHANGE = "Change"
+"""The trailer that is the same on all the commits of one change."""
 """The trailer that says for whom TinyTalk made a commit."""
 
 _SETTINGS = (f"core.hooksPath={os.devnull}", "core.safecrlf=false", "core.quotePath=false", "log.showSignature=false")

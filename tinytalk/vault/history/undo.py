@@ -1,7 +1,9 @@
 """Reversing a person's last change to the memories or the soul."""
 
 import os
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from tinytalk.domain.memory import Memory
 from tinytalk.vault import create
@@ -9,9 +11,10 @@ from tinytalk.vault.files.disk import LinkTo, VaultError, read_if_there
 from tinytalk.vault.files.layout import SOUL, is_kept
 from tinytalk.vault.files.memory_file import FOLDER, id_of, owner_of, read_memory
 from tinytalk.vault.files.rewrite import Rewrite
-from tinytalk.vault.git.repository import BY, Commit
+from tinytalk.vault.git.repository import BY, CHANGE, Commit
 from tinytalk.vault.history.versions import is_known
 from tinytalk.vault.vault import VaultFolder
+from tinytalk.vault.writer import Uncommitted
 
 _UNDOES = "Undoes"
 _COMMITS_SEARCHED = 2000
@@ -26,30 +29,28 @@ class Undone:
     warnings: tuple[str, ...] = ()
 
 
-def undo(vault: VaultFolder) -> Undone:
-    """Each call goes one change further back. Other people's changes are passed over."""
+@dataclass(frozen=True)
+class _Step:
+    """A commit, or a write that git has not got. One change can have several."""
+
+    subject: str
+    change: str | None
+    rewrites: Sequence[Rewrite]
+    sha: str | None = None
+
+
+def undo(vault: VaultFolder, change: str | None = None) -> Undone:
+    """Reverse the change that is named. With none, each call goes one further back, passing over other people's."""
     with vault.transaction() as transaction:
-        waiting = next((change for change in reversed(vault.uncommitted) if change.user == vault.user), None)
-        last = None if vault.manual else _last_commit(vault)
-        if waiting and last and not (waiting.head and vault.repository.is_ancestor(last[0].sha, waiting.head)):
-            waiting = None
-        if waiting:
-            subject, rewrites, trailers = waiting.subject, list(waiting.rewrites), {}
-        elif last:
-            commit, rewrites = last
-            # Only a commit made for this user is sure to have a subject that is theirs to repeat.
-            subject, trailers = commit.subject if BY in commit.trailers else "edits", {_UNDOES: commit.sha}
-        elif vault.manual:
-            raise VaultError("With manual commits, /undo reaches back only to the start of this run. Use git restore.")
-        else:
-            raise VaultError("There is nothing to undo.")
+        steps = _steps_of(vault, change)
+        last = steps[0]
         # Old values come back before the new one goes, so that a crash in between never leaves a key with none.
-        backwards = sorted((_backwards(vault, rewrite) for rewrite in rewrites), key=lambda r: r.after is None)
+        backwards = sorted((_backwards(vault, rewrite) for rewrite in _in_all(steps)), key=lambda r: r.after is None)
         depth = len(vault.uncommitted)
-        problem = vault.rewrite(f"Undo: {subject}", backwards, trailers)
-        del vault.uncommitted[depth:]
-        if waiting:
-            vault.uncommitted.remove(waiting)
+        problem = vault.rewrite(f"Undo: {last.subject}", backwards, {_UNDOES: last.sha} if last.sha else {})
+        vault.uncommitted[:] = [
+            u for u in vault.uncommitted[:depth] if all(u.rewrites is not s.rewrites for s in steps)
+        ]
 
     def memories(*files: tuple[str, bytes | None]) -> tuple[Memory, ...]:
         texts = ((path, _behind(vault, path, content)) for path, content in files if content and id_of(path))
@@ -61,22 +62,62 @@ def undo(vault: VaultFolder) -> Undone:
     return Undone(removed, restored, tuple(r.path for r in backwards), problem, transaction.warnings)
 
 
-def _last_commit(vault: VaultFolder) -> tuple[Commit, list[Rewrite]] | None:
-    undone = set()
-    for commit in vault.repository.log(f"--max-count={_COMMITS_SEARCHED}", "--no-merges", "--", FOLDER, SOUL):
-        if create.FOUNDING in commit.trailers:
-            break
-        if commit.trailers.get(BY, vault.user) != vault.user or commit.sha in undone:
-            continue
-        if _UNDOES in commit.trailers:
-            undone.add(commit.trailers[_UNDOES])
-            continue
+def _steps_of(vault: VaultFolder, change: str | None) -> list[_Step]:
+    """Newest first."""
+    steps = (step for step in _steps(vault) if change in (None, step.change))
+    if last := next(steps, None):
+        return [last, *takewhile(lambda step: last.change and step.change == last.change, steps)]
+    if change:
+        raise VaultError("That save is no longer a change of its own, so nothing was undone. /forget removes a memory.")
+    if vault.manual:
+        raise VaultError("With manual commits, /undo reaches back only to the start of this run. Use git restore.")
+    raise VaultError("There is nothing to undo.")
+
+
+def _steps(vault: VaultFolder) -> Iterator[_Step]:
+    """All of this user's that still stand, newest first."""
+    waiting = [each for each in vault.uncommitted if each.user == vault.user]
+    for commit in () if vault.manual else _standing_commits(vault):
         files = [file for file in commit.files if is_kept(file.path)]
         blobs = vault.repository.blobs([blob for file in files for blob in (file.before, file.after) if blob])
         rewrites = [Rewrite(file.path, *file.sides(blobs)) for file in files]
-        if mine := [rewrite for rewrite in rewrites if BY in commit.trailers or _is_theirs(vault, rewrite)]:
-            return commit, mine
-    return None
+        if not (mine := [rewrite for rewrite in rewrites if BY in commit.trailers or _is_theirs(vault, rewrite)]):
+            continue
+        while waiting and waiting[-1].head and vault.repository.is_ancestor(commit.sha, waiting[-1].head):
+            yield _waiting_step(waiting.pop())
+        # Only a commit made for this user is sure to have a subject that is theirs to repeat.
+        subject = commit.subject if BY in commit.trailers else "edits"
+        yield _Step(subject, commit.trailers.get(CHANGE), mine, commit.sha)
+    yield from map(_waiting_step, reversed(waiting))
+
+
+def _waiting_step(waiting: Uncommitted) -> _Step:
+    return _Step(waiting.subject, waiting.change, waiting.rewrites)
+
+
+def _standing_commits(vault: VaultFolder) -> Iterator[Commit]:
+    """An undo names the last commit of a change, and takes the earlier ones with it."""
+    undone = set()
+    for commit in vault.repository.log(f"--max-count={_COMMITS_SEARCHED}", "--no-merges", "--", FOLDER, SOUL):
+        change = commit.trailers.get(CHANGE, commit.sha)
+        if create.FOUNDING in commit.trailers:
+            break
+        if commit.trailers.get(BY, vault.user) != vault.user:
+            continue
+        if commit.sha in undone or change in undone:
+            undone.add(change)
+        elif _UNDOES in commit.trailers:
+            undone.add(commit.trailers[_UNDOES])
+        else:
+            yield commit
+
+
+def _in_all(steps: Sequence[_Step]) -> list[Rewrite]:
+    """Each file as it was before the first step, and after the last."""
+    rewrites: dict[str, Rewrite] = {}
+    for rewrite in (rewrite for step in reversed(steps) for rewrite in step.rewrites):
+        rewrites[rewrite.path] = Rewrite(rewrite.path, rewrites.get(rewrite.path, rewrite).before, rewrite.after)
+    return list(rewrites.values())
 
 
 def _is_theirs(vault: VaultFolder, rewrite: Rewrite) -> bool:

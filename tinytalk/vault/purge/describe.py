@@ -117,7 +117,7 @@ def _differing(before: bytes, after: bytes) -> list[str]:
 
 
 def _is_prose(line: str) -> bool:
-    return bool(line.strip()) and not line.startswith(("By: ", "Undoes: ", "Founds: "))
+    return bool(line.strip()) and not line.startswith(("By: ", "Change: ", "Undoes: ", "Founds: "))
 
 
 def _summary(file: Redacted) -> str:

@@ -10,7 +10,7 @@ import sys
 from typing import Any
 
 _SUBJECT = b"(subject purged)\n"
-_TRAILERS_KEPT = (b"By: ", b"Undoes: ", b"Founds: ")
+_TRAILERS_KEPT = (b"By: ", b"Change: ", b"Undoes: ", b"Founds: ")
 _OPTIONS = ("--force", "--quiet", "--partial", "--prune-empty=never", "--prune-degenerate=never")
 
 
