@@ -47,4 +47,4 @@ async def test_every_change_of_the_draft_reaches_the_session(running, monkeypatc
 def test_the_first_frame_needs_nothing_heavy():
     code = "import sys, tinytalk.tui.app; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"numpy", "git", "llama_cpp", "dateparser", "tinytalk.chat.session"}.intersection(loaded)
+    assert not {"numpy", "git", "llama_cpp", "dateutil", "tinytalk.chat.session"}.intersection(loaded)

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from enum import StrEnum
-from functools import lru_cache
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
+
+from tinytalk.domain.repeat import Repeat
 
 
 class Bearing(StrEnum):
@@ -18,13 +19,6 @@ class Bearing(StrEnum):
     """It becomes true on its first day, and stays so."""
 
 
-class Unit(StrEnum):
-    DAY = "day"
-    WEEK = "week"
-    MONTH = "month"
-    YEAR = "year"
-
-
 class Days(NamedTuple):
     """From one day to another, both included."""
 
@@ -34,55 +28,6 @@ class Days(NamedTuple):
     @property
     def length(self) -> int:
         return (self.last - self.first).days + 1
-
-
-@dataclass(frozen=True, slots=True)
-class Repeat:
-    unit: Unit
-    every: int = 1
-    weekdays: tuple[int, ...] = ()
-    """Monday is 0."""
-    nth: int | None = None
-    """Which of the month's weekdays, or with no weekdays which of its days. -1 is the last."""
-    month: int | None = None
-    until: date | None = None
-
-    def rule(self) -> str:
-        """As RFC 5545 spells it, without its end. A day that a month lacks falls on that month's last."""
-        parts = ["FREQ=DAILY" if self.unit is Unit.DAY else f"FREQ={self.unit.upper()}LY", f"INTERVAL={self.every}"]
-        if self.month:
-            parts.append(f"BYMONTH={self.month}")
-        if self.weekdays:
-            names = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
-            parts.append("BYDAY=" + ",".join(f"{self.nth or ''}{names[day]}" for day in self.weekdays))
-        elif self.nth and self.nth > 28 and self.month in (None, 2):
-            parts.append(f"BYMONTHDAY={','.join(map(str, range(28, self.nth + 1)))};BYSETPOS=-1")
-        elif self.nth:
-            parts.append(f"BYMONTHDAY={self.nth}")
-        return ";".join(parts)
-
-    def days(self, start: date, within: Days) -> tuple[date, ...]:
-        """The days of a series that began on `start`."""
-        first, last = max(start, within.first), min(within.last, self.until or date.max)
-        months = (last.year - first.year) * 12 + last.month - first.month
-        if first > last or (self.month and (self.month - first.month) % 12 > months):
-            return ()
-        # Only a series that skips periods has to be counted from its start, and the others can share one answer.
-        return _series(self, first if self.every == 1 else start, first, last)
-
-    def next_day(self, start: date, earliest: date) -> date | None:
-        earliest = max(start, earliest)
-        longest = self.every * {Unit.DAY: 1, Unit.WEEK: 7, Unit.MONTH: 31, Unit.YEAR: 366}[self.unit]
-        return next(iter(self.days(start, Days(earliest, earliest + timedelta(longest + 7)))), None)
-
-
-@lru_cache(maxsize=4096)
-def _series(repeat: Repeat, start: date, first: date, last: date) -> tuple[date, ...]:
-    from dateutil.rrule import rrulestr
-
-    series = rrulestr(repeat.rule(), dtstart=datetime.combine(start, time()))
-    found = series.between(datetime.combine(first, time()), datetime.combine(last, time()), inc=True)
-    return tuple(moment.date() for moment in found)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -125,9 +70,23 @@ class When:
             found: Iterable[When] = [self.local()]
         else:
             length, margin = self.last - self.first, timedelta(2 if self.zone else 0)
-            days = self.repeat.days(self.first, Days(within.first - length - margin, within.last + margin))
+            days = self.repeat.days(self.first, within.first - length - margin, within.last + margin)
             found = (replace(self, first=day, last=day + length, repeat=None).local() for day in days)
         return (one for one in found if one.first <= within.last and one.last >= within.first)
+
+    def coming(self, now: datetime) -> "When | None":
+        """The next occasion, or the one that is under way. `also` is not looked at."""
+        if self.repeat is None:
+            return None if self.ended(now) else self.local()
+        today = now.astimezone().date()
+        last = (self.repeat.next_day(self.first, today + timedelta(2)) or today) + timedelta(2)
+        ahead = self.occasions(Days(today, last))
+        return next((one for one in ahead if one.at is None or one.end() >= now), None)
+
+    def without(self, days: Iterable[date]) -> "When":
+        """With these days taken out of each of its series."""
+        repeat = self.repeat and replace(self.repeat, skipped=tuple(sorted({*self.repeat.skipped, *days})))
+        return replace(self, repeat=repeat, also=tuple(when.without(days) for when in self.also))
 
     def touches(self, spans: Iterable[Days]) -> bool:
         return any(next(one.occasions(days), None) for days in spans for one in self.each())
@@ -155,12 +114,13 @@ class When:
     def occasion(self) -> tuple[object, ...]:
         """Equal for two wordings of the same dates."""
         here = self.local()
-        days = (here.first, here.last) if not self.repeat or self.repeat.every > 1 else None
-        return (days, here.at, here.ends_at, self.repeat, *(when.occasion() for when in self.also))
+        days = (here.first, here.last) if not self.repeat or self.repeat.part("INTERVAL") else None
+        series = self.repeat and (self.repeat.rule, self.repeat.until)
+        return (days, here.at, here.ends_at, series, *(when.occasion() for when in self.also))
 
     def to_row(self) -> list[Any]:
         repeat = self.repeat
-        series = repeat and [repeat.unit, repeat.every, repeat.weekdays, repeat.nth, repeat.month, _iso(repeat.until)]
+        series = repeat and [repeat.rule, _iso(repeat.until), [*map(_iso, repeat.skipped)]]
         times = map(_iso, (self.first, self.last, self.other, self.at, self.ends_at))
         also = [when.to_row() for when in self.also]
         return [*times, self.zone, series, self.bearing, self.vague, self.words, self.aside, also]
@@ -168,9 +128,11 @@ class When:
     @classmethod
     def from_row(cls, row: list[Any]) -> "When":
         first, last, other, at, ends_at, zone, series, bearing, vague, words, aside, also = row
-        if series:
-            unit, every, weekdays, nth, month, until = series
-            series = Repeat(Unit(unit), every, tuple(weekdays), nth, month, until and date.fromisoformat(until))
+        repeat = None
+        # A conversation's trace from an earlier release holds its series in another form.
+        if series and len(series) == 3:
+            rule, until, skipped = series
+            repeat = Repeat(rule, until and date.fromisoformat(until), tuple(map(date.fromisoformat, skipped)))
         return cls(
             first=date.fromisoformat(first),
             last=date.fromisoformat(last),
@@ -178,7 +140,7 @@ class When:
             at=at and time.fromisoformat(at),
             ends_at=ends_at and time.fromisoformat(ends_at),
             zone=zone,
-            repeat=series,
+            repeat=repeat,
             bearing=Bearing(bearing),
             vague=vague,
             words=words,

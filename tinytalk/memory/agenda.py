@@ -8,7 +8,8 @@ from itertools import islice
 from tinytalk.domain import policy
 from tinytalk.domain.memory import Memory, Reach, Snapshot, Source, Status
 from tinytalk.domain.policy import Audience
-from tinytalk.domain.when import Bearing, Days, Repeat, When
+from tinytalk.domain.repeat import Repeat
+from tinytalk.domain.when import Bearing, Days, When
 from tinytalk.errors import TinyTalkError
 from tinytalk.language import dates
 from tinytalk.language.dates import wording
@@ -18,7 +19,6 @@ from tinytalk.text import counted, excerpt
 USUAL_DAYS = 30
 _MOST_LINES = 200
 _MOST_DUE = 8
-_FURTHEST = 36_525
 _MOST_OF_A_SERIES = 3
 _LONGEST_SHOWN_THROUGHOUT = 31
 _BY_STATUS = {Status.CONFLICT: "not settled", Status.PENDING: "unfinished"}
@@ -32,7 +32,7 @@ class Occasion:
     repeat: Repeat | None = None
 
     def told(self, now: datetime) -> str:
-        rule = f", {wording.recurrence(self.repeat)}" if self.repeat else ""
+        rule = f", {wording.recurrence(self.repeat, now.date())}" if self.repeat else ""
         return dates.describe(replace(self.when, also=()), now) + rule
 
 
@@ -98,15 +98,11 @@ def agenda(snapshot: Snapshot, audience: Audience, days: Sequence[Days] = (), *,
 def plans_named(request: PlanRequest, snapshot: Snapshot, audience: Audience) -> list[Occasion]:
     """The next occasion of each plan that holds the words of a request, earliest first. For the owner's own eyes."""
     now, found = audience.now.astimezone(), list[Occasion]()
-    ahead = Days(now.date(), now.date() + timedelta(_FURTHEST))
     for memory in snapshot.dated:
-        when = memory.when
-        if when is None or (when.last < ahead.first - timedelta(2) and not when.repeat and not when.also):
-            continue
-        if request.mentions(memory.text) and shown_to(memory, audience, private=True):
-            for one in when.each():
-                coming = (o for o in one.occasions(ahead) if o.bearing is not Bearing.RECORD and not o.ended(now))
-                found += [Occasion(memory, occasion, one.repeat) for occasion in islice(coming, 1)]
+        whens = [one for one in memory.when.each() if one.bearing is not Bearing.RECORD] if memory.when else []
+        whens = [one for one in whens if not one.ended(now)]
+        if whens and request.mentions(memory.text) and shown_to(memory, audience, private=True):
+            found += [Occasion(memory, coming, one.repeat) for one in whens if (coming := one.coming(now))]
     return sorted(found, key=lambda one: (one.when.first, one.when.at or time(), one.memory.id))
 
 
@@ -144,7 +140,7 @@ def line(one: Occasion, now: datetime) -> str:
     memory, when = one.memory, one.when
     said = memory.created
     labels = [
-        wording.recurrence(one.repeat) if one.repeat else None,
+        wording.recurrence(one.repeat, now.date()) if one.repeat else None,
         f"said {dates.day(said)}" if when.words and said and said.date() != now.date() and not one.repeat else None,
         "past" if when.bearing is not Bearing.START and when.ended(now) else None,
         "not yet true" if when.bearing is Bearing.START and now < when.begins() else None,

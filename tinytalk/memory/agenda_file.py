@@ -46,7 +46,7 @@ def _event(memory: Memory, when: When, place: int, now: datetime) -> Event:
         if end > start:
             event.add("dtend", end)
     if repeat := when.repeat:
-        rule = vRecur.from_ical(repeat.rule())
+        rule = vRecur.from_ical(repeat.rule)
         if repeat.until:
             end = datetime.combine(repeat.until, time(23, 59, 59), zone)
             rule["UNTIL"] = [repeat.until if when.at is None else end.astimezone(UTC) if zone else end]

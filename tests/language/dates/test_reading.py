@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 from datetime import UTC, date, datetime, timedelta, timezone
 
 import pytest
@@ -159,7 +157,7 @@ def test_figures_have_the_month_first_where_they_were_said_so():
 def test_without_the_day_it_was_said_only_a_whole_date_or_a_recurrence_counts():
     assert dates.read_when("vet tomorrow", None) is dates.read_when("vet on 3 May", None) is None
     assert dates.read_when("vet on 3 May 2027", None).first == date(2027, 5, 3)
-    assert dates.read_when("swimming every monday", None).repeat.weekdays == (0,)
+    assert dates.read_when("swimming every monday", None).repeat.rule == "FREQ=WEEKLY;BYDAY=MO"
 
 
 PIECES = """on the at to until from every next last this 1st 31st 29 0 99 february may monday sat week month in ago and
@@ -176,12 +174,3 @@ def test_any_words_read_without_failing_and_survive_the_cache(text, day):
     if when := dates.read_when(text, now):
         assert when.first <= when.last
         assert When.from_row(json.loads(json.dumps(when.to_row()))) == when
-
-
-def test_reading_a_vault_does_not_import_dateparser():
-    file = b"---\ncreated: 2026-03-11\nexpires: 3 May 2027\n---\nVet next friday at 3."
-    code = (
-        "import sys; from tinytalk.vault.files.memory_file import read_memory;"
-        f"assert read_memory('memories/a.md', {file!r}, 'sam')[0].when; assert 'dateparser' not in sys.modules"
-    )
-    subprocess.run([sys.executable, "-c", code], check=True)

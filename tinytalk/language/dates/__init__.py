@@ -9,7 +9,7 @@ from tinytalk.language.dates.asking import (
     read_reminder,
     read_span,
 )
-from tinytalk.language.dates.field import read_field
+from tinytalk.language.dates.field import read_field, write_field
 from tinytalk.language.dates.moments import read_day_end, read_expiry, read_moment
 from tinytalk.language.dates.plans import read_plan_request, separate_plans
 from tinytalk.language.dates.reading import read_when
@@ -52,4 +52,5 @@ __all__ = [
     "starts_later",
     "time_labels",
     "understood",
+    "write_field",
 ]

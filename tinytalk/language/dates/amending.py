@@ -19,7 +19,8 @@ from tinytalk.language.dates.names import (
     pattern,
     weekday_number,
 )
-from tinytalk.language.dates.reading import LONGEST_DATED, NOT_THE_DAY, TimeWords, find_timing, read_when
+from tinytalk.language.dates.reading import read_when
+from tinytalk.language.dates.timing import LONGEST_DATED, NOT_THE_DAY, TimeWords, find_timing
 from tinytalk.language.words import stems
 
 _Edit = tuple[int, int, str]
@@ -146,7 +147,7 @@ def _of_a_series(old: TimeWords, fresh: TimeWords, news: str) -> list[_Edit] | N
         return []
     # "Swimming is on Tuesday this week" moves one occasion, and not the series.
     day = fresh.days[0]
-    if day.form.name != "weekday" or day.found[0] != day.found["weekday"] or len(place.repeat.weekdays) != 1:
+    if day.form.name != "weekday" or day.found[0] != day.found["weekday"] or len(place.repeat.part("BYDAY")) != 2:
         return None
     name = pattern(rf"\b{WEEKDAY}(?=s?\b)").search(old.text, place.start, place.end)
     return [(*name.span(), WEEKDAYS[weekday_number(day.found["weekday"])].title())] if name else None

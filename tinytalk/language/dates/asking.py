@@ -9,7 +9,8 @@ from tinytalk.language.dates import mentions, tense
 from tinytalk.language.dates.days import Meant, Standpoint
 from tinytalk.language.dates.mentions import DayWords
 from tinytalk.language.dates.names import PART_OF_DAY, WEEK, WEEKEND, follows, listed, lowered, pattern
-from tinytalk.language.dates.reading import LONGEST_DATED, find_timing, read_when, standpoint
+from tinytalk.language.dates.reading import read_when
+from tinytalk.language.dates.timing import LONGEST_DATED, find_timing, standpoint
 from tinytalk.language.sentences import spell_out
 from tinytalk.language.words import STOP_WORDS, terms, words
 

@@ -1,11 +1,11 @@
 """Times of day as people say them."""
 
-import time as system
-from dataclasses import dataclass
-from datetime import time
+from dataclasses import dataclass, replace
+from datetime import datetime, time, timedelta
 from re import Match
 
 from tinytalk.language.dates.names import (
+    COUNT,
     COUNT_WORD,
     HOUR_WORD,
     THROUGH,
@@ -16,27 +16,15 @@ from tinytalk.language.dates.names import (
     word_after,
     word_before,
 )
+from tinytalk.language.dates.zones import zone_after
 
-# People write EST all the year round, and mean New York's clock.
-_ZONES = {
-    name: zone
-    for zone, names in {
-        "UTC": "utc gmt",
-        "Europe/London": "bst",
-        "Europe/Paris": "cet cest",
-        "Europe/Athens": "eet eest",
-        "America/New_York": "est edt et eastern",
-        "America/Chicago": "cst cdt ct",
-        "America/Denver": "mst mdt",
-        "America/Los_Angeles": "pst pdt pt pacific",
-        "Asia/Kolkata": "ist",
-        "Asia/Singapore": "sgt",
-        "Asia/Tokyo": "jst",
-        "Australia/Sydney": "aest aedt",
-        "Pacific/Auckland": "nzst nzdt",
-    }.items()
-    for name in names.split()
-}
+_AMOUNT = (
+    rf"(half an|(?:a )?quarter of an|\d{{1,3}}\.\d\d?|{COUNT})( and a half)?"
+    r" ?(h(?:ou)?rs?|h|min(?:ute)?s?|sec(?:ond)?s?)(?![a-z])( and a half)?"
+)
+DURATION = rf"{_AMOUNT}(?:(?:,| and)? ?{_AMOUNT})?"
+SOON = rf"\bin (?:about )?{DURATION}"
+
 _TIME = (
     r"(?:(?P<noon>(?:12 )?(?:noon|midday))|(?P<midnight>midnight)"
     r"|(?:(?P<part>half|(?:a )?quarter|five|ten|twenty(?:[-\s]five)?) (?:(?P<way>past|after|to) |(?<=half\s)))?"
@@ -44,10 +32,13 @@ _TIME = (
     rf"(?:(?P<mark>[:.h])(?P<minute>[0-5]\d)(?::\d\d)?| (?P<said>(?=fif|twenty|thirty|forty){COUNT_WORD}))?)"
     r"(?: ?(?P<half>[ap])(?:\.m\.?|m)| ?(?P<oclock>o'? ?clock|h|hrs|ish))?)(?![\w%]|[:.,/]\d)"
 )
+_AND = r"(?:,| and| &)+ (?:at )?"
+_AN_ADDRESS = r"(?: [\w']+){0,3} (?:street|st|road|rd|avenue|ave|lane|way|drive|close|place|terrace|square|court)\b"
 _LATE = (
     r"\b(?:toni(?:ght|te)|night|nite|evening|eve|afternoon|arvo|dinner|supper|drinks|pub|party|gig|concert|cinema"
     r"|theatre|tickets?|film|movie|restaurant|table|quiz|choir)\b"
 )
+_USUAL_HOURS = {"morning": 9, "lunchtime": 12, "afternoon": 15, "evening": 18, "night": 20, "tonight": 20}
 _EARLY = r"\b(?:mornin[g']?|breakfast|sunrise|dawn|up at|wake|alarm)\b"
 
 
@@ -62,11 +53,9 @@ class Clock:
     """The words leave open which half of the day it is in."""
 
 
-def find(text: str, days: list[tuple[int, int]]) -> list[Clock]:
-    """The times in a lowered text, outside the places where it names `days`."""
-    late = None if pattern(_EARLY).search(text) else bool(pattern(_LATE).search(text))
-    for start, end in days:
-        text = text[:start] + "¤" * (end - start) + text[end:]
+def find(text: str, whole: str) -> list[Clock]:
+    """The times in a lowered text whose days are masked with ¤. `whole` is the text without the masks."""
+    late = None if pattern(_EARLY).search(whole) else bool(pattern(_LATE).search(whole))
     clocks: list[Clock] = []
     for found in pattern(rf"(?<![\w:.$£€#/])(?:(?<=¤)t)?{_TIME}").finditer(text):
         if clocks and found.start() < clocks[-1].end:
@@ -76,11 +65,36 @@ def find(text: str, days: list[tuple[int, int]]) -> list[Clock]:
         second = link and pattern(_TIME).match(text, link.end())
         if second and follows(r"(?:moved?|changed?|pushed|postponed|rescheduled)\b.{0,30}from", text, found.start()):
             found, second = second, None
-        elif not _is_a_time(found, second, text):
+        elif not _is_a_time(found, second, text, after=clocks[-1].end if clocks else None):
             continue
         if clock := _read(found, second, text, late):
             clocks.append(clock)
+    # "8am and 8pm Tokyo time" names the zone of both.
+    for at in reversed(range(len(clocks) - 1)):
+        if pattern(_AND).fullmatch(text, clocks[at].end, clocks[at + 1].start):
+            clocks[at] = replace(clocks[at], zone=clocks[at].zone or clocks[at + 1].zone)
     return clocks
+
+
+def parts_of_the_day(text: str, masked: str) -> list[Clock]:
+    """For a reminder, "tomorrow evening" has to be some hour."""
+    found = pattern(rf"\b(?:{'|'.join(_USUAL_HOURS)})(?=s?\b)").finditer(text)
+    led = r"(?:¤ |\b(?:in the|at|and|the(?= \w+ before)) )"
+    return [
+        Clock(one.start(), one.start(), time(_USUAL_HOURS[one[0]]))
+        for one in found
+        if masked[one.start()] == "¤" or any(m.end() == one.start() for m in pattern(led).finditer(masked))
+    ]
+
+
+def duration(words: str) -> timedelta:
+    total = timedelta()
+    for count, half, unit, half_after in pattern(_AMOUNT).findall(words):
+        whole = (
+            0.5 if "half" in count else 0.25 if "quarter" in count else float(count) if "." in count else number(count)
+        )
+        total += (whole + 0.5 * bool(half or half_after)) * timedelta(seconds={"h": 3600, "m": 60, "s": 1}[unit[0]])
+    return total
 
 
 def _is_plain(found: Match[str]) -> bool:
@@ -88,12 +102,20 @@ def _is_plain(found: Match[str]) -> bool:
     return bool(marked or (found["oclock"] or "").startswith("o") or found["way"] == "past")
 
 
-def _is_a_time(found: Match[str], second: Match[str] | None, text: str) -> bool:
+def _is_a_time(found: Match[str], second: Match[str] | None, text: str, after: int | None) -> bool:
     if _is_plain(found) or (second and _is_plain(second)):
         return True
     end = (second or found).end()
-    if not ends_a_phrase(text, end) and word_after(text, end) not in ("sharp", "tonight", *_ZONES):
+    if pattern(r"¤,? at \Z").search(text, 0, found.start()) and not pattern(_AN_ADDRESS).match(text, end):
+        return not found["military"] or not 1900 < int(found["military"] + found["rest"]) < 2100
+    if (
+        not ends_a_phrase(text, end)
+        and word_after(text, end) not in ("sharp", "tonight")
+        and zone_after(text, end)[1] == end
+    ):
         return False
+    if after and not found["military"] and pattern(_AND).fullmatch(text, after, found.start()):
+        return True
     beside_a_day = pattern(r"¤,?\s*\Z").search(text, max(0, found.start() - 4), found.start())
     if found["military"]:
         return (
@@ -114,18 +136,20 @@ def _read(found: Match[str], second: Match[str] | None, text: str, late: bool | 
     closing, closing_guessed = _minutes(second) if second else (None, False)
     if minutes is None:
         return None
+    end = (second if second and closing is not None else found).end()
+    if half := pattern(r" (?:in the (morning|afternoon|evening)|at night)\b").match(text, end):
+        late, end = None if half[1] == "morning" or (not half[1] and minutes < 6 * 60) else True, half.end()
     if guessed and closing is not None and not closing_guessed:
         minutes += 720 if minutes + 720 < closing else 0
     elif guessed and late is not None and (late or minutes < 7 * 60):
         minutes += 720
     if closing is not None and closing_guessed and closing <= minutes < closing + 720:
         closing += 720
-    end = (second if second and closing is not None else found).end()
-    named = pattern(rf" ?\(?({'|'.join(_ZONES)})\b\)?(?: time\b)?").match(text, end)
-    at_home = named and named[1].upper() in system.tzname
-    zone = _ZONES[named[1]] if named and not at_home else None
-    ends_at = None if closing is None else time(*divmod(closing, 60))
-    return Clock(found.start(), named.end() if named else end, time(*divmod(minutes, 60)), ends_at, zone, guessed)
+    zone, end = zone_after(text, end)
+    at, ends_at = time(*divmod(minutes, 60)), None if closing is None else time(*divmod(closing, 60))
+    if not ends_at and (lasts := pattern(rf" for {DURATION}").match(text, end)) and not duration(lasts[0]).days:
+        ends_at = (datetime.combine(datetime.min, at) + duration(lasts[0])).time()
+    return Clock(found.start(), end, at, ends_at, zone, guessed and not half)
 
 
 def _minutes(found: Match[str]) -> tuple[int | None, bool]:

@@ -68,9 +68,9 @@ def _monday(day: date) -> date:
 
 def _nearest(candidate: Callable[[int], date], seen: Standpoint) -> date:
     """The first, counting years or months away from today, that exists and is on the right side of it."""
-    for step in range(9):
+    for away in range(9):
         try:
-            day = candidate(-step if seen.back else step)
+            day = candidate(-away if seen.back else away)
         except ValueError:
             continue
         if day <= seen.today if seen.back else day >= seen.today:
@@ -84,11 +84,11 @@ def _dated(day: int, month: int, year: str | None, seen: Standpoint) -> date:
         return date(full - 100 if len(year) == 2 and full > seen.today.year + 30 else full, month, day)
     if year:
         return date(seen.today.year + _SHIFTS.get(year.split()[0], 0), month, day)
-    return _nearest(lambda step: date(seen.today.year + step, month, day), seen)
+    return _nearest(lambda away: date(seen.today.year + away, month, day), seen)
 
 
 def day_of_month(day: int, seen: Standpoint) -> date:
-    return _nearest(lambda step: (seen.today + relativedelta(months=step)).replace(day=day), seen)
+    return _nearest(lambda away: (seen.today + relativedelta(months=away)).replace(day=day), seen)
 
 
 def _checked(day: date, weekday: str | None) -> Meant:
@@ -159,18 +159,18 @@ def _near(found: Match[str], seen: Standpoint) -> Meant:
     return _one(seen.today + timedelta(ahead + 7 * bool(found["week"] or found["week_first"])))
 
 
-def _step(count: int, unit: str) -> relativedelta:
+def step(count: int, unit: str) -> relativedelta:
     months = {"m": 1, "y": 12}.get(unit[0], 0)
-    return relativedelta(months=count * months, days=count * {"d": 1, "w": 7, "f": 14}.get(unit[0], 0))
+    return relativedelta(months=count * months, days=count * {"d": 1, "n": 1, "e": 1, "w": 7, "f": 14}.get(unit[0], 0))
 
 
 def _distance(found: Match[str], seen: Standpoint) -> Meant:
-    step = _step(number(found["count"]), found["unit"])
+    length = step(number(found["count"]), found["unit"])
     if found["ago"]:
-        day = seen.today - step
+        day = seen.today - length
         rough = found["unit"][0] in "my"
         return _period(day, "month" if found["unit"][0] == "m" else "year") if rough else _one(day)
-    return _one(seen.today + timedelta(bool(found["tomorrow"])) + step)
+    return _one(seen.today + timedelta(bool(found["tomorrow"])) + length)
 
 
 def _period(day: date, unit: str) -> Meant:
@@ -214,7 +214,7 @@ def _named_period(found: Match[str], seen: Standpoint) -> Meant:
         shift = -1
     if unit == "week" and "coming" in found["shift"]:
         return Meant(seen.today, seen.today + timedelta(7), True)
-    whole = _period(seen.today + _step(shift, unit), unit)
+    whole = _period(seen.today + step(shift, unit), unit)
     if unit == "weekend" and found["shift"].endswith("next") and seen.today.weekday() < 4:
         return whole._replace(other=whole.first - timedelta(7))
     return _part(whole, found["part"], seen.today)
@@ -223,10 +223,10 @@ def _named_period(found: Match[str], seen: Standpoint) -> Meant:
 def _stretch(found: Match[str], seen: Standpoint) -> Meant:
     count = found["count"] or ("a" if found["unit"] == "fortnight" else "few")
     few = 5 if found["unit"].startswith("d") else 4
-    step = _step(few if "few" in count or "several" in count else number(count), found["unit"])
+    length = step(few if "few" in count or "several" in count else number(count), found["unit"])
     if found["shift"] in ("last", "past"):
-        return Meant(seen.today - step, seen.today, True)
-    return Meant(seen.today, seen.today + step, True)
+        return Meant(seen.today - length, seen.today, True)
+    return Meant(seen.today, seen.today + length, True)
 
 
 def _month(found: Match[str], seen: Standpoint) -> Meant:
@@ -246,7 +246,7 @@ def _feast(found: Match[str], seen: Standpoint) -> Meant:
     shift = timedelta(_FROM_EASTER.get(name, 0))
     if (found["year"] or "").isdigit():
         return _one(easter(int(found["year"])) + shift)
-    return _one(_nearest(lambda step: easter(seen.today.year + step) + shift, seen))
+    return _one(_nearest(lambda away: easter(seen.today.year + away) + shift, seen))
 
 
 _ON = rf"(?:(?:(?:this|next) )?(?P<weekday>{WEEKDAY})\.?,? )?"

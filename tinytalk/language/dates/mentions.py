@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import timedelta
 from functools import lru_cache
 from re import Match
 
+from tinytalk.domain.repeat import FIRST_DAY, LAST_DAY
 from tinytalk.language.dates.days import FORMS, Form, Meant, Standpoint, day_of_month
 from tinytalk.language.dates.names import (
     FULL_WEEKDAY,
@@ -36,8 +37,8 @@ _CUES = {
     "feast": "christmas|xmas|nye|halloween|easter|boxing|valentines?|years?|friday",
     "soon": r"remind(?:er)?|nudge|ping|prod|bug|nag|poke|alert|notify|forget|\d*(?:hours?|hrs?|min(?:ute)?s?)|\d+h",
 }
-_LEADS_TO_A_DAY = listed("on by until till til from for before due starting since after between and to through")
-_LEADS_TO_A_MONTH = listed("in during until till til from since by before for starting come")
+_LEADS_TO_A_DAY = listed("on by until till til from for before due starting since after between and to through except")
+_LEADS_TO_A_MONTH = listed("in during until till til from since by before for starting come except")
 _DETERMINERS = listed("a an the my our your his her their any one some that each every")
 _NAMING = listed("called named film movie song book band album show black cyber palm ash shrove pancake")
 _COMPOUNDS = listed("league roast roasts school times papers paper best service driver addams job club")
@@ -62,6 +63,8 @@ class DayWords:
     """The other end of a span; a number is a bare day of the month, as in "June 12-19"."""
     since: int | None = None
     """The bare day of the month in "12 to 19 June"."""
+    only: int | None = None
+    """The bare day of the month in "3 and 17 May", which takes its month from the other."""
 
     def part(self, name: str) -> str | None:
         return self.found.groupdict().get(name)
@@ -83,9 +86,10 @@ class DayWords:
         """None for a day that does not exist, such as 31 February."""
         try:
             meant = self._span(seen) if self.is_span else self.form.resolve(self.found, seen)
+            meant = Meant(day := meant.first.replace(day=self.only), day) if self.only else meant
         except (ValueError, OverflowError):
             return None
-        return meant if date(1900, 1, 1) <= meant.first <= meant.last <= date(2200, 1, 1) else None
+        return meant if FIRST_DAY <= meant.first <= meant.last <= LAST_DAY else None
 
     def _span(self, seen: Standpoint) -> Meant:
         one, end = self.form.resolve(self.found, seen), self.through
@@ -136,7 +140,25 @@ def find(text: str, *, expected: bool = False) -> list[DayWords]:
                 kept[-1] = mention
         elif _is_a_date(mention, text, expected) or _is_an_end(mention, kept, candidates, text):
             kept.append(mention)
-    return list(_joined(kept, text))
+    joined = list(_joined(kept, text))
+    listed = [one for mention in joined if not mention.is_span for one in _listed_with(mention, text)]
+    others = (m for m in joined if not any(one.start < m.end and m.start < one.end for one in listed))
+    return sorted([*others, *listed], key=lambda mention: mention.start)
+
+
+def _listed_with(mention: DayWords, text: str) -> list[DayWords]:
+    """The other days of "3, 4 and 17 May", or of "May 3 and 17"."""
+    day, found = r"(?:the )?(?<![:.\d])(\d\d?)(?:st|nd|rd|th)?\b", None
+    if mention.form.name == "day month":
+        found = follows(rf"(?<!at\s)(?:{day}, )*{day},? (?:and|&) ", text, mention.start)
+    elif mention.form.name == "month day":
+        found = pattern(rf"(?:, {day})*,? (?:and|&) {day}(?![:.]\d| ?[ap]m| (?:of )?{MONTH})").match(text, mention.end)
+        found = found if found and ends_a_phrase(text, found.end()) else None
+    figures = list(pattern(day).finditer(text, *found.span())) if found else []
+    before = mention.form.name == "day month"
+    if not all((int(one[1]) < number(mention.found["day"])) == before and int(one[1]) for one in figures):
+        return []
+    return [replace(mention, start=one.start(), end=one.end(), only=int(one[1])) for one in figures]
 
 
 def _is_stolen(mention: DayWords, text: str) -> bool:
@@ -281,7 +303,9 @@ def _joined(mentions: list[DayWords], text: str) -> Iterator[DayWords]:
         one, two = mentions[at], mentions[at + 1] if at + 1 < len(mentions) else None
         at += 1
         link = rf"{THROUGH}| and " if word_before(text, one.start) == "between" else THROUGH
-        if two and pattern(link).fullmatch(text, one.end, two.start) and not _is_a_move(one, text):
+        # In "every week on Monday until June", it is the series that ends.
+        of_a_series = "¤" in text and two and two.form != one.form and word_after(text, one.end) in ("until", "till")
+        if two and pattern(link).fullmatch(text, one.end, two.start) and not (of_a_series or _is_a_move(one, text)):
             yield replace(one, end=two.end, through=two)
             at += 1
         elif two and _names_it_again(one, two, text):
@@ -305,11 +329,9 @@ def _is_a_move(one: DayWords, text: str) -> bool:
 
 def _with_a_bare_end(one: DayWords, text: str) -> DayWords:
     if one.form.name == "day month":
-        link = rf"(?<![:.\d])(\d\d?)\.?(?:{THROUGH}| (?:and|&) )"
-        if (start := follows(link, text, one.start)) and 1 <= int(start[1]) <= 31:
-            next_day = int(start[1]) + 1 == number(one.found["day"])
-            if "and" not in start[0] or next_day or word_before(text, start.start()) == "between":
-                return replace(one, start=start.start(), since=int(start[1]))
+        start = follows(rf"(?<![:.\d])(\d\d?)\.?{THROUGH}|(?<=between\s)(\d\d?) and ", text, one.start)
+        if start and 1 <= (since := int(start[1] or start[2])) <= 31:
+            return replace(one, start=start.start(), since=since)
     if one.form.name == "month day":
         end = pattern(rf"{THROUGH}(\d\d?)\b(?![:.]\d|\s*[ap]\.?m\b)(?:,? \d{{4}})?").match(text, one.end)
         if end and number(one.found["day"]) < int(end[1]) <= 31:

@@ -2,15 +2,14 @@
 
 import re
 from datetime import datetime, time
-from typing import Any
 from zoneinfo import ZoneInfo
 
-from tinytalk.language.dates.names import lowered
-from tinytalk.language.dates.reading import find_timing, standpoint
+from tinytalk.language.dates.clock import DURATION, duration
+from tinytalk.language.dates.names import lowered, pattern
+from tinytalk.language.dates.timing import find_timing, standpoint
 
 _LONGEST = 80
 _NUMERIC = re.compile(r"(\d{1,2})[./-](\d{1,2})(?:[./-]\d{2,4})?(?!\d|[./-]\d)")
-_CLOCK = re.compile(r"\d:\d\d|\d\s*[ap]\.?m\b|\b(?:noon|midnight|hours?|minutes?|now)\b", re.I)
 _FILLER = re.compile(r"\b(?:on|at|in|the|after|end|of|day|morning|afternoon|evening|night)\b|[\s,]")
 
 
@@ -60,11 +59,9 @@ def _from_words(words: str, now: datetime | None, future: bool) -> tuple[datetim
     numbers = _NUMERIC.match(words)
     if numbers and int(numbers[1]) != int(numbers[2]) and max(int(numbers[1]), int(numbers[2])) <= 12:
         raise ValueError(f"{words!r} could have the day or the month first: write it like 2026-03-14")
-    return _as_in_a_statement(lowered(words), now, future) or (_by_dateparser(words, now, future), _has_a_time(words))
-
-
-def _has_a_time(words: str) -> bool:
-    return bool(_CLOCK.search(words))
+    if now and (found := pattern(rf"(?:in )?{DURATION}(?P<ago> ago)?|now").fullmatch(lowered(words))):
+        return now + duration(found[0]) * (-1 if found["ago"] else 1), True
+    return _as_in_a_statement(lowered(words), now, future) or _as_a_timestamp(words)
 
 
 def _as_in_a_statement(words: str, now: datetime | None, future: bool) -> tuple[datetime | None, bool] | None:
@@ -85,14 +82,12 @@ def _as_in_a_statement(words: str, now: datetime | None, future: bool) -> tuple[
     return datetime.combine(meant.last, clock.at if clock else time(), zone), clock is not None
 
 
-def _by_dateparser(words: str, now: datetime | None, future: bool) -> datetime | None:
-    """The long tail of formats. It takes a third of a second to import, so it is asked last."""
-    import dateparser
+def _as_a_timestamp(words: str) -> tuple[datetime | None, bool]:
+    """The long tail of formats, such as an email's. Two defaults give two answers if a part of the date is missing."""
+    from dateutil import parser
 
-    settings: Any = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
-    if now is not None:
-        settings = {"RELATIVE_BASE": now.replace(tzinfo=None), "PREFER_DATES_FROM": "future" if future else "past"}
     try:
-        return dateparser.parse(words, languages=["en"], settings=settings)
+        one, other = (parser.parse(words, default=datetime(year, year - 2000, year - 2000)) for year in (2001, 2003))
     except (OverflowError, ValueError):
-        return None
+        return None, False
+    return one if one == other else None, ":" in words or one.time() != time()

@@ -43,7 +43,7 @@ LINKING_WORDS = listed(
     """a about after again all already and anyway around as at because before btw but by for from he i i'm i'll if im in
     instead is it it's its my next not now on onwards or our please she so then there they this though through til till
     to too until we we're when which will with morning afternoon arvo evening night noon midnight every each free
-    clear that the am pm ok okay"""
+    clear that the am pm ok okay except apart unless starting daily weekly"""
 )
 """What may follow a date. After anything else, a bare number or rank is counting that thing."""
 

@@ -1,7 +1,7 @@
 """Whether some words name a plan. Only an exact name may cancel, move or finish one."""
 
 from tinytalk.language.dates.names import PART_OF_DAY, listed, lowered, pattern
-from tinytalk.language.dates.reading import LONGEST_DATED, find_timing
+from tinytalk.language.dates.timing import LONGEST_DATED, find_timing
 from tinytalk.language.words import stems, words
 
 # Short on purpose. Any other word, such as "not", "if", "might" or "her", makes a difference.

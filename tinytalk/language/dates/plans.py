@@ -5,7 +5,8 @@ from datetime import datetime
 
 from tinytalk.language.dates import naming, tense
 from tinytalk.language.dates.names import listed, lowered, pattern
-from tinytalk.language.dates.reading import LONGEST_DATED, find_timing, read_when
+from tinytalk.language.dates.reading import read_when
+from tinytalk.language.dates.timing import LONGEST_DATED, find_timing
 from tinytalk.language.sentences import sentence_spans, spell_out
 from tinytalk.language.vocabulary import VERBS, any_of
 from tinytalk.language.words import STOP_WORDS, stems

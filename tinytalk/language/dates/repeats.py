@@ -1,9 +1,10 @@
 """Recurrences as people say them: "every Tuesday", "on Mondays", "the first Friday of the month"."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from re import Match
 
-from tinytalk.domain.when import Repeat, Unit
+from tinytalk.domain.repeat import WEEKDAY_CODES, Repeat
 from tinytalk.language.dates.names import (
     COUNT,
     FULL_WEEKDAY,
@@ -16,22 +17,24 @@ from tinytalk.language.dates.names import (
     weekday_number,
 )
 
-_EVERY = rf"(?:every|each) (?:(?P<count>other|second|2nd|{COUNT}) )?"
+_EVERY = rf"(?:every|each) (?:(?P<count>other|second|2nd|third|3rd|{COUNT}) )?"
 _DAY = rf"(?:{WEEKDAY}s?|week ?days?|weekends?)\b"
 _LIST = rf"(?:(?:{THROUGH}|,? (?:and|&) |, ?|/| ){_DAY})*"
-_OF_THE_MONTH = r" (?:of|in) (?:the|every|each|a) month\b"
-_NTH = r"(?P<nth>first|second|third|fourth|last|1st|2nd|3rd|4th)"
+_RANKS = rf"(?P<nth>(?:{RANK}|last|end)(?:(?:,? (?:and|&) |, )(?:the )?(?:{RANK}|last))*)"
 _WORDINGS = (
-    rf"\b(?:(?:every|each|the) )?{_NTH} (?P<days>{WEEKDAY}|day){_OF_THE_MONTH}",
-    rf"\b(?:every|each) (?!second|2nd){_NTH} (?P<days>{WEEKDAY})\b",
-    rf"\b(?:(?:the|every) )?(?P<nth>{RANK}|end) (?:of )?(?:every|each) month\b",
-    rf"\b(?:the |every )(?P<nth>{RANK}) of the month\b",
+    rf"\b(?:(?:every|each|the) )?{_RANKS} (?P<days>{WEEKDAY}|day)s? (?:of|in) (?:the|every|each|a) month\b",
+    rf"\b(?:(?:every|each) month|monthly),? on the {_RANKS} (?P<days>{WEEKDAY}|day)\b",
+    rf"\b(?:every|each) (?!(?:second|2nd) {WEEKDAY}){_RANKS} (?P<days>{WEEKDAY})\b",
+    rf"\b(?:(?:the|every) )?{_RANKS} (?:of )?(?:every|each) month\b",
+    rf"\b(?:the |every )(?!end){_RANKS} of the month\b",
     rf"\b(?:{_EVERY}|(?P<alternate>alternate) )(?P<days>{_DAY}{_LIST})",
     rf"\b(?P<days>(?:{WEEKDAY}(?:,| and| &) )*(?:{FULL_WEEKDAY}s|weekdays|{FULL_WEEKDAY} {PART_OF_DAY}s)\b{_LIST})",
+    r"(?:(?<=except\s)|(?<=not\s))(?:at |on )?(?:the )?(?P<days>weekends?)\b",
     rf"\b{_EVERY}(?P<unit>day|week|fortnight|month|year|{PART_OF_DAY})s?\b",
+    rf"\b(?P<times>once|twice|{COUNT} times) (?:a |per |(?=daily))(?P<unit>da[yi]|week|month)(?:ly)?\b",
     r"\b(?P<unit>dai|night|week|fortnight|month|year|annual)ly\b",
 )
-_UNITS = {"week": Unit.WEEK, "fortnight": Unit.WEEK, "month": Unit.MONTH, "year": Unit.YEAR, "annual": Unit.YEAR}
+_PACES = {"week": "WEEKLY", "fortnight": "WEEKLY", "month": "MONTHLY", "year": "YEARLY", "annual": "YEARLY"}
 
 
 @dataclass(frozen=True)
@@ -40,36 +43,51 @@ class Series:
     end: int
     repeat: Repeat
     """For "every week" and the like, its day has still to be filled in."""
+    times: int | None = None
+    """Of "twice a day"."""
 
 
 def find(text: str) -> list[Series]:
     """In a lowered text, in order."""
-    if not pattern(r"every|each|alternate|days\b|ly\b|the month|ings\b|noons\b|nights\b").search(text):
+    if not pattern(r"every|each|alternate|days\b|ly\b|the month|ings\b|noons\b|nights\b|ce a|times|end").search(text):
         return []
     kept: list[Series] = []
     for source in _WORDINGS:
         for found in pattern(source).finditer(text):
             if all(found.end() <= other.start or found.start() >= other.end for other in kept):
-                kept += [Series(found.start(), found.end(), repeat)] if (repeat := _read(found)) else []
+                kept += [series] if (series := _read(found)) else []
     return sorted(kept, key=lambda series: series.start)
 
 
-def _read(found: Match[str]) -> Repeat | None:
+def _read(found: Match[str]) -> Series | None:
     parts = found.groupdict()
-    count, unit = parts.get("count"), parts.get("unit")
+    count, unit, times = parts.get("count"), parts.get("unit"), parts.get("times")
     every = 2 if count == "other" or parts.get("alternate") else number(count or "1")
-    if not 1 <= every <= 60:
+    days = weekdays(parts.get("days") or "")
+    ranks = pattern(rf"{RANK}|last|end").findall(parts.get("nth") or "")
+    places = [-1 if rank in ("last", "end") else number(rank) for rank in ranks]
+    if not 1 <= every <= 60 or 0 in places or max(places, default=1) > (5 if days else 31):
         return None
     if unit:
-        return Repeat(_UNITS.get(unit, Unit.DAY), every * (2 if unit == "fortnight" else 1))
-    weekdays = _weekdays(parts.get("days") or "")
-    if nth := parts.get("nth"):
-        place = -1 if nth in ("last", "end") else number(nth)
-        return Repeat(Unit.MONTH, 1, weekdays, place) if place <= 31 else None
-    return Repeat(Unit.WEEK, every, weekdays)
+        repeat = Repeat(f"FREQ={_PACES.get(unit, 'DAILY')}").having(INTERVAL=every * (2 if unit == "fortnight" else 1))
+    elif places and days:
+        repeat = Repeat("FREQ=MONTHLY").having(BYDAY=",".join(f"{place}{days}" for place in places))
+    elif places:
+        repeat = on_days_of_the_month(Repeat("FREQ=MONTHLY"), places)
+    else:
+        repeat = Repeat("FREQ=WEEKLY").having(INTERVAL=every, BYDAY=days)
+    return Series(*found.span(), repeat, (2 if times == "twice" else number(times)) if times else None)
 
 
-def _weekdays(words: str) -> tuple[int, ...]:
+def on_days_of_the_month(repeat: Repeat, days: Sequence[int]) -> Repeat:
+    """A day that a month lacks falls on that month's last."""
+    if len(days) == 1 and days[0] > 28 and repeat.part("BYMONTH") in ("", "2"):
+        return repeat.having(BYMONTHDAY=",".join(map(str, range(28, days[0] + 1))), BYSETPOS=-1)
+    return repeat.having(BYMONTHDAY=",".join(str(-1 if day == 31 and days[1:] else day) for day in days))
+
+
+def weekdays(words: str) -> str:
+    """As BYDAY spells them."""
     days = set[int]()
     for found in pattern(rf"\b({WEEKDAY})s?\b(?:{THROUGH}({WEEKDAY})s?\b)?|(week ?day)|(weekend)").finditer(words):
         if found[1]:
@@ -77,4 +95,4 @@ def _weekdays(words: str) -> tuple[int, ...]:
             days |= {(first + step) % 7 for step in range((last - first) % 7 + 1)}
         else:
             days |= {0, 1, 2, 3, 4} if found[3] else {5, 6}
-    return tuple(sorted(days))
+    return ",".join(WEEKDAY_CODES[day] for day in sorted(days))

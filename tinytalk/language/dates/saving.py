@@ -3,9 +3,10 @@
 from datetime import UTC, datetime
 
 from tinytalk.domain.when import Bearing, When
-from tinytalk.language.dates import mentions, tense, wording
+from tinytalk.language.dates import tense, wording
 from tinytalk.language.dates.names import lowered, pattern
-from tinytalk.language.dates.reading import LONGEST_DATED, read_when, standpoint
+from tinytalk.language.dates.reading import read_when, read_whole
+from tinytalk.language.dates.timing import LONGEST_DATED, UnreadError
 
 REMINDS_ONLY_WHILE_OPEN = (
     "TinyTalk reminds you only while it is open: tinytalk agenda --ics hands your plans to a calendar."
@@ -15,27 +16,23 @@ _NO_DAY = (
     r"\b(?:(?:on|after|before|at|over|during|until|by|next|this) (?:the )?(?:bank holiday|half[-\s]term|holidays|term"
     r"|semester|pay ?day|thanksgiving|eid|diwali|ramadan|passover|hanukkah)|(?:next|this) (?:spring|summer|autumn|fall"
     r"|winter)|in a few (?:days|weeks|months)|some ?time (?:soon|next|in)|one of these days"
-    r"|(?:some ?time|some point|some day|any ?time|soon|shortly|not long) after)\b"
+    r"|the \w+day (?:before|after)|(?:some ?time|some point|some day|any ?time|soon|shortly|not long) after)\b"
 )
 
 
 def understood(text: str, now: datetime) -> str | None:
     """For the `Memory:` line: the day that was understood, and which reading was taken. None if none was meant."""
-    if when := read_when(text, now):
+    try:
+        when = read_whole(text, now)
+    except UnreadError as words:
+        return f"no date, since “{words}” was not understood, so it is not on the agenda"
+    if when:
         doubt = next((one.other for one in when.each() if one.other), None)
         other = f", not {wording.full_day(doubt)}: say so if you meant that" if doubt else ""
         return wording.describe(when, now) + other
-    if len(text) > LONGEST_DATED:
-        return None
-    low = lowered(text)
-    impossible = any(mention.meant(standpoint(now)) is None for mention in mentions.find(low))
-    if impossible or is_reminder(text) or (pattern(_NO_DAY).search(low) and not _is_behind(low)):
-        return "no date understood, so it is not on the agenda"
-    return None
-
-
-def _is_behind(low: str) -> bool:
-    return tense.looks_back(low, len(low), len(low))
+    low = lowered(text) if len(text) <= LONGEST_DATED else ""
+    unknown = pattern(_NO_DAY).search(low) and not tense.looks_back(low, len(low), len(low))
+    return "no date understood, so it is not on the agenda" if unknown or is_reminder(low) else None
 
 
 def needs_its_day(text: str) -> bool:
@@ -53,8 +50,8 @@ def same_occasion(old: When | None, text: str, now: datetime) -> bool:
     new = read_when(text, now)
     if old is None or new is None:
         return new is None
-    if old.repeat and new.repeat and old.repeat.every > 1:
-        same_series = (old.repeat, old.at) == (new.repeat, new.at)
+    if old.repeat and new.repeat and old.repeat.part("INTERVAL"):
+        same_series = (old.repeat.rule, old.at) == (new.repeat.rule, new.at)
         return same_series and old.repeat.next_day(old.first, new.first) == new.first
     # "Until Friday" is the same on Monday and on Tuesday, and a thing that happened is told again without its year.
     under_way = old.first < new.first == now.date() <= old.last == new.last

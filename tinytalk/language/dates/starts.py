@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tinytalk.language.dates.names import follows, lowered, pattern
-from tinytalk.language.dates.reading import find_timing
+from tinytalk.language.dates.timing import find_timing
 
 _WILL = r"(?:'?m|'?re|'?s|'ll| am| are| is| will)?(?: be| going to)?"
 _BEGUN = (

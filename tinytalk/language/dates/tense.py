@@ -1,7 +1,12 @@
 """What the words around a date make of it: behind or ahead, a habit, a taste, or the start of something."""
 
 from tinytalk.language.dates.names import follows, listed, pattern
+from tinytalk.language.negation import has_negation
 
+ENDED = (
+    r"\b(?:used to|no longer|no more|any ?more|stopp(?:ed|ing)|g[ai]v(?:e|en|ing) up|quit(?:ting)?|dropp(?:ed|ing)"
+    r"|cancell?ed|(?:done|finished|through) with|had enough of|(?:is|are) over|ha(?:s|ve) (?:ended|finished))\b"
+)
 REMIND = r"(?:remind (?:me|us)|(?:nudge|ping|prod|bug|nag|poke|alert|notify) me|reminder|let me forget)"
 
 _PAST = listed(
@@ -76,6 +81,17 @@ def _tenses(text: str) -> list[bool]:
         elif word in _PAST or word.endswith("ed") or (word == "got" and later in ("back", "home", "here")):
             tenses.append(word != "got" or earlier not in _NOT_PAST)
     return tenses
+
+
+def has_ended(text: str, start: int, *, yearly: bool) -> bool:
+    """Whether the series at this place is denied, given up or behind the speaker."""
+    if pattern(REMIND).search(text):
+        return False
+    clause = pattern(r"(?:(?!\b(?:but|so|because)\b)[^,;])*\Z").search(text, 0, start)
+    if pattern(ENDED).search(text) or (clause and has_negation(clause[0])):
+        return True
+    goes_on = yearly or pattern(r"\b(?:start|join|sign|beg[au]n|now|been|since|moved|changed|switched)").search(text)
+    return not goes_on and looks_back(text, start, start)
 
 
 def is_a_taste(text: str) -> bool:

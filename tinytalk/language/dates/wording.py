@@ -1,10 +1,12 @@
 """Dates put into words, always on the person's own clock."""
 
 import contextlib
+from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 
 from tinytalk.domain.memory import Memory
-from tinytalk.domain.when import Bearing, Days, Repeat, Unit, When
+from tinytalk.domain.repeat import WEEKDAY_CODES, Repeat
+from tinytalk.domain.when import Bearing, Days, When
 from tinytalk.language.dates.names import MONTHS, WEEKDAYS, lowered, pattern
 from tinytalk.language.vocabulary import ANIMALS, KIN, any_of
 
@@ -60,21 +62,51 @@ def occasion(when: When) -> str:
     return f"{'some time from ' * here.vague}{span(days)} {hours(here)}".rstrip()
 
 
-def recurrence(repeat: Repeat) -> str:
-    names = [WEEKDAYS[weekday].title() for weekday in repeat.weekdays]
-    days = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-    days = "weekday" if repeat.weekdays == (0, 1, 2, 3, 4) else days
-    each = f"every {repeat.unit}" if repeat.every == 1 else f"every {repeat.every} {repeat.unit}s"
-    if repeat.unit is Unit.WEEK:
-        each = f"every {days}" if repeat.every == 1 else f"{each} on {days}"
-    elif repeat.month:
-        each = f"{each} on {repeat.nth} {MONTHS[repeat.month - 1][:3].title()}"
-    elif repeat.nth:
-        each = f"{each} on the {_rank(repeat.nth)} {days or 'day' * (repeat.nth < 0)}".rstrip()
-    return each + (f" until {day(repeat.until)}" if repeat.until else "")
+def recurrence(repeat: Repeat, today: date) -> str:
+    """A rule that has no plain wording is given as it is."""
+    unit, every = repeat.part("FREQ").lower().removesuffix("ly").replace("dai", "day"), repeat.part("INTERVAL")
+    each, days = f"every {every} {unit}s" if every else f"every {unit}", _weekdays(repeat.part("BYDAY"))
+    dates, place = [int(one) for one in repeat.part("BYMONTHDAY").split(",") if one], repeat.part("BYSETPOS")
+    months = [MONTHS[int(one) - 1][:3].title() for one in repeat.part("BYMONTH").split(",") if one]
+    dates = dates[-1:] if place == "-1" else dates
+    if repeat.part("BYYEARDAY") or repeat.part("BYWEEKNO") or "," in place or (dates and days):
+        each, months = f"by the rule {repeat.rule}", []
+    elif unit == "year" and len(dates) == len(months) == 1 and dates[0] > 0:
+        each, months = f"{each} on {dates[0]} {months[0]}", []
+    elif dates:
+        each += f" on the {_listed(map(_rank, dates))}{' day' * (dates[-1] < 0)}"
+    elif days and (place or unit in ("month", "year")):
+        each += f" on the {_rank(int(place))} {days}" if place else f" on the {days}"
+    elif days:
+        each = f"{each} on {days}" if every else f"every {days}"
+    lacking = [month[:3].title() for month in MONTHS if month[:3].title() not in months]
+    each += f" except in {_listed(lacking)}" if len(months) > 6 else f" in {_listed(months)}" * bool(months)
+    skipped = [day(one) for one in repeat.skipped if one >= today]
+    skipped[_MOST_SHOWN:] = [f"{len(skipped) - _MOST_SHOWN} more days"] * (len(skipped) > _MOST_SHOWN)
+    return (
+        each + (f" until {day(repeat.until)}" if repeat.until else "") + f", not on {_listed(skipped)}" * bool(skipped)
+    )
+
+
+def _weekdays(codes: str) -> str:
+    names = {code: name.title() for code, name in zip(WEEKDAY_CODES, WEEKDAYS, strict=True)}
+    given = [(code[:-2], code[-2:]) for code in codes.split(",") if code]
+    if codes == ",".join(WEEKDAY_CODES[:5]):
+        return "weekday"
+    if len(given) > 5 and not any(rank for rank, _ in given):
+        return f"day except {_listed(name for code, name in names.items() if code not in codes)}".removesuffix(
+            " except "
+        )
+    return _listed(f"{_rank(int(rank))} {names[code]}" if rank else names[code] for rank, code in given)
+
+
+def _listed(items: Iterable[str]) -> str:
+    return " and ".join(", ".join(items).rsplit(", ", 1))
 
 
 def _rank(number: int) -> str:
+    if number < -1:
+        return f"{_rank(-number)} last"
     ending = "th" if 11 <= number <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return "last" if number < 0 else f"{number}{ending}"
 
@@ -87,15 +119,10 @@ def describe(when: When, now: datetime) -> str:
 
 
 def _describe(when: When, now: datetime) -> str:
-    today = now.date()
     if when.repeat:
-        gone_by = when.at is not None and not when.zone and (when.ends_at or when.at) < now.time() >= when.at
-        upcoming = when.repeat.next_day(when.first, today + timedelta(gone_by))
-        if upcoming is None:
-            return f"{recurrence(when.repeat)}, now past"
-        around = Days(max(today + timedelta(gone_by), upcoming - timedelta(1)), upcoming + timedelta(1))
-        one = next(when.occasions(around), when)
-        return f"{recurrence(when.repeat)}, next on {full_day(one.first)} {hours(one)}".rstrip()
+        one = when.coming(now)
+        stands = f"next on {full_day(one.first)} {hours(one)}".rstrip() if one else "now past"
+        return f"{recurrence(when.repeat, now.date())}, {stands}"
     said = occasion(when)
     if when.bearing is Bearing.START:
         return f"starts {said}, not yet true" if now < when.begins() else f"began {said}"

@@ -1,0 +1,140 @@
+from datetime import date
+
+import pytest
+
+from tests.clock import clock_at
+from tinytalk.domain.when import Days
+from tinytalk.language import dates
+
+SPRING = Days(date(2026, 3, 11), date(2026, 4, 30))
+
+
+@pytest.fixture
+def now():
+    with clock_at("2026-03-11T10:00") as wednesday:
+        yield wednesday
+
+
+def occasions(text, now):
+    when = dates.read_when(text, now)
+    found = sorted((one.first, str(one.at or "")[:5]) for each in when.each() for one in each.occasions(SPRING))
+    return ", ".join(f"{day.day}/{day.month} {at}".strip() for day, at in found)
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("drops at 9am and 9pm for 2 days", "11/3 21:00, 12/3 09:00, 12/3 21:00, 13/3 09:00"),
+        (
+            "drops every day at 8 in the morning and 8 at night until tomorrow",
+            "11/3 08:00, 11/3 20:00, 12/3 08:00, 12/3 20:00",
+        ),
+        ("drops tomorrow at 8, 12 and 4pm", "12/3 08:00, 12/3 12:00, 12/3 16:00"),
+        ("drops twice a day at 7am and 7pm for 1 day starting Monday", "16/3 07:00, 16/3 19:00"),
+        ("stretch every day except Friday and Sunday until the 16th", "11/3, 12/3, 14/3, 16/3"),
+        ("stretch every day until the 16th. Except at weekends.", "11/3, 12/3, 13/3, 16/3"),
+        ("band every tuesday at 7pm until 7 April, but not the 24th and the 31st", "17/3 19:00, 7/4 19:00"),
+        ("band every tuesday except in April", "17/3, 24/3, 31/3"),
+        ("band every week on Monday and Thursday until 20 March", "12/3, 16/3, 19/3"),
+        ("band every tuesday in April", "7/4, 14/4, 21/4, 28/4"),
+        ("band every tuesday from 20 March to 1 April", "24/3, 31/3"),
+        ("band every tuesday for 2 weeks", "17/3, 24/3"),
+        ("physio every friday for 3 sessions, except 20 March", "13/3, 27/3, 3/4"),
+        ("quiz is the 1st and 3rd Monday of the month", "16/3, 6/4, 20/4"),
+        ("quiz every month on the last friday", "27/3, 24/4"),
+        ("wages on the 1st and 15th of every month", "15/3, 1/4, 15/4"),
+        ("wages every 3 weeks on Friday starting 27 March", "27/3, 17/4"),
+        ("bins every other week starting 2 April", "2/4, 16/4, 30/4"),
+        ("swim every monday at 7am and thursday at 8am until 20 March", "12/3 08:00, 16/3 07:00, 19/3 08:00"),
+        ("exams on 3, 4 and 17 April", "3/4, 4/4, 17/4"),
+        ("exams on the 20th and 27th of April", "20/4, 27/4"),
+        ("exams April 3 and 17 at 9am", "3/4 09:00, 17/4 09:00"),
+        ("band friday at 7 bring the amp", "13/3 07:00"),
+        ("the deposit is due two weeks before 1 May", "17/4"),
+        ("remind me 3 days before my visa ends on 20 April to renew it", "17/4"),
+        ("remind me 90 minutes before my train on Friday at 1am to wake", "12/3 23:30"),
+        ("talk on 23 March at 6pm Seoul time", "23/3 09:00"),
+        ("talk on 23 March at 6 New York time", "23/3 22:00"),
+        ("talk on 23 March at 18:00 UTC+2", "23/3 16:00"),
+        ("talk on 23 March at 18:00 +05:30", "23/3 12:30"),
+        ("talk on 23 March at 6pm GMT-3", "23/3 21:00"),
+        ("talk on 23 March at 6pm local time", "23/3 18:00"),
+        ("talks on 23 March at 10am and 6pm Tokyo time", "23/3 01:00, 23/3 09:00"),
+        ("remind me in an hour and a half to leave", "11/3 11:30"),
+        ("remind me in 1 hour 20 minutes to leave", "11/3 11:20"),
+        ("remind me in 3 days to take the cake out", "14/3"),
+        ("remind me tomorrow evening to lock up", "12/3 18:00"),
+        ("remind me tomorrow to book a table for friday at 7pm", "12/3"),
+        ("remind me tomorrow to cancel the weekly box", "12/3"),
+        ("remind me at 5 to ring Jo tomorrow", "12/3 17:00"),
+        ("remind me at 11am until friday to stretch", "11/3 11:00, 12/3 11:00, 13/3 11:00"),
+        ("remind me tomorrow to answer this:\nSee you on Friday at 3", "12/3"),
+        ('lunch with Jo on Friday, who wrote "I am away on Monday"', "13/3"),
+    ],
+)
+def test_all_of_a_date_is_read(text, meant, now):
+    assert occasions(text, now) == meant
+
+
+@pytest.mark.parametrize(
+    ("text", "left_over"),
+    [
+        ("band every tuesday except bank holidays", "except bank holidays"),
+        ("band every tuesday during term", "during term"),
+        ("band every tuesday until the baby comes", "until the baby comes"),
+        ("band on mondays in odd weeks", "odd weeks"),
+        ("drops twice a day at 8am", "twice a day"),
+        ("meeting once a month on Friday", "friday"),
+        ("remind me every 4 hours to drink", "every 4 hours"),
+        ("remind me a week before the wedding to book a table for friday", "a week before"),
+        ("talk on 23 March at 6pm their time", "their time"),
+        ("talk on 23 March at 6pm BRT", "brt"),
+        ("dentist monday or tuesday", "monday or tuesday"),
+        ("fair on the first saturday in May", "first saturday in may"),
+        ("away from the 3rd to the 10th except the 5th", "except the 5th"),
+        ("exams on 20 February and 30 February", "30 february"),
+    ],
+)
+def test_words_that_are_left_over_are_named_and_nothing_is_dated(text, left_over, now):
+    assert dates.read_when(text, now) is None
+    assert f"“{left_over}”" in dates.understood(text, now)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I'm finished with rowing on Mondays",
+        "I'm done with the 7am run every Friday",
+        "I don't row on Mondays",
+        "no more band on Tuesdays",
+        "I've given up yoga on Sundays",
+        "we rowed on Mondays",
+    ],
+)
+def test_a_habit_that_has_ended_is_no_plan(text, now):
+    assert dates.read_when(text, now) is None
+
+
+@pytest.mark.parametrize(
+    "text", ["talk every other monday at 9am Tokyo time until 1 June except 30 March", "night shift friday 22:00-06:00"]
+)
+def test_the_field_says_what_was_read(text, now):
+    when = dates.read_when(text, now)
+    again = dates.read_field(dates.write_field(when), None)
+    assert (again.first, again.last, again.at, again.ends_at) == (when.first, when.last, when.at, when.ends_at)
+    assert (again.zone, again.repeat) == (when.zone, when.repeat)
+
+
+@pytest.mark.parametrize(
+    ("rest", "cause"),
+    [
+        ("RRULE:FREQ=HOURLY", "by the day"),
+        ("RRULE:FREQ=YEARLY;BYMONTH=2;BYMONTHDAY=30", "never falls"),
+        ("RRULE:FREQ=DAILY;INTERVAL=0", "cannot be followed"),
+        ("RRULE:FREQ=WEEKLY;BYDAY=XX", "cannot be followed"),
+        ("Mars/Olympus", "no time zone"),
+    ],
+)
+def test_a_field_that_cannot_be_followed_says_why(rest, cause):
+    with pytest.raises(ValueError, match=cause):
+        dates.read_field(f"2026-03-11 10:00 {rest}", None)
