@@ -71,7 +71,7 @@ class Instant:
     def count(self, text: str) -> int:
         return len(text.split())
 
-    def render(self, messages: Sequence[Message]) -> Prompt:
+    def render(self, messages: Sequence[Message], *, brief: bool = False) -> Prompt:
         text = "\n".join(message.text for message in messages)
         return Prompt(tuple(messages), text, self.count(text))
 

@@ -24,6 +24,7 @@ class Settings:
     threads: int | None = None
     second_step: bool = True
     auto_save: bool = False
+    think: bool = False
     enforce: bool = True
     read_drafts: bool = True
     trust_clients: bool = False
@@ -71,6 +72,7 @@ _READERS: dict[str, Callable[[object], Any]] = {
     "threads": _count,
     "second_step": _switch,
     "auto_save": _switch,
+    "think": _switch,
     "enforce": _switch,
     "read_drafts": _switch,
     "trust_clients": _switch,

@@ -45,6 +45,22 @@ def test_a_template_that_is_broken_or_reaches_out_or_loses_messages_is_refused(s
         Template(source, model="m")
 
 
+def test_a_template_is_told_not_to_think_unless_that_is_asked_for():
+    template = Template(
+        each(TURN) + "{{ '' if enable_thinking is not defined or enable_thinking else '[quiet]' }}", model="m"
+    )
+    assert [template.render([user("Hi")], think=think) for think in (False, True)] == ["[user]Hi[quiet]", "[user]Hi"]
+
+
+def test_thinking_that_a_template_always_opens_is_closed():
+    assert Template(each(TURN) + "<think>", model="m").render([user("Hi")]) == "[user]Hi<think>\n</think>\n\n"
+
+
+def test_a_memory_cannot_throw_a_switch_in_the_template():
+    source = "{{ '[on]' if '/think' in messages[0].content }}" + each("{{ m.content.replace('/think', '') }}")
+    assert Template(source, model="m").render([system("My blog is a.org/thinking")]) == "My blog is a.org/thinking"
+
+
 MARKERS = ["<|im_end|>", "[INST]", "<<SYS>>", "<SYS>", "###:"]
 
 

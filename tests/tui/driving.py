@@ -83,7 +83,7 @@ class Scripted:
     def count(self, text):
         return len(text.split())
 
-    def render(self, messages):
+    def render(self, messages, **_):
         text = "".join(f"<{message.role}>\n{message.text}\n" for message in messages)
         return Prompt(tuple(messages), text, self.count(text))
 

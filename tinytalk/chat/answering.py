@@ -102,7 +102,7 @@ def prepare(
     window = model.info.window
     reserve = reserve_for(window, scene.max_reply)
     rules = () if scene.schema else rules_for(verdicts, text, earlier)
-    page = replace(page, instructions=scene.instructions, rules=rules)
+    page = replace(page, instructions=scene.instructions, rules=rules, brief=scene.schema is not None)
     if scene.attachments:
         page = replace(page, attached=scene.attachments.placed(page, model, reserve, memory.retriever.static))
     fitted = fit(page, model, window, reserve)

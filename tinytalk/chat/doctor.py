@@ -94,6 +94,7 @@ def _full_window(session: Session, report: Report) -> str:
         history=(_FILLER,),
         today=session.audience().now,
         message="What is the secret number?",
+        brief=True,
     )
     one, two = (model.render(replace(page, history=(_FILLER,) * n).messages()).tokens for n in (1, 2))
     turns = (window - _RESERVE - one) // (two - one) + 1

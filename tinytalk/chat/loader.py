@@ -35,7 +35,7 @@ class ModelLoader:
         with self._loading_model:
             if spec is None or isinstance(spec, str):
                 window, threads = self._settings.window_for(spec), self._settings.threads
-                spec = open_model(spec, window=window, threads=threads, report=report)
+                spec = open_model(spec, window=window, threads=threads, think=self._settings.think, report=report)
             if self._closed:
                 spec.close()
                 raise ModelError("TinyTalk was closed while the model was loading.")

@@ -29,6 +29,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--threads": {"metavar": "N", "help": "How many threads the models use."},
     "--second-step/--no-second-step": {"help": "Have MiniLM judge meaning. On by default."},
     "--auto-save/--no-auto-save": {"help": "Save offers unasked, as inferred. Off by default."},
+    "--think/--no-think": {"help": "Let a reasoning model think before it replies. Off by default."},
 }
 _NAMES = [flag.partition("/")[0].removeprefix("--").replace("-", "_") for flag in _OPTIONS]
 _SCRATCH = "This is a scratch copy of the sample vault. What you save here is deleted when you quit."

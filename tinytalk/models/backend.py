@@ -47,6 +47,8 @@ class Prompt:
     messages: tuple[Message, ...]
     text: str
     tokens: int
+    thinks: bool = False
+    """Whether the model is left free to think before it answers."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -130,8 +132,11 @@ class ChatModel(Protocol):
     def count(self, text: str) -> int:
         """Tokens in a piece of plain text."""
 
-    def render(self, messages: Sequence[Message]) -> Prompt:
-        """The prompt that asks for the next reply. Template markers inside a message stay plain text."""
+    def render(self, messages: Sequence[Message], *, brief: bool = False) -> Prompt:
+        """The prompt that asks for the next reply. Template markers inside a message stay plain text.
+
+        A `brief` job, such as a summary, gets no thinking even where the person has turned that on.
+        """
 
     def generate(
         self,

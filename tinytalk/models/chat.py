@@ -7,7 +7,13 @@ from tinytalk.progress import Report, Step, ignore
 
 
 def open_model(
-    spec: str | None, *, window: int | None = None, threads: int | None = None, slots: int = 1, report: Report = ignore
+    spec: str | None,
+    *,
+    window: int | None = None,
+    threads: int | None = None,
+    slots: int = 1,
+    think: bool = False,
+    report: Report = ignore,
 ) -> ChatModel:
     """Fetches the model if need be, and blocks until it is loaded. `slots` is a wish: `info.slots` is what was had."""
     spec = (spec or "").strip() or catalogue.DEFAULT
@@ -15,7 +21,7 @@ def open_model(
         from tinytalk.models.servers.connect import connect
 
         report(Step(f"Connecting to {catalogue.display_name(spec)}"))
-        return connect(spec, window, slots, report)
+        return connect(spec, window, slots, think, report)
 
     from tinytalk.models.download.fetch import get_model
     from tinytalk.models.llama.embedded import Embedded
@@ -25,5 +31,11 @@ def open_model(
     name = catalogue.display_name(spec)
     stand_in = stand_ins.recorded(stand_ins.Job.CHAT) if catalogue.is_default(spec) else None
     report(Step(f"Loading {name}"))
-    load = Load(path=str(path), window=window, slots=slots, threads=machine.threads(threads))
-    return Embedded(name, load, substitution=str(stand_in) if stand_in else None, report=report)
+    load = Load(
+        path=str(path),
+        window=window,
+        slots=slots,
+        threads=machine.threads(threads),
+        sampling=catalogue.sampling_of(path),
+    )
+    return Embedded(name, load, think=think, substitution=str(stand_in) if stand_in else None, report=report)

@@ -26,12 +26,18 @@ def start_child(module: str, *arguments: str, environment: Mapping[str, str] | N
 
 
 def end_with_parent(on_line: Callable[[bytes], None] = lambda _: None) -> None:
-    """The system closes stdin when the parent dies, even by SIGKILL."""
+    """The system closes stdin when the parent dies, even by SIGKILL.
+
+    On Windows, a library that looks at stdin as it loads, as NumPy does, hangs while a thread waits on that pipe. So
+    the pipe is moved to a descriptor that no library knows, and callers import native code before they call this.
+    """
+    lifeline = os.fdopen(os.dup(0), "rb")
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
 
     def watch() -> None:
         try:
-            # Not sys.stdin, whose lock a normal exit would wait for.
-            for line in os.fdopen(os.dup(0), "rb"):
+            for line in lifeline:
                 on_line(line)
         finally:
             os._exit(0)

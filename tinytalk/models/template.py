@@ -10,11 +10,14 @@ from jinja2 import TemplateError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from tinytalk.models.backend import Message, ModelError, Role
+from tinytalk.models.thinking import SWITCH, way_to_reply
 
 CHATML = (
     "{% for message in messages %}<|im_start|>{{ message.role }}\n{{ message.content }}<|im_end|>\n{% endfor %}"
     "<|im_start|>assistant\n"
 )
+# Half of a surrogate pair, which a guarded message never holds.
+_HIDDEN_SLASH = "\ud802"
 _TRAINING_TAG = re.compile(r"(\{%-?\s*)(end)?generation(\s*-?%\})")
 
 
@@ -58,17 +61,21 @@ class Template:
         if lost := [message.role for message in probe if message.text not in page]:
             raise self._broken(f"it leaves out {lost[0]} messages")
 
-    def render(self, messages: Sequence[Message]) -> str:
+    def render(self, messages: Sequence[Message], *, think: bool = False) -> str:
         """The text that asks for the next reply, with exactly one opening token where the model wants one."""
-        turns = [{"role": message.role.value, "content": message.text} for message in messages]
+        turns = [
+            {"role": message.role.value, "content": SWITCH.sub(_HIDDEN_SLASH, message.text)} for message in messages
+        ]
         if not self._has_system_role and turns and messages[0].role is Role.SYSTEM:
             turns[0]["role"] = Role.USER.value
             if len(turns) > 1 and messages[1].role is Role.USER:
                 turns[0]["content"] += "\n\n" + turns.pop(1)["content"]
         try:
-            text = self._template.render(messages=turns)
+            text = self._template.render(messages=turns, enable_thinking=think).replace(_HIDDEN_SLASH, "/")
         except Exception as error:  # A template is a program, and can fail in any way that Python can.
             raise self._broken(error) from None
+        # Some templates open the thinking whatever they are told.
+        text += "" if think else way_to_reply(text)
         return text if text.startswith(self._opening) else self._opening + text
 
     def _broken(self, cause: object) -> ModelError:

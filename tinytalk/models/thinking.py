@@ -14,6 +14,8 @@ _SPEAKER, _CHANNEL, _MESSAGE, _END = "<|start|>assistant", "<|channel|>", "<|mes
 _HEADER = re.compile(r"(?:<\|start\|>assistant)?<\|channel\|>(\w*).{0,80}?<\|message\|>", re.DOTALL)
 _LONGEST_HEADER = 140
 
+SWITCH = re.compile(r"/(?=think|no_think|system_override)")
+"""The start of a word that SmolLM3's template obeys, and deletes, wherever it stands in the system message."""
 MARKERS = frozenset(
     re.findall(r"<.*?>|\[.*?]", "".join([*_BLOCKS, *_BLOCKS.values(), _SPEAKER, _CHANNEL, _MESSAGE, _END]))
 )

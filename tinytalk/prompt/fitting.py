@@ -24,7 +24,7 @@ _REMEDIES = {
 class Counter(Protocol):
     def count(self, text: str) -> int: ...
 
-    def render(self, messages: Sequence[Message]) -> Prompt: ...
+    def render(self, messages: Sequence[Message], *, brief: bool = False) -> Prompt: ...
 
 
 class TooLargeError(TinyTalkError):
@@ -41,7 +41,7 @@ def fit(page: Page, counter: Counter, window: int, reserve: int) -> Fitted:
     """Drop the oldest turns first, then optional memories from the weakest up, then the latest turn."""
 
     def fits(candidate: Page) -> Fitted | None:
-        prompt = counter.render(candidate.messages())
+        prompt = counter.render(candidate.messages(), brief=page.brief)
         return Fitted(candidate, prompt) if prompt.tokens + reserve <= window else None
 
     if whole := fits(page):

@@ -53,6 +53,8 @@ class Page:
     instructions: str = ""
     """A client's own system message."""
     rules: tuple[Rule, ...] = ()
+    brief: bool = False
+    """The reply gets no thinking."""
 
     def soul_text(self) -> str:
         rules = [_item(sentence) for sentence in self.soul.rules.values()]

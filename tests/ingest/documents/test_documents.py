@@ -29,7 +29,7 @@ class Scripted:
     def count(self, text):
         return len(text) // 4 + 1
 
-    def render(self, messages):
+    def render(self, messages, **_):
         text = "\n".join(message.text for message in messages)
         return Prompt(tuple(messages), text, self.count(text))
 

@@ -1,9 +1,11 @@
+import json
 from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
+from safetensors.numpy import load_file, save
 
-from tests.models.parts import tiny_checkpoint
+from tests.models.parts import CHATML, ask, tiny_checkpoint, user
 from tinytalk import places
 from tinytalk.cli.models import command
 from tinytalk.models import catalogue
@@ -38,6 +40,23 @@ def test_a_refused_default_is_replaced_announced_once_and_can_be_asked_for_again
     hub.add(QWEN.repo, {QWEN.file: b"GGUF"})
     assert get_model("default", ask_again=True) == QWEN.path
     assert catalogue.display_name(None) == "qwen3-4b"
+
+
+def test_smollm3_is_the_first_stand_in_and_converts_from_shards_with_added_tokens(hub, tmp_path):
+    entry, files = catalogue.ENTRIES["smollm3-3b"], tiny_checkpoint(template=None)
+    config, tokenizer = json.loads(files["config.json"]), json.loads(files["tokenizer.json"])
+    del tokenizer["model"]["vocab"]["<|im_end|>"]
+    (whole := tmp_path / "whole").write_bytes(files.pop("model.safetensors"))
+    weights = list(load_file(whole).items())
+    files |= {name: save(dict(weights[n::2])) for n, name in enumerate(entry.checkpoint[-2:])}
+    files["config.json"] = json.dumps(config | {"model_type": "smollm3"}).encode()
+    files |= {"tokenizer.json": json.dumps(tokenizer).encode(), "chat_template.jinja": CHATML.encode()}
+    hub.add(entry.repo, files)
+    hub.add(STAND_IN.repo, tiny_checkpoint())
+    with closing(open_model(None)) as model:
+        assert model.info.name == "smollm3-3b"
+        assert ask(model, [user("Hi")]).finished.evaluated_tokens
+    assert catalogue.sampling_of(entry.path)["top_p"] == 0.95
 
 
 def test_a_server_error_brings_in_no_stand_in(hub):

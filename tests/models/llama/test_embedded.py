@@ -10,10 +10,11 @@ from threading import Event
 import psutil
 import pytest
 
-from tests.models.parts import SAMPLES, ask, system, tiny_checkpoint, user
+from tests.models.parts import CHATML, SAMPLES, ask, system, tiny_checkpoint, user
 from tinytalk.models.backend import Ending, ModelError, Reading, Words
 from tinytalk.models.chat import open_model
 from tinytalk.models.download.convert import _write_half_precision
+from tinytalk.models.llama import worker_client
 from tinytalk.progress import Notice
 
 STORY = [user("Write a long story about a lighthouse.")]
@@ -139,6 +140,36 @@ def test_a_child_that_dies_is_reported_and_started_again(model):
                 with suppress(psutil.NoSuchProcess):
                     psutil.Process(model.pid).kill()
     assert "started again" in ask(model, STORY).finished.warnings[0]
+
+
+def test_a_model_that_never_loads_ends_in_a_message_and_leaves_no_process(tiny, monkeypatch):
+    file, started = tiny(), []
+
+    def stuck(_module):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        started.append(subprocess.Popen([sys.executable, "-c", "import sys; sys.stdin.read()"], **pipes))
+        return started[0]
+
+    monkeypatch.setattr(worker_client, "start_child", stuck)
+    monkeypatch.setattr(worker_client, "_SECONDS_TO_START", 0.1)
+    with pytest.raises(ModelError, match="could not be loaded: it was not ready after"):
+        open_model(file)
+    assert started[0].poll() is not None
+
+
+def test_no_library_in_a_child_can_reach_the_pipe_that_a_thread_waits_on():
+    code = "import os; from tinytalk.models.child import end_with_parent; end_with_parent(); print(os.read(0, 1))"
+    with subprocess.Popen([sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+        assert child.stdout.read().strip() == b"b''"
+
+
+def test_a_model_thinks_only_when_that_is_turned_on_and_never_for_a_brief_job(tiny):
+    file = tiny(template=CHATML + "{{ '<think>' if enable_thinking }}")
+    for think, brief, thinks in [(False, False, False), (True, False, True), (True, True, False)]:
+        with closing(open_model(file, think=think)) as model:
+            prompt = model.render([user("Hi")], brief=brief)
+            assert prompt.text.endswith("<think>") is thinks
+            assert list(model.generate(prompt, 1))[-1].evaluated_tokens == prompt.tokens
 
 
 HOST = """

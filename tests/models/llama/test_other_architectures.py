@@ -70,6 +70,11 @@ def test_the_makers_sampling_settings_are_used_where_they_are_numbers(weights):
     assert (settings["temp"], settings["top_k"], settings["top_p"]) == (1.0, 64, 0.9)
 
 
+def test_the_catalogues_settings_come_before_the_files(weights, monkeypatch):
+    monkeypatch.setattr(weights, "sampling", {"temp": 0.2})
+    assert (settings_of(weights)["temp"], settings_of(weights)["top_k"]) == (0.2, 64)
+
+
 def test_only_the_control_tokens_that_mark_thinking_are_spelled_out(weights):
     assert [weights.piece(token) for token in (1, 3, 4)] == [b"", b"<|channel>", b"<channel|>"]
 

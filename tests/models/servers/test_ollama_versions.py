@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from tests.models.parts import ask, serving, user
-from tinytalk.models.backend import Thought
+from tinytalk.models.backend import Thought, Words
 from tinytalk.models.chat import open_model
 
 LETTERS = ["▁", *"abcdefghijklmnopqrstuvwxyz"]
@@ -26,7 +26,7 @@ VOCABULARY = {
 
 @pytest.fixture
 def ollama(monkeypatch, tmp_path):
-    def start(*, opening_tokens):
+    def start(*, opening_tokens, think=False):
         def answer(request):
             body = json.loads(request.rfile.read(int(request.headers["Content-Length"])))
             request.begin()
@@ -45,7 +45,7 @@ def ollama(monkeypatch, tmp_path):
             return request.wfile.write(json.dumps(line).encode())
 
         monkeypatch.setenv("OLLAMA_HOST", stack.enter_context(serving(answer)))
-        return stack.enter_context(closing(open_model("ollama:m", window=512)))
+        return stack.enter_context(closing(open_model("ollama:m", window=512, think=think)))
 
     monkeypatch.setenv("TINYTALK_MODELS_DIR", str(tmp_path))
     with ExitStack() as stack:
@@ -57,8 +57,10 @@ def test_a_doubled_opening_token_may_be_dropped_but_nothing_more(ollama, opening
     assert bool(ask(ollama(opening_tokens=opening_tokens), [user("a cab")], 200).finished.warnings) is warned
 
 
-def test_thinking_is_turned_off_only_for_a_reply_too_short_for_it(ollama):
-    model = ollama(opening_tokens=1)
-    short = ask(model, [user("hello")], 16)
-    assert (short.text, short.finished.warnings) == ("yes", ())
+def test_a_model_thinks_only_when_that_is_turned_on_and_never_for_a_brief_job(ollama):
+    usual = ask(ollama(opening_tokens=1), [user("hello")], 200)
+    assert (usual.text, usual.finished.warnings) == ("yes", ())
+    model = ollama(opening_tokens=1, think=True)
     assert Thought("hm") in ask(model, [user("hello")], 200).events
+    *events, finished = model.generate(model.render([user("hello")], brief=True), 200)
+    assert (events, finished.warnings) == ([Words("yes")], ())

@@ -200,12 +200,12 @@ def test_an_ollama_that_cannot_show_its_page_is_estimated_with_a_notice(server, 
 
 def test_a_template_that_drops_the_system_message_is_refused():
     with pytest.raises(ModelError, match="leaves out system"):
-        Layout(lambda messages: messages[-1].text, "m").page([system("Soul"), user("Hi")])
+        Layout(lambda messages, _: messages[-1].text, "m").page([system("Soul"), user("Hi")])
 
 
 @pytest.mark.parametrize("treat", [str, str.strip, str.lstrip])
 def test_the_page_is_trimmed_as_the_server_would_trim_it(treat):
-    def render(messages):
+    def render(messages, _think=False):
         return "".join(f"<{message.role}>{treat(message.text)}" for message in messages)
 
     messages = [system(" Soul\n"), user("\n\\1 \ue0000\ue001 ")]

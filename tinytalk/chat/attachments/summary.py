@@ -88,7 +88,7 @@ def _listed(notes: Sequence[str]) -> str:
 def _note(text: str, tokens: int, model: ChatModel, stop: Event | None) -> str:
     length = "one sentence" if tokens < 2 * _SHORTEST_NOTE else "two sentences"
     asked = f"{fenced(text)}\n\n{_ASKED.format(length=length)}"
-    prompt = model.render([Message(Role.SYSTEM, _TASK), Message(Role.USER, asked)])
+    prompt = model.render([Message(Role.SYSTEM, _TASK), Message(Role.USER, asked)], brief=True)
     said = list(model.generate(prompt, tokens, stop=stop, temperature=0.3))
     if any(isinstance(one, Finished) and one.ending is Ending.STOPPED for one in said):
         raise _StoppedError

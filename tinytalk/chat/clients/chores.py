@@ -15,7 +15,7 @@ def do_chore(request: ClientRequest, model: ChatModel, reserve: int, listen: Lis
     messages = [Message(Role.SYSTEM, request.instructions)]
     for exchange in request.history:
         messages += [Message(Role.USER, exchange.message), Message(Role.ASSISTANT, without_footer(exchange.reply))]
-    prompt, window = model.render([*messages, Message(Role.USER, request.message)]), model.info.window
+    prompt, window = model.render([*messages, Message(Role.USER, request.message)], brief=True), model.info.window
     if prompt.tokens + reserve > window:
         raise TooLargeError(
             f"This takes {prompt.tokens:,} tokens and {reserve:,} for the reply, and the model's window is "

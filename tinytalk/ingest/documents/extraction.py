@@ -68,7 +68,7 @@ def extract(shard: Shard, model: ChatModel, reserve: int, stop: Event) -> Harves
 def _ask(shard: Shard, model: ChatModel, reserve: int, stop: Event, harvest: Harvest) -> Mishap | None:
     if stop.is_set():
         raise Interrupted
-    prompt = model.render(messages_for(shard))
+    prompt = model.render(messages_for(shard), brief=True)
     if prompt.tokens + reserve > model.info.window:
         return Mishap.TOO_LONG
     harvest.calls += 1

@@ -68,7 +68,7 @@ def schema_for(shard: Shard) -> dict[str, Any]:
 
 def split_into_shards(sentences: Sequence[Sentence], model: ChatModel, reserve: int) -> list[Shard]:
     """A shard must fit the window, and so must its facts fit the reply, which restates most of it."""
-    fixed = model.render(messages_for(())).tokens
+    fixed = model.render(messages_for(()), brief=True).tokens
     room = model.info.window - reserve - fixed
     if room < _SMALLEST_ROOM:
         raise TinyTalkError(

@@ -1,4 +1,4 @@
-"""A SmolLM2 checkpoint into a quantised GGUF, without PyTorch.
+"""A SmolLM2 or SmolLM3 checkpoint into a quantised GGUF, without PyTorch.
 
 Run as a program, `CHECKPOINT TARGET QUANTISATION`: the quantiser is native code that writes to the terminal.
 """
@@ -8,8 +8,10 @@ import json
 import os
 import sys
 from pathlib import Path
+from typing import Any
 
 import gguf
+import llama_cpp
 import ml_dtypes  # noqa: F401  Teaches NumPy bfloat16.
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +19,11 @@ from safetensors import safe_open
 
 from tinytalk.models.child import end_with_parent
 
+# By the checkpoint's `model_type`: llama.cpp's names for the architecture and for the way that text is first split.
+_FAMILIES = {"llama": ("llama", "smollm"), "smollm3": ("smollm3", "smaug-bpe")}
 
-def _describe(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, int]) -> None:
+
+def _describe(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, Any], splitter: str) -> None:
     writer.add_name(checkpoint.name)
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
@@ -33,14 +38,14 @@ def _describe(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, int])
     writer.add_file_type(gguf.LlamaFileType.MOSTLY_F16)
 
     tokenizer = json.loads((checkpoint / "tokenizer.json").read_bytes())
-    vocabulary = tokenizer["model"]["vocab"]
+    vocabulary = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
     added = {
         token["content"]: gguf.TokenType.CONTROL if token["special"] else gguf.TokenType.USER_DEFINED
         for token in tokenizer["added_tokens"]
     }
     tokens = sorted(vocabulary, key=vocabulary.get)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(splitter)
     writer.add_token_list(tokens)
     writer.add_token_types([added.get(token, gguf.TokenType.NORMAL) for token in tokens])
     writer.add_add_bos_token(False)
@@ -56,12 +61,15 @@ def _write_half_precision(checkpoint: Path, target: Path) -> None:
     config = json.loads((checkpoint / "config.json").read_bytes())
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    writer = gguf.GGUFWriter(target, "llama")
-    _describe(writer, checkpoint, config)
+    architecture, splitter = _FAMILIES[config.get("model_type", "llama")]
+    writer = gguf.GGUFWriter(target, architecture)
+    _describe(writer, checkpoint, config, splitter)
 
-    source = checkpoint / "model.safetensors"
-    with safe_open(source, "numpy") as tensors:
-        shapes = {name: tensors.get_slice(name).get_shape() for name in tensors.keys()}  # noqa: SIM118
+    shards, shapes = {}, {}
+    for shard in sorted(checkpoint.glob("*.safetensors")):
+        with safe_open(shard, "numpy") as tensors:
+            for name in tensors.keys():  # noqa: SIM118
+                shards[name], shapes[name] = shard, tensors.get_slice(name).get_shape()
     kinds = {name: np.dtype(np.float32 if len(shape) == 1 else np.float16) for name, shape in shapes.items()}
     for name, shape in shapes.items():
         size = int(np.prod(shape)) * kinds[name].itemsize
@@ -71,7 +79,7 @@ def _write_half_precision(checkpoint: Path, target: Path) -> None:
     writer.write_ti_data_to_file()
     for name in shapes:
         # Mapped afresh for each tensor, so that memory holds one of them and not the whole checkpoint.
-        with safe_open(source, "numpy") as tensors:
+        with safe_open(shards[name], "numpy") as tensors:
             weights = tensors.get_tensor(name).astype(kinds[name])
         if count := heads.get(name.split(".")[-2]):
             weights = _interleave(weights, count)
@@ -80,8 +88,6 @@ def _write_half_precision(checkpoint: Path, target: Path) -> None:
 
 
 def _quantise(source: Path, target: Path, quantisation: str) -> None:
-    import llama_cpp
-
     options = llama_cpp.llama_model_quantize_default_params()
     options.ftype = gguf.LlamaFileType[f"MOSTLY_{quantisation}"]
     if llama_cpp.llama_model_quantize(os.fsencode(source), os.fsencode(target), ctypes.byref(options)):

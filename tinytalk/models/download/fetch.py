@@ -13,7 +13,6 @@ from tinytalk.models.download import hub
 from tinytalk.models.stand_ins import Job, StandIn
 from tinytalk.progress import Report, Step, ignore
 
-_CHECKPOINT = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 _HOST_AND_PORT = re.compile(r"(?:[\w.-]+|\[[\da-f:]+\]):\d{2,5}(?:[/#].*)?", re.I)
 _NAME_AND_TAG = re.compile(r"[\w./-]{2,}:[\w.-]+")
 
@@ -66,7 +65,7 @@ def _get_default(report: Report, ask_again: bool) -> Path:
         for entry in catalogue.possible_stand_ins():
             try:
                 if not entry.path.is_file():
-                    hub.download(entry.repo, _CHECKPOINT[0], report)
+                    hub.download(entry.repo, entry.checkpoint[0], report)
             except hub.Refused:
                 continue
             stand_ins.record(Job.CHAT, StandIn(wanted.name, entry.name, refusal.status), report)
@@ -90,14 +89,13 @@ def _get_entry(entry: Entry, report: Report) -> Path:
 
 
 def _build(entry: Entry, report: Report) -> None:
-    *_, weights = (hub.download(entry.repo, file, report) for file in _CHECKPOINT)
+    files = [hub.download(entry.repo, file, report) for file in entry.checkpoint]
+    checkpoint = files[0].parent
     for left_over in entry.path.parent.glob(f"{entry.path.stem}.*part"):
         left_over.unlink()
-    store.need_room(entry.path.parent, weights.stat().st_size + entry.size)
+    store.need_room(entry.path.parent, sum(file.stat().st_size for file in files) + entry.size)
     report(Step(f"Converting {entry.name} to GGUF"))
-    with start_child(
-        "tinytalk.models.download.convert", str(weights.parent), str(entry.path), entry.quantisation
-    ) as child:
+    with start_child("tinytalk.models.download.convert", str(checkpoint), str(entry.path), entry.quantisation) as child:
         assert child.stderr
         try:
             log = child.stderr.read().decode(errors="replace").strip().splitlines()
@@ -107,6 +105,6 @@ def _build(entry: Entry, report: Report) -> None:
     if not entry.path.is_file():
         raise ModelError(
             f"{entry.name} could not be converted: {log[-1] if log else 'the converter was killed'}. "
-            f"Try again; if it fails the same way, delete {weights.parent} so that it is fetched afresh."
+            f"Try again; if it fails the same way, delete {checkpoint} so that it is fetched afresh."
         )
-    shutil.rmtree(weights.parent, ignore_errors=True)
+    shutil.rmtree(checkpoint, ignore_errors=True)

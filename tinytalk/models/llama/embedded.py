@@ -44,9 +44,11 @@ def _check_header(path: Path) -> None:
 
 
 class Embedded:
-    def __init__(self, name: str, load: Load, *, substitution: str | None = None, report: Report = ignore) -> None:
+    def __init__(
+        self, name: str, load: Load, *, think: bool = False, substitution: str | None = None, report: Report = ignore
+    ) -> None:
         _check_header(Path(load.path))
-        self._worker = WorkerClient(name, load)
+        self._worker, self._think = WorkerClient(name, load), think
         facts = self._worker.facts
         try:
             self._template = _template(name, facts, report)
@@ -85,13 +87,14 @@ class Embedded:
     def count(self, text: str) -> int:
         return len(self._worker.tokenize(self._worker.markers.guard(text, _WEDGE), _WEDGE))
 
-    def render(self, messages: Sequence[Message]) -> Prompt:
-        page = self._template.render(self._guarded(messages))
-        return Prompt(tuple(messages), page.replace(_WEDGE, ""), len(self._worker.tokenize(page, _WEDGE)))
+    def render(self, messages: Sequence[Message], *, brief: bool = False) -> Prompt:
+        think = self._think and not brief
+        page = self._template.render(self._guarded(messages), think=think)
+        return Prompt(tuple(messages), page.replace(_WEDGE, ""), len(self._worker.tokenize(page, _WEDGE)), think)
 
-    def tokens(self, messages: Sequence[Message]) -> list[int]:
+    def tokens(self, messages: Sequence[Message], *, think: bool = False) -> list[int]:
         """What the model is handed for these messages."""
-        return self._worker.tokenize(self._template.render(self._guarded(messages)), _WEDGE)
+        return self._worker.tokenize(self._template.render(self._guarded(messages), think=think), _WEDGE)
 
     def held(self) -> list[list[int]]:
         """The tokens in each slot's cache, once the work in hand is done."""
@@ -103,7 +106,7 @@ class Embedded:
     def _opening(self, messages: Sequence[Message], start: str = "") -> list[int]:
         """The tokens before a next user message, and those of its `start`."""
         *earlier, last = self._guarded([*messages, Message(Role.USER, start)])
-        page = self._template.render([*earlier, replace(last, text=last.text + _NEXT_MESSAGE)])
+        page = self._template.render([*earlier, replace(last, text=last.text + _NEXT_MESSAGE)], think=self._think)
         return self._worker.tokenize(page.partition(_NEXT_MESSAGE)[0], _WEDGE)
 
     def _reuse(self, earlier: Sequence[Message]) -> Line:
@@ -123,7 +126,7 @@ class Embedded:
         opening: str = "",
         forbidden: Sequence[str] = (),
     ) -> Iterator[Reading | Thought | Words | Finished]:
-        tokens = self.tokens(prompt.messages)
+        tokens = self.tokens(prompt.messages, think=prompt.thinks)
         check_fit(len(tokens), max_tokens, self.info)
         order = {"do": "reply", "tokens": tokens, "room": max_tokens, "schema": schema, "temperature": temperature}
         thinking = Thinking("" if schema else prompt.text)
@@ -171,7 +174,10 @@ class Embedded:
     def read_draft(self, prompt: Prompt) -> None:
         if not self._can_go_back:
             return
-        self._read(lambda: {"tokens": self.tokens(prompt.messages), "draft": True} | self._reuse(prompt.messages[:-1]))
+        messages = prompt.messages
+        self._read(
+            lambda: {"tokens": self.tokens(messages, think=prompt.thinks), "draft": True} | self._reuse(messages[:-1])
+        )
 
     def _read(self, make_order: Callable[[], Line]) -> None:
         # Whatever is wrong is reported by the real call, to which this is only a head start.

@@ -70,7 +70,7 @@ def _property_order(schema: object) -> list[str]:
 
 
 def settings_of(weights: Weights) -> dict[str, float]:
-    """The settings that the model's maker put in the GGUF, and the usual ones for the rest."""
+    """The makers' settings, from the catalogue or else the GGUF, and the usual ones for the rest."""
     settings = dict(_USUAL)
     for name in settings:
         try:
@@ -79,7 +79,7 @@ def settings_of(weights: Weights) -> dict[str, float]:
             continue
         if math.isfinite(value) and value >= 0:
             settings[name] = value
-    return settings
+    return settings | weights.sampling
 
 
 def _steps(weights: Weights, temperature: float | None, *, penalise: bool) -> list[Any]:

@@ -28,6 +28,8 @@ class Weights:
         self.size: int = llama.llama_vocab_n_tokens(self.vocabulary)
         file = Path(path).stat()
         self.identity = f"{Path(path).name} {file.st_size} {file.st_mtime_ns} {llama.__version__}"
+        self.sampling: dict[str, float] = {}
+        """Its makers' settings, where the catalogue has them."""
         self._piece = ctypes.create_string_buffer(1024)
 
     @property

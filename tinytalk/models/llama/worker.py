@@ -2,6 +2,8 @@
 
 import json
 import os
+from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Lock
@@ -40,6 +42,9 @@ class _Worker:
             self._inbox.put(order)
 
     def run(self) -> None:
+        # Before a thread waits on the pipe. A failure comes again in `_serve`, which has an order to answer with it.
+        with suppress(ImportError, OSError, RuntimeError):
+            import_module("tinytalk.models.llama.scheduler")
         end_with_parent(self.receive)
         order = self._inbox.get()
         try:
@@ -62,6 +67,7 @@ class _Worker:
                 f"{cause}. The file is cut short, damaged, or of a kind that this llama.cpp does not know. "
                 "Delete it and fetch it again, or pick another model."
             ) from None
+        weights.sampling = order["sampling"]
         if order["vocabulary_only"]:
             self.send({"id": order["id"], **weights.describe()})
             while True:

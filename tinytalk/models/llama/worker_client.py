@@ -6,9 +6,10 @@ import signal
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from itertools import chain, count
-from queue import SimpleQueue
+from pathlib import Path
+from queue import Empty, SimpleQueue
 from threading import Lock, Thread
 from typing import Any
 
@@ -23,6 +24,7 @@ _LONGEST_RUN = 4096
 _KINDS = (r"\s", r"\d", r"[^\W\d_]", r"(?:[^\w\s]|_)")
 _LONG_RUN = re.compile("|".join(f"(?<!{kind}){kind}{{{_LONGEST_RUN},}}+" for kind in _KINDS))
 _CHARACTERS_REMEMBERED = 1_000_000
+_SECONDS_TO_START, _SLOWEST_BYTES_A_SECOND = 120, 20_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +38,7 @@ class Load:
     flash_attention: bool | None = None
     guess: bool = True
     """Whether to guess a reply's next tokens where it repeats the prompt."""
+    sampling: dict[str, float] = field(default_factory=dict)
 
 
 class _Process:
@@ -93,9 +96,15 @@ class _Process:
             if order["do"] == "reply":
                 self.tell({"do": "stop", "id": id})
 
-    def ask(self, order: Line) -> Line:
+    def ask(self, order: Line, seconds: float | None = None) -> Line:
         with self.conversation(order) as answers:
-            return checked(answers.get())
+            try:
+                return checked(answers.get(timeout=seconds))
+            except Empty:
+                raise ModelError(
+                    f"it was not ready after {seconds:,.0f} s, and was stopped. Free some memory, move the file to a "
+                    "faster disk, or pick a smaller model."
+                ) from None
 
     def end(self) -> None:
         self.epitaph = f"{self._name} was closed."
@@ -122,9 +131,12 @@ class WorkerClient:
         self._deaths: list[str] = []
 
     def _start(self) -> tuple[_Process, Line]:
+        seconds: float = _SECONDS_TO_START
+        with suppress(OSError):
+            seconds += Path(self._load.path).stat().st_size / _SLOWEST_BYTES_A_SECOND
         process = _Process(self._name)
         try:
-            return process, process.ask({"do": "load", **asdict(self._load)})
+            return process, process.ask({"do": "load", **asdict(self._load)}, seconds)
         except BaseException as error:
             process.end()
             if isinstance(error, ModelError):

@@ -27,7 +27,7 @@ def ollama_address(written: str) -> str:
     return f"http://{'127.0.0.1' if host in ('', '0.0.0.0') else host}:{port or 11434}{slash}{path}"
 
 
-def connect(spec: str, window: int | None, slots: int, report: Report) -> ChatModel:
+def connect(spec: str, window: int | None, slots: int, think: bool, report: Report) -> ChatModel:
     if is_ollama := spec.lower().startswith("ollama:"):
         if not (model := spec.partition(":")[2].strip()):
             raise ModelError("ollama: needs a model's name after it, such as ollama:qwen3. `ollama list` shows them.")
@@ -37,8 +37,8 @@ def connect(spec: str, window: int | None, slots: int, report: Report) -> ChatMo
         endpoint = Endpoint(_ROUTE.sub("", url, count=1))
     try:
         if is_ollama:
-            return Ollama(endpoint, model, window, report)
-        return _identify(endpoint, model, window, slots, report)
+            return Ollama(endpoint, model, window, think, report)
+        return _identify(endpoint, model, window, slots, think, report)
     except BaseException as error:
         endpoint.close()
         if isinstance(error, LookupError | TypeError | AttributeError):
@@ -54,7 +54,9 @@ def _optional(endpoint: Endpoint, path: str, query: dict[str, str] | None = None
         return {}
 
 
-def _identify(endpoint: Endpoint, wanted: str, window: int | None, slots: int, report: Report) -> ChatModel:
+def _identify(
+    endpoint: Endpoint, wanted: str, window: int | None, slots: int, think: bool, report: Report
+) -> ChatModel:
     listed = {entry["id"]: entry for entry in _optional(endpoint, "v1/models")["data"] or ()}
     model = _choose(wanted, list(listed), endpoint.name)
     properties = _optional(endpoint, "props", {"model": model})
@@ -64,7 +66,7 @@ def _identify(endpoint: Endpoint, wanted: str, window: int | None, slots: int, r
         slots = min(slots, as_count(properties["total_slots"]) or 1)
     elif "version" in _optional(endpoint, "api/version") and "models" in _optional(endpoint, "api/tags"):
         # Its OpenAI route cuts a long prompt, and has no option against that.
-        return Ollama(endpoint, model, window, report)
+        return Ollama(endpoint, model, window, think, report)
     else:
         theirs, slots = as_count(listed[model].get("max_model_len")) or _loaded_window(endpoint, model), 1
     window, source = choose_window(window, theirs, endpoint.name, report)
@@ -77,7 +79,7 @@ def _identify(endpoint: Endpoint, wanted: str, window: int | None, slots: int, r
         remote_host=endpoint.remote_host,
         continues=is_llama_server,
     )
-    return (LlamaServer if is_llama_server else Compatible)(endpoint, model, info)
+    return (LlamaServer if is_llama_server else Compatible)(endpoint, model, info, think)
 
 
 def _loaded_window(endpoint: Endpoint, model: str) -> int | None:

@@ -16,7 +16,6 @@ from tinytalk.progress import Notice, Report
 
 _CLOUD_TAG = re.compile(r":(.*-)?cloud$", re.IGNORECASE)
 _OWN_WINDOW = re.compile(r"^num_ctx\s+(\d+)", re.MULTILINE)
-_LEAST_ROOM_FOR_THINKING = 128
 
 
 class _CannotCount(ModelError):
@@ -27,8 +26,8 @@ class Ollama(Served):
     _path = "api/chat"
     _keeps_cache = True
 
-    def __init__(self, endpoint: Endpoint, model: str, window: int | None, report: Report) -> None:
-        super().__init__(endpoint)
+    def __init__(self, endpoint: Endpoint, model: str, window: int | None, think: bool, report: Report) -> None:
+        super().__init__(endpoint, think)
         self._model = model
         self._vocabulary: WorkerClient | None = None
         shown = self._ask("api/show", {"model": model, "verbose": True})
@@ -43,11 +42,9 @@ class Ollama(Served):
             source = "the model's metadata" if self._window == trained else f"capped, from {trained:,}"
 
         self._layout = Layout(self._render_only, model)
-        self._layout_without_thinking = Layout(lambda messages: self._render_only(messages, think=False), model)
-        self._thinks = "thinking" in (shown.get("capabilities") or ())
         if not cloud:
             try:
-                self._layout.page([Message(Role.SYSTEM, ""), Message(Role.USER, "")])
+                self._layout.page([Message(Role.SYSTEM, ""), Message(Role.USER, "")], think)
                 self._vocabulary = self._load_vocabulary(metadata, report)
             except _CannotCount as cause:
                 report(Notice(f"Tokens for {model} are estimated, not counted: {cause}"))
@@ -83,9 +80,9 @@ class Ollama(Served):
         except ModelError as error:
             raise _CannotCount(str(error)) from None
 
-    def _render_only(self, messages: Sequence[Message], **options: bool) -> str:
+    def _render_only(self, messages: Sequence[Message], think: bool) -> str:
         answer = self._ask(
-            self._path, self._request(messages, 1, None, 0) | {"stream": False, "_debug_render_only": True} | options
+            self._path, self._request(messages, 1, None, 0, think) | {"stream": False, "_debug_render_only": True}
         )
         if "_debug_info" not in answer:
             raise _CannotCount("this Ollama does not show the prompt that it builds. Update it.")
@@ -97,26 +94,24 @@ class Ollama(Served):
     def _count(self, text: str) -> int:
         return len(self._vocabulary.tokenize(text)) if self._vocabulary else super()._count(text)
 
-    def _page(self, messages: Sequence[Message]) -> tuple[str, int]:
+    def _page(self, messages: Sequence[Message], think: bool) -> tuple[str, int]:
         if not self._vocabulary:
-            return super()._page(messages)
-        text = self._layout.page(messages)
+            return super()._page(messages, think)
+        text = self._layout.page(messages, think)
         return text, self._count(text) + self._vocabulary.facts["add_bos"]
 
-    def _expected(self, prompt: Prompt, body: Json) -> tuple[int, int]:
+    def _expected(self, prompt: Prompt) -> tuple[int, int]:
         if not self._vocabulary:
-            return super()._expected(prompt, body)
+            return super()._expected(prompt)
         tokens, facts = prompt.tokens, self._vocabulary.facts
-        if self._thinks and "think" in body:
-            page = self._layout_without_thinking.page(self._guarded(prompt.messages))
-            tokens += self._count(page) - self._count(prompt.text)
         # Where the page has an opening token of its own, Ollama before 0.30 adds a second, and later ones do not.
         doubled = bool(facts["add_bos"] and facts["bos"] and prompt.text.startswith(facts["bos"]))
         return tokens - doubled, tokens
 
-    def _request(self, messages: Sequence[Message], room: int, schema: Json | None, temperature: float) -> Json:
-        # Ollama lets a model think unless told not to. A request for one token only warms the cache for a usual one.
-        brief = schema or 1 < room < _LEAST_ROOM_FOR_THINKING
+    def _request(
+        self, messages: Sequence[Message], room: int, schema: Json | None, temperature: float, think: bool = False
+    ) -> Json:
+        # Ollama lets a model think unless told not to, and refuses to be told that one which cannot should.
         return {
             "model": self._model,
             "messages": as_json(messages),
@@ -124,11 +119,11 @@ class Ollama(Served):
             "shift": False,
             "options": {"num_ctx": self._window, "num_predict": room, "temperature": temperature},
             **({"format": schema} if schema else {}),
-            **({"think": False} if brief else {}),
+            **({} if think else {"think": False}),
         }
 
     def _plain_request(self, text: str, room: int, temperature: float, alternatives: int = 0) -> tuple[str, Json]:
-        body = self._request((), room, None, temperature) | {"prompt": text, "raw": True, "think": False}
+        body = self._request((), room, None, temperature) | {"prompt": text, "raw": True}
         del body["messages"]
         return "api/generate", body | ({"logprobs": True, "top_logprobs": alternatives} if alternatives else {})
 

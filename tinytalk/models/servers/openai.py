@@ -30,11 +30,13 @@ def choose_window(asked: int | None, theirs: int | None, server: str, report: Re
 class Compatible(Served):
     _path = "v1/chat/completions"
 
-    def __init__(self, endpoint: Endpoint, model: str, info: ModelInfo) -> None:
-        super().__init__(endpoint)
+    def __init__(self, endpoint: Endpoint, model: str, info: ModelInfo, think: bool) -> None:
+        super().__init__(endpoint, think)
         self._model, self.info = model, info
 
-    def _request(self, messages: Sequence[Message], room: int, schema: Json | None, temperature: float) -> Json:
+    def _request(
+        self, messages: Sequence[Message], room: int, schema: Json | None, temperature: float, think: bool = False
+    ) -> Json:
         body = {
             "model": self._model,
             "messages": as_json(messages),
@@ -67,16 +69,15 @@ class Compatible(Served):
 class LlamaServer(Compatible):
     _keeps_cache = True
 
-    def __init__(self, endpoint: Endpoint, model: str, info: ModelInfo) -> None:
-        super().__init__(endpoint, model, info)
+    def __init__(self, endpoint: Endpoint, model: str, info: ModelInfo, think: bool) -> None:
+        super().__init__(endpoint, model, info, think)
         self._layout = Layout(self._apply_template, info.name)
         self._length = lru_cache(maxsize=256)(self._ask_length)
         self._markers_in = lru_cache(maxsize=256)(self._ask_markers)
 
-    def _apply_template(self, messages: Sequence[Message]) -> str:
-        return str(
-            self._endpoint.call("apply-template", {"model": self._model, "messages": as_json(messages)})["prompt"]
-        )
+    def _apply_template(self, messages: Sequence[Message], think: bool) -> str:
+        body = {"model": self._model, "messages": as_json(messages), "chat_template_kwargs": {"enable_thinking": think}}
+        return str(self._endpoint.call("apply-template", body)["prompt"])
 
     def _tokenize(self, text: str, **options: bool) -> list[Json]:
         return list(self._endpoint.call("tokenize", {"model": self._model, "content": text, **options})["tokens"])
@@ -100,13 +101,16 @@ class LlamaServer(Compatible):
     def _count(self, text: str) -> int:
         return self._length(text, False)
 
-    def _page(self, messages: Sequence[Message]) -> tuple[str, int]:
-        text = self._layout.page(messages)
+    def _page(self, messages: Sequence[Message], think: bool) -> tuple[str, int]:
+        text = self._layout.page(messages, think)
         return text, self._length(text, True)
 
-    def _request(self, messages: Sequence[Message], room: int, schema: Json | None, temperature: float) -> Json:
+    def _request(
+        self, messages: Sequence[Message], room: int, schema: Json | None, temperature: float, think: bool = False
+    ) -> Json:
         # Reuse by shifting would keep state that was computed beside forgotten text.
-        return super()._request(messages, room, schema, temperature) | {"return_progress": True, "n_cache_reuse": 0}
+        options = {"return_progress": True, "n_cache_reuse": 0, "chat_template_kwargs": {"enable_thinking": think}}
+        return super()._request(messages, room, schema, temperature) | options
 
     def _plain_request(self, text: str, room: int, temperature: float, alternatives: int = 0) -> tuple[str, Json]:
         body = self._request((), room, None, temperature) | {"prompt": text, "n_probs": alternatives}

@@ -28,7 +28,7 @@ from tinytalk.models.markers import starts_of, wedged
 from tinytalk.models.servers import estimate
 from tinytalk.models.servers.continuation import Pieces, go_on
 from tinytalk.models.servers.endpoint import Endpoint, Json, Stream
-from tinytalk.models.thinking import ONLY_THOUGHT, Thinking, way_to_reply
+from tinytalk.models.thinking import ONLY_THOUGHT, SWITCH, Thinking, way_to_reply
 
 # A server takes text, not tokens, so only a character inside a marker can keep it from being one.
 _ZERO_WIDTH_SPACE = "\u200b"
@@ -55,13 +55,15 @@ class Served(ABC):
     _path: str
     _keeps_cache = False
 
-    def __init__(self, endpoint: Endpoint) -> None:
-        self._endpoint = endpoint
+    def __init__(self, endpoint: Endpoint, think: bool) -> None:
+        self._endpoint, self._think = endpoint, think
         self._ahead: tuple[tuple[Message, ...], Stream] | None = None
         self._room, self._tokens_in_flight = Condition(), 0
 
     @abstractmethod
-    def _request(self, messages: Sequence[Message], room: int, schema: Json | None, temperature: float) -> Json: ...
+    def _request(
+        self, messages: Sequence[Message], room: int, schema: Json | None, temperature: float, think: bool = False
+    ) -> Json: ...
 
     @abstractmethod
     def _read(self, line: Json, tally: Tally) -> Iterator[Reading | Thought | Words]: ...
@@ -80,7 +82,7 @@ class Served(ABC):
     def _count(self, text: str) -> int:
         return estimate.at_most(text)
 
-    def _page(self, messages: Sequence[Message]) -> tuple[str, int]:
+    def _page(self, messages: Sequence[Message], think: bool) -> tuple[str, int]:
         return estimate.page(messages)
 
     def _guard(self, text: str) -> str:
@@ -89,15 +91,20 @@ class Served(ABC):
 
     def _guarded(self, messages: Sequence[Message]) -> list[Message]:
         """Servers skip or reject an empty message, such as a reply that was stopped before its first word."""
+        messages = [
+            replace(m, text=SWITCH.sub(f"/{_ZERO_WIDTH_SPACE}", m.text)) if m.role is Role.SYSTEM else m
+            for m in messages
+        ]
         return [replace(m, text=self._guard(m.text) if m.text.strip() else "…") for m in messages]
 
     def count(self, text: str) -> int:
         with self._understood():
             return self._count(self._guard(text))
 
-    def render(self, messages: Sequence[Message]) -> Prompt:
+    def render(self, messages: Sequence[Message], *, brief: bool = False) -> Prompt:
+        think = self._think and not brief
         with self._understood():
-            return Prompt(tuple(messages), *self._page(self._guarded(messages)))
+            return Prompt(tuple(messages), *self._page(self._guarded(messages), think), think)
 
     def generate(
         self,
@@ -119,15 +126,17 @@ class Served(ABC):
             self._settle_ahead(prompt.messages[:-1], stop)
             if continued:
                 given = way_to_reply(prompt.text) + self._guard(opening)
-                least, most = self._expected(prompt, {})
+                least, most = self._expected(prompt)
                 most += self._count(given) + _TOKENS_AT_A_SEAM
                 room = min(max_tokens, self.info.window - most)
                 if room < 1:
                     raise ModelError(NO_ROOM_TO_GO_ON)
                 events = self._continue(prompt.text + given, forbidden, room, temperature, tally, stop)
             else:
-                body = self._request(self._guarded(prompt.messages), max_tokens, dict(schema or {}), temperature)
-                least, most = self._expected(prompt, body)
+                body = self._request(
+                    self._guarded(prompt.messages), max_tokens, dict(schema or {}), temperature, prompt.thinks
+                )
+                least, most = self._expected(prompt)
                 events = self._stream(self._path, body, tally, stop)
             with closing(events):
                 for event in events:
@@ -163,8 +172,8 @@ class Served(ABC):
 
         return go_on(text, forbidden, likely_after, write_after)
 
-    def _expected(self, prompt: Prompt, body: Json) -> tuple[int, int]:
-        """The fewest and the most tokens that the server may say it read for this request."""
+    def _expected(self, prompt: Prompt) -> tuple[int, int]:
+        """The fewest and the most tokens that the server may say it read for this prompt."""
         exact = self.info.counting != estimate.COUNTING
         return prompt.tokens if exact else estimate.at_least(prompt.messages), prompt.tokens
 
@@ -208,7 +217,7 @@ class Served(ABC):
         if self._keeps_cache and not self.info.remote_host and not self._tokens_in_flight:
             with suppress(ModelError), self._understood():
                 self.render([*messages, _ANY_MESSAGE])
-                body = self._request(self._guarded([*messages, _ANY_MESSAGE]), 1, None, 0)
+                body = self._request(self._guarded([*messages, _ANY_MESSAGE]), 1, None, 0, self._think)
                 self._ahead = tuple(messages), Stream(self._endpoint, self._path, body)
 
     def _settle_ahead(self, opening: tuple[Message, ...] | None, stop: Event) -> None:
