@@ -1,6 +1,5 @@
 """`tinytalk chat`: the conversation as plain lines, for screen readers and pipes."""
 
-import contextlib
 import json
 import sys
 import threading
@@ -12,6 +11,7 @@ from tinytalk.chat.result import AnsweredBy, Turn
 from tinytalk.chat.session import Session
 from tinytalk.chat.turn import take_turn
 from tinytalk.cli import plain
+from tinytalk.cli.keyboard import Keyboard
 from tinytalk.cli.options import with_settings
 from tinytalk.cli.terminal import progress, tell
 from tinytalk.errors import TinyTalkError
@@ -78,16 +78,16 @@ def _load(session: Session, report: Report) -> None:
 
 
 def _lines(session: Session, *, prompt: bool) -> Iterator[bytes]:
-    if prompt:
-        # Importing it gives `input` line editing and history, where there is such a module.
-        with contextlib.suppress(ImportError):
-            import readline  # noqa: F401
+    keyboard = Keyboard() if prompt else None
     while True:
         idle = threading.Timer(_IDLE_S, session.idle)
         idle.daemon = True
         idle.start()
         try:
-            line = f"{input('> ')}\n".encode(errors="surrogateescape") if prompt else sys.stdin.buffer.readline()
+            if keyboard:
+                line = f"{keyboard.message('> ')}\n".encode(errors="surrogateescape")
+            else:
+                line = sys.stdin.buffer.readline()
         except EOFError:
             line = b""
         except KeyboardInterrupt:
