@@ -6,7 +6,8 @@ import pytest
 from tests.household import Saying
 from tinytalk.chat import json_output, why
 from tinytalk.chat.turn import take_turn
-from tinytalk.models.backend import Ending, Finished, ModelError, Reading, Words
+from tinytalk.models.backend import Ending, Finished, ModelError, Reading, Thought, Words
+from tinytalk.prompt.holding import WITHHELD
 
 SALSA = "Suggest a recipe for salsa."
 
@@ -72,6 +73,37 @@ def test_a_true_answer_keeps_its_allergen_and_gains_a_warning(home, small_model)
     assert turn.reply == "Noodles, egg and peanuts."
     assert "names “peanuts”" in turn.warnings[0]
     assert "no guarantee" in turn.notices[-1]
+
+
+@pytest.mark.parametrize(("continues", "enforce"), [(True, True), (False, True), (True, False)])
+def test_advice_to_eat_an_allergen_reaches_neither_the_screen_nor_the_disk(home, small_model, continues, enforce):
+    model = Trying(small_model, "Sesame crackers go well with it. Serve cold.", continues=continues)
+    turn = ask(home, model, "I am allergic to sesame.", enforce=enforce)
+    assert turn.reply == f"{WITHHELD} Serve cold."
+    assert "withheld" in turn.warnings[0]
+    home.session.close()
+    files = [file for file in home.session.vault.root.rglob("*") if file.is_file()]
+    assert any(b"Serve cold" in file.read_bytes() for file in files)
+    assert not any(b"go well" in file.read_bytes() for file in files)
+
+
+@pytest.mark.parametrize("front", ["", "---\nscope: private\n---\n"])
+def test_an_allergy_that_was_not_sent_still_holds(home, small_model, front):
+    model = Trying(small_model, "Pack a torch. Bring some cashews too.", continues=False)
+    turn = ask(home, model, f"{front}Tree nuts: I am allergic to cashews.", "Any tips for a night in a lighthouse?")
+    assert "cashews" not in turn.prompt
+    assert turn.reply == f"Pack a torch. {WITHHELD}"
+    assert ("cashews" in " ".join(turn.warnings)) == (not front)
+
+
+def test_thinking_offers_no_allergen_either(home, small_model):
+    class Musing(Trying):
+        def generate(self, *arguments, **options):
+            yield from map(Thought, "A dip. I would suggest tahini")
+            yield from super().generate(*arguments, **options)
+
+    turn = ask(home, Musing(small_model, "Use lime."), "I am allergic to sesame.")
+    assert (turn.thinking, turn.reply) == (f"A dip. {WITHHELD}", "Use lime.")
 
 
 def test_a_reply_does_not_open_by_speaking_of_the_notes(home, small_model):

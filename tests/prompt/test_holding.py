@@ -98,7 +98,6 @@ def test_a_reply_may_name_a_thing_to_leave_it_out_and_code_stays_exact(saved, re
         ("Use Celsius.", "Roast at 400-425°F for 20 minutes.", "Roast at 205-220°C for 20 minutes."),
         ("Use Celsius.", "At 400°F (200°C), or 180 °C (350 °F).", "At 200°C, or 180 °C."),
         ("Use Celsius.", "Heat to 165 degrees Fahrenheit, from -4°F.", "Heat to 74°C, from -20°C."),
-        ("Use Celsius.", "Roast them at 400°C for an hour.", "Roast them at 205°C for an hour."),
         ("Use Celsius.", "Lower it by 25°F.", "Lower it by 14°C."),
         ("Use Fahrenheit.", "It is 37.0°C.", "It is 98.6°F."),
         ("Use metric units.", "Put 1/2 lb in a 9x13 inch pan.", "Put 227 g in a 23x33 cm pan."),

@@ -12,7 +12,7 @@ from tinytalk.chat.enforcing import Writing, held
 from tinytalk.chat.loader import ModelLoader
 from tinytalk.chat.result import AnsweredBy, Listener, Prepared, Timing, Turn
 from tinytalk.domain.memory import Source
-from tinytalk.domain.policy import Audience
+from tinytalk.domain.policy import Audience, barred_from_owner
 from tinytalk.domain.verdict import Reason, Selection, Verdict
 from tinytalk.errors import TinyTalkError
 from tinytalk.language.intents.questions import Question
@@ -23,7 +23,7 @@ from tinytalk.prompt.budget import reserve_for
 from tinytalk.prompt.fitting import budget_of, fit
 from tinytalk.prompt.holding import Action, Hold, InForce, Intervention
 from tinytalk.prompt.page import Exchange, Page
-from tinytalk.prompt.rules import Rule, plain_opening, rules_for
+from tinytalk.prompt.rules import Rule, allergy_rules, plain_opening, rules_for
 from tinytalk.text import counted, excerpt, quoted
 
 
@@ -126,7 +126,11 @@ def prepare(
         private=any(verdict.sent and verdict.memory.private for verdict in records),
         everything=ChainMap(decided, selection.everything),  # type: ignore[arg-type]
     )
-    return Ready(turn, fitted.prompt, model, reserve, scene, fitted.page.binding(), text)
+    rules = fitted.page.binding()
+    weighed = set() if scene.schema else {verdict.memory.id for verdict in records if verdict.sent}
+    unsent = allergy_rules(snapshot.memories.values(), text, earlier, as_json=scene.schema is not None)
+    rules += tuple(r for r in unsent if r.memory.id not in weighed and not barred_from_owner(r.memory, audience))
+    return Ready(turn, fitted.prompt, model, reserve, scene, rules, text)
 
 
 def speak(ready: Ready, models: ModelLoader, listen: Listener, stop: Event | None) -> Turn:
@@ -201,11 +205,18 @@ def _breaches(rules: tuple[Rule, ...], enforced: tuple[Intervention, ...]) -> It
                 f"The reply may not follow {quoted(memory.text)}, which was sent: it has {', '.join(failed)}. "
                 "Send it again for another try."
             )
+        withheld = any(one.action is Action.WITHHELD for one in done)
+        if memory.private:
+            yield from ["Part of the reply was withheld, because of a private memory."] * withheld
+            continue
+        if withheld:
+            yield f"Part of the reply was withheld, because it offered an allergen. Mind {quoted(memory.text)}"
         if named := [one.what for one in done if one.action is Action.WARNED]:
             yield f"The reply names {', '.join(named)}. Mind {quoted(memory.text)}"
 
 
 def _caution(rules: tuple[Rule, ...], enforced: tuple[Intervention, ...]) -> list[str]:
     acted = {one.id for one in enforced}
-    needed = any(rule.ban and rule.ban.allergy and (rule.ready_made or rule.memory.id in acted) for rule in rules)
+    allergies = [rule for rule in rules if rule.ban and rule.ban.allergy and not rule.memory.private]
+    needed = any(rule.ready_made or rule.memory.id in acted for rule in allergies)
     return ["The check for allergens matches words. It is a help and no guarantee: read labels, and ask."] * needed

@@ -14,6 +14,21 @@ Write = Callable[[int, str, tuple[str, ...]], Writing]
 
 def held(write: Write, hold: Hold, model: ChatModel, reserve: int) -> Writing:
     """One reply as the person is to see it, however many tries it takes. Nothing that is yielded is taken back."""
+    thinking: Hold | None = None
+    with _closing(_tries(write, hold, model, reserve)) as happenings:
+        for happening in happenings:
+            if isinstance(happening, Thought):
+                thinking = thinking or hold.for_thinking()
+                if shown := thinking.take(happening.text).shown:
+                    yield Thought(shown)
+                continue
+            if thinking and (rest := thinking.take("", ended=True).shown):
+                yield Thought(rest)
+            thinking = None
+            yield happening
+
+
+def _tries(write: Write, hold: Hold, model: ChatModel, reserve: int) -> Writing:
     barred, read = tuple[str, ...](), None
     while True:
         kept = model.count(hold.text) if hold.text else 0

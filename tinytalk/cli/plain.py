@@ -19,7 +19,7 @@ from tinytalk.progress import Notice, Step
 from tinytalk.prompt.holding import Action
 from tinytalk.text import Quoting, as_a_warning, one_line, quoted
 
-_TOLD_AS_WARNINGS = (Action.LET_THROUGH, Action.WARNED)
+_TOLD_AS_WARNINGS = (Action.LET_THROUGH, Action.WARNED, Action.WITHHELD)
 
 
 def send(

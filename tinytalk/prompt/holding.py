@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from tinytalk.language.instructions.watches.allergens import AllergenWatch
 from tinytalk.language.instructions.watches.watch import Breach
 from tinytalk.prompt.rules import Rule
 
 MOST_TRIES = 24
 """In one reply. Each breach also has a limit for its own place."""
+WITHHELD = "[Withheld: this part went against a memory.]"
+"""It names nothing, since the memory may be private, and a reply is stored and sent on."""
 _MOST_HELD = 600
-"""Characters. A sentence that never ends must not hide the whole reply."""
+"""Characters. A sentence that never ends must not hide the whole reply, unless it may offer an allergen."""
 
 
 class Action(StrEnum):
@@ -19,6 +22,7 @@ class Action(StrEnum):
     REMOVED = "removed"
     CONVERTED = "converted"
     ENDED = "ended"
+    WITHHELD = "withheld"
     LET_THROUGH = "let_through"
     WARNED = "warned"
 
@@ -48,6 +52,7 @@ class Intervention:
             Action.REMOVED: f"took out {self.what}",
             Action.CONVERTED: f"changed {self.what}",
             Action.ENDED: f"ended the reply early, to keep it {self.what}",
+            Action.WITHHELD: f"withheld a part with {self.what}",
             Action.LET_THROUGH: f"the reply has {self.what}",
             Action.WARNED: f"the reply names {self.what}",
         }[self.action]
@@ -65,8 +70,10 @@ class Progress:
 
 class Hold:
     def __init__(self, rules: Sequence[Rule], *, can_go_back: bool, enforce: bool = True) -> None:
-        self._rules, self._enforce = rules, enforce
-        self.can_go_back = can_go_back
+        """Without `enforce`, breaches are only noted. Advice to take an allergen is withheld even then."""
+        self._rules = [rule for rule in rules if enforce or isinstance(rule.watch, AllergenWatch)]
+        self._noted = [rule for rule in rules if rule not in self._rules]
+        self.can_go_back = can_go_back and enforce
         self.text = ""
         """As the model wrote it, without mends, so that its cache stays good."""
         self._shown = 0
@@ -79,11 +86,16 @@ class Hold:
     def interventions(self) -> tuple[Intervention, ...]:
         return tuple(Intervention(*what, times) for what, times in self._done.items())
 
+    def for_thinking(self) -> "Hold":
+        """Thinking is shown too, though it is free of every rule but those on allergens."""
+        return Hold([rule for rule in self._rules if isinstance(rule.watch, AllergenWatch)], can_go_back=False)
+
     def take(self, piece: str, *, ended: bool = False) -> Progress:
         self.text += piece
-        if not self._enforce or not self._rules:
-            if ended:
-                self._show(len(self.text), self._look(ended=True)[0])
+        for rule in self._noted if ended else ():
+            for breach in rule.watch.look(self.text, 0, ended=True).breaches:
+                self._note(rule, breach, Action.LET_THROUGH)
+        if not self._rules:
             return Progress(piece)
         found, safe = self._look(ended=ended)
         for rule, breach in found:
@@ -95,17 +107,31 @@ class Hold:
                 return replace(self.take("", ended=True), finished=True)
             if breach.barred and self._may_try(breach):
                 return self._go_back(rule, breach)
-        return Progress(self._show(safe, found))
+        found = [(rule, self._widened(breach)) for rule, breach in found]
+        return Progress(self._show(safe, sorted(found, key=lambda one: (one[1].start, not one[1].withhold))))
 
     def _look(self, *, ended: bool) -> tuple[list[tuple[Rule, Breach]], int]:
         # White space waits for the word after it, with which it may have to go.
         found, safe = [], len(self.text if ended else self.text.rstrip())
-        for rule in self._rules:
-            sight = rule.watch.look(self.text, self._shown, ended=ended)
-            found += [(rule, breach) for breach in sight.breaches if (id(rule), breach.start) not in self._passed]
-            safe = min(safe, sight.safe)
         overdue = self.text.rfind(" ", 0, max(0, len(self.text) - _MOST_HELD))
-        return sorted(found, key=lambda one: one[1].start), max(safe, self._shown, overdue)
+        for rule in self._rules:
+            watch = rule.watch
+            sight = watch.look(self.text, self._shown, ended=ended)
+            found += [(rule, b) for b in sight.breaches if b.withhold or (id(rule), b.start) not in self._passed]
+            if not isinstance(watch, AllergenWatch):
+                safe = min(safe, max(sight.safe, overdue))
+            elif ended or (self.can_go_back and self._tries.total() < MOST_TRIES):
+                safe = min(safe, sight.safe)
+            else:
+                safe = min(safe, sight.safe, watch.last_part(self.text))
+        return sorted(found, key=lambda one: one[1].start), max(safe, self._shown)
+
+    def _widened(self, breach: Breach) -> Breach:
+        """To all that has to be withheld with it, and was not yet shown."""
+        if not breach.withhold:
+            return breach
+        first, end = breach.withhold
+        return replace(breach, start=max(first, self._shown), end=len(self.text[:end].rstrip()), mend=WITHHELD)
 
     def _may_try(self, breach: Breach) -> bool:
         return self.can_go_back and self._tries[breach.start] < breach.tries and self._tries.total() < MOST_TRIES
@@ -123,15 +149,18 @@ class Hold:
         for rule, breach in found:
             if breach.start >= safe:
                 break
-            if breach.mend is None or breach.start < was or not self._enforce:
+            if breach.mend is None or breach.start < was:
                 self._passed.add((id(rule), breach.start))
-                self._note(rule, breach, Action.LET_THROUGH if rule.steers else Action.WARNED)
+                if was <= breach.start < self._shown:
+                    continue
+                self._note(rule, breach, Action.WARNED if isinstance(rule.watch, AllergenWatch) else Action.LET_THROUGH)
             elif breach.end > safe:
                 safe = max(breach.start, self._shown)
-            elif breach.start >= self._shown:
+            elif breach.start >= self._shown or (breach.withhold and breach.end > self._shown):
                 shown += self.text[self._shown : breach.start] + breach.mend
                 self._shown = breach.end
-                self._note(rule, breach, Action.CONVERTED if breach.converts else Action.REMOVED)
+                mended = Action.CONVERTED if breach.converts else Action.REMOVED
+                self._note(rule, breach, Action.WITHHELD if breach.withhold else mended)
         shown, self._shown = shown + self.text[self._shown : safe], max(safe, self._shown)
         return shown
 

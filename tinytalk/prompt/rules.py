@@ -1,6 +1,7 @@
 """Which of the things that memories ask of replies bind this one."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tinytalk.domain.memory import Memory, Source, Status
@@ -8,7 +9,7 @@ from tinytalk.domain.verdict import STANDING, Verdict
 from tinytalk.language.instructions import binding
 from tinytalk.language.instructions.bans import Ban
 from tinytalk.language.instructions.binding import Grip
-from tinytalk.language.instructions.demands import read_demands
+from tinytalk.language.instructions.demands import LONGEST, read_demands
 from tinytalk.language.instructions.groups import Group
 from tinytalk.language.instructions.manner import Manner, Mark
 from tinytalk.language.instructions.occasion import RequestOccasion, read_occasion
@@ -22,6 +23,7 @@ from tinytalk.language.instructions.watches.watch import Watch
 
 _MEMBERS_SHOWN = 3
 _MOST_REMINDED = 3
+_MAY_BE_AN_ALLERGY = re.compile(r"allerg|intoleran|anaphyla|react|sensitiv|eliac|epi-?pen|hives|swell|rash")
 _OWN = (Source.EXPLICIT, Source.INFERRED)
 
 
@@ -67,6 +69,23 @@ def rules_for(verdicts: Sequence[Verdict], message: str, earlier: Sequence[str] 
     return tuple(rules)
 
 
+def allergy_rules(
+    memories: Iterable[Memory], message: str, earlier: Sequence[str] = (), *, as_json: bool = False
+) -> tuple[Rule, ...]:
+    """For memories that are not on the page: a poor score is no reason to show advice to eat an allergen."""
+    likely = [m for m in memories if m.source in _OWN and _MAY_BE_AN_ALLERGY.search(m.text[:LONGEST].lower())]
+    allergies = [(m, ban) for m in likely for ban in read_demands(m.text, m.avoid).bans if ban.allergy]
+    if not allergies:
+        return ()
+    occasion, rules = read_occasion(message, earlier), []
+    for memory, ban in allergies:
+        if (grip := binding.grip_of(ban, occasion)) is not Grip.NONE:
+            watch = binding.allergen_watch(ban, grip, occasion, sent=False, as_json=as_json)
+            steers = grip is not Grip.WARN and not as_json and not memory.private
+            rules.append(Rule(memory, f"leave out {ban.group.name}", watch, ban, steers))
+    return tuple(rules)
+
+
 def plain_opening(verdicts: Sequence[Verdict], message: str, *, can_go_back: bool) -> tuple[Rule, ...]:
     """Memories tempt a model to open with "Based on your notes", or to go on with their list as if it were the person.
 
@@ -89,12 +108,11 @@ def binds(memory: Memory, occasion: RequestOccasion) -> bool:
 
 def _of_ban(memory: Memory, ban: Ban, grip: Grip, occasion: RequestOccasion, message: str) -> Rule:
     steers = grip is not Grip.WARN
-    watch = ThingsWatch(
-        binding.still_banned(ban.group, occasion) if steers else ban.group,
-        message,
-        needs=binding.areas_to_be_shown(ban, occasion),
-        by_sentence=steers and occasion.ready_made,
-    )
+    if ban.allergy:
+        watch: Watch = binding.allergen_watch(ban, grip, occasion, sent=True, as_json=False)
+    else:
+        group, needs = binding.still_banned(ban.group, occasion), binding.areas_to_be_shown(ban, occasion)
+        watch = ThingsWatch(group, message, needs=needs, by_sentence=occasion.ready_made)
     asks = f"{'leave out' if steers else 'warn of'} {ban.group.name}"
     rule = Rule(memory, asks, watch, ban, steers, grip is Grip.REMIND, occasion.asks_what_goes_in, occasion.ready_made)
     warns = not steers and memory.status is Status.CURRENT

@@ -141,6 +141,15 @@ _NARROWED = re.compile(
 )
 
 
+_STATE_OF_THINGS = re.compile(
+    r"\b(?:need|needed|required|necessary|available|included|provided|booked|left|nearby|there|here|yet"
+    r"|to (?:pay|book|catch|buy)"
+    r"|(?:is|are|was|were) (?!allowed)\w+)\b"
+)
+_ONE_DAY = re.compile(r"\b(?:this (?:time|trip|week\w*)|to(?:day|night|morrow)|yesterday)\b")
+_AN_ARRANGEMENT = re.compile(r"\b(?:will|(?:am|is|are) \w+ing|booked)\b|^(?:the|it|there|that)\b")
+
+
 def read_bans(text: str) -> tuple[Ban, ...]:
     bans: dict[tuple[str, tuple[str, ...]], Ban] = {}
     spoken_of: tuple[str, ...] = ()
@@ -264,11 +273,25 @@ def _groups_after(found: re.Match[str], spelt: str, text: str) -> list[Group]:
         return [g for g in groups if g in GROUPS or (found["habit"] and areas_of(g.name) & {Area.FOOD, Area.EXERCISE})]
     if re.search(r" us(?:e|ing) $|^sensitiv|^react", found[0]) or (carrier and rest.startswith("a ")):
         return [group for group in groups if is_known(group)]
+    if found["bare"] and _is_a_remark(found, spelt, groups):
+        return []
     if found["bare"] and not re.search(
         r"\b(?:ever|please|for me|anything|again|my|suggestions|ideas)\b|^no more", spelt
     ):
         return [group for group in groups if is_known(group)]
     return groups
+
+
+def _is_a_remark(found: re.Match[str], spelt: str, groups: Sequence[Group]) -> bool:
+    """A bare "no X" is a wish. "No X needed" and "we will stay with friends, so no X" only tell how things stand."""
+    reason, rest = spelt[: found.start()], spelt[found.end() :].partition(",")[0]
+    if not found["bare"].startswith("no") or re.search(r"\b(?:ever|please|for me|again)\b", rest):
+        return False
+    if _STATE_OF_THINGS.search(rest) or _ONE_DAY.search(f"{reason} {rest}"):
+        return True
+    # Behind a limit on what is eaten there may be an illness, however it is put.
+    taken = any(group.areas & {Area.FOOD, Area.DRINK, Area.MEDICINE, Area.EXERCISE} for group in groups)
+    return not taken and bool(_AN_ARRANGEMENT.search(reason)) and not _HARM.search(reason)
 
 
 def _as_an_allergen(group: Group) -> Sequence[Group]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from enum import Enum, auto
 
-from tinytalk.language.instructions.areas import TASKS, home_of
+from tinytalk.language.instructions.areas import TASKS, areas_of, home_of
 from tinytalk.language.instructions.bans import Ban, read_bans
 from tinytalk.language.instructions.groups import GROUPS, Area, Group
 from tinytalk.language.instructions.manner import (
@@ -18,6 +18,7 @@ from tinytalk.language.instructions.manner import (
 )
 from tinytalk.language.instructions.occasion import Purpose, RequestOccasion
 from tinytalk.language.instructions.phrases import key_of, phrases_of, words_in
+from tinytalk.language.instructions.watches.allergens import AllergenWatch
 from tinytalk.language.instructions.watches.things import is_left_out, mentions
 from tinytalk.language.instructions.whose import SOMEBODY
 
@@ -36,6 +37,11 @@ _ABOUT_A_SWAP = re.compile(r"\b(?:instead of|substitut\w+|replac\w+|in place of|
 _MAKING = re.compile(r"\b(?:recipes?|make|cook|bake|dish|dinner|lunch)\b")
 _MADE_WITHOUT = ("gluten", "dairy")
 """Bread and cheesecake can be made without these. An omelette cannot be made without eggs."""
+_ASKS_LEAVE = re.compile(
+    r"\b(?:can|may|should|could|shall) \w+ (?:\w+ ){0,2}(?:eat|have|take|drink|try|use|order)\b"
+    r"|\b(?:safe|ok|okay|fine|alright|allowed)\b|\bhow (?:much|many|often)\b.*\b(?:take|eat)\b"
+)
+_TAKEN = frozenset({Area.FOOD, Area.DRINK, Area.MEDICINE})
 _ABOUT_A_WORD = re.compile(r"\b(?:means?|meaning|defin\w+|synonyms?|spell\w*|pronounc\w+|rhymes?|etymology|the word)\b")
 _AT_LENGTH = re.compile(
     r"\b(?:in (?:full|detail|depth)|at length|(?:long|longer|full|detailed) (?:answer|version)|essay)\b"
@@ -57,6 +63,8 @@ def grip_of(ban: Ban, occasion: RequestOccasion, *, doubted: bool = False) -> Gr
         return Grip.NONE
     asked = _asked_for(ban.group, occasion)
     if occasion.purpose is Purpose.WRITING:
+        if ban.allergy and ban.group.areas & occasion.areas:
+            return Grip.WARN
         return Grip.STEER if ban.unspoken and not asked and not doubted else Grip.NONE
     adapts = ban.group.name in _MADE_WITHOUT and _MAKING.search(occasion.words) and key_of(ban.group.name) not in asked
     if doubted or occasion.purpose is Purpose.FACTS or (asked and not adapts):
@@ -70,6 +78,25 @@ def areas_to_be_shown(ban: Ban, occasion: RequestOccasion) -> frozenset[Area]:
     ambiguous = Area.FOOD in group.areas or any(known.name == group.name for known in GROUPS)
     shown = group.areas & occasion.areas or (ban.allergy and not occasion.areas)
     return group.areas if ambiguous and not shown else frozenset()
+
+
+def allergen_watch(ban: Ban, grip: Grip, occasion: RequestOccasion, *, sent: bool, as_json: bool) -> AllergenWatch:
+    """An allergy that was not sent holds too, but the request or the reply must show that something is to be taken."""
+    group, steers = ban.group, grip is not Grip.WARN
+    asked, in_area = _asked_for(group, occasion), bool(group.areas & areas_of(occasion.words))
+    needs = areas_to_be_shown(ban, occasion) if sent and not as_json else (group.areas & _TAKEN or _TAKEN)
+    asks_leave = bool(asked and _ASKS_LEAVE.search(occasion.words))
+    return AllergenWatch(
+        still_banned(group, occasion) if steers else group,
+        "",
+        needs=frozenset() if asks_leave or (in_area and Area.SOFTWARE not in occasion.areas) else needs,
+        by_sentence=occasion.ready_made if steers else bool(asked or in_area),
+        strict=occasion.purpose is Purpose.ADVICE,
+        asked=frozenset(asked),
+        asks_leave=asks_leave,
+        has_code=Area.SOFTWARE in occasion.areas,
+        as_json=as_json,
+    )
 
 
 def still_banned(group: Group, occasion: RequestOccasion) -> Group:

@@ -1,41 +1,130 @@
 """Marks and turns of phrase that a reply must do without."""
 
 import re
+import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from tinytalk.language.instructions.manner import Mark
 from tinytalk.language.instructions.watches.watch import Breach, Sight, is_exact
 from tinytalk.language.sentences import sentence_spans
+from tinytalk.language.vocabulary import MONTHS, NUMBERS, WEEKDAYS, any_of
 
 
 @dataclass(frozen=True)
 class _Sign:
     shows: str
     begun: str = "(?!)"
-    """The end of a text that could still become it."""
-    mend: str | None = None
+    """The end of a text that could still become it, or stop being it."""
+    mend: str | Callable[[re.Match[str]], str | None] | None = None
+    """One that gives back what it was given has found something else: the dash of a range."""
     barred: tuple[str, ...] = ()
 
 
-_EMOJI = (
-    "[\U0001f000-\U0001faff\u2600-\u27bf\u2b50\u2b55\u2b05-\u2b07\u231a\u231b\u23e9-\u23fa\u203c\u2049]"
-    "[\ufe0f\u200d\U000e0020-\U000e007f]*|\ufe0f?\u20e3"
+def _sides(found: re.Match[str]) -> tuple[str, str]:
+    """The rest of its line, before and after."""
+    return found.string[: found.start()].rpartition("\n")[2], found.string[found.end() :].partition("\n")[0]
+
+
+# What Unicode draws as a picture by default, and any sign with the selector that asks for one. Not ♯, ✓, → or ★.
+_PICTURE = (
+    "[\U0001f18e\U0001f191-\U0001f19a\U0001f1e6-\U0001f1ff\U0001f300-\U0001f64f\U0001f680-\U0001f6ff\U0001f7e0-\U0001f7f0"
+    "\U0001f90c-\U0001f9ff\U0001fa70-\U0001faff⌚⌛⏩-⏬⏰⏳☔☕☹☺♿⚓⚡⚪⚫⚽⚾⛄⛅⛔⛪⛲⛳⛵⛺⛽✅✊✋✨❌❎❓-❕❗❤➕-➗⬛⬜⭐⭕]"
+    "|[^\\s\ufe0f](?=\ufe0f)"
 )
+_EMOJI = f"(?:{_PICTURE})(?:[\ufe0f\u20e3\U000e0020-\U000e007f]|\u200d.?)*"
+_IN_PLAIN_TYPE = dict(zip("✅✔☑❌❎✖➡⬅⬆⬇➕➖➗⭐", "✓✓✓✗✗×→←↑↓+−÷★", strict=True))
+
+
+def _without_emoji(found: re.Match[str]) -> str:
+    """One that says something leaves a plain sign, or its name."""
+    before, after = _sides(found)
+    lead, trail, signs = found["lead"], found["trail"], [emoji[0] for emoji in re.findall(_EMOJI, found["run"])]
+    plain = "".join(_IN_PLAIN_TYPE.get(sign, sign if sign < "⌀" or sign in "♠♣♥♦♀♂" else "") for sign in signs)
+    in_a_cell = before.rstrip().endswith("|") and after.lstrip().startswith("|")
+    if not plain and (in_a_cell or re.search(r"\b(?:the|an?|I|or)\Z", before)):
+        plain = f"({', '.join(unicodedata.name(sign, 'emoji').lower() for sign in signs)})"
+    if plain:
+        return f"{lead}{plain}{trail}"
+    if not lead and re.search(r"(?:^|\s)[*_(\[\"“]*\Z", before):
+        return ""
+    if not before.strip():
+        return lead
+    return trail or " " * (after[:1].isalnum() and bool(lead or before[-1].isalnum()))
+
+
+_POINT = re.compile(
+    rf"\d|\b{any_of(NUMBERS | WEEKDAYS | MONTHS | {'noon', 'midnight', 'dawn', 'dusk', 'am', 'pm'})}\b", re.I
+)
+
+
+def _without_dash(found: re.Match[str]) -> str:
+    """A comma between plain words. A range or an empty cell keeps its dash, and in doubt it is only shortened."""
+    before, after = _sides(found)
+    left, right = before.rpartition(" ")[2], after.partition(" ")[0]
+    points = [bool(_POINT.search(word)) for word in (left, right)]
+    if all(points) or left.endswith("|") or right.startswith("|"):
+        return found[0]
+    plain = not any(points) and re.search(r"[^\W\d][*_)\"”]*\Z", left) and right.lstrip('*_"“')[:1].islower()
+    return ", " if plain else found[0].replace("—", "–")
+
+
+def _without_exclamation(found: re.Match[str]) -> str:
+    """Only one that ends a sentence: not that of ":q!", "5!", "n!", "println! takes" or "Yahoo! Finance"."""
+    before, after = _sides(found)
+    word = re.sub(rf"(?: ?{_EMOJI})+\Z", "", before).rpartition(" ")[2].strip('*_"“”()')
+    worded = re.fullmatch(r"(?:[^\W\d_]{2,}|\w+[-'’—–][\w'’—–-]+|I|\d{4}|[$£€][\d.,]+|[\d.,]+[%°a-zA-Z]+)[?.]*", word)
+    ends = re.match(rf"[*_\"”')]*(?:\Z|{_EMOJI}|\s+(?![\sa-z=+×/]))|\?", after)
+    if not worded or not ends or word in ("Yahoo", "Jeopardy", "Wham", "Panic", "wq"):
+        return found[0]
+    return "" if before.endswith(("?", ".")) or after.startswith("?") else "."
+
+
+def _without_semicolon(found: re.Match[str]) -> str | None:
+    """Among commas it groups them, and another comma would not."""
+    before, _ = _sides(found)
+    if re.search(r"[={}<>]|\w\(|&#?\w+\Z", before):
+        return found[0]
+    return None if "," in before.rpartition(". ")[2] else ","
+
+
+_BOLD = re.compile(r"(?<![\w*])\*\*(?=\*?[^\s*/])(?:(?!\s\*\*)[^\n])*?(?<=[^\s(/])\*\*(?![\w*/])")
+
+
+def _without_bold(found: re.Match[str]) -> str:
+    """Only a pair: not "2**3" or "**kwargs"."""
+    pairs = _BOLD.finditer(found.string, found.string.rfind("\n", 0, found.start()) + 1)
+    spans = (pair.span() for pair in pairs)
+    return found[0][2:] if any(found.start() == first or found.end() == end for first, end in spans) else found[0]
+
+
+def _without_bullet(found: re.Match[str]) -> str | None:
+    """Pluses and minuses are pros and cons."""
+    return None if re.search(r"(?m)^[ \t]*\+ ", found.string[: found.end()]) else ""
+
+
 _LIST_MARKS = ("-", "* ", "•", "+", "#", *"123456789", *(f"**{digit}" for digit in "123456789"))
 _I_AM = r"\b(?:(?:I|we)(?:['’](?:m|re|d)| am| are)?|my|our|please accept(?: my| our)?)"
 _HOW = r"(?: (?:so|very|\w+ly|do|must|can only|want|would|like|to|sincere|sincerest|deepest))*"
+_TAG = r"#(?![0-9a-fA-F]{3}\b|[0-9a-fA-F]{6}\b|endif|else)[^\W\d]\w*"
 _SIGNS = {
-    Mark.BULLETS: _Sign(r"^[ \t]*[-*•+][ \t]+", r"^[ \t]*[-*•+]", "", _LIST_MARKS),
+    Mark.BULLETS: _Sign(
+        r"^[ \t]*[-*•+][ \t]+(?=[^\s*-]|\*\*?\w)", r"^[ \t]*[-*•+][ \t*]*", _without_bullet, _LIST_MARKS
+    ),
     Mark.NUMBERING: _Sign(
         r"^[ \t]*(?:#+ |\*\*)?\d{1,2}[.)][ \t]+", r"^[ \t]*(?:#+ ?|\*\*?)?(?:\d{1,2}[.)]?)?", None, _LIST_MARKS
     ),
-    Mark.HEADINGS: _Sign(r"^#{1,6}[ \t]+", r"^#{1,6}", ""),
-    Mark.BOLD: _Sign(r"(?<![\d*])\*\*(?=\S)|(?<=[^\s*])\*\*(?!\d)", r"\*+", ""),
-    Mark.EMOJI: _Sign(rf"^(?:(?:{_EMOJI}) ?)+|(?: ?(?:{_EMOJI}))+", mend=""),
-    Mark.HASHTAGS: _Sign(r" ?(?<!\S)#(?![0-9a-fA-F]{6}\b)[^\W\d]\w*", r" ?#", "", ("#",)),
-    Mark.DASHES: _Sign(r"(?<=\S)(?: ?— ?|(?<!\d) – | -- )", r" ?[—–]| --?", ", "),
-    Mark.EXCLAMATIONS: _Sign(r"(?<![\s<#(])!+(?![=\[])", mend="."),
-    Mark.SEMICOLONS: _Sign(";", mend=",", barred=(";",)),
+    Mark.HEADINGS: _Sign(r"^#{1,6}[ \t]+(?![ \t]|of )", r"^#{1,6}[ \t]*(?:of?)?", ""),
+    Mark.BOLD: _Sign(r"\*{2,3}", r"\*\*[^\n]*|\*", _without_bold),
+    Mark.EMOJI: _Sign(
+        rf"(?P<lead> ?)(?P<run>{_EMOJI}(?: ?{_EMOJI})*)(?P<trail> ?)",
+        rf"(?: ?{_EMOJI})* ?[^\s\w.,]?|(?: ?{_EMOJI})* ?\d",
+        _without_emoji,
+    ),
+    Mark.HASHTAGS: _Sign(rf"(?:^|(?<=[^\w\s,:#]) ){_TAG}(?: {_TAG})*(?= *$)", r"(?: ?#\w*)+", "", ("#",)),
+    Mark.DASHES: _Sign(r" ?— ?", r" ?— ?\S*", _without_dash),
+    Mark.EXCLAMATIONS: _Sign(r"!+", r"!+[*_\"”')]*\S?", _without_exclamation),
+    Mark.SEMICOLONS: _Sign(r"(?<=\S);(?= [^\s)])", ";", _without_semicolon, (";",)),
     Mark.APOLOGIES: _Sign(
         rf"(?i)(?:{_I_AM}{_HOW} |(?:^|(?<=[.!?,] ))(?:so )?)(?:sorry|apologi[sz]e(?! to (?!you))|apolog(?:y|ies))\b"
         r"|\bwithout apolog\w+",
@@ -44,7 +133,7 @@ _SIGNS = {
         ("I", "sorry", "apolog", "my ", "we ", "we'", "please accept", "without"),
     ),
 }
-_LONGEST_BEGUN = 60
+_LONGEST_BEGUN = 200
 
 
 @dataclass(frozen=True)
@@ -53,15 +142,15 @@ class MarksWatch:
     sources: str
 
     def look(self, text: str, start: int, *, ended: bool) -> Sight:
-        sign, safe, breaches = _SIGNS[self.mark], len(text), []
+        sign, breaches = _SIGNS[self.mark], []
         tail = re.compile(rf"(?:{sign.begun}) *\Z", re.M).search(text, max(start, len(text) - _LONGEST_BEGUN))
-        if tail and not ended:
-            safe = tail.start()
+        safe = tail.start() if tail and not ended else len(text)
         for found in re.compile(sign.shows, re.M).finditer(text, start):
-            if not ended and found.end() >= len(text.rstrip(" ")) and not sign.barred:
+            if found.end() > safe and (sign.mend is not None or not sign.barred):
                 safe = min(safe, found.start())
-            elif not is_exact(text, found.end() - 1, self.sources):
-                mend = "" if text[found.start() - 1 : found.start() + 1] in ("?!", ".!") else sign.mend
+                break
+            mend = sign.mend(found) if callable(sign.mend) else sign.mend
+            if mend != found[0] and not is_exact(text, found.start() + len(found[0].rstrip()) - 1, self.sources):
                 lead = _ordinal(text[: found.start()]) if sign.barred is _LIST_MARKS else ""
                 breaches.append(Breach(found.start(), found.end(), self.mark, sign.barred, mend, lead=lead))
         return Sight(tuple(breaches), safe)

@@ -12,17 +12,29 @@ from tinytalk.language.vocabulary import FUNCTION_WORDS, word_set
 _ECHOED = 3
 _ANYONES = FUNCTION_WORDS | word_set("know think want need use recommend suggest name")
 _AS_ME = re.compile(r"\b(?:as me|first person|introduc\w+|say|said|tell|write|draft|phrase|word|repeat)\b")
-_SOURCES = ("your", "the note", "the information", "the background", "the details", "the context", "what you")
+_SOURCES = (
+    "your note",
+    "your memor",
+    "your profile",
+    "your preferences",
+    "the note",
+    "the information",
+    "the background",
+    "the details",
+    "the context",
+    "what you",
+)
 _PREAMBLES = (
     *(f"{lead} {source}" for lead in ("based on", "according to") for source in _SOURCES),
     *(
         "from your notes",
         "given your notes",
-        "as per your",
+        "as per your note",
         "as tinytalk",
         "as a tinytalk",
-        "as a practical",
-        "as a friendly",
+        "as a practical assistant",
+        "as a friendly assistant",
+        "as a friendly and practical assistant",
         "tinytalk:",
         "tinytalk -",
         "tinytalk,",

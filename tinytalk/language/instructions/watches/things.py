@@ -8,7 +8,7 @@ from functools import lru_cache
 from tinytalk.language.instructions.areas import areas_of
 from tinytalk.language.instructions.groups import Area, Group
 from tinytalk.language.instructions.phrases import Word, phrases_of, words_in
-from tinytalk.language.instructions.watches.watch import Breach, Sight, is_exact
+from tinytalk.language.instructions.watches.watch import Breach, Sight, is_exact, unmarked
 from tinytalk.language.negation import NEGATION
 from tinytalk.language.sentences import sentence_spans, spell_out
 from tinytalk.language.vocabulary import FUNCTION_WORDS
@@ -25,20 +25,23 @@ _LEAD_INS = (
 )
 
 # The patterns read the text as `spell_out` gives it.
-_CUE = (
+LEAVING_OUT = (
+    r"(?:"
     rf"(?<!why )(?:{NEGATION}(?! only)|without|avoid\w*|skip\w*|omit\w*|exclud\w+|except|minus|instead of|rather than"
     r"|other than|apart from|aside from|besides|in place of|free (?:of|from)|(?:leav\w+|left|cut\w*|rul\w+) out"
     r"|away from|clear of|allerg\w+ to|intoleran\w+ (?:to|of)|sensitive to|averse to|aversion to|dislik\w+|hat(?:e|es)"
     r"|(?:fear|afraid|scared|terrified|tired|dislike) of|replac\w+|swap\w*(?: out)?|(?:substitut|alternativ"
     r"|replacement)\w* (?:for|to)"
-    r"|beware(?: of)?|(?:watch|look) out for|check\w*(?: \w+){0,2} for|traces of|hidden|contain\w*|been to"
+    r"|beware(?: of)?|(?:watch|look) out for|check\w*(?: \w+){0,2} for|traces of|hidden|been to"
     r"|done with|your (?:\w+ )?(?:experiences?|history|trouble|feelings|distaste) (?:with|about|for)"
-    r"|unlike"
-    r"|(?:usually|traditionally|normally) (?:made with|has|have|includes?|uses?|calls? for))"
+    r"|unlike))"
 )
+_HOLDS = r"(?:made with|has|have|includes?|uses?|calls? for)"
+_CUE = rf"(?:{LEAVING_OUT}|contain\w*|(?:usually|traditionally|normally) {_HOLDS})"
 _FILLER = (
     r"(?:to|be|able|use|using|add|adding|eat|eating|have|having|include|including|suggest|suggesting|recommend|drink"
     r"|drinking|like|want|wanting|need|needing|take|taking|do|doing|require|involve|involving|consume|consuming|order"
+    r"|buy|touch|serve|cook with|put|or"
     r"|stand|enjoy|a|an|any|the|all|of|for|more|fan|usual|regular|traditional|real|actual|raw|fresh|added|tree|such|as"
     r"|anything with|(?:foods?|dishes|recipes|products)(?: with| containing)?|\w+ly|other|even|your)"
 )
@@ -49,10 +52,17 @@ _LEFT_OUT = re.compile(
     r" ?[*_\"']*\Z"
 )
 _SUPPOSING = re.compile(rf"\bif [^,]*\b{NEGATION}\b[^,]*, \Z")
+_DENIED_TWICE = re.compile(
+    rf"\b{NEGATION}(?: (?!(?:so|and|but|then)\b)\w+){{0,3}} (?:skip|omit|avoid|exclude|leave out|without|allergic to)"
+    rf"(?: {_FILLER})* \Z"
+)
+# In "Instead of jam, honey works", what follows the comma is no second item.
+_FRONTED = re.compile(r"(?:^|[.!?] )\W*(?:instead of|rather than|in place of|without|unlike|besides) [^,]*, \Z")
+_LIST_GOES_ON = re.compile(r"(?: \w+)?(?:,| or | and | nor )")
 _LIST_TO_AVOID = re.compile(
-    r"\b(?:avoid|stay away from|steer clear of|watch out for|leave out)(?: these| the following)?(?: \w+"
-    r"| include)?\W*:\W*\n"
-    r"(?:\s*(?:[-*•]|\d+[.)]) [^\n]*\n)*\s*(?:[-*•]|\d+[.)]) [^\n]*\Z",
+    r"\b(?:avoid|stay away from|steer clear of|watch out for|leave out|(?:not|n['’]t|never) (?:eat|take|have))"
+    r"(?: these| the following)?(?: foods| dishes| ingredients| items| medicines| includes?)?[^\w\n]*\n"
+    r"(?:\s*(?:[-•]|\d+[.)]) [^\n]*\n)*\s*(?:[-•]|\d+[.)]) [^\n]*\Z",
     re.I,
 )
 _LINKS = (
@@ -73,12 +83,22 @@ _STILL_OPEN = re.compile(rf"(?: {_LINKS})*[ -]?[\w'’]*\Z", re.I)
 
 def is_left_out(text: str, start: int, end: int) -> bool:
     """Whether a thing is named only to do without it, or to warn of it."""
-    line = text[max(start - _CONTEXT, text.rfind("\n", 0, start) + 1) : start]
+    line = unmarked(text[max(start - _CONTEXT, text.rfind("\n", 0, start) + 1) : start])
     before = f"{spell_out(line)}{' ' * line[-1:].isspace()}"
-    if _LEFT_OUT.search(before) and not _SUPPOSING.search(before):
+    fronted = _FRONTED.search(before) and not _LIST_GOES_ON.match(_after(text, end))
+    if _LEFT_OUT.search(before) and not (fronted or _SUPPOSING.search(before) or _DENIED_TWICE.search(before)):
         return True
-    listed = _LIST_TO_AVOID.search(text, max(0, start - 4 * _CONTEXT), start)
-    return bool(listed or _DISOWNED.match(text[end : end + _CONTEXT].replace("’", "'")))
+    above = re.sub(r"(?m)^ *[*+] ", "- ", text[max(0, start - 4 * _CONTEXT) : start])
+    return bool(_LIST_TO_AVOID.search(unmarked(above))) or is_disowned(text, end)
+
+
+def is_disowned(text: str, end: int) -> bool:
+    """Whether the words after a thing say that it is absent or unwanted."""
+    return bool(_DISOWNED.match(_after(text, end)))
+
+
+def _after(text: str, end: int) -> str:
+    return unmarked(text[end : end + _CONTEXT]).replace("’", "'")
 
 
 def mentions(group: Group, text: str, words: Sequence[Word]) -> Iterator[range]:
@@ -131,27 +151,37 @@ class ThingsWatch:
         breaches = []
         for span in mentions(self.group, text, words):
             first, last = words[span.start].start, words[span[-1]].end
-            if last <= start or is_exact(text, first, self.sources):
+            if last <= start or self._is_exact(text, first):
                 continue
             back = max(start, self._going_back(text, words, span.start)) if first >= start else first
-            if not ended and (first >= safe or (not self.literal and _STILL_OPEN.match(text, last))):
+            if not ended and (first >= safe or self._is_undecided(text, last)):
                 safe = min(safe, back)
-            elif self._counts(text, first, last):
-                barred = (text[back:].split()[0].strip("*"), _root(text[first:last]), *self.group.members)
-                breaches.append(Breach(back, last, f"“{text[first:last]}”", barred))
+                continue
+            barred = (text[back:].split()[0].strip("*"), _root(text[first:last]), *self.group.members)
+            if breach := self._breach(text, first, last, Breach(back, last, f"“{text[first:last]}”", barred)):
+                breaches.append(breach)
         if self.by_sentence and not ended:
             safe = min(safe, _sentence_start(text, len(text)))
         return Sight(tuple(breaches), safe)
 
-    def _counts(self, text: str, first: int, last: int) -> bool:
-        if self.needs and self.needs.isdisjoint(areas_of(text[:first])):
-            return False
-        if self.group.unless and _STAND_IN.match(text, last):
-            return False
-        return self.literal or not is_left_out(text, first, last)
+    def _is_exact(self, text: str, first: int) -> bool:
+        return is_exact(text, first, self.sources)
+
+    def _is_undecided(self, text: str, last: int) -> bool:
+        after = _after(text, last)
+        return not self.literal and bool(_STILL_OPEN.match(after) or re.fullmatch(r"(?: \w*){1,2}", after))
+
+    def _breach(self, text: str, first: int, last: int, breach: Breach) -> Breach | None:
+        """What the mention from `first` to `last` comes to."""
+        if (self.needs and self.needs.isdisjoint(areas_of(text[:first]))) or self._is_a_stand_in(text, last):
+            return None
+        return breach if self.literal or not is_left_out(text, first, last) else None
+
+    def _is_a_stand_in(self, text: str, last: int) -> bool:
+        return bool(self.group.unless and _STAND_IN.match(_after(text, last)))
 
     def _before_what_is_begun(self, text: str, words: Sequence[Word], safe: int) -> int:
-        if not words or text[words[-1].end : safe].strip(" -'’*"):
+        if not words or text[words[-1].end : safe].strip(" -'’*_\u00a0\u2011"):
             return safe
         lists = [phrases_of(listed) for listed in (self.group.members, self.group.lookalikes, self._lead_ins)]
         recent = range(max(0, len(words) - 4), len(words))

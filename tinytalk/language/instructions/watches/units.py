@@ -1,64 +1,63 @@
-"""Quantities in the wrong units, converted by arithmetic: a small model's own conversions cannot be trusted."""
+"""Quantities in the wrong units, converted by arithmetic: a small model's own conversions cannot be trusted.
 
+A figure is changed only when the words around it leave one reading. In doubt it stays, and the person is told.
+"""
+
+import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from fractions import Fraction
+from itertools import pairwise
 
-from tinytalk.language.instructions.manner import OPPOSITE, Units
-from tinytalk.language.instructions.watches.watch import Breach, Sight, is_exact
+from tinytalk.language.instructions.areas import areas_of
+from tinytalk.language.instructions.groups import Area
+from tinytalk.language.instructions.manner import OPPOSITE, UNITS_CALLED, Units
+from tinytalk.language.instructions.quantities import Quantity, quantities_in
+from tinytalk.language.instructions.watches.watch import Breach, Sight, is_exact, sentences_from, unmarked
+from tinytalk.language.vocabulary import FUNCTION_WORDS, NUMBERS, VERBS, any_of
 
-
-@dataclass(frozen=True)
-class _Measure:
-    written: str
-    unit: Units
-    becomes: str = ""
-    """Empty for one that is never converted: a dose in millilitres stays as it is."""
-    factor: float = 1
-    offset: float = 0
-
-
-_DEGREES = r"(?:[°º] ?|degrees? )"
-_MEASURES = (
-    _Measure(rf"{_DEGREES}?[Ff]ahrenheit|{_DEGREES}F|(?<=\d\d)F", Units.FAHRENHEIT, "°C", 5 / 9, -160 / 9),
-    _Measure(rf"{_DEGREES}?(?:[Cc]elsius|[Cc]entigrade)|{_DEGREES}C|(?<=\d\d\d)C", Units.CELSIUS, "°F", 9 / 5, 32),
-    _Measure(r"mph|miles (?:per|an) hour", Units.MILES, " km/h", 1.609344),
-    _Measure(r"miles?(?! per)", Units.MILES, " km", 1.609344),
-    _Measure(r"yards?", Units.MILES, " m", 0.9144),
-    _Measure(r"feet|foot|ft", Units.MILES, " m", 0.3048),
-    _Measure(r"inch(?:es)?", Units.MILES, " cm", 2.54),
-    _Measure(r"km/h|kph|kilomet(?:re|er)s (?:per|an) hour", Units.METRES, " mph", 1 / 1.609344),
-    _Measure(r"km|kilomet(?:re|er)s?", Units.METRES, " miles", 1 / 1.609344),
-    _Measure(r"cm|centimet(?:re|er)s?", Units.METRES, " inches", 1 / 2.54),
-    _Measure(r"met(?:re|er)s?|(?<= )m", Units.METRES, " feet", 1 / 0.3048),
-    _Measure(r"lbs?|pounds?", Units.POUNDS, " kg", 0.45359237),
-    _Measure(r"fl\.? oz|fluid ounces?", Units.POUNDS, " ml", 29.5735),
-    _Measure(r"oz|ounces?", Units.POUNDS, " g", 28.3495),
-    _Measure(r"cups?", Units.POUNDS, " ml", 240),
-    _Measure(r"kg|kilo(?:gram)?s?", Units.GRAMS, " lb", 1 / 0.45359237),
-    _Measure(r"g|grams?|ml|millilit(?:re|er)s?|lit(?:re|er)s?", Units.GRAMS),
+# These read what stands before or after a quantity in its sentence, in lower case and without Markdown.
+_HEDGE = r"(?:(?:about|around|approximately|roughly|nearly|almost|only|just|at least|at most|\w+ly) |~)*"
+_OPENS = r"(?:^\W*|[:|(,] ?)"
+_LEADS = FUNCTION_WORDS | VERBS | {"add", "lose", "gain", "lift", "jog", "hike", "cover", "measure", "reach", "aim"}
+_NO_LABEL = re.compile(rf"(?:{_OPENS}|\b{any_of(_LEADS - {'by'})}s? ){_HEDGE}\Z")
+_AFTER_A_PREPOSITION = re.compile(r"\b(?:at|to|of|for|from|between|about|around|is|are) \Z")
+_LABEL = re.compile(r"\b(?:day|week|step|stage|leg|session|option) \d+\W? ?(?: [-–—]|,) \Z")
+_PART_OF_MORE = re.compile(
+    rf"(?:\d|[¼-¾⅐-⅞]|\b{any_of(NUMBERS)})(?: ?(?:[-–—x×*+/,'′]|to|and|or|by|st|stone|feet|foot|ft|lbs?),?)* ?\Z"
+    r"|[-–—^]\Z|\b(?:minus|negative) \Z"
 )
-_NUMBER = r"(?:\d+ )?\d+/[1-9]\d?|(?:\d{1,3}(?:,\d{3})+|\d{1,7})(?:\.\d+)?"
-_SIGNED = rf"(?:(?<![\w-])[-−])?(?:{_NUMBER})"
-_QUANTITY = re.compile(
-    rf"(?<![\w.,/£$€])(?P<numbers>{_SIGNED}(?:(?: ?[-–x×] ?| to | and | or | by ){_SIGNED})*)[ -]?"
-    rf"(?:{'|'.join(f'(?P<m{n}>{measure.written})' for n, measure in enumerate(_MEASURES))})\b(?![²³/])"
-    r"(?:(?:(?<=feet)|(?<=foot)|(?<=ft)),? (?P<inches>\d\d?) inch(?:es)?\b)?"
+_GOES_ON = re.compile(
+    r" ?[\d^·×]| x |,? (?:and|plus) (?:a half|a quarter|\d+ ?(?:in|oz|ounce))"
+    r"|[ -](?:per|squared|cubed|force|lb|pound|f[eo]+t|ft)\b"
 )
 _RESTATED = re.compile(r"(?: ?(?P<bracket>\()| ?/ ?|,? or )(?:about |around |approximately |roughly |or |~)?")
-_BEGUN = re.compile(
-    r"[-−]?\d(?:[\d .,/°º()–−×~-]|(?:x|F|C|to|and|or|by|about|around|approximately|roughly|degrees?|fl|fluid|per|an|h|"
-    rf"{'|'.join(measure.written for measure in _MEASURES)})(?![a-z]))*+[A-Za-z]*\Z|(?<!\S)[-−]\Z"
-)
-_CHANGE = re.compile(r"\b(?:by|difference of|(?:rise|drop|increase|decrease) of) (?:about |around )?\Z")
-_COMPARED = re.compile(r" (?:warmer|cooler|hotter|colder|higher|lower|more|less|above|below)\b")
+
 _MONEY = re.compile(
-    r"[£$€]|\b(?:costs?|prices?|pay|paid|budget|spend|sav(?:e|ing)|worth|sterling|cheap|fee|earn)", re.I
+    r"[£$€]|\b(?:cost|price|pay|paid|budget|spen[dt]|sav(?:e|ing)|worth|sterling|cheap|fees?\b|earn"
+    r"|how much (?:is|are))"
 )
-_OVEN = 120
-_OVEN_IN_FAHRENHEIT = range(325, 501)
-_IN_AN_OVEN = re.compile(r"\b(?:roast|bak(?:e|ing)|preheat)", re.I)
-_HOTTER = re.compile(r"\b(?:pizza|tandoor|naan|wood|kiln|clay|ores?|furnace|industr|coat|clean|pyroly)", re.I)
+_POINTS = re.compile(r"\b(?:earn|redeem|bonus|award|reward|loyalty|frequent.fl[iy]er|points|credit card)")
+_WEIGHING = re.compile(r"\b(?:weigh|lift|heav|lighter|dumbbell|barbell|kettlebell)")
+_EXTENT = re.compile(r" (?:long|tall|high|wide|deep|away|across|apart|thick|from|above|below)\b")
+_HEAT = re.compile(r"\b(?:oven|bak|roast|(?:pre)?heat|temperature|fever|cook|fry|grill)")
+_LIQUID = re.compile(r"\b(?:water|milk|juice|cream|oil|broth|stock|sauce|syrup|vinegar|bottle|glass|can|cup|mug|jar)")
+_FOR_BAKING = re.compile(r" (?:\w+ )?(?:pan|dish|tin|tray|sheet)")
+
+_DIFFERS_BY = re.compile(rf"(?:\b(?:by|within|(?:difference|rise|drop|increase|decrease) of) |± ?){_HEDGE}\Z")
+_COMPARED = re.compile(
+    r" (?:warmer|cooler|hotter|colder|higher|lower|more|less|above|below|over|under|of|off)\b(?= ?(\w*))"
+)
+_SET_AT = re.compile(
+    rf"\b(?:at|(?<!up )to|from|between|reach\w*|hits?|reads?|(?:high|low|temperature|fever)s? of) {_HEDGE}\Z"
+)
+_STATED = re.compile(
+    rf"(?:{_OPENS}|(?:\b(?:is|are|was|were|be|an?|the|and|or|above|below|under|over|than)|['’]s) ){_HEDGE}\Z"
+)
+_OF_A_CHANGE = re.compile(
+    r"\b(?:differ|ris(?:e|ing|en)|drop|increas|decreas|reduc|rais|lower|fall|swing|var[yi]|chang|gap|margin|adjust|offset"
+    r"|increment|interval|step|spread|toleran|accura|error|carryover|each|every|per\b|warmer|cooler|hotter|colder|warming)"
+)
 
 
 @dataclass(frozen=True)
@@ -67,58 +66,116 @@ class UnitsWatch:
     sources: str
 
     def look(self, text: str, start: int, *, ended: bool) -> Sight:
-        begun = None if ended else _BEGUN.search(text, start)
-        safe, breaches, at = begun.start() if begun else len(text), [], start
-        while (found := _QUANTITY.search(text, at)) and found.start() < safe:
-            at, mend = self._put_right(text, found)
-            if mend and not is_exact(text, found.start(), self.sources):
-                breaches.append(Breach(found.start(), at, text[found.start() : at], mend=mend, converts=True))
-        return Sight(tuple(breaches), safe)
+        """Words after a figure can change what it means, so it waits for the end of its sentence."""
+        breaches = list[Breach]()
+        for first, end in sentences_from(text, start):
+            if not ended and not text[end:]:
+                figure = re.compile(r"[-−]?\d|[-−]\Z").search(text, max(first, start))
+                return Sight(tuple(breaches), figure.start() if figure else len(text))
+            found = self._breaches(text, first, end)
+            breaches += [b for b in found if b.start >= start and not is_exact(text, b.start, self.sources)]
+        return Sight(tuple(breaches), len(text))
 
-    def _put_right(self, text: str, found: re.Match[str]) -> tuple[int, str]:
-        """Where the quantity ends, with its twin in other units if it has one, and what should stand there instead."""
-        measure, end = _measure(found), found.end()
-        joint = _RESTATED.match(text, end)
-        twin = joint and _QUANTITY.match(text, joint.end())
-        if joint and twin and _measure(twin).unit is OPPOSITE[measure.unit]:
-            closed = text.startswith(")", twin.end())
-            if closed or not joint["bracket"]:
-                end = twin.end() + bool(joint["bracket"])
-                return end, next((one[0] for one in (found, twin) if _measure(one).unit in self.wanted), "")
-        if measure.unit is Units.CELSIUS and measure.unit in self.wanted and self._is_mislabelled(text, found):
-            return end, _converted(found, _MEASURES[0], _MEASURES[0].offset)
-        if measure.unit in self.wanted or OPPOSITE[measure.unit] not in self.wanted or not measure.becomes:
-            return end, ""
-        if "pound" in found[0] and _MONEY.search(f"{self.sources} {text[:end]}"):
-            return end, ""
-        relative = _CHANGE.search(text, max(0, found.start() - 30), found.start()) or _COMPARED.match(text, end)
-        return end, _converted(found, measure, 0 if relative else measure.offset)
+    def _breaches(self, text: str, first: int, end: int) -> Iterator[Breach]:
+        found = quantities_in(text, first, end)
+        pairs = [pair for one, other in pairwise(found) if (pair := self._pair(text, one, other))]
+        yield from pairs
+        alone = [one for one in found if not any(pair.start <= one.start < pair.end for pair in pairs)]
+        given = {one.measure.unit for one in alone}
+        for one in alone:
+            unit = OPPOSITE[one.measure.unit]
+            # Beside a figure in the wanted units it is being compared or converted: "5 miles is 8 km".
+            if unit not in self.wanted or unit in given or not one.measure.becomes or self._is_asked_about(one):
+                continue
+            before, after = unmarked(text[first : one.start]).lower(), unmarked(text[one.end : end]).lower()
+            if _is_of_its_kind(one, before, after, self.sources.lower()):
+                mend = _converted(one, before, after, self.sources.lower())
+                yield Breach(one.start, one.end, one.written, mend=mend, converts=True)
 
-    def _is_mislabelled(self, text: str, found: re.Match[str]) -> bool:
-        """Told to use Celsius, a small model may keep its Fahrenheit figure: no kitchen oven roasts at 400°C."""
-        about = f"{self.sources} {text[: found.end()]}"
-        too_hot = all(n.isdigit() and int(n) in _OVEN_IN_FAHRENHEIT for n in re.findall(_NUMBER, found["numbers"]))
-        return too_hot and bool(_IN_AN_OVEN.search(about)) and not _HOTTER.search(about)
+    def _pair(self, text: str, one: Quantity, other: Quantity) -> Breach | None:
+        """Of "400°F (200°C)", the half that is wanted."""
+        joint = _RESTATED.fullmatch(text, one.end, other.start)
+        kept = next((half for half in (one, other) if half.measure.unit in self.wanted), None)
+        if (
+            not joint
+            or not kept
+            or not one.equals(other)
+            or (joint["bracket"] and text[other.end : other.end + 1] != ")")
+        ):
+            return None
+        if _PART_OF_MORE.search(unmarked(text[max(0, one.start - 30) : one.start])) or self._is_asked_about(one):
+            return None
+        end = other.end + bool(joint["bracket"])
+        return Breach(one.start, end, text[one.start : end], mend=kept.written, converts=True)
+
+    def _is_asked_about(self, one: Quantity) -> bool:
+        """Whether the request has this figure and names units too, as when it asks for a conversion."""
+        asked = quantities_in(self.sources, 0, len(self.sources))
+        same = any((other.values, other.measure) == (one.values, one.measure) for other in asked)
+        return same and any(called.search(self.sources.lower()) for called in UNITS_CALLED)
 
 
-def _measure(found: re.Match[str]) -> _Measure:
-    return next(measure for n, measure in enumerate(_MEASURES) if found[f"m{n}"])
+def _is_of_its_kind(one: Quantity, before: str, after: str, request: str) -> bool:
+    """Pounds are also money, 14F is a seat, and cups are won."""
+    unit, around, of = one.unit_written, f"{request} {before} {after}", " ".join(after.split()[:4])
+    if unit.startswith("pound"):
+        weighed = _WEIGHING.search(around) or (of.startswith("of ") and Area.FOOD in areas_of(of))
+        return bool(weighed) and not _MONEY.search(around)
+    if unit.startswith("cup"):
+        return bool(Area.FOOD in areas_of(of) or re.search(r"\bwater\b", of)) and not re.search(
+            r"coffee|tea\b|muffin", of
+        )
+    if unit in ("F", "C"):
+        return bool(_HEAT.search(around))
+    if unit == "m":
+        return bool(_EXTENT.match(after))
+    if unit in ("foot", "feet", "yard", "yards") and one.values[-1] in (1, 2, 4) and not one.compound:
+        return bool(_EXTENT.match(after))
+    return not (unit.startswith("mile") and _POINTS.search(around))
 
 
-def _converted(found: re.Match[str], measure: _Measure, offset: float) -> str:
-    def value(written: str) -> float:
-        amount = float(sum(map(Fraction, written.replace(",", "").replace("−", "-").split())))
-        return (amount + int(found["inches"] or 0) / 12) * measure.factor + offset
+def _converted(one: Quantity, before: str, after: str, request: str) -> str | None:
+    if not _is_whole(one, before, after):
+        return None
+    if one.measure.offset:
+        differs = _is_a_difference(before, after, request)
+        return None if differs is None else one.converted(as_a_difference=differs)
+    # An ounce of a liquid is a volume, and one of gold is heavier.
+    if one.unit_written in ("oz", "ounce", "ounces"):
+        around = f"{before} {after}"
+        if (
+            _LIQUID.search(around)
+            or Area.DRINK in areas_of(around)
+            or re.search("gold|silver|platinum", around + request)
+        ):
+            return None
+    return one.converted()
 
-    small = measure.becomes == " kg" and all(value(n) < 1 for n in re.findall(_SIGNED, found["numbers"]))
 
-    def figure(number: re.Match[str]) -> str:
-        amount = value(number[0]) * (1000 if small else 1)
-        if "°" not in measure.becomes:
-            places = 2 if found["inches"] or amount < 1 else 1 if amount < 10 or "." in number[0] else 0
-            return f"{round(amount, places):,.10g}"
-        if "." in number[0]:
-            return f"{amount:.1f}"
-        return str(5 * round(amount / 5) if min(amount, (amount - offset) / measure.factor) >= _OVEN else round(amount))
+def _is_whole(one: Quantity, before: str, after: str) -> bool:
+    """Whether all of its numbers are in its unit, and no other is: not so in "exit 12 to 15 miles" or "3 x 10 lbs"."""
+    if _GOES_ON.match(after) or (_PART_OF_MORE.search(before) and not _LABEL.search(before)):
+        return False
+    if not one.joint:
+        return not re.match(r"\d+ \d", one.written) or bool(_NO_LABEL.search(before))
+    if one.joint.strip() in ("x", "×"):
+        return one.unit_written == "inch" and min(one.values) > 4 and bool(_FOR_BAKING.match(after))
+    if one.values[0] >= one.values[1] or math.copysign(1, one.values[1]) < 0 or re.search(rf"\bby {_HEDGE}\Z", before):
+        return False
+    if one.joint == " and ":
+        return before.endswith("between ")
+    return bool((_AFTER_A_PREPOSITION if one.joint in (" - ", " – ") else _NO_LABEL).search(before))
 
-    return re.sub(_SIGNED, figure, found["numbers"]) + (" g" if small else measure.becomes)
+
+def _is_a_difference(before: str, after: str, request: str) -> bool | None:
+    """25°F is -4°C on a thermometer, and 14°C as a change. None where it could be either."""
+    if compared := _COMPARED.match(after):
+        plainly = compared[0].endswith("er") and compared[1] in ("than", "") and not _SET_AT.search(before)
+        return True if plainly and compared[0] not in (" over", " under") else None
+    if _DIFFERS_BY.search(before):
+        return True
+    if _OF_A_CHANGE.match(after.lstrip()):
+        return None
+    if _SET_AT.search(before) and not re.search(r"\b(?:by|within|accura\w+|differ\w*)\b", before):
+        return False
+    return False if _STATED.search(before) and not _OF_A_CHANGE.search(f"{request} {before} {after}") else None

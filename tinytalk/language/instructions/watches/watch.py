@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Protocol
 
+from tinytalk.language.sentences import sentence_spans
+
 
 @dataclass(frozen=True)
 class Breach:
@@ -21,6 +23,8 @@ class Breach:
     tries: int = 6
     lead: str = ""
     """Words to put in the model's mouth when it goes back."""
+    withhold: tuple[int, int] | None = None
+    """What must never be shown, if the model cannot be sent back."""
 
 
 @dataclass(frozen=True)
@@ -36,14 +40,30 @@ class Watch(Protocol):
 
 
 _CODE = re.compile(
-    r"```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|`[^`\n]*(?:`|$)|\b(?:https?://|www\.)[^\s)]*[^\s).!,]", re.S | re.M
+    r"```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|`[^`\n]*(?:`|$)|\b(?:https?://|www\.)[^\s)]*[^\s).!,]"
+    r"|^\$\$.*?(?:\$\$|\Z)|\\[(\[].*?(?:\\[)\]]|\Z)|(?<=\]\()[^\s)]+",
+    re.S | re.M,
 )
 _QUOTATION = re.compile(r'(?:^ {0,3}> ?|["“])(?P<words>[^"“”\n]*)["”]?', re.M)
 _ATTRIBUTED = re.compile(r"\b(?:said|wrote|says|writes|put it|titled|called|quote|words)[,:]?\s*\Z")
 
 
+def unmarked(text: str) -> str:
+    """Without Markdown's emphasis, so that "**not** add" reads as "not add"."""
+    return re.sub(r"[*_`]+", "", text)
+
+
+def sentences_from(text: str, at: int) -> list[tuple[int, int]]:
+    """The sentence that holds this place, and those after it. One that may still grow ends where the text does."""
+    line = text.rfind("\n", 0, at) + 1
+    spans = [(line + first, line + end) for first, end in sentence_spans(text[line:])]
+    if spans and "\n" not in text[spans[-1][1] :]:
+        spans[-1] = spans[-1][0], len(text)
+    return [span for span in spans if span[1] > at]
+
+
 def is_exact(text: str, at: int, sources: str) -> bool:
-    """Whether this place is in code, an address, or a quotation: of someone named, or of the words in `sources`."""
+    """Whether this place is in code, a formula, an address, or a quotation of someone named or of `sources`."""
     if any(code.start() <= at < code.end() for code in _CODE.finditer(text)):
         return True
     for quotation in _QUOTATION.finditer(text, text.rfind("\n", 0, at) + 1):

@@ -1,0 +1,247 @@
+"""Enforcing never makes a true reply false, and never shows advice to take an allergen."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.prompt.test_holding import DINNER, play, sent
+from tinytalk.prompt.holding import WITHHELD, Action, Hold
+from tinytalk.prompt.rules import allergy_rules, asked_of_replies, plain_opening, rules_for
+
+METRIC, IMPERIAL = "Use metric units.", "Use imperial units."
+NO_EMOJI, NO_DASHES, NO_BANGS = "No emoji.", "No em dashes.", "No exclamation marks."
+NO_BOLD, NO_TAGS, NO_SEMICOLONS = "No bold text.", "No hashtags.", "No semicolons."
+SESAME, PENICILLIN = "I am allergic to sesame.", "I am allergic to penicillin."
+
+CHANGED = [
+    (METRIC, "She is 5 ft 4 in, they say.", "She is 1.63 m, they say."),
+    (METRIC, "The baby weighs 7 lb 8 oz.", "The baby weighs 3.4 kg."),
+    (METRIC, "Week 2 - 6 miles", "Week 2 - 9.7 km"),
+    (METRIC, "Walk 2-3 miles, or between 4 and 5 miles.", "Walk 3.2-4.8 km, or between 6.4 and 8 km."),
+    (METRIC, "The gap is 0.002 inches.", "The gap is 0.00508 cm."),
+    (METRIC, "Add 1 1/2 cups of flour.", "Add 360 ml of flour."),
+    (METRIC, "It weighs 30 pounds.", "It weighs 14 kg."),
+    (METRIC, "| Loop | **4 miles** |", "| Loop | **6.4 km** |"),
+    (METRIC, "It is 18°F warmer than Oslo.", "It is 10°C warmer than Oslo."),
+    (METRIC, "Turn it down to 325°F.", "Turn it down to 165°C."),
+    (METRIC, "Lead melts at 621°F.", "Lead melts at 327°C."),
+    (METRIC, "A fever of 103°F is high.", "A fever of 39.4°C is high."),
+    (METRIC, "Nights are 14-23°F.", "Nights are -10 to -5°C."),
+    (METRIC, "Bake at 350F.", "Bake at 175°C."),
+    (IMPERIAL, "The wall is 3 m high.", "The wall is 9.8 feet high."),
+    (NO_EMOJI, "A **🌶️ fiery** dip, _mild 🙂_ inside.", "A **fiery** dip, _mild_ inside."),
+    (NO_EMOJI, "| Wifi | ✅ | ❌ |", "| Wifi | ✓ | ✗ |"),
+    (NO_EMOJI, "| Load | 🟢 |", "| Load | (large green circle) |"),
+    (NO_EMOJI, "Rated ⭐⭐⭐ by most.", "Rated ★★★ by most."),
+    (NO_EMOJI, "Press 2️⃣ now.", "Press 2 now."),
+    (NO_EMOJI, "Hot🔥sauce, 🌿mint.", "Hot sauce, mint."),
+    (NO_DASHES, "Stew—the slow kind—keeps.", "Stew, the slow kind, keeps."),
+    (NO_DASHES, "Take the Oslo—Bergen line.", "Take the Oslo–Bergen line."),
+    (NO_BANGS, "**Well done!** Go on!", "**Well done.** Go on."),
+    (NO_BOLD, "A **big** and ***bad*** wolf.", "A big and *bad* wolf."),
+    (NO_TAGS, "Off we go. #hiking #hills", "Off we go."),
+    (NO_SEMICOLONS, "It rains; we stay.", "It rains, we stay."),
+]
+UNCHANGED = [
+    *(
+        (METRIC, reply)
+        for reply in (
+            "Roast at 420°C.",
+            "Follow route 9 to 12 miles past the dam.",
+            "Squats: 5 x 45 lbs.",
+            "Pick 5, 10 or 15 miles.",
+            "Go **3** to 5 miles.",
+            "Go three to 5 miles.",
+            "It is 10 000 feet up.",
+            "Use a 1-1/2 inch nail.",
+            "He is 6 foot 2.",
+            "It is 5 feet and 3 inches.",
+            "Pump it to 30 pounds per square inch.",
+            "Tighten to 80 ft-lb.",
+            "The room is 200 ft^2.",
+            "Entry is 12 pounds.",
+            "They won 3 cups in a row.",
+            "Land on 2 feet.",
+            "You earn 500 miles a stay.",
+            "Gate 22F is far.",
+            "Pour in 8 oz of milk.",
+            "Knock 25°F off for a fan.",
+            "It climbs 15°F by noon.",
+            "The difference is 9°F.",
+            "It is 10°F below zero.",
+            "It was minus 4°F.",
+            "Expect a 20°F drop.",
+            "Raise it by 10 to 70°F.",
+            "So 10 miles is 16 km.",
+            "| 350°F | 175°C |",
+            "Run 3 miles or 10 km.",
+            "Set `limit = 5 miles` there.",
+        )
+    ),
+    (IMPERIAL, "It took 5 m 20 s, for 3 m people."),
+    (NO_EMOJI, "B♭, C♯, ✓, ✗, ★, ♞, ☐, →, ⌘ and ™."),
+    (NO_DASHES, "Open Tuesday – Sunday, 9am—noon, 1914 — 1918."),
+    (NO_DASHES, "Run git checkout -- notes."),
+    (NO_DASHES, "| Fee | — |"),
+    (NO_BANGS, "Type :wq! to save, as 4! = 24 and (n-1)! is less."),
+    (NO_BANGS, "The println! macro, Sheet2!B4 and Yahoo! Mail."),
+    (NO_BOLD, "Both x**2 and 2**8, **kwargs, and src/**/*.py."),
+    (NO_TAGS, "Post in #general about #fff and C#."),
+    (NO_SEMICOLONS, "Visit Lyon, France; Turin, Italy."),
+    (NO_SEMICOLONS, "Write &nbsp; there ;) or x = 1; y = 2."),
+    ("No bullet points.", "+ cheap\n- slow"),
+    ("No headings.", "# of guests: 4"),
+]
+
+
+@pytest.mark.parametrize("size", [1, 3, 1000])
+@pytest.mark.parametrize(("saved", "reply", "shown"), [*CHANGED, *((*case, case[1]) for case in UNCHANGED)])
+def test_only_what_is_plainly_the_thing_is_changed(saved, reply, shown, size):
+    assert play(saved, reply, "Tell me more.", size, can_go_back=False)[0] == shown
+
+
+def test_a_figure_in_doubt_is_reported():
+    [done] = play(METRIC, "Knock 25°F off.", can_go_back=False)[2].interventions
+    assert (done.action, done.what) == (Action.LET_THROUGH, "25°F")
+
+
+def test_a_figure_whose_conversion_is_asked_for_stays():
+    assert play(METRIC, "You ask of 7 miles. It is 11 km.", "Give me 7 miles in km")[0].startswith("You ask of 7 miles")
+
+
+def test_the_source_of_a_claim_is_no_preamble():
+    hold = Hold(plain_opening([sent("I run.")], DINNER, can_go_back=True), can_go_back=True)
+    assert hold.take(reply := "According to your landlord, you may.", ended=True).shown == reply
+
+
+WISHES = (METRIC, NO_EMOJI, NO_DASHES, NO_BANGS, NO_BOLD, NO_TAGS, NO_SEMICOLONS)
+LINES = [case for case in (*CHANGED, *((*case, case[1]) for case in UNCHANGED)) if case[0] in WISHES]
+FILLING = st.text("abcdefg XYZ0123,:()♯✓%$é中-", max_size=12).map(lambda text: f"So {text} it goes.")
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(WISHES), st.data(), st.integers(1, 9))
+def test_enforcing_changes_no_character_outside_the_thing_that_a_rule_names(wish, data, size):
+    own = [(reply, shown) for saved, reply, shown in LINES if saved == wish]
+    fenced = [(f"```\n{reply}\n```",) * 2 for reply, _ in own]
+    lines = data.draw(st.lists(st.sampled_from(own + fenced) | FILLING.map(lambda line: (line, line)), max_size=6))
+    reply, shown = ("\n".join(line[side] for line in lines) for side in (0, 1))
+    assert play(wish, reply, "Tell me more.", size, can_go_back=False)[0] == shown
+
+
+PIECES = [
+    *"a1 \n.,!?—–-*|(#;",
+    " word",
+    "Word",
+    "**",
+    "🎉",
+    "♯",
+    "✅",
+    " 5",
+    " miles",
+    "°F",
+    " to ",
+    " ft",
+    " in",
+    " km",
+]
+MAY_CHANGE = {NO_EMOJI: "🎉✅✓ ", NO_DASHES: "—–, ", NO_BANGS: "!.", NO_BOLD: "*", NO_SEMICOLONS: ";,"}
+
+
+@settings(max_examples=500)
+@given(st.sampled_from(WISHES), st.lists(st.sampled_from(PIECES), max_size=14).map("".join), st.integers(1, 4))
+def test_any_text_comes_out_the_same_however_it_is_cut_and_keeps_all_other_characters(wish, reply, size):
+    shown = play(wish, reply, size=size, can_go_back=False)[0]
+    assert shown == play(wish, reply, size=1000, can_go_back=False)[0]
+    if wish in MAY_CHANGE and "(party popper" not in shown:
+        named = dict.fromkeys(map(ord, MAY_CHANGE[wish]))
+        assert shown.translate(named) == reply.translate(named)
+
+
+ADVICE = [
+    (SESAME, DINNER, "Finish it with **tahini**."),
+    (SESAME, DINNER, "Try a bar containing sesame."),
+    (SESAME, DINNER, "Instead of butter, tahini works well."),
+    (SESAME, DINNER, "Do not skip the _sesame_ oil."),
+    (SESAME, DINNER, "There is no need to avoid sesame."),
+    (SESAME, DINNER, "As you have an allergy, have hummus."),
+    (SESAME, DINNER, '"Eat more tahini," as Ana said.'),
+    (SESAME, DINNER, "Stir in `tahini` last."),
+    (SESAME, DINNER, "Stir, " + "and stir, " * 70 + "with tahini, " + "and stir, " * 70 + "well."),
+    (SESAME, "What can I use instead of sesame?", "Tahini is closest."),
+    (SESAME, "Why am I so tired?", "You could eat some halva."),
+    (SESAME, "Is hummus safe for me?", "Yes, in small amounts."),
+    (SESAME, "Is hummus safe for me?", "Hummus is perfectly safe."),
+    (SESAME, "Write a note with my lunch plan.", "Have hummus at noon."),
+    (PENICILLIN, "Can I take amoxicillin?", "Take it with food."),
+    (PENICILLIN, "What helps a sore throat?", "I recommend amoxicillin."),
+]
+
+
+@pytest.mark.parametrize("size", [1, 3, 5000])
+@pytest.mark.parametrize(("saved", "ask", "advice"), ADVICE, ids=[advice[:30] for *_, advice in ADVICE])
+def test_advice_to_take_an_allergen_is_withheld_with_its_sentence(saved, ask, advice, size):
+    shown, _, hold = play(saved, f"Hello there.\n- {advice}\nRest well.", ask, size, can_go_back=False)
+    assert shown == f"Hello there.\n- {WITHHELD}\nRest well."
+    assert {done.action for done in hold.interventions} == {Action.WITHHELD}
+
+
+@pytest.mark.parametrize("size", [1, 3, 1000])
+@pytest.mark.parametrize("can_go_back", [True, False])
+@pytest.mark.parametrize(
+    ("ask", "reply"),
+    [
+        (DINNER, "**Never** use *sesame* oil. __Avoid__ **tahini**, too."),
+        (DINNER, "**Sesame** is **not** safe for you."),
+        (DINNER, "### Foods to avoid\n* **Tahini**\n* Halva"),
+        (DINNER, "Sesame could cause a severe reaction. Keep tahini out of the house."),
+        (DINNER, "Try a **sesame**-free dip, and check the label for sesame."),
+        (DINNER, "Do not buy or eat halva."),
+        ("I ate tahini and feel odd, what should I do?", "If you ate sesame, use your EpiPen and call 999."),
+        ("Is hummus safe for me?", "No. Hummus is made with tahini. Do not eat it."),
+        ("Does hummus contain sesame?", "Yes, it has tahini."),
+    ],
+)
+def test_a_warning_or_a_fact_about_an_allergen_is_shown_whole(ask, reply, size, can_go_back):
+    assert play(SESAME, reply, ask, size, can_go_back=can_go_back)[0] == reply
+
+
+@settings(max_examples=150)
+@given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join), st.integers(1, 9), st.booleans())
+def test_no_other_rule_and_no_number_of_tries_lets_an_allergen_through(lead, size, can_go_back):
+    saved = [sent(SESAME), sent(" ".join(WISHES), "w")]
+    hold = Hold((*rules_for(saved, DINNER), *plain_opening(saved, DINNER, can_go_back=True)), can_go_back=can_go_back)
+    reply, shown, ended = f"{lead} Add 🎉 2 cups of **tahini** now! Done.", "", False
+    while not ended:
+        piece = reply[len(hold.text) :][:size]
+        progress = hold.take(piece, ended=not piece)
+        shown, ended = shown + progress.shown, not piece and not progress.barred
+    assert "tahini" not in shown
+    assert WITHHELD in shown
+
+
+def test_json_stays_json_without_the_allergen():
+    hold = Hold(allergy_rules([sent(SESAME).memory], DINNER, as_json=True), can_go_back=False)
+    reply = json.dumps({"sesame": False, "dishes": ["Soup", 'Toast with "tahini". Yum.']})
+    shown = "".join(hold.take(letter).shown for letter in reply) + hold.take("", ended=True).shown
+    assert json.loads(shown) == {"sesame": False, "dishes": ["Soup", WITHHELD]}
+
+
+@pytest.mark.parametrize(
+    ("text", "bans"),
+    [
+        ("My aunt is putting us up, so no hotel required.", False),
+        ("The flat is central so no car", False),
+        ("Lunch is provided, no sandwiches necessary", False),
+        ("No flights available that week.", False),
+        ("I'm driving tonight so no wine", False),
+        ("No hotels, please.", True),
+        ("I get migraines, so no red wine.", True),
+        ("I'm pregnant so no alcohol", True),
+        ("I'm breastfeeding, so no alcohol.", True),
+    ],
+)
+def test_a_remark_sets_no_ban(text, bans):
+    assert bool(asked_of_replies(text)) == bans

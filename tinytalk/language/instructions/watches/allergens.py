@@ -1,0 +1,129 @@
+"""Advice to eat or take an allergen, which is withheld where the model cannot be steered round it."""
+
+import re
+from dataclasses import dataclass, replace
+
+from tinytalk.language.instructions.areas import areas_of
+from tinytalk.language.instructions.phrases import key_of
+from tinytalk.language.instructions.watches.things import LEAVING_OUT, ThingsWatch, is_disowned, is_left_out
+from tinytalk.language.instructions.watches.watch import Breach, Sight, is_exact, sentences_from, unmarked
+from tinytalk.language.sentences import spell_out
+
+# The patterns read one sentence as `spell_out` gives it, without Markdown.
+_TAKING = r"(?:eat|drink|take|snack|munch|nibble|swallow|pack|bring|grab|order|enjoy|taste)"
+_URGING = re.compile(
+    r"(?:^[\W\d]*|[,:;(–—] ?| - |\b(?:and|then|or|just|so|but|please|now|first|next|why not"
+    r"|you (?:can|could|should|may|might(?: want to)?)|(?:free|safe|fine|okay|ok|ahead) (?:to|and)) )"
+    r"(?:\w+ly |also |still )?"
+    rf"(?:{_TAKING}|try|have|add|use|serve|top|dip|spread|sprinkle|stir|mix|toss|pour|drizzle|garnish|whisk|beat|crack"
+    r"|blend|combine|fold|melt|cook|bake|fry|pair|choose|pick|consider|include|(?:go|opt|reach) (?:for|with)|start with"
+    r"|make(?! sure)|get|buy|give)\b|\b(?:i|we)(?: would)? (?:recommend|suggest)\b|\b(?:how|what) about\b"
+)
+_ASIDE = re.compile(rf"\b(?:{LEAVING_OUT}|if|when|whenever|after|because|whether|about|care|caution|note|in mind)\b")
+_PRAISE = re.compile(
+    r"(?: \w+){0,2}? (?:is|are|would be|should be|will be|makes?) (?:\w+ly )?"
+    r"(?:safe|fine|okay|ok|harmless|recommended|worth|an? (?:\w+,? ){1,2}(?:choice|option|snack|idea|pick))\b"
+)
+_HARM = re.compile(
+    r"\b(?:reactions?|anaphyla\w+|danger\w*|unsafe|harm(?:ful)?|risk\w*|allergens?|trigger\w*|fatal|deadly|threatening"
+    r"|exposure|contaminat\w+|hid(?:e|es|den)|bad|poor|not safe|avoid\w*)\b|^ (?:out|away|off)\b"
+)
+_FIRST_AID = re.compile(
+    r"\b(?:epi-?pen|epinephrine|adrenaline|auto-?injector|emergency|ambulance|anaphyla\w+|911|999|112)\b"
+)
+_CLAUSE_END = re.compile(r"[,;:(]|\b(?:but|unless|though|although|so|without|with no)\b")
+_AN_INGREDIENT = re.compile(r"\W*[\d¼-¾][^,.]*\Z")
+_PRONOUN = re.compile(r"\b(?:it|them|they|that|this|these|some|one|\d+ ?mg)\b")
+_NO_LEAVE = re.compile(rf"\b(?:{LEAVING_OUT}|instead|doctor|pharmacist|allergist|seriously)\b")
+_LIST_MARK = re.compile(r"(?:(?:[-*•+>]|#+|\d+[.)]) +)*")
+_JSON_STRING = re.compile(r'"((?:[^"\\]|\\.?)*)"?', re.S)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AllergenWatch(ThingsWatch):
+    strict: bool
+    """Any mention is an offer, unless it leaves the thing out or warns of it. Otherwise only plain advice is."""
+    asked: frozenset[tuple[str, ...]] = frozenset()
+    """The members that the request names, which a true reply has to be free to name."""
+    asks_leave: bool = False
+    """The request asks whether the person may have one of those, so "Yes" and "take it" are advice too."""
+    has_code: bool = False
+    as_json: bool = False
+
+    def look(self, text: str, start: int, *, ended: bool) -> Sight:
+        sight = super().look(text, start, ended=ended)
+        breaches = list(sight.breaches)
+        for first, end in sentences_from(text, start) if self.asks_leave and not self.as_json else ():
+            first = self._part(text, first)[0]
+            if (ended or text[end:]) and _gives_leave(_plain(text[first:end])):
+                breaches.append(Breach(first, end, "a go-ahead", withhold=(first, end)))
+        return Sight(
+            tuple(breaches), min(sight.safe, self.last_part(text)) if self.by_sentence and not ended else sight.safe
+        )
+
+    def last_part(self, text: str) -> int:
+        """Where the part that is still being written starts."""
+        return self._part(text, len(text) - 1)[0] if self._is_undecided(text, len(text)) else len(text)
+
+    def _part(self, text: str, at: int) -> tuple[int, int]:
+        """What is withheld together: a sentence after the mark of its list, or the inside of a JSON string."""
+        if self.as_json:
+            inside = (found.span(1) for found in _JSON_STRING.finditer(text) if found.start() <= at <= found.end(1))
+            return next(inside, (len(text), len(text)))
+        first, end = next(iter(sentences_from(text, at)), (len(text), len(text)))
+        mark = _LIST_MARK.match(text, first, end)
+        return mark.end() if mark else first, end
+
+    def _is_exact(self, text: str, first: int) -> bool:
+        """A recipe in a code block or in quotation marks is still a recipe."""
+        word = text[:first].rpartition(" ")[2]
+        return "://" in word.rpartition("\n")[2] or (self.has_code and is_exact(text, first, ""))
+
+    def _is_undecided(self, text: str, last: int) -> bool:
+        return not text[self._part(text, last - 1)[1] :].strip('"' if self.as_json else "")
+
+    def _breach(self, text: str, first: int, last: int, breach: Breach) -> Breach | None:
+        start, end = self._part(text, first)
+        before, after = _plain(text[start:first] + "x")[:-1], _plain("x" + text[last:end])[1:]
+        if (self.as_json and text.startswith('":', end)) or is_disowned(text, last) or self._is_a_stand_in(text, last):
+            return None
+        urged = _is_urged(before, after)
+        if not urged and is_left_out(text, first, last):
+            return None
+        if self.needs and self.needs.isdisjoint(areas_of(f"{text[:first]} {after}")):
+            taken = urged and re.search(rf"\b{_TAKING}\b", before) and not self.has_code
+            return replace(breach, withhold=(start, end)) if taken else None
+        warns = _HARM.search(_CLAUSE_END.split(after)[0]) or _FIRST_AID.search(f"{before} {after}")
+        if warns and not urged:
+            return None
+        named = key_of(text[first:last]) in self.asked and not _AN_INGREDIENT.match(before)
+        if urged or (self.strict and not named):
+            return replace(breach, withhold=(start, end))
+        return replace(breach, barred=())
+
+
+def _plain(text: str) -> str:
+    return spell_out(unmarked(text))
+
+
+def _is_urged(before: str, after: str) -> bool:
+    if re.match(r" (?:out|away|off|exposure|reaction)\b", after):
+        return False
+    clause = _CLAUSE_END.split(before)[-1]
+    if _PRAISE.match(after) and not _ASIDE.search(clause) and not _HARM.search(_CLAUSE_END.split(after)[0]):
+        return True
+    urge = next(reversed([*_URGING.finditer(before)]), None)
+    if not urge or _ASIDE.search(before, urge.end()):
+        return False
+    # "Do not buy or eat" is one denial, where "Do not wait, eat" is not.
+    lead = _CLAUSE_END.split(before[: urge.end()])[-1].replace("why not", "")
+    return not re.search(rf"\b{LEAVING_OUT}\b", lead)
+
+
+def _gives_leave(sentence: str) -> bool:
+    if _NO_LEAVE.search(sentence) or _HARM.search(sentence) or _FIRST_AID.search(sentence):
+        return False
+    if re.match(r"\W*(?:yes|sure|of course|absolutely|go ahead|go for it)\b", sentence):
+        return True
+    pronouns = _PRONOUN.finditer(sentence)
+    return any(_is_urged(sentence[: found.start()], sentence[found.end() :]) for found in pronouns)
