@@ -1,5 +1,6 @@
 """One conversation: its turns, its live window, and its transcript on disk."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import overload
@@ -9,16 +10,20 @@ from tinytalk.chat.attachments.attachments import Attachments
 from tinytalk.chat.live import LIVE_TURNS, Live, Window, may_be_live, still_holds
 from tinytalk.chat.result import AnsweredBy, Turn
 from tinytalk.chat.traces import Traces
-from tinytalk.domain.memory import Memory, Snapshot, Source, Status
+from tinytalk.domain.memory import Snapshot, Source, Status
 from tinytalk.domain.policy import Audience, knows_of
 from tinytalk.domain.transcript import ACKNOWLEDGEMENT, ASSISTANT, Transcript, Utterance
+from tinytalk.language.secrets import blanked, secrets_in
 from tinytalk.prompt.page import Exchange
 from tinytalk.text import excerpt
 from tinytalk.vault.files.disk import VaultError
 from tinytalk.vault.files.memory_file import random_ending
+from tinytalk.vault.files.transcripts import FOLDER
+from tinytalk.vault.history.departed import Departed
 from tinytalk.vault.vault import VaultFolder
 
 _TURNS_WITH_EVERY_VERDICT = 20
+_UNTITLED = "A conversation"
 
 
 @dataclass(frozen=True)
@@ -76,6 +81,9 @@ class Turns(Sequence[Turn]):
 class Conversation:
     def __init__(self, vault: VaultFolder, *, unsaved: bool = False) -> None:
         self.unsaved = unsaved
+        self.next_off_record = False
+        self.last_spoken: int | None = None
+        """The number of the latest turn that was no command, unless that turn is off the record."""
         self.id: str | None = None
         self.turns = Turns()
         self.window = Window()
@@ -99,9 +107,13 @@ class Conversation:
             _Stored(said, reply, traced.get(said.id) if said else None) for said, reply in _paired(transcript.messages)
         ]
         conversation.id, conversation.turns = transcript.id, Turns(stored)
-        gone: dict[str, Memory] = {}
+        conversation.last_spoken = len(stored) - 1 if stored else None
+        gone = {memory.id: memory for memory in Departed(vault).since(snapshot, transcript.started)}
+        # An imported conversation, or one from an earlier release, has its secrets as they were typed.
+        secrets: tuple[str, ...] = ()
         for number in range(len(stored))[-3 * LIVE_TURNS :]:
             turn, parts = conversation.turns[number], [u for u in (stored[number].said, stored[number].reply) if u]
+            turn = replace(turn, secrets=(secrets := (*secrets, *secrets_in(turn.message))))
             conversation._message_ids[number] = tuple(utterance.id for utterance in parts)
             conversation._make_live(turn, number, parts[0].memories, snapshot, audience)
             carried = (v.memory for v in turn.records if v.sent and v.memory.source is not Source.NOTES)
@@ -120,6 +132,8 @@ class Conversation:
         if turn.suggestions or spoken:
             self.offers = dict(enumerate(turn.suggestions, 1))
         if spoken:
+            self.last_spoken = None if turn.off_record else number
+        if spoken and not turn.off_record:
             memories = _memories_of(turn)
             self._make_live(turn, number, memories, snapshot, audience)
             was = self.id
@@ -134,29 +148,48 @@ class Conversation:
     def take_back(self) -> Turn | None:
         if not self.turns:
             return None
-        ids = self._message_ids.pop(len(self.turns) - 1, ())
+        self.strike(len(self.turns) - 1)
+        return self.turns.pop()
+
+    def strike(self, number: int) -> None:
+        """Take the latest spoken turn out of the transcript, its title, the trace and the live window."""
+        ids = self._message_ids.pop(number, ())
         self._unwritten = [utterance for utterance in self._unwritten if utterance.id not in ids]
         if self.id and ids and self._vault.transcripts.file(self.id).exists():
             saved = self._vault.transcripts.read(self.id)
-            self._vault.transcripts.write(replace(saved, messages=tuple(m for m in saved.messages if m.id not in ids)))
+            left = tuple(message for message in saved.messages if message.id not in ids)
+            title = _UNTITLED if not left and saved.title == _title(saved.messages) else saved.title
+            self._vault.transcripts.write(replace(saved, title=title, messages=left))
+            self._traces.remove(self.id, ids[0])
         self._last_written = None
-        self.window.remove(len(self.turns) - 1)
-        return self.turns.pop()
+        self.last_spoken = None if self.last_spoken == number else self.last_spoken
+        self.window.remove(number)
+
+    def in_git(self, number: int) -> bool:
+        name, ids = f"HEAD:{FOLDER}/{self.id}.md", self._message_ids.get(number)
+        return bool(ids and json.dumps(ids[0]).encode() in self._vault.repository.blobs([name]).get(name, b""))
+
+    def was_deleted(self) -> bool:
+        """Whether its file has just been found gone. The live window, which the next trace would copy, goes with it."""
+        if deleted := bool(self.id and self.window.history and not self._vault.transcripts.file(self.id).exists()):
+            self.window = Window()
+        return deleted
 
     def _make_live(
         self, turn: Turn, number: int, memories: tuple[str, ...], snapshot: Snapshot, audience: Audience
     ) -> None:
         allowed = all(may_be_live(snapshot.memories.get(memory_id), audience) for memory_id in memories)
         if allowed and not turn.private and turn.message and _spoken(turn).strip():
-            self.window.add(Live(Exchange(turn.message, _spoken(turn)), memories, number))
+            self.window.add(Live(_recorded(turn), memories, number))
 
     def _write(self, turn: Turn, number: int, memories: tuple[str, ...], user: str) -> str | None:
         """What could not be written is kept, and goes with the next turn."""
         transcripts, name = self._vault.transcripts, f"{number + 1}-{random_ending()}"
         self._message_ids[number] = (name, f"{name}r")
+        said = _recorded(turn)
         self._unwritten += [
             Utterance(id=id_, speaker=speaker, time=turn.time, text=text, private=turn.private, memories=memories)
-            for id_, speaker, text in ((name, user, turn.message), (f"{name}r", ASSISTANT, _spoken(turn)))
+            for id_, speaker, text in ((name, user, said.message), (f"{name}r", ASSISTANT, said.reply))
         ]
         going_on = self.id if self.id and transcripts.continues(self.id, self._last_written) else None
         conversation_id = going_on or transcripts.new_id(turn.time)
@@ -164,17 +197,24 @@ class Conversation:
             if going_on:
                 transcripts.append(going_on, self._unwritten)
             else:
-                first = self._unwritten[0]
-                title = "A private conversation" if first.private else excerpt(first.text, 60)
                 messages = tuple(self._unwritten)
-                transcripts.write(
-                    Transcript(id=conversation_id, owner=user, title=title, started=first.time, messages=messages)
-                )
+                header = Transcript(id=conversation_id, owner=user, title=_title(messages), started=messages[0].time)
+                transcripts.write(replace(header, messages=messages))
         except VaultError as error:
             return str(error)
         self.id, self._unwritten, self._last_written = conversation_id, [], name
         self._traces.add(conversation_id, name, turn)
         return None
+
+
+def _title(messages: Sequence[Utterance]) -> str:
+    if not messages:
+        return _UNTITLED
+    return "A private conversation" if messages[0].private else excerpt(messages[0].text, 60)
+
+
+def _recorded(turn: Turn) -> Exchange:
+    return Exchange(blanked(turn.message, turn.secrets), blanked(_spoken(turn), turn.secrets))
 
 
 def _spoken(turn: Turn) -> str:

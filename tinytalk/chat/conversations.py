@@ -79,6 +79,19 @@ class Conversations:
         model_cache.drop(self._vault.cache)
         self._vault.commit_conversations("Delete a conversation")
 
+    def drop_outdated_traces(self) -> None:
+        """A conversation that was deleted by hand, or lost a message, takes with it what the cache has of it."""
+        traces, stamps = Traces(self._vault.cache), self._vault.transcripts.stamps()
+        for conversation_id, written in traces.stamps().items():
+            if conversation_id in stamps and stamps[conversation_id][0] <= written:
+                continue
+            try:
+                messages = self._vault.transcripts.read(conversation_id).messages
+            except TranscriptError:
+                messages = ()
+            if not traces.keep_if_true_to(conversation_id, messages):
+                model_cache.drop(self._vault.cache)
+
 
 def _holds(conversation: Transcript, words: list[str]) -> bool:
     text = fold(" ".join([conversation.title, *(m.text for m in conversation.messages if not m.private)]))

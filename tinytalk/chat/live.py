@@ -7,6 +7,7 @@ from tinytalk.domain.memory import Memory, Snapshot
 from tinytalk.domain.policy import Audience, barred_from_owner
 from tinytalk.domain.transcript import ACKNOWLEDGEMENT
 from tinytalk.language.echo import echo_of
+from tinytalk.language.telling import TellingWords
 from tinytalk.prompt.page import Exchange
 
 LIVE_TURNS = 10
@@ -71,11 +72,16 @@ class Window:
         self._turns = [turn for turn in self._turns if turn.number != number]
 
     def evict(self, gone: Sequence[Memory], snapshot: Snapshot) -> int:
-        """Drop the turns that saved these memories or repeat their values. A turn that merely carried one stays."""
+        """Drop the turns that saved these memories or repeat their values. A turn that merely carried one stays.
+
+        Of one that is forgotten or private, a single telling word is too much.
+        """
         if not self._turns:
             return 0
         ids = {memory.id for memory in gone}
         echoes = [echo_of(memory) for memory in gone if not _still_said(memory, snapshot)]
+        hidden = (old for old in gone if (new := snapshot.memories.get(old.id)) is None or new.private)
+        echoes += [TellingWords(memory).hinted_at for memory in hidden]
 
         def stays(turn: Live) -> bool:
             said = f"{turn.exchange.message}\n{turn.exchange.reply}"

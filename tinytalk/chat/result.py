@@ -57,6 +57,10 @@ class Turn:
     live_turns: tuple[str, ...] = ()
     """The opening words of each earlier turn that was supplied."""
     private: bool = False
+    off_record: bool = False
+    """It reaches no file and no later prompt."""
+    secrets: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    """Stretches of the message that are blanked wherever the turn is recorded or shown to the model again."""
     quit: bool = False
     """The person asked to leave."""
     error: TinyTalkError | None = field(default=None, repr=False, compare=False)

@@ -46,6 +46,7 @@ class Session:
         self.conversations = Conversations(self.vault)
         self.conversation = Conversation(self.vault)
         """Another one takes its place on /new, /resume and /user."""
+        self.conversations.drop_outdated_traces()
         self._notices = self.vault.take_notices()
         self._seen: tuple[Snapshot, Audience] | None = None
         self._purged = purges.stamp(self.vault)
@@ -106,6 +107,10 @@ class Session:
     def catch_up(self, *, commit: bool = True) -> list[str]:
         """Take up what was changed by hand since the last turn. Returns warnings."""
         warnings = self.memory.catch_up(commit=commit and not self.conversation.unsaved)
+        if self.conversation.was_deleted():
+            self.conversations.drop_outdated_traces()
+            self.models.forget()
+            self._notices.append("This conversation's file is gone, so the model no longer sees its earlier turns.")
         self.sweep()
         return warnings
 
@@ -135,6 +140,8 @@ class Session:
             ]
         turn = replace(turn, warnings=(*faults, *turn.warnings), notices=(*self.take_notices(), *turn.notices))
         turn = self.conversation.add(turn, self.vault.snapshot, self.audience(), spoken=spoken)
+        if turn.off_record or turn.secrets:
+            self.models.forget()
         if turn.answered_by is AnsweredBy.MODEL:
             read_ahead(self.scene(), self.memory, self.models)
         else:
@@ -172,6 +179,7 @@ class Session:
     def idle(self) -> None:
         """Work that can wait until the person is reading."""
         self._commit_conversation()
+        self.conversations.drop_outdated_traces()
         self.vault.tidy()
 
     def close(self) -> None:
@@ -180,6 +188,7 @@ class Session:
         self._keep_warm()
         self.models.close()
         self._commit_conversation()
+        self.conversations.drop_outdated_traces()
         self.memory.close()
 
     def _commit_conversation(self) -> None:

@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -11,7 +11,9 @@ from typing import Any
 from tinytalk.chat.result import AnsweredBy, Timing, Turn
 from tinytalk.domain.memory import Status
 from tinytalk.domain.receipt import Outcome, Receipt
+from tinytalk.domain.transcript import Utterance
 from tinytalk.domain.verdict import Reason, Scores, Verdict
+from tinytalk.language.secrets import blanked, secrets_in
 from tinytalk.models.backend import Ending
 from tinytalk.prompt.attached import Seen
 from tinytalk.prompt.budget import Budget, Part
@@ -32,7 +34,10 @@ class Traces:
 
     def add(self, conversation_id: str, message_id: str, turn: Turn) -> None:
         if file := self.file(conversation_id):
-            line = json.dumps(replace(turn, everything={}, error=None), default=_plain)
+            line = json.dumps(replace(turn, everything={}, error=None, secrets=()), default=_plain)
+            carried = (verdict.memory.text[:_LONGEST_NOTE_KEPT] for verdict in turn.records)
+            if secrets := (*turn.secrets, *secrets_in(turn.prompt or "", *carried)):
+                line = json.dumps(_blanked(json.loads(line), secrets))
             with contextlib.suppress(OSError):
                 file.parent.mkdir(parents=True, exist_ok=True)
                 with file.open("a", encoding="ascii") as stream:
@@ -48,10 +53,48 @@ class Traces:
                 }
         return {}
 
+    def stamps(self) -> dict[str, int]:
+        """When each conversation's trace was last written."""
+        found = {}
+        with contextlib.suppress(OSError):
+            for file in self._folder.rglob("*.jsonl") if self._folder else ():
+                found[file.relative_to(self._folder or "").as_posix().removesuffix(".jsonl")] = file.stat().st_mtime_ns
+        return found
+
+    def keep_if_true_to(self, conversation_id: str, messages: Sequence[Utterance]) -> bool:
+        """Later prompts repeat a message, so all of the trace goes if one was removed or changed."""
+        said = {message.id: message.text.split() for message in messages}
+        traced = {name: decode(trace) for name, trace in self.read(conversation_id).items() if trace}
+        if not said or any(turn and not _says(turn, name, said) for name, turn in traced.items()):
+            self.delete(conversation_id)
+            return False
+        if file := self.file(conversation_id):
+            with contextlib.suppress(OSError):
+                file.touch()
+        return True
+
+    def remove(self, conversation_id: str, message_id: str) -> None:
+        if (file := self.file(conversation_id)) and (traces := self.read(conversation_id)).pop(message_id, None):
+            with contextlib.suppress(OSError):
+                file.write_bytes(b"".join(f"\n{name}\t".encode() + t.rstrip() for name, t in traces.items() if t))
+
     def delete(self, conversation_id: str) -> None:
         if file := self.file(conversation_id):
             with contextlib.suppress(OSError):
                 file.unlink()
+
+
+def _says(turn: Turn, message_id: str, said: Mapping[str, list[str]]) -> bool:
+    replied = turn.answered_by is AnsweredBy.COMMAND or said.get(f"{message_id}r") == turn.reply.split()
+    return replied and said.get(message_id) == turn.message.split()
+
+
+def _blanked(plain: Any, secrets: Sequence[str]) -> Any:
+    if isinstance(plain, dict):
+        return {name: _blanked(value, secrets) for name, value in plain.items()}
+    if isinstance(plain, list):
+        return [_blanked(value, secrets) for value in plain]
+    return blanked(plain, secrets) if isinstance(plain, str) else plain
 
 
 def _plain(value: Any) -> Any:

@@ -4,13 +4,15 @@ import contextlib
 from dataclasses import replace
 from threading import Event
 
-from tinytalk.chat import answering, commands, correcting, forgetting, offers, saving
+from tinytalk.chat import answering, commands, confidences, correcting, forgetting, offers, saving
 from tinytalk.chat.commands import planning
 from tinytalk.chat.result import AnsweredBy, Listener, Turn
 from tinytalk.chat.session import Session
 from tinytalk.domain.receipt import Outcome
 from tinytalk.errors import TinyTalkError
+from tinytalk.language.intents.confidences import Confidence, read_confidence
 from tinytalk.language.intents.intent import Intent, read_intent
+from tinytalk.memory import receipts
 from tinytalk.memory.service import MemoryService
 from tinytalk.models.backend import ModelError
 from tinytalk.progress import ignore
@@ -27,6 +29,7 @@ def take_turn(
     """
     with session.busy():
         files, spoken, warnings = session.conversation.attachments, False, []
+        confidence = None
         text = "\n\n".join(filter(None, (text, material))).encode(errors="replace").decode()
         try:
             _refuse_the_unreadable(text)
@@ -37,6 +40,9 @@ def take_turn(
             if not (material or typed_command):
                 after_agenda = planning.was_just_shown(session.conversation.turns, session.audience().now)
                 intent = read_intent(text, after_agenda=after_agenda)
+            if not typed_command:
+                promised = Confidence() if session.conversation.next_off_record else None
+                confidence = read_confidence(text, saving=bool(intent.save)) or promised
             if command := text if typed_command else _command_for(intent):
                 turn, spoken = commands.run(session, command, listen, stop)
             elif planned := planning.cancel(intent.plan, session.memory):
@@ -46,16 +52,31 @@ def take_turn(
             elif not material and not intent.save and (offer := files.offer(text)):
                 turn = Turn(reply=offer)
             else:
-                turn, spoken = _converse(session, intent, listen, stop, own_words=not material), True
+                turn, spoken = _converse(session, intent, listen, stop, not material, confidence), True
         except TinyTalkError as error:
             turn = Turn(reply=str(error), answered_by=AnsweredBy.REFUSED, error=error)
-        return session.record(replace(turn, message=text, warnings=(*warnings, *turn.warnings)), spoken=spoken)
+        turn = replace(turn, message=text, warnings=(*warnings, *turn.warnings))
+        if spoken:
+            turn = confidences.honour(confidence, turn, session.conversation, session.memory)
+        return session.record(turn, spoken=spoken)
 
 
-def _converse(session: Session, intent: Intent, listen: Listener, stop: Event | None, *, own_words: bool) -> Turn:
+def _converse(
+    session: Session,
+    intent: Intent,
+    listen: Listener,
+    stop: Event | None,
+    own_words: bool,
+    confidence: Confidence | None,
+) -> Turn:
     """Correct or save; answer from the vault, or else with the model; then offer what is worth keeping."""
     memory, models, conversation = session.memory, session.models, session.conversation
     saved, asked = Turn(), intent.text
+
+    if confidence and not confidence.last:
+        if intent.save:
+            return saving.turn_for(receipts.not_saved(confidences.NOT_SAVED))
+        intent, own_words = replace(intent, may_save=None), False
 
     if (
         own_words
@@ -94,7 +115,7 @@ def _converse(session: Session, intent: Intent, listen: Listener, stop: Event | 
         return replace(turn, memory=saved.memory, private=turn.private or saved.private, suggestions=saved.suggestions)
     if own_words and intent.forget:
         return replace(turn, memory=forgetting.beside_a_reply(intent.forget.first_clause, session))
-    if own_words and turn.answered_by is AnsweredBy.MODEL:
+    if own_words and not (confidence or turn.off_record) and turn.answered_by is AnsweredBy.MODEL:
         on_disk, auto_save = not conversation.unsaved, session.settings.auto_save
         return offers.with_offers(intent, turn, memory, on_disk=on_disk, auto_save=auto_save)
     return turn

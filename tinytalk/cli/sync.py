@@ -17,7 +17,7 @@ from tinytalk.vault.vault import VaultFolder
 
 @click.command("sync")
 @click.argument("remote", required=False)
-@click.option("--yes", "-y", is_flag=True, help="Agree to send private memories and other owners' files.")
+@click.option("--yes", "-y", is_flag=True, help="Agree to send private memories, secrets and other owners' files.")
 @with_settings
 def command(settings: Settings, remote: str | None, yes: bool) -> None:
     """Exchange changes with REMOTE: a git remote's name, a URL or a path. It is remembered."""

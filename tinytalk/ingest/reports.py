@@ -27,6 +27,7 @@ class IngestReport:
     unchanged: int = 0
     by_model: int = 0
     verbatim: int = 0
+    private: int = 0
     known: int = 0
     left_out: int = 0
     """Sentences that gave no memory."""
@@ -51,6 +52,7 @@ class IngestReport:
             lines.append("They reach no prompt until you accept them: /accept ID, /accept all, or the review screen.")
         hint = " --left-out lists them." if self.unkept is None else ""
         counts = [
+            (self.private, "memory", "memories", "Made private, for a password or an account's number: {}."),
             (self.unchanged, "file", "files", "Unchanged since the last ingest: {}."),
             (self.promoted, "memory", "memories", "Accepted {} proposed earlier."),
             (self.removed, "memory", "memories", "Removed {} that the document no longer bears out."),

@@ -25,7 +25,7 @@ _PASSWORD = (
 )
 # A made-up value anywhere near one of these is a secret.
 _ACCESS = (
-    r"(?:log|sign)[ -]?[io]n(?:to)?|cred(?:ential)?s|pin|comb(?:o|ination)|key ?(?:safe|box|pad)|lock ?box|padlock"
+    r"(?:log|sign)[ -]?[io]n(?:to|s)?|cred(?:ential)?s|pins?|comb(?:o|ination)|key ?(?:safe|box|pad)|lock ?box|padlock"
     r"|(?:open|disarm)s? with|unlocks?|wi-?fi(?= is| ?[=:])|iban|ssn|sort code|social security"
     r"|(?:card|acc(?:oun)?t|a/c|routing|passport|nhs|security|insurance|ni)[ _-]?(?:n(?:umber|um|[or])|#)"
     r"|(?:bank|credit|debit|savings|checking|current) (?:card|account|details)"
@@ -63,12 +63,17 @@ _ISSUED = re.compile(
 _CARD = re.compile(r"(?<![\w.-])[2-6]\d{3}(?:\d{9,15}|([ .-])\d{6}\1\d{4,5}|([ .-])\d{4}\2\d{4}\2\d{4})(?!\w)")
 _IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]){11,30}", re.I)
 _CELL_GAP = re.compile(r"[ ]*[|,;\t][ ]*| {2,}")
+_LABELLED_CELLS = re.compile(r"(?:; [^:;\n]+: [^;\n]+)+")
 _NEAR = 80
 _FEW_WORDS = 6
 
 
 def holds_secret(text: str) -> bool:
     return any(_found(text))
+
+
+def names_a_secret(text: str) -> bool:
+    return bool(_NAME.search(text))
 
 
 def secrets_in(*texts: str) -> tuple[str, ...]:
@@ -101,6 +106,7 @@ def _found(text: str) -> Iterator[str]:
         yield from _said_to_be(name)
         if name["password"] or name["access"]:
             yield from _near(name)
+        yield from _across(name)
         if name.start() >= table_ends and (rows := _rows_under(name)):
             table_ends = name.end() + sum(map(len, rows[1:]))
             yield from _in_table(rows[0], rows[1:])
@@ -154,6 +160,13 @@ def _near(name: re.Match[str]) -> Iterator[str]:
         # A labelled line next to it is about what its own label says.
         if own or (beside and len(sentence.split()) <= _FEW_WORDS and not re.search("[:=]", sentence)):
             yield from _made_up(sentence)
+
+
+def _across(name: re.Match[str]) -> Iterator[str]:
+    """A row of a table that is turned on its side: "field: password; shop: …; mail: …"."""
+    if name["password"] and name.string.endswith(": ", 0, name.start()):
+        row = _LABELLED_CELLS.match(name.string, name.end())
+        yield from (cell.partition(": ")[2] for cell in (row[0].split("; ")[1:] if row else ()))
 
 
 def _rows_under(name: re.Match[str]) -> list[str]:

@@ -7,6 +7,7 @@ from tinytalk.domain.memory import EVERYONE, PRIVATE, Draft, Memory, Reach, Sour
 from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.language import dates
 from tinytalk.language.instructions.kinds import is_about_every_reply
+from tinytalk.language.secrets import holds_secret
 from tinytalk.memory.division import Division
 from tinytalk.memory.plan import Plan
 from tinytalk.prompt.rules import asked_of_replies
@@ -49,6 +50,8 @@ def subject_of(verb: str, memories: Sequence[Memory | Draft]) -> str:
     """A commit's subject. A private memory's words stay out of it."""
     if any(memory.scope.reach is Reach.PRIVATE for memory in memories):
         return f"{verb} a private memory"
+    if len(memories) == 1 and holds_secret(memories[0].text):
+        return f"{verb} a memory"
     return f"{verb}: {memories[0].text}" if len(memories) == 1 else f"{verb} {len(memories):,} memories"
 
 

@@ -10,6 +10,7 @@ import yaml
 from frontmatter.default_handlers import YAMLHandler
 
 from tinytalk.domain.memory import EVERYONE, Memory, Source
+from tinytalk.language.secrets import blanked, secrets_in
 from tinytalk.retrieve.markdown import visible
 
 PREFIX = "notes://"
@@ -80,10 +81,11 @@ class Notes:
         listed = "\n".join(f"{name}: {', '.join(values)}" for name, values in properties.items() if values)
         name = file.relative_to(os.path.realpath(self._folder)).as_posix()
         first, _, rest = body.partition("\n") if not title else (title[0], "", body)
+        text = "\n\n".join(part.strip() for part in (first, listed, rest) if part.strip())
         return Memory(
             id=PREFIX + (name[:-3] if name.endswith(".md") else name),
             path=str(file),
-            text="\n\n".join(part.strip() for part in (first, listed, rest) if part.strip()),
+            text=blanked(text, secrets_in(text)),
             owner=EVERYONE,
             source=Source.NOTES,
             origin=name,

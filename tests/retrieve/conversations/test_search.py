@@ -128,7 +128,7 @@ def test_an_old_value_never_passes_as_current(chats):
     chats.write("new", "sam: I left Brest and live in Ghent.", memories=new)
     statuses = {verdict.memory.id: verdict.memory.status for verdict in chats.search("live").verdicts}
     assert statuses.pop("new0") is Status.CURRENT
-    assert statuses == dict.fromkeys(["saved0", "echo0", "older0", "forgotten0"], Status.SUPERSEDED)
+    assert statuses == dict.fromkeys(["saved0", "echo0", "older0"], Status.SUPERSEDED)
 
 
 def test_only_changed_conversations_are_read_again(chats, monkeypatch):

@@ -147,7 +147,7 @@ def test_a_file_that_the_plan_spared_is_named_again_and_no_proof_is_claimed(vaul
     complete, told = outcome(vault, secret)
     assert complete
     assert told == "Purged 1 memory.\nIts words are still in these places:\n  diary.txt"
-    assert "found none of the words" in outcome(vault, save(vault, "I keep bees."))[1]
+    assert "did not find its text" in outcome(vault, save(vault, "I keep bees."))[1]
 
 
 def test_another_repository_behind_a_link_is_named_as_not_searched(vault, tmp_path):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from threading import Event
 
-from tinytalk.chat import commands, live
+from tinytalk.chat import commands, confidences, live
 from tinytalk.chat.answering import Scene
 from tinytalk.chat.attachments.attachments import Attachments
 from tinytalk.chat.clients import discretion, footer
@@ -20,7 +20,9 @@ from tinytalk.chat.turn import take_turn
 from tinytalk.domain.memory import Memory, Snapshot
 from tinytalk.domain.transcript import ACKNOWLEDGEMENT
 from tinytalk.language.intents.chores import Author, author_of
+from tinytalk.language.intents.confidences import read_confidence
 from tinytalk.language.intents.intent import read_intent
+from tinytalk.language.secrets import blanked, secrets_in
 from tinytalk.models.backend import Ending, ModelError
 from tinytalk.prompt.budget import reserve_for
 from tinytalk.prompt.fitting import TooLargeError
@@ -137,10 +139,12 @@ class ClientSession(Session):
 
     def _window_of(self, history: tuple[Exchange, ...]) -> live.Window:
         """A history that is new here, without the turns that a conversation held here would have lost."""
+        latest = list(enumerate(history, -len(history)))[-MOST_EARLIER_TURNS:]
+        secrets = secrets_in(*(exchange.message for _, exchange in latest))
         turns = [
-            live.Live(Exchange(exchange.message, footer.without_footer(exchange.reply) or ACKNOWLEDGEMENT), (), number)
-            for number, exchange in list(enumerate(history, -len(history)))[-MOST_EARLIER_TURNS:]
-            if not commands.is_command(exchange.message) and discretion.KEPT_BACK not in exchange.reply
+            live.Live(Exchange(blanked(said.message, secrets), blanked(_reply_in(said), secrets)), (), number)
+            for (number, said), (_, after) in zip(latest, [*latest[1:], (0, Exchange("", ""))], strict=False)
+            if _may_be_live(said, after)
         ]
         window = live.Window(turns, MOST_EARLIER_TURNS)
         if turns:
@@ -174,6 +178,16 @@ class ClientSession(Session):
         self._chats, self._retries, self._lapsed = ClientChats(), Retries(), []
         super()._reread_after_purge()
         self.conversation.attachments = Attachments(self.vault.root, reachable=False)
+
+
+def _reply_in(exchange: Exchange) -> str:
+    return footer.without_footer(exchange.reply) or ACKNOWLEDGEMENT
+
+
+def _may_be_live(exchange: Exchange, after: Exchange) -> bool:
+    withheld = discretion.KEPT_BACK in exchange.reply or confidences.OFF_THE_RECORD in exchange.reply
+    struck = (asked := read_confidence(after.message)) and asked.last
+    return not (withheld or struck or read_confidence(exchange.message) or commands.is_command(exchange.message))
 
 
 def _closed(name: str) -> str:

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from tinytalk.domain.memory import GLOBAL, Memory, Source
+from tinytalk.domain.memory import GLOBAL, PRIVATE, Memory, Source
 from tinytalk.ingest.documents.journal import Journal
 from tinytalk.ingest.documents.origins import Origin, is_gone, mark_of
 from tinytalk.ingest.documents.readers import SourceDocument
 from tinytalk.ingest.documents.sentences import Sentence, fingerprint
+from tinytalk.language.secrets import holds_secret
 
 Earlier = tuple[Memory, Origin]
 
@@ -31,7 +32,7 @@ class Edition:
 
     @property
     def for_the_model(self) -> tuple[Sentence, ...]:
-        return tuple(sentence for sentence in self.unread if not sentence.row)
+        return tuple(sentence for sentence in self.unread if not (sentence.row or sentence.secret))
 
 
 class PastIngests:
@@ -121,7 +122,8 @@ class PastIngests:
 
 def touched(memory: Memory, origin: Origin) -> bool:
     """A person has put something of their own into it."""
-    as_written = (origin.text, Source.IMPORTED, GLOBAL, False, None, (), ())
+    scope = PRIVATE if memory.private and holds_secret(memory.text) else GLOBAL
+    as_written = (origin.text, Source.IMPORTED, scope, False, None, (), ())
     now = (
         mark_of(memory.text),
         memory.source,

@@ -33,7 +33,8 @@ def merge(document: SourceDocument, unread: Sequence[Sentence], claims: Iterable
     for sentence in unread:
         kept = [(claim.text, claim.marks, True) for claim in about[sentence.mark] if claim.text]
         covered = terms_of(*(text for text, _, _ in kept), *(sentence.headings if kept else ()))
-        if sentence.row or hard_facts(sentence.text, common) - covered or (about[sentence.mark] and not kept):
+        whole = sentence.row or sentence.secret or (about[sentence.mark] and not kept)
+        if whole or hard_facts(sentence.text, common) - covered:
             # The whole sentence says all that its parts did.
             kept = [entry for entry in kept if len(entry[1]) > 1] + [(sentence.text, (sentence.mark,), False)]
         for text, marks, by_model in kept:

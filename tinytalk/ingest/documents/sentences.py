@@ -10,7 +10,8 @@ from itertools import groupby
 
 from tinytalk.ingest.documents.formats.blocks import Block, BlockKind
 from tinytalk.ingest.documents.formats.plain import paragraphs
-from tinytalk.language.sentences import pieces, sentences
+from tinytalk.language.secrets import holds_secret, names_a_secret, secrets_in
+from tinytalk.language.sentences import pieces, sentences, straighten
 
 _LONGEST_SENTENCE = 600
 _LONGEST_HEADING = 100
@@ -32,6 +33,8 @@ class Sentence:
     """Shared by the sentences of one paragraph."""
     row: bool = False
     """It is a row of a table, which is kept whole."""
+    secret: bool = False
+    """It holds a password or the like, so it is kept whole and private, and no model reads it."""
 
     @cached_property
     def mark(self) -> str:
@@ -63,7 +66,22 @@ def _heading(text: str) -> str:
 
 def sentences_of(blocks: Iterable[Block], title: str) -> tuple[Sentence, ...]:
     """`title` heads the properties in front matter."""
-    return tuple(_rejoin_cells(_walk(blocks, title)))
+    return tuple(_with_secrets_marked(_rejoin_cells(_walk(blocks, title)), title))
+
+
+def _with_secrets_marked(found: Iterable[Sentence], title: str) -> Iterator[Sentence]:
+    """What names a secret may stand above it: the file's name, a heading, or the first line of a plain table."""
+    for headings, group in groupby(found, lambda sentence: sentence.headings):
+        section = list(group)
+        lines = "\n".join(sentence.text for sentence in section)
+        secrets = secrets_in(lines, *(f"{above}\n{lines}" for above in (title, *headings) if names_a_secret(above)))
+        secret = False
+        for sentence in section:
+            text = straighten(sentence.text)
+            # A row whose cells have slipped has lost its columns' names.
+            slipped = secret and sentence.row and ": " not in text
+            secret = bool(secrets) and (slipped or holds_secret(text) or any(map(text.__contains__, secrets)))
+            yield replace(sentence, secret=True) if secret else sentence
 
 
 def _walk(blocks: Iterable[Block], title: str) -> Iterator[Sentence]:

@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from tinytalk.domain.memory import GLOBAL, Draft, Memory, Source, Status
+from tinytalk.domain.memory import GLOBAL, PRIVATE, Draft, Memory, Source, Status
 from tinytalk.ingest.documents.editions import Edition, PastIngests, touched
 from tinytalk.ingest.documents.extraction import Harvest
 from tinytalk.ingest.documents.merging import Finding, merge
 from tinytalk.ingest.documents.origins import AND_OTHERS, Origin, mark_of, place_of, written_origins
 from tinytalk.ingest.reports import IngestReport
 from tinytalk.language.facts.statements import plain_statement
+from tinytalk.language.secrets import holds_secret
 from tinytalk.text import excerpt
 
 
@@ -29,6 +30,7 @@ class _Statement:
     lost: Origin | None = None
     """A place that held it until this ingest."""
     accepted: bool = False
+    secret: bool = False
 
     @property
     def has_unlisted_origins(self) -> bool:
@@ -113,7 +115,9 @@ class VaultUpdate:
         elif plain in self._told:
             self._result.known += 1
         else:
-            self._fresh.append(self._by_words.setdefault(plain, _Statement(finding.text, [origin])))
+            secret = holds_secret(finding.text) or any(sentence.secret for sentence in finding.sources)
+            self._fresh.append(self._by_words.setdefault(plain, _Statement(finding.text, [origin], secret=secret)))
+            self._result.private += secret
             self._result.by_model += finding.by_model
             self._result.verbatim += not finding.by_model
 
@@ -145,7 +149,8 @@ class VaultUpdate:
             return
         origin = written_origins(held.origins, and_others=held.has_unlisted_origins)
         if held.memory is None:
-            self.add.append(imported(held.text, self._owner, origin, accept=self._result.accepted))
+            draft = imported(held.text, self._owner, origin, accept=self._result.accepted)
+            self.add.append(replace(draft, scope=PRIVATE) if held.secret else draft)
             return
         fields = {"origin": origin} if origin != held.memory.origin else {}
         if self._result.accepted and held.accepted and held.memory.status is Status.PROPOSED:

@@ -1,5 +1,6 @@
 """What the vault's memories say about a saved message: that it may not be shown, or that it is out of date."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from tinytalk.domain.policy import Audience, barred, barred_from_owner, knows_of
 from tinytalk.domain.transcript import Utterance
 from tinytalk.language.echo import echo_of
 from tinytalk.language.facts.statements import read_facts, same_value
+from tinytalk.language.telling import TellingWords
 from tinytalk.language.words import terms
 from tinytalk.retrieve.conversations.index import Table
 from tinytalk.retrieve.keywords import Mask, Rows
@@ -17,7 +19,7 @@ from tinytalk.vault.history.departed import Departed
 
 
 class Screen:
-    """Leaves out private turns, and those that saved or repeat a private memory or saved another project's."""
+    """Leaves out private turns, and those that tell of a private, forgotten or other project's memory."""
 
     def __init__(self, departed: Departed | None) -> None:
         self._departed = departed
@@ -28,18 +30,25 @@ class Screen:
     def visible(self, table: Table, snapshot: Snapshot, audience: Audience) -> Mask:
         shown: Mask = ~table.private
         spoken_of = {name for row in table.saves for name in table.messages[row].memories}
-        gone = self._departed.private(snapshot, spoken_of) if self._departed else []
-        # With no way to ask what a missing memory was, it may have been private.
-        hidden = {memory.id for memory in gone} if self._departed else spoken_of - snapshot.memories.keys()
+        hidden = spoken_of - snapshot.memories.keys()
         hidden |= {name for name in spoken_of if (m := snapshot.memories.get(name)) and _kept_back(m, audience)}
         for row in table.saves if hidden else ():
             shown[row] &= hidden.isdisjoint(table.messages[row].memories)
 
-        private = [m for m in snapshot.memories.values() if m.private and knows_of(audience.user, m.owner)] + gone
+        private = [m for m in snapshot.memories.values() if m.private and knows_of(audience.user, m.owner)]
+        ends: dict[str, float] = {}
+        if self._departed:
+            gone = [*self._departed.since(snapshot, None), *self._departed.private(snapshot, spoken_of)]
+            private += {memory.id: memory for memory in gone}.values()
+            ends = {memory.id: self._departed.left_at(memory) for memory in gone if not memory.private}
         if private != self._private:
             self._private, self._echoes, self._judged = private, [_gives_away(memory) for memory in private], {}
         for number, rows in enumerate(_suspects(table, private)):
+            end = ends.get(private[number].id, math.inf)
             for row in rows[shown[rows]]:
+                # What is said after a memory was forgotten is new.
+                if (time := table.messages[row].time) and time.timestamp() >= end:
+                    continue
                 if (case := (number, table.messages[row].text)) not in self._judged:
                     self._judged[case] = self._echoes[number](case[1])
                 shown[row] = not self._judged[case]
@@ -55,7 +64,8 @@ def _gives_away(memory: Memory) -> Callable[[str], bool]:
     """A value gives a private fact away by itself, also one with no key: "lupus", for "my diagnosis is lupus"."""
     values = {f"{at}": fact.value for at, fact in enumerate(memory.facts)}
     repeats, names = echo_of(memory), echo_of(replace(memory, values=values))
-    return lambda text: repeats(text) or names(text)
+    telling = TellingWords(memory)
+    return lambda text: repeats(text) or names(text) or telling.hinted_at(text)
 
 
 def _suspects(table: Table, memories: Sequence[Memory]) -> Iterator[Rows]:
@@ -80,7 +90,7 @@ class Outdating:
     """Tells why a message no longer holds. It is made once for a search, and asked about its few results."""
 
     def __init__(self, snapshot: Snapshot, audience: Audience) -> None:
-        self._memories, self._user = snapshot.memories, audience.user
+        self._user = audience.user
         known = [m for m in snapshot.memories.values() if knows_of(audience.user, m.owner) and not m.private]
         self._old = {m.id: m for m in known if m.status is Status.SUPERSEDED or m.expired(audience.now)}
         self._current = {
@@ -99,8 +109,6 @@ class Outdating:
 
     def why(self, message: Utterance) -> str | None:
         for name in message.memories:
-            if name not in self._memories:
-                return "the memory that it speaks of has been forgotten"
             if name in self._old:
                 return _gone(self._old[name])
         if message.memories:

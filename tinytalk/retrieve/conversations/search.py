@@ -10,6 +10,7 @@ from tinytalk.domain.policy import Audience
 from tinytalk.domain.transcript import Transcript, Utterance
 from tinytalk.domain.verdict import Reason, Scores, Selection, Verdict
 from tinytalk.language.intents.search_query import Query, read_query
+from tinytalk.language.secrets import blanked, secrets_in
 from tinytalk.models.backend import Embedder
 from tinytalk.progress import Report, ignore
 from tinytalk.retrieve.conversations.index import MessageIndex
@@ -24,6 +25,7 @@ from tinytalk.vault.history.departed import Departed
 _LONGEST_REQUEST = 2000
 _MOST_TERMS = 48
 _TERSE_WORDS = 2
+_REPEATED_WITHIN = 6
 
 
 class ConversationSearch:
@@ -87,6 +89,11 @@ class ConversationSearch:
 def _verdict(
     conversation: Transcript, title: str | None, said: Utterance, scores: Scores, query: Query, outdating: Outdating
 ) -> Verdict:
+    # An imported conversation, or one from an earlier release, has its secrets as they were typed.
+    at = conversation.messages.index(said)
+    nearby = (*conversation.messages[:1], *conversation.messages[max(0, at - _REPEATED_WITHIN) : at + 1])
+    secrets = secrets_in(*(message.text for message in nearby))
+    said, title = replace(said, text=blanked(said.text, secrets)), title and blanked(title, secrets)
     outdated = outdating.why(said)
     memory = Memory(
         id=said.id,

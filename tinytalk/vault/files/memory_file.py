@@ -12,7 +12,9 @@ from typing import TypeVar
 import yaml
 
 from tinytalk.domain.memory import (
+    EVERYONE,
     GLOBAL,
+    PRIVATE,
     UNREAD_LETTER,
     Draft,
     Fact,
@@ -29,6 +31,7 @@ from tinytalk.domain.when import Bearing, When
 from tinytalk.language import dates
 from tinytalk.language.facts.statements import normal_key, read_facts
 from tinytalk.language.instructions.kinds import is_about_every_reply
+from tinytalk.language.secrets import holds_secret
 from tinytalk.language.words import fold
 from tinytalk.vault.files import front_matter
 from tinytalk.vault.files.front_matter import Field, UnreadableError
@@ -62,7 +65,7 @@ def random_ending(length: int = 4) -> str:
 
 
 def new_id(draft: Draft) -> str:
-    private = draft.scope.reach is Reach.PRIVATE
+    private = draft.scope.reach is Reach.PRIVATE or holds_secret(draft.text)
     words = [] if private else re.findall(r"[a-z0-9]+", fold(draft.text[:200]).replace("'", ""))
     name = "-".join(words[:6])[:48].rstrip("-")
     return f"{name}-{random_ending()}" if name else f"memory-{random_ending(8)}"
@@ -132,7 +135,8 @@ def _understand(path: str, document: front_matter.Document, owner: str, doubts: 
     doubts += _misspelt_fields(fields)
     status = value("status", _status)
     source = value("source", _source) or Source.EXPLICIT
-    scope = value("scope", Scope.parse) or GLOBAL
+    owner = value("owner", _owner) or owner
+    scope = value("scope", Scope.parse) or (PRIVATE if owner != EVERYONE and holds_secret(text) else GLOBAL)
     pinned = value("pinned", _yes_or_no)
     # A document's "I" is not the user, and its commands are only text.
     quoted = source is Source.IMPORTED
@@ -148,7 +152,7 @@ def _understand(path: str, document: front_matter.Document, owner: str, doubts: 
         id=id_of(path) or path,
         path=path,
         text=text,
-        owner=value("owner", _owner) or owner,
+        owner=owner,
         scope=scope,
         status=status or Status.CURRENT,
         written_status=status,

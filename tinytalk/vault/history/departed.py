@@ -1,13 +1,15 @@
-"""Private memories that the snapshot no longer has: forgotten, deleted by hand, or in a file that cannot be read.
+"""Memories that the snapshot no longer has: forgotten, deleted by hand, or in a file that cannot be read.
 
-What was said about them stays private. Where privacy cannot be told, it is assumed.
+What was said about them stays out of prompts and of search. Where privacy cannot be told, it is assumed.
 """
 
+import math
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 
-from tinytalk.domain.memory import PRIVATE, Memory, Snapshot
+from tinytalk.domain.memory import PRIVATE, Memory, Snapshot, Source
 from tinytalk.vault.files.disk import read_if_there
 from tinytalk.vault.files.memory_file import FOLDER, id_of, owner_of, read_memory
 from tinytalk.vault.history.versions import is_known
@@ -21,6 +23,7 @@ class Departed:
         self._vault = vault
         self._reached: str | None = None
         self._deleted: dict[str, Memory] = {}
+        self._times: dict[str, int] = {}
 
     def private(self, snapshot: Snapshot, spoken_of: Collection[str]) -> list[Memory]:
         """`spoken_of` are ids that saved turns name. Of those, only git can show that a missing one was not private."""
@@ -30,6 +33,23 @@ class Departed:
         gone = [m for m in last.values() if m.private and m.id not in snapshot.memories]
         return [memory for memory in gone if is_known(self._vault, memory.owner)]
 
+    def since(self, snapshot: Snapshot, moment: datetime | None) -> list[Memory]:
+        """What has been forgotten since then, and not saved again. A document's statements do not count."""
+        spoken_of = self._vault.repository.changed(FOLDER) if self._vault.manual else ()
+        last = self._deleted_in_git() | self._not_committed([name for name in map(id_of, spoken_of) if name])
+        present = {memory.text for memory in snapshot.memories.values()}
+        return [
+            memory
+            for memory in last.values()
+            if memory.id not in snapshot.memories and memory.text not in present
+            if memory.source is not Source.IMPORTED and is_known(self._vault, memory.owner)
+            if not moment or self.left_at(memory) >= moment.timestamp()
+        ]
+
+    def left_at(self, memory: Memory) -> float:
+        """The end of the second in which it was deleted. Never, as far as git knows, if that is not committed."""
+        return self._times.get(memory.path, math.inf) + 1
+
     def _deleted_in_git(self) -> dict[str, Memory]:
         git = self._vault.repository
         if (head := git.resolve("HEAD")) != self._reached:
@@ -37,6 +57,7 @@ class Departed:
             span = f"{self._reached}..{head}" if continues else "HEAD"
             commits = git.log("--date-order", "--full-history", "--diff-filter=D", span, "--", FOLDER)
             blobs = {file.path: file.before for commit in reversed(commits) for file in commit.files if file.before}
+            self._times |= {file.path: commit.time for commit in reversed(commits) for file in commit.files}
             contents = git.blobs(list(blobs.values())) if blobs else {}
             found = self._read((path, contents.get(blob)) for path, blob in blobs.items())
             self._reached, self._deleted = head, (self._deleted if continues else {}) | found

@@ -14,7 +14,7 @@ from tinytalk.vault.purge import tombstones
 from tinytalk.vault.purge.find import Lives
 from tinytalk.vault.purge.holdings import Holdings, Redacted, Removal
 from tinytalk.vault.purge.leftovers import is_anothers, search_files
-from tinytalk.vault.purge.redact import PURGED, Copy
+from tinytalk.vault.purge.redact import PURGED, Copy, Redactor
 
 _MOST_NAMED = 20
 _MESSAGES = "commit messages"
@@ -62,7 +62,8 @@ def staying(here: Holdings, removal: Removal) -> set[str]:
     """The files, present or past, that say it or something like it and are not the purge's to change."""
     vault, redactor = here.vault, removal.redactor
     changed = {file.path: file.after for file in removal.on_disk}
-    found = search_files(vault, redactor, cache=False).places.difference(changed)
+    searched = search_files(vault, redactor, cache=False)
+    found = (searched.places | searched.hints).difference(changed)
     for path, content in here.files():
         left = changed.get(path, content)
         if left and not transcripts.id_of(path) and not path.startswith(tombstones.FOLDER) and b"\0" not in left:
@@ -70,9 +71,14 @@ def staying(here: Holdings, removal: Removal) -> set[str]:
             found |= {path} if says_it and not is_anothers(vault, path, left) else set()
     for path, blob, content in here.past.versions():
         left = removal.history.files.get((path, blob), content)
-        if path not in found and left and redactor.holds_the_words(left) and not is_anothers(vault, path, left):
+        if path not in found and left and _has_words(redactor, left) and not is_anothers(vault, path, left):
             found.add(path)
-    return found
+    kept = {path: left for path, left in changed.items() if left and not is_anothers(vault, path, left)}
+    return found | {path for path, left in kept.items() if redactor.has_a_rare_word(left)}
+
+
+def _has_words(redactor: Redactor, content: bytes) -> bool:
+    return redactor.holds_the_words(content) or redactor.has_a_rare_word(content)
 
 
 def describe(
@@ -82,7 +88,7 @@ def describe(
     yield "To be purged:"
     for path in paths:
         latest, *former = dict.fromkeys(copy.text for copy in reversed(lives[path]))
-        forgotten = "" if (root / path).exists() else " (forgotten)"
+        forgotten = "" if (root / path).exists() or lives[path][-1].conversation else " (forgotten)"
         yield f"  {excerpt(id_of(path) or path, 200)}{forgotten}: {quoted(latest)}"
         yield from (f"    formerly {quoted(text)}" for text in former if text)
         if path in outside and (root / path).is_symlink():
@@ -99,7 +105,10 @@ def describe(
     yield "Git's history is rewritten. Its reflogs, its unreachable objects and the history of its notes are dropped."
     yield f"The indexes, traces and the model's cache in {CACHE} are deleted. None of this can be undone."
     if stay:
-        yield from ("These say something like it, and stay as they are:", *listed(sorted(stay)))
+        yield from (
+            "These say something like it, or have one of its words, and stay as they are:",
+            *listed(sorted(stay)),
+        )
     family = {old for path in paths for old in lives[path][-1].memory.supersedes}
     if earlier := sorted(family.intersection(here.vault.scan().memories).difference(map(id_of, paths))):
         yield from ("The values that it replaced stay, superseded:", *listed(earlier))

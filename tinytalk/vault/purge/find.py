@@ -13,7 +13,7 @@ from tinytalk.vault.files.memory_file import id_of
 from tinytalk.vault.git.repository import BY, Commit
 from tinytalk.vault.git.scratch_repo import ScratchRepo
 from tinytalk.vault.history.versions import Version, extended
-from tinytalk.vault.purge.redact import Copy, Redactor
+from tinytalk.vault.purge.redact import Copy, Redactor, messages_in
 from tinytalk.vault.purge.rewrite_history import Redactions
 from tinytalk.vault.purge.tombstones import Tombstone, fingerprint
 
@@ -48,13 +48,20 @@ class PastVersions:
     def buried(self, tombstone: Tombstone, loose: Sequence[Copy] = ()) -> list[Copy]:
         """Every version of what the tombstone stands for, in this history and among these files outside it."""
         wanted = tombstone.fingerprints
+        said = self.messages(self.before(tombstone), tombstone.conversations) if tombstone.conversations else ()
+        found = [copy for copy in said if fingerprint(copy) in wanted]
         if wanted.isdisjoint(self._fingerprints) and wanted.isdisjoint(map(fingerprint, loose)):
-            return []
-        found: list[Copy] = []
+            return found
         for life in with_loose(self._lives(self.before(tombstone)), loose).values():
             owners = {copy.memory.owner for copy in life if fingerprint(copy) in wanted}
             found += [copy for copy in life if owners and copy.memory.owner in owners]
         return found
+
+    def messages(self, commits: Sequence[Commit], paths: Collection[str]) -> list[Copy]:
+        """What was ever said in these conversations."""
+        blobs = {f.after: f.path for commit in commits for f in commit.files if f.after and f.path in paths}
+        versions = ((blobs[blob], content) for blob, content in self._scratch.git.in_batches(blobs))
+        return list(dict.fromkeys(copy for file in versions for copy in messages_in(*file, self._default_owner)))
 
     def versions(self, commits: Sequence[Commit] | None = None) -> Iterator[tuple[str, str, bytes]]:
         """The path, blob and content of every file."""

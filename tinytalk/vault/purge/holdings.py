@@ -10,12 +10,12 @@ from pathlib import Path
 from tinytalk.vault.files import transcripts
 from tinytalk.vault.files.disk import LinkTo, VaultError, linked_folder
 from tinytalk.vault.files.layout import CACHE, INBOX
-from tinytalk.vault.files.memory_file import FOLDER, id_of
+from tinytalk.vault.files.memory_file import FOLDER, id_of, owner_of
 from tinytalk.vault.git import notes, stashes
 from tinytalk.vault.git.repository import LINK_MODE
 from tinytalk.vault.git.scratch_repo import ScratchRepo
 from tinytalk.vault.purge.find import Lives, PastVersions, with_loose
-from tinytalk.vault.purge.redact import Copy, Redactor
+from tinytalk.vault.purge.redact import Copy, Redactor, messages_in
 from tinytalk.vault.purge.rewrite_history import Redactions
 from tinytalk.vault.purge.tombstones import Tombstone
 from tinytalk.vault.vault import VaultFolder
@@ -76,6 +76,12 @@ class Holdings:
                 behind = Copy(self._within(target) or path, target.read_bytes(), self.vault.default_owner)
                 lives[path] = [*lives.get(path, ()), behind, Copy(path, behind.content, behind.default_owner)]
         return lives
+
+    def messages(self) -> Lives:
+        """Each message of the user's own, present or past, as if it were a memory."""
+        said = self.past.messages(self.past.commits, set(filter(transcripts.id_of, self.past.paths)))
+        said += (copy for file in self.files() for copy in messages_in(*file, self.vault.default_owner))
+        return with_loose({}, [copy for copy in said if owner_of(copy.content, "") == self.vault.user])
 
     def loose(self) -> list[Copy]:
         """The memories' files as they are staged, and then as they are on disk."""

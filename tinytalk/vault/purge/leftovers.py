@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -25,6 +25,8 @@ class Leftovers:
 
     places: set[str] = field(default_factory=set)
     """A file, in the vault or in its history, by its path. Any other place, in words."""
+    hints: set[str] = field(default_factory=set)
+    """Likewise, the places that have only one of its rare words."""
     unsearched: set[str] = field(default_factory=set)
 
 
@@ -32,7 +34,8 @@ def search(vault: VaultFolder, redactor: Redactor, also: Iterable[Path] = ()) ->
     found = search_files(vault, redactor, also)
     git = vault.repository
     _search_folder(vault, redactor, git.git_dir, _NOT_PEOPLES_TEXT, found)
-    found.places |= set(_in_objects(vault, redactor))
+    found.places |= set(_in_objects(vault, redactor.holds_the_words))
+    found.hints |= set(_in_objects(vault, redactor.has_a_rare_word, with_trees=False)) if redactor.rare_words else set()
     logs = git.run("log", "--walk-reflogs", "--all", "--format=%gs", allow=(0, 128))
     for place, text in (("git's reflog", logs), ("the name of a branch or tag", git.run("for-each-ref"))):
         if redactor.holds_the_words(os.fsencode(text)):
@@ -99,9 +102,13 @@ def _search_file(vault: VaultFolder, redactor: Redactor, file: Path, name: str, 
     spelt = os.fsencode(f"{file.name}\n{file.name.replace('-', ' ')}\n")
     if redactor.holds_the_words(spelt + content) and not is_anothers(vault, name, content):
         found.places.add(name)
+    elif (
+        ".git" not in file.parts and redactor.has_a_rare_word(spelt + content) and not is_anothers(vault, name, content)
+    ):
+        found.hints.add(name)
 
 
-def _in_objects(vault: VaultFolder, redactor: Redactor) -> Iterator[str]:
+def _in_objects(vault: VaultFolder, holds: Callable[[bytes], bool], *, with_trees: bool = True) -> Iterator[str]:
     """Every object that git has, whether or not anything refers to it."""
     git = vault.repository
     listing = git.run("cat-file", "--batch-all-objects", "--batch-check=%(objectname) %(objecttype)")
@@ -109,8 +116,8 @@ def _in_objects(vault: VaultFolder, redactor: Redactor) -> Iterator[str]:
     trees = {name for name, kind in kinds.items() if kind == "tree"}
     # Each save makes a new tree of every name in memories/, and the ids in it are slow to read as text.
     names = ((name, tree.translate(None, _NOT_ASCII)) for name, tree in git.in_batches(trees, _TREES_AT_ONCE))
-    objects = itertools.chain(git.in_batches(kinds.keys() - trees), names)
-    holding = {name: content for name, content in objects if redactor.holds_the_words(content)}
+    objects = itertools.chain(git.in_batches(kinds.keys() - trees), names if with_trees else ())
+    holding = {name: content for name, content in objects if holds(content)}
     explained = set[str]()
     for commit in git.log("--all", "--reflog", "--diff-merges=separate") if holding else ():
         if BY in commit.trailers and not is_known(vault, commit.trailers[BY]):

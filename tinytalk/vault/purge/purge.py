@@ -62,6 +62,11 @@ class PurgePlan:
     """The files that the description says will keep such words."""
     warnings: tuple[str, ...]
 
+    @property
+    def of_messages(self) -> bool:
+        """No memory had the words, so the paths are those of messages that have."""
+        return not any(map(id_of, self.paths)) and all(".md#" in path for path in self.paths)
+
     def __str__(self) -> str:
         return self.description
 
@@ -76,6 +81,8 @@ class Purged:
     complete: bool = True
     """The words are nowhere but in the files that the plan said would keep them."""
     warnings: tuple[str, ...] = ()
+    rare_words: Sequence[str] = ()
+    """Those that were also sought one by one."""
 
     def findings(self) -> list[str]:
         lines = ["Its words are still in these places:", *listed(sorted(self.left))] if self.left else []
@@ -88,7 +95,11 @@ def plan(vault: VaultFolder, asked: Sequence[str], *, every: bool = False) -> Pu
     """What a purge of these ids, or of the memory with these words, would do. It only commits edits by hand."""
     with _holdings(vault) as (here, warnings):
         lives = _known_lives(here, asked)
-        paths = _choose(lives, asked, every)
+        try:
+            paths = _choose(lives, asked, every)
+        except NoSuchMemory:
+            lives = here.messages()
+            paths = _choose(lives, asked, every)
         order, removal = _prepare(here, lives, paths)
         changes, stay = changed_lines(here, removal, paths), staying(here, removal)
         linked = {str(target) for target in here.outside(paths).values() if target not in order.outside}
@@ -100,6 +111,7 @@ def purge(vault: VaultFolder, agreed: PurgePlan) -> Purged:
     """Raises, having changed nothing, if it would now change a line that the plan did not show."""
     with _holdings(vault) as (here, warnings):
         lives = _known_lives(here, [id_of(path) or path for path in agreed.paths])
+        lives = here.messages() if agreed.of_messages else lives
         if not (paths := [path for path in agreed.paths if path in lives]):
             raise NoSuchMemory("It has been purged meanwhile.")
         order, removal = _prepare(here, lives, paths)
@@ -133,10 +145,14 @@ def finish_interrupted(vault: VaultFolder) -> Purged | None:
 
 
 def summary(agreed: PurgePlan, done: Purged) -> str:
-    what = counted(len(agreed.paths), "memory", "memories")
+    what = counted(len(agreed.paths), *(["message"] if agreed.of_messages else ["memory", "memories"]))
     if not done.complete:
         return "\n".join([f"The purge of {what} is not complete.", *done.findings()])
-    proof = "A search of git's objects and logs, and of every file but other owners', found none of the words."
+    alone = f", nor {' or '.join(map(quoted, done.rare_words))} alone" if done.rare_words else ""
+    proof = (
+        f"A search of git's objects and logs, and of every file but other owners', did not find its text{alone}. "
+        "It cannot tell what says the same in other words."
+    )
     return "\n".join([f"Purged {what}.", *(done.findings() or [proof])])
 
 
@@ -162,7 +178,8 @@ def _carry_out(here: Holdings, order: PurgeOrder, removal: Removal, stay: Collec
     linked = [*order.outside, *here.outside({copy.path for copy in order.copies}).values()]
     apply.carry_out(here, order, removal)
     found = leftovers.search(here.vault, removal.redactor, linked)
-    return Purged(order.copies, found.places, found.unsearched, complete=found.places.issubset(stay))
+    left, complete = found.places | found.hints, found.places.issubset(stay)
+    return Purged(order.copies, left, found.unsearched, complete, rare_words=removal.redactor.rare_words)
 
 
 def _lines(changes: Sequence[ChangedLines]) -> set[tuple[str, str]]:
@@ -204,13 +221,12 @@ def _choose(lives: Lives, asked: Sequence[str], every: bool) -> tuple[str, ...]:
         said = ((path, _LINK.sub("", text)) for path, life in lives.items() for text in {copy.text for copy in life})
         chosen = {path for path, text in said if wanted and wanted.issubset(terms(text))}
     if not chosen:
-        raise NoSuchMemory(f"No memory, present or forgotten, matches {quoted(words)}. tinytalk log lists the changes.")
+        raise NoSuchMemory(f"No memory, present or forgotten, matches {quoted(words)}, and no message.")
     chosen = _with_aliases(lives, chosen)
     if not every and len(_with_aliases(lives, {min(chosen)})) < len(chosen):
-        listing = listed([f"{id_of(path)}: {quoted(lives[path][-1].text)}" for path in sorted(chosen)])
-        raise VaultError(
-            "\n".join([f"Several memories match {quoted(words)}. Give their ids, or add --all.", *listing])
-        )
+        listing = listed([f"{id_of(path) or path}: {quoted(lives[path][-1].text)}" for path in sorted(chosen)])
+        several, how = ("memories", "their ids") if id_of(min(chosen)) else ("messages", "more words")
+        raise VaultError("\n".join([f"Several {several} match {quoted(words)}. Give {how}, or add --all.", *listing]))
     return tuple(sorted(chosen))
 
 

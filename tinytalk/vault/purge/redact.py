@@ -3,7 +3,7 @@
 import contextlib
 import json
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Sequence, Set
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import PurePosixPath
@@ -13,10 +13,11 @@ from tinytalk.domain.transcript import ASSISTANT
 from tinytalk.language.echo import echo_of
 from tinytalk.language.facts.statements import plain_statement
 from tinytalk.language.secrets import holds_secret
+from tinytalk.language.telling import TellingWords
 from tinytalk.language.words import fold, terms
 from tinytalk.vault.files import transcripts
 from tinytalk.vault.files.disk import TEMPORARY, LinkTo
-from tinytalk.vault.files.front_matter import FieldValue, UnreadableError, unix_lines, with_fields
+from tinytalk.vault.files.front_matter import FieldValue, UnreadableError, compose, unix_lines, with_fields
 from tinytalk.vault.files.layout import INBOX
 from tinytalk.vault.files.memory_file import id_of, owner_of, read_memory
 from tinytalk.vault.purge.mentions import Mentions
@@ -37,11 +38,17 @@ _WORDS_SOUGHT, _LONGEST_WORD_SOUGHT = 12, 60
 
 @dataclass(frozen=True)
 class Copy:
-    """One version of a memory's file, which may be broken."""
+    """One version of a memory's file, which may be broken, or a message that is purged as if it were one."""
 
     path: str
     content: bytes
     default_owner: str
+
+    @property
+    def conversation(self) -> str | None:
+        """The path of a message is that of its conversation, then # and its id."""
+        file = self.path.partition(".md#")[0] + ".md"
+        return file if ".md#" in self.path and transcripts.id_of(file) else None
 
     @cached_property
     def text(self) -> str:
@@ -53,6 +60,17 @@ class Copy:
         read = read_memory(self.path, self.content, self.default_owner)[0]
         owner = owner_of(self.content, self.default_owner)
         return read or Memory(id=id_of(self.path) or self.path, path=self.path, text=self.text, owner=owner)
+
+
+def messages_in(path: str, content: bytes, default_owner: str) -> list[Copy]:
+    """What the person said, if the file is a conversation."""
+    with contextlib.suppress(transcripts.TranscriptError):
+        if conversation_id := transcripts.id_of(path):
+            conversation = transcripts.parse(conversation_id, content, default_owner)
+            said = (m for m in conversation.messages if m.speaker != ASSISTANT and m.text != PURGED)
+            files = ((m.id, compose({"owner": conversation.owner}, m.text)) for m in said)
+            return [Copy(f"{path}#{name}", file.encode(errors="replace"), default_owner) for name, file in files]
+    return []
 
 
 def file_owner(path: str, content: bytes, default_owner: str) -> str | None:
@@ -70,7 +88,9 @@ class Redactor:
         self._owners = {memory.owner for memory in memories}
         self.mentions = Mentions(memories, every_path)
         self._listed = {json.dumps(memory.id) for memory in memories}
-        self._echoes = [echo_of(memory) for memory in {m.text: m for m in memories if m.text}.values()]
+        versions = {memory.text: memory for memory in memories if memory.text}.values()
+        self._echoes, self._telling = list(map(echo_of, versions)), list(map(TellingWords, versions))
+        self.rare_words = sorted({word for telling in self._telling for word in telling.rare.values()})
         self._statements = {plain_statement(memory.text) for memory in memories} - {""}
         self._terms = {term for memory in memories for term in terms(memory.text)}
         self._secret = any(memory.private or holds_secret(memory.text) for memory in memories)
@@ -120,6 +140,14 @@ class Redactor:
         text = fold(_ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"'), text) if "\\" in text else text)
         return any(pattern.search(text) for pattern in self._words)
 
+    def has_a_rare_word(self, content: bytes) -> bool:
+        """No proof of the memory, but while one is left, nothing proves that the memory is gone."""
+        text = content.decode(errors="replace")
+        return b"\0" not in content and any(telling.has_a_rare_word(text) for telling in self._telling)
+
+    def _tells(self, text: str, *, reply: bool = False, brought_up: Set[str] = frozenset()) -> bool:
+        return any(telling.repeated_in(text, reply=reply, brought_up=brought_up) for telling in self._telling)
+
     def _echoed(self, text: str) -> bool:
         return self.mentions.are_in(text) or self.quotes(text) or self._repeated(text)
 
@@ -131,7 +159,8 @@ class Redactor:
         return rest == text or self._secret or self.shares_a_word(rest) or not terms(rest)
 
     def _says_it(self, path: str, content: bytes) -> bool:
-        return self.holds_the_words(content) or self.echoes(Copy(path, content, self._default_owner).text)
+        text = Copy(path, content, self._default_owner).text
+        return self.holds_the_words(content) or self.echoes(text) or (_is_offer(path) and self._tells(text))
 
     def _is_owners(self, path: str, content: bytes) -> bool:
         # A new file that is only shown to `git diff` is staged as empty, whoever owns it.
@@ -170,17 +199,21 @@ class Redactor:
     def _conversation(self, text: str) -> str:
         header, *sections = _SECTION.split(text)
         end = "\r\n" if header.endswith("\r\n") else "\n"
-        cleaned, removed, answers_one = [], [], False
+        cleaned, removed, answers_one, brought_up = [], [], False, set[str]()
+        may_tell = any(telling.is_in(text) for telling in self._telling)
         for section in sections:
             heading, _, body = section.partition("\n")
             said = _QUOTE.sub("", body).strip()
             reply = heading.startswith(f"## {ASSISTANT} ")
             saved = any(name in marks for marks in _SAVED.findall(heading) for name in self._listed)
             # A reply may put it in other words.
-            if goes := saved or self.echoes(said) or (reply and answers_one):
+            goes = saved or self.echoes(said) or (reply and answers_one)
+            if goes := goes or (may_tell and self._tells(said, reply=reply, brought_up=brought_up)):
                 gap = end if body.endswith(end * 2) else ""
                 section = f"{_SAVED.sub('', heading)}\n{end}> {PURGED}{end}{gap}"
                 removed.append(said)
+            elif may_tell and not reply:
+                brought_up.update(terms(said))
             cleaned.append(section)
             answers_one = goes and not reply
         return self._header(header, removed) + "".join(cleaned)
@@ -191,7 +224,7 @@ class Redactor:
             title = plain_statement(found[1].strip().strip("'\"").replace("''", "'").removesuffix("…"))
             opens_one = title and any(plain_statement(said).startswith(title) for said in removed)
             cut_from_it = len(title) >= _SHORTEST_CUT_TITLE and any(title in text for text in self._statements)
-            if opens_one or cut_from_it or self.echoes(found[1]):
+            if opens_one or cut_from_it or self.echoes(found[1]) or self._tells(found[1]):
                 return f"title: '{PURGED}'" + "\r" * found[1].endswith("\r")
             return found[0]
 

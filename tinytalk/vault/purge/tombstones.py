@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from tinytalk.vault.files import transcripts
 from tinytalk.vault.files.memory_file import random_ending
 from tinytalk.vault.git.repository import Repository
 from tinytalk.vault.purge.redact import Copy
@@ -20,12 +21,19 @@ class Tombstone:
 
     @classmethod
     def of(cls, copies: Iterable[Copy]) -> "Tombstone":
-        lines = sorted({fingerprint(copy) for copy in copies if copy.text})
+        """For a message it also names the conversation, which spares every later sync from reading them all."""
+        copies = [copy for copy in copies if copy.text]
+        conversations = {copy.conversation.encode(errors="replace") for copy in copies if copy.conversation}
+        lines = sorted({*map(fingerprint, copies), *conversations})
         return cls(f"{FOLDER}/{random_ending(12)}", b"".join(line + b"\n" for line in lines))
 
     @property
     def fingerprints(self) -> set[bytes]:
         return set(self.content.split())
+
+    @property
+    def conversations(self) -> set[str]:
+        return {line for line in self.content.decode(errors="replace").splitlines() if transcripts.id_of(line)}
 
 
 def fingerprint(copy: Copy) -> bytes:

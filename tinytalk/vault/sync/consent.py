@@ -1,9 +1,13 @@
-"""Asking before private memories or other people's files first leave the machine."""
+"""Asking before private memories or other people's files first leave the machine, and before each loose secret."""
 
 import re
+from collections.abc import Mapping
 from enum import StrEnum
+from functools import lru_cache
 
 from tinytalk.errors import TinyTalkError
+from tinytalk.language.secrets import secrets_in
+from tinytalk.text import excerpt
 from tinytalk.vault.files import memory_file, transcripts
 from tinytalk.vault.history.versions import is_known
 from tinytalk.vault.purge.redact import Copy
@@ -12,6 +16,8 @@ from tinytalk.vault.vault import VaultFolder
 
 # A file that cannot be understood is pushed all the same.
 _MEANT_AS_PRIVATE = re.compile(rb"^[ \t]*sc\w{1,4}[ \t]*:[ \t'\"]*priv", re.M | re.I)
+_MESSAGE = re.compile(r"^## (.*)$((?:\n(?!## ).*)*)", re.M)
+_QUOTE = re.compile(r"^> ?", re.M)
 _PRIVATE_TURN = re.compile(rb'^## .*"private": true', re.M)
 
 
@@ -34,21 +40,25 @@ _CALLED = {_Delicate.PRIVATE: "private memories", _Delicate.OTHERS: "other owner
 def seek_consent(vault: VaultFolder, remote: Remote, head: str, theirs: str | None, *, yes: bool) -> str | None:
     """Every commit that the remote lacks counts, since a forgotten memory travels too. Returns what was agreed to."""
     git, agreed = vault.repository, remote.agreed()
-    if agreed.issuperset(_Delicate):
-        return None
     commits = git.log("--no-merges", head, *([f"^{theirs}"] if theirs else []))
     owned = (f for commit in commits for f in commit.files if memory_file.id_of(f.path) or transcripts.id_of(f.path))
     sent = {file.after: file.path for file in owned if file.after}
-    kinds = {(sent[blob], _kind(vault, sent[blob], content)) for blob, content in git.in_batches(sent)}
+    kinds, loose = set(), dict[str, set[str]]()
+    for blob, content in git.in_batches(sent):
+        kinds.add((sent[blob], kind := _kind(vault, sent[blob], content)))
+        if kind is not _Delicate.OTHERS and (secrets := _loose_secrets(sent[blob], content, kind)):
+            loose.setdefault(sent[blob], set()).update(secrets)
     delicate = {(path, kind) for path, kind in kinds if kind and kind not in agreed}
     # A change to a file that is on the remote already is no first push of it.
-    there = {f"{theirs}:{path}": path for path, _ in delicate if theirs and "\n" not in path}
-    delicate -= {(there[name], _kind(vault, there[name], content)) for name, content in git.in_batches(there)}
+    there = {f"{theirs}:{p}": p for p in (*(path for path, _ in delicate), *loose) if theirs and "\n" not in p}
+    for name, content in git.in_batches(there):
+        delicate.discard((there[name], _kind(vault, there[name], content)))
+        loose.get(there[name], set()).difference_update(_loose_secrets(there[name], content, None))
     unasked = [kind for kind in _Delicate if any(found is kind for _, found in delicate)]
-    if not unasked:
+    if not (held := [*(_CALLED[kind] for kind in unasked), *_called(loose)]):
         return None
     warning = (
-        f"This vault, or its history, holds {' and '.join(_CALLED[kind] for kind in unasked)}. "
+        f"This vault, or its history, holds {' and '.join(held)}. "
         f"They travel to {remote} too, unencrypted, and whoever can read it can read them."
     )
     if not yes:
@@ -56,6 +66,27 @@ def seek_consent(vault: VaultFolder, remote: Remote, head: str, theirs: str | No
     with git.working():
         remote.agree(unasked)
     return warning
+
+
+def _loose_secrets(path: str, content: bytes, kind: _Delicate | None) -> tuple[str, ...]:
+    """Those that are not marked private, so that no earlier yes to private memories covers them."""
+    if transcripts.id_of(path):
+        messages = _MESSAGE.findall(content.decode(errors="replace"))
+        said = (body for heading, body in messages if '"private": true' not in heading)
+        return tuple(secret for body in said for secret in _secrets_in_message(body))
+    return () if kind else secrets_in(Copy(path, content, "").text)
+
+
+@lru_cache(maxsize=2000)
+def _secrets_in_message(body: str) -> tuple[str, ...]:
+    """Each version of a conversation repeats all of the messages of the one before."""
+    return secrets_in(_QUOTE.sub("", body))
+
+
+def _called(loose: Mapping[str, set[str]]) -> list[str]:
+    paths = sorted(path for path, secrets in loose.items() if secrets)
+    more = f" and {len(paths) - 1:,} more" if paths[1:] else ""
+    return [f"what look like passwords or account numbers, in {excerpt(path, 200)}{more}" for path in paths[:1]]
 
 
 def _kind(vault: VaultFolder, path: str, content: bytes) -> _Delicate | None:

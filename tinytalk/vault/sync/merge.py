@@ -151,12 +151,17 @@ class Merge:
         files = {
             p: c for p, c in files.items() if not ((name := as_copy(p)) and (name.certain or name.original in files))
         }
-        changed, pairs = reconcile.question(files, mine, others, self._owner)
+        changed, pairs, hidden = reconcile.question(files, mine, others, self._owner)
         self._written |= changed
         self.notes += [
             f"Not settled: {quoted(one.text)} or {quoted(other.text)} (/settle chooses)."
             for one, other in pairs
             if is_known(self._vault, one.owner)
+        ]
+        self.notes += [
+            f"Now private, as the other machine has it: {quoted(memory.text)}"
+            for memory in hidden
+            if is_known(self._vault, memory.owner)
         ]
 
     def _note(self, path: str, content: bytes, what: str) -> None:

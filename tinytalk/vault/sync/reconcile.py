@@ -5,8 +5,10 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 
-from tinytalk.domain.memory import Memory, Status, plain_name
+from tinytalk.domain.memory import PRIVATE, Memory, Status, plain_name
 from tinytalk.domain.status import derive
+from tinytalk.domain.when import Bearing
+from tinytalk.language.echo import echo_of
 from tinytalk.language.facts.statements import WORDING, same_statement, same_value
 from tinytalk.vault.files import front_matter
 from tinytalk.vault.files.front_matter import FieldValue, UnreadableError, with_fields
@@ -45,6 +47,8 @@ def reconcile(path: str, base: bytes | None, ours: bytes, theirs: bytes, owner: 
         edited = [memory for memory in (mine, other) if was is None or memory.text != was.text]
         # An edit must not vanish under a replacement that was made without knowing of it.
         buried = other in edited and _is_retired(mine) and not _is_retired(other)
+        # The same words, written on two days under one name, can be two plans.
+        agreed = agreed and (was is not None or _occasion(mine) == _occasion(other))
         if agreed and (mine.text == other.text or (len(edited) == 1 and not buried)):
             if "status" not in fields and mine.status is not other.status:
                 fields["status"] = (final.value,)
@@ -103,10 +107,10 @@ def read_all(files: Mapping[str, bytes], owner: str) -> dict[str, Memory]:
 
 def question(
     files: Mapping[str, bytes], ours: Collection[str], theirs: Collection[str], owner: str
-) -> tuple[dict[str, bytes], list[tuple[Memory, Memory]]]:
+) -> tuple[dict[str, bytes], list[tuple[Memory, Memory]], list[Memory]]:
     """Mark the statements that disagree, among all of the merged files, given the paths that each side changed.
 
-    Returns the files to change, and the pairs that are now not settled.
+    Returns the files to change, the pairs that are now not settled, and the memories that are now private.
     """
     written = read_all(files, owner)
     memories = derive(written, {}, WORDING)[0]
@@ -121,6 +125,9 @@ def question(
         if link and to not in (known := fields.get(link) or getattr(written[memory.id], link)):  # type: ignore[operator]
             fields[link] = (*known, to)  # type: ignore[misc]
 
+    hidden = list({memory.id: memory for memory in _exposing(memories, mine, others)}.values())
+    for memory in hidden:
+        changes[memory.id] = {"scope": str(PRIVATE)}
     for one, other in _rivals(memories, mine, others):
         if not _says_the_same(one, other):
             pairs[frozenset((one.id, other.id))] = one, other
@@ -134,7 +141,7 @@ def question(
         # Front matter that cannot be edited by lines stays as it is; its rival's file holds the mark.
         with contextlib.suppress(UnreadableError):
             changed[memories[memory_id].path] = with_fields(files[memories[memory_id].path], fields)
-    return changed, list(pairs.values())
+    return changed, list(pairs.values()), hidden
 
 
 def _rivals(
@@ -154,6 +161,17 @@ def _rivals(
             yield one, other
 
 
+def _exposing(memories: Mapping[str, Memory], mine: list[Memory], others: list[Memory]) -> Iterator[Memory]:
+    """What one side left open, though it repeats or replaces what the other side keeps private."""
+    for hiding, showing in ((mine, others), (others, mine)):
+        for secret in (memory for memory in hiding if memory.private):
+            repeats = echo_of(secret)
+            for memory in (m for m in showing if not m.private and m.owner == secret.owner):
+                same = same_statement(secret.text, memory.text) or _same_values(secret, memory)
+                if same or secret.id in _ancestors(memories, memory) or (not secret.values and repeats(memory.text)):
+                    yield memory
+
+
 def _ancestors(memories: Mapping[str, Memory], memory: Memory) -> set[str]:
     found, ahead = set[str](), list(memory.supersedes)
     while ahead:
@@ -168,11 +186,20 @@ def _gist(memory: Memory) -> str:
 
 
 def _says_the_same(one: Memory, other: Memory) -> bool:
-    if other.id in one.conflicts:
+    if other.id in one.conflicts or _occasion(one) != _occasion(other):
         return False
+    return _same_values(one, other) or same_statement(one.text, other.text)
+
+
+def _same_values(one: Memory, other: Memory) -> bool:
     keys = one.values.keys()
-    by_key = keys and keys == other.values.keys() and all(same_value(one.values[k], other.values[k]) for k in keys)
-    return bool(by_key) or same_statement(one.text, other.text)
+    return bool(keys) and keys == other.values.keys() and all(same_value(one.values[k], other.values[k]) for k in keys)
+
+
+def _occasion(memory: Memory) -> object:
+    """The days that it names. A thing that has happened, and names none, is the same whenever it is told."""
+    when = memory.when
+    return when.occasion() if when and (when.words or when.bearing is not Bearing.RECORD) else None
 
 
 def _is_a_twin(one: Memory, other: Memory) -> bool:

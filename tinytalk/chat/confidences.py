@@ -1,0 +1,48 @@
+"""Keeping a turn off the record, and a secret out of the record of one."""
+
+from dataclasses import replace
+
+from tinytalk.chat.conversation import Conversation
+from tinytalk.chat.result import Turn
+from tinytalk.domain.receipt import Outcome
+from tinytalk.language.intents.confidences import Confidence
+from tinytalk.language.secrets import BLANK, secrets_in
+from tinytalk.memory.service import MemoryService
+
+OFF_THE_RECORD = "Off the record: this message and its reply are not stored, and the model will not see them again."
+NOT_SAVED = "The message is off the record. /remember saves a memory all the same."
+_LASTING = "The rest of this conversation stays off the disk. What was said before is still saved."
+_NEXT = "Your next message is off the record too."
+_BLANKED = f"That message seems to hold a password or a number that gives access. From here on it reads {BLANK}."
+
+
+def honour(asked: Confidence | None, turn: Turn, conversation: Conversation, memory: MemoryService) -> Turn:
+    """Mark what of a turn may not be recorded, and say so. `Conversation.add` keeps to the marks."""
+    notices = []
+    if asked and asked.last:
+        notices += _strike_last(conversation, memory)
+    if asked and asked.lasting:
+        conversation.unsaved = True
+        return replace(turn, notices=(*turn.notices, _LASTING))
+    if asked or turn.off_record:
+        conversation.next_off_record = bool(asked and asked.next)
+        notices += [OFF_THE_RECORD, *[_NEXT] * conversation.next_off_record]
+        return replace(turn, off_record=True, notices=(*turn.notices, *notices))
+    typed = (*turn.secrets, *secrets_in(turn.message))
+    read_out = secrets_in(*(verdict.text for verdict in turn.records if verdict.sent or verdict.listed))
+    notices += [_BLANKED] * bool(typed and not turn.private)
+    return replace(turn, secrets=(*typed, *read_out), notices=(*turn.notices, *notices))
+
+
+def _strike_last(conversation: Conversation, memory: MemoryService) -> list[str]:
+    if (number := conversation.last_spoken) is None:
+        return []
+    last = conversation.turns[number]
+    memory.inbox.remove(last.suggestions)
+    told = ["The message before it has been taken out of the conversation."]
+    if conversation.in_git(number):
+        told.append("Git has already committed it: tinytalk purge, with some of its words, removes it there too.")
+    conversation.strike(number)
+    if last.memory and last.memory.outcome is not Outcome.UNCHANGED and any(map(memory.get, last.memory.ids)):
+        told.append("The memory that it saved stays until you /forget it.")
+    return [" ".join(told)]
