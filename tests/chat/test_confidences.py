@@ -1,7 +1,7 @@
 import pytest
 
 from tests.household import Saying
-from tests.vault.clones import talk, traces_of
+from tests.vault.clones import go_manual, talk, traces_of
 from tinytalk.chat.confidences import OFF_THE_RECORD
 
 
@@ -159,3 +159,27 @@ def test_a_message_edited_by_hand_takes_the_trace_but_a_new_title_does_not(home,
     file.write_text(file.read_text().replace("wombats", "they"))
     home.restart(model)
     assert not any(b"wombats" in content for content in home.files().values())
+
+
+@pytest.mark.parametrize("kept", [False, True])
+def test_what_was_forgotten_before_git_had_it_stays_out_of_a_resumed_conversation(home, model, kept):
+    go_manual(home.session.vault)
+    home.say("Marker Q1Z.")
+    assert home.say("I have narcolepsy.").suggestions
+    first = home.session.conversation.id
+    if kept:
+        home.say("/keep")
+    home.say("Forget that I have narcolepsy")
+    assert "narcolepsy" not in home.prompt()
+    home.restart(model).resume(first)
+    assert "narcolepsy" not in home.prompt()
+    assert "Q1Z" in home.prompt()
+    assert home.say("/search narcolepsy").records == ()
+
+
+def test_taking_back_a_commands_save_strikes_no_message(home, model):
+    home.say("Marker Q1Z.")
+    home.say("/remember I keep bees.")
+    home.say("don't save this")
+    assert home.remember("I keep goats.").outcome == "saved"
+    assert transcript(home)[:2] == ["Marker Q1Z.", "OK"]

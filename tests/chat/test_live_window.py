@@ -38,6 +38,8 @@ def test_turns_that_hold_a_lapsed_value_leave_and_the_rest_stay(home, model, cha
     assert "Okafor" in home.say("Write to my dentist. Marker Q1Z.").prompt
     model.reply = "Dear okafor,"
     home.say("Write to my dentist again. Marker Q2Z.")
+    home.say("/inbox")
+    home.say("/dismiss")
     first, forgotten = home.session.conversation.id, model.forgotten
 
     if resumed:

@@ -158,3 +158,11 @@ def test_a_client_can_say_yes_only_to_forgetting_what_it_was_shown(home, scripte
     for request in ("forget the thing about celery", "forget the thing about warfarin"):
         scripted.say(request, scripted.say(request), "yes")
     assert scripted.memories() == ["I take warfarin."]
+
+
+def test_confidences_and_secrets_in_a_history_are_kept_from_the_model(scripted):
+    history = ["Off the record, I have narcolepsy.", "Fine.", "I owe 40k.", "Fine.", "That was off the record", "Fine."]
+    history += ["My mail password is Otter41.", "Otter41 is weak."]
+    prompt = scripted.ask(*history, "And then?").tinytalk["prompt"]
+    assert "[secret] is weak" in prompt
+    assert not any(word in prompt for word in ("narcolepsy", "40k", "Otter41"))

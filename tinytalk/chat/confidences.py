@@ -22,11 +22,13 @@ def honour(asked: Confidence | None, turn: Turn, conversation: Conversation, mem
     if asked and asked.last:
         notices += _strike_last(conversation, memory)
     if asked and asked.lasting:
-        conversation.unsaved = True
+        conversation.unsaved, conversation.next_off_record = True, False
         return replace(turn, notices=(*turn.notices, _LASTING))
     if asked or turn.off_record:
-        conversation.next_off_record = bool(asked and asked.next)
-        notices += [OFF_THE_RECORD, *[_NEXT] * conversation.next_off_record]
+        # What took back a save meant that save, and a message that was refused will be sent again.
+        waits = (asked and asked.next and not turn.memory) or (conversation.next_off_record and turn.error)
+        conversation.next_off_record = bool(waits)
+        notices += [OFF_THE_RECORD, *[_NEXT] * bool(waits)]
         return replace(turn, off_record=True, notices=(*turn.notices, *notices))
     typed = (*turn.secrets, *secrets_in(turn.message))
     read_out = secrets_in(*(verdict.text for verdict in turn.records if verdict.sent or verdict.listed))

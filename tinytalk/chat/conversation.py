@@ -83,7 +83,7 @@ class Conversation:
         self.unsaved = unsaved
         self.next_off_record = False
         self.last_spoken: int | None = None
-        """The number of the latest turn that was no command, unless that turn is off the record."""
+        """The number of the recorded turn that "that" would mean, if it would mean one."""
         self.id: str | None = None
         self.turns = Turns()
         self.window = Window()
@@ -113,7 +113,8 @@ class Conversation:
         secrets: tuple[str, ...] = ()
         for number in range(len(stored))[-3 * LIVE_TURNS :]:
             turn, parts = conversation.turns[number], [u for u in (stored[number].said, stored[number].reply) if u]
-            turn = replace(turn, secrets=(secrets := (*secrets, *secrets_in(turn.message))))
+            secrets += secrets_in(turn.message)
+            turn = replace(turn, secrets=secrets, private=any(utterance.private for utterance in parts))
             conversation._message_ids[number] = tuple(utterance.id for utterance in parts)
             conversation._make_live(turn, number, parts[0].memories, snapshot, audience)
             carried = (v.memory for v in turn.records if v.sent and v.memory.source is not Source.NOTES)
@@ -131,8 +132,8 @@ class Conversation:
         number = len(self.turns)
         if turn.suggestions or spoken:
             self.offers = dict(enumerate(turn.suggestions, 1))
-        if spoken:
-            self.last_spoken = None if turn.off_record else number
+        if spoken or turn.memory or turn.off_record:
+            self.last_spoken = number if spoken and not turn.off_record else None
         if spoken and not turn.off_record:
             memories = _memories_of(turn)
             self._make_live(turn, number, memories, snapshot, audience)

@@ -4,9 +4,12 @@ import contextlib
 from pathlib import Path
 
 from tinytalk.chat.traces import Traces
+from tinytalk.domain.memory import Memory
 from tinytalk.domain.transcript import Transcript
 from tinytalk.errors import TinyTalkError
-from tinytalk.language.words import fold
+from tinytalk.language.echo import echo_of
+from tinytalk.language.telling import TellingWords
+from tinytalk.language.words import content_words, fold
 from tinytalk.text import excerpt
 from tinytalk.vault import model_cache
 from tinytalk.vault.files.disk import unwritable
@@ -78,6 +81,14 @@ class Conversations:
         Traces(self._vault.cache).delete(conversation_id)
         model_cache.drop(self._vault.cache)
         self._vault.commit_conversations("Delete a conversation")
+
+    def withhold(self, forgotten: Memory) -> None:
+        """Mark the messages that tell it. This is for what git never had, as nothing else would know of it later."""
+        repeats, telling = echo_of(forgotten), TellingWords(forgotten)
+        for header in self.listing(max(content_words(forgotten.text), key=len, default="")):
+            said = (message for message in self.read(header.id).messages if not message.private)
+            if ids := [message.id for message in said if repeats(message.text) or telling.hinted_at(message.text)]:
+                self._vault.transcripts.mark_forgotten(header.id, ids)
 
     def drop_outdated_traces(self) -> None:
         """A conversation that was deleted by hand, or lost a message, takes with it what the cache has of it."""

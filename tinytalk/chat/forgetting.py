@@ -65,6 +65,7 @@ def carry_out(match: Match, session: Session, offers: Sequence[str] = ()) -> Tur
 def withdraw(words: str, session: Session) -> list[str]:
     offers = forgetting.withdraw(words, session.memory, session.conversation.offers.values())
     inbox.close(session, offers)
+    session.forget_offers(offers)
     return offers
 
 

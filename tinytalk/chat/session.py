@@ -5,7 +5,7 @@ Whatever changes the conversation takes turns. What only reads can run beside th
 
 import contextlib
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from types import TracebackType
 from typing import Self
@@ -17,7 +17,7 @@ from tinytalk.chat.conversations import Conversations
 from tinytalk.chat.loader import ModelLoader
 from tinytalk.chat.read_ahead import Drafts, read_ahead
 from tinytalk.chat.result import AnsweredBy, Turn
-from tinytalk.domain.memory import Snapshot
+from tinytalk.domain.memory import Memory, Snapshot
 from tinytalk.domain.policy import Audience
 from tinytalk.errors import TinyTalkError
 from tinytalk.memory.service import MemoryService
@@ -121,11 +121,24 @@ class Session:
             self._reread_after_purge()
         now = self.vault.snapshot, self.audience()
         if self._seen and (gone := live.lapsed(*self._seen, *now)):
-            model_cache.drop(self.vault.cache)
-            self.models.forget()
-            if left := self.conversation.window.evict(gone, now[0]):
-                self._notices.append(f"The model no longer sees {counted(left, 'earlier turn')} about that memory.")
+            self._put_out_of_view(gone)
+            for memory in gone if self.vault.manual else ():
+                if memory.id not in now[0].memories:
+                    self.conversations.withhold(memory)
         self._seen = now
+
+    def forget_offers(self, texts: Sequence[str]) -> None:
+        """The turns that told them leave the model's view for good, as those of a forgotten memory do."""
+        if told := [Memory(id="", path="", text=text, owner=self.vault.user) for text in texts]:
+            self._put_out_of_view(told)
+        for memory in told:
+            self.conversations.withhold(memory)
+
+    def _put_out_of_view(self, gone: Sequence[Memory]) -> None:
+        model_cache.drop(self.vault.cache)
+        self.models.forget()
+        if left := self.conversation.window.evict(gone, self.vault.snapshot):
+            self._notices.append(f"The model no longer sees {counted(left, 'earlier turn')} about that memory.")
 
     def record(self, turn: Turn, *, spoken: bool) -> Turn:
         """End a turn: add what else the person must be told, and keep it in the conversation."""

@@ -56,7 +56,7 @@ def take_turn(
         except TinyTalkError as error:
             turn = Turn(reply=str(error), answered_by=AnsweredBy.REFUSED, error=error)
         turn = replace(turn, message=text, warnings=(*warnings, *turn.warnings))
-        if spoken:
+        if spoken or confidence:
             turn = confidences.honour(confidence, turn, session.conversation, session.memory)
         return session.record(turn, spoken=spoken)
 

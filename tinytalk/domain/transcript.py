@@ -16,7 +16,7 @@ class Utterance:
     time: datetime | None
     text: str
     private: bool = False
-    """It touched a private memory, and so reaches neither the live window nor search."""
+    """It tells of a private or a forgotten memory, and so reaches neither the live window nor search."""
     memories: tuple[str, ...] = ()
     """The memories that it saved, or that a lookup read out."""
 

@@ -6,7 +6,7 @@ Every line of a message is quoted, so nothing that was said can pass for a headi
 import json
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -111,6 +111,16 @@ class Transcripts:
         except OSError as error:
             raise unwritable(file, error) from None
 
+    def mark_forgotten(self, conversation_id: str, message_ids: Collection[str]) -> None:
+        """Only their headings change."""
+        file, content = self.file(conversation_id), self._content(conversation_id, -1)
+        for opening in (f'<!-- {{"id": {json.dumps(name)}'.encode() for name in message_ids):
+            content = re.sub(rb"^## .*" + re.escape(opening), rb'\g<0>, "forgotten": true', content, flags=re.M)
+        try:
+            write_atomically(file, content)
+        except OSError as error:
+            raise unwritable(file, error) from None
+
     def _parse(self, conversation_id: str, content: bytes) -> Transcript:
         try:
             return parse(conversation_id, content, self._default_owner)
@@ -192,7 +202,7 @@ def _utterance(number: int, heading: str, body: str) -> Utterance:
         speaker=(speaker if dot else when).strip(),
         time=_moment(when.strip()) if dot else None,
         text=_QUOTE.sub("", body.strip("\n")),
-        private=bool(marks.get("private")),
+        private=bool(marks.get("private") or marks.get("forgotten")),
         memories=tuple(map(str, memories)) if isinstance(memories, list) else (),
     )
 
