@@ -29,21 +29,24 @@ def isolated(tmp_path_factory, monkeypatch):
     return home
 
 
-class Lent:
-    """A model that outlives the session that it is lent to."""
+@pytest.fixture(autouse=True, scope="session")
+def without_chance():
+    """A real model takes the likeliest token, unless a test gives a temperature."""
+    from tinytalk.models.llama.embedded import Embedded
 
-    def __init__(self, model):
-        self._model = model
+    generate = Embedded.generate
 
-    def __getattr__(self, name):
-        return getattr(self._model, name)
+    def greedily(*arguments, temperature=None, **options):
+        return generate(*arguments, temperature=temperature or 0, **options)
 
-    def close(self):
-        self._model.forget()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Embedded, "generate", greedily)
+        yield
 
 
 @pytest.fixture(scope="session")
 def small_model():
+    from tests.household import Lent
     from tinytalk.models.chat import open_model
 
     model = open_model("smollm2-135m", window=2048, threads=load_settings().threads)

@@ -1,17 +1,23 @@
-"""A scratch vault with real git and the real small model, driven as a person would drive it."""
+"""A scratch vault with real git, driven as a person would drive it. Replies are scripted by default."""
 
 import os
 import subprocess
 import sys
 from dataclasses import replace
 from functools import cache
+from unittest import mock
+
+import click
+from click.testing import CliRunner
 
 from tinytalk.chat import why
 from tinytalk.chat.session import Session
 from tinytalk.chat.turn import take_turn
+from tinytalk.cli.main import main
 from tinytalk.language.noticing import notice
 from tinytalk.language.reader.loading import load_reader
 from tinytalk.models.backend import Ending, Finished, Words
+from tinytalk.models.chat import open_model
 from tinytalk.models.embedders import load_encoder
 from tinytalk.settings import load_settings
 
@@ -25,7 +31,7 @@ class Home:
         usual = load_settings(vault=self.root, user="sam", max_reply=4)
         self._session = Session(replace(usual, **settings))
         if "model" not in settings and "window" not in settings:
-            self._session.models.switch(model or self._model())
+            self._session.models.switch(model or Saying(self._model(), "Very well."))
         else:
             self._session.models.switch("smollm2-135m")
         return self._session
@@ -72,24 +78,54 @@ class Home:
         identity = ("-c", "user.name=Sam", "-c", "user.email=sam@example.org")
         return subprocess.run(["git", *identity, *words], cwd=self.root, text=True, capture_output=True).stdout
 
-    def command(self, *words):
+    def _arguments(self, words):
         common = ("--vault", str(self.root), "--user", "sam", "--max-reply", "4")
         model = () if "--model" in words else ("--model", "smollm2-135m")
-        return [sys.executable, "-m", "tinytalk", words[0], *common, *model, *words[1:]]
+        return [words[0], *common, *model, *words[1:]]
+
+    def command(self, *words):
+        return [sys.executable, "-m", "tinytalk", *self._arguments(words)]
 
     def run(self, *words, stdin="", **env):
-        options = {"input": stdin, "encoding": "utf-8", "capture_output": True, "env": os.environ | env}
-        return subprocess.run(self.command(*words), **options)
+        """The command line, in this process and with the shared model. Only other variables need a new process."""
+        if env:
+            options = {"input": stdin, "encoding": "utf-8", "capture_output": True, "env": os.environ | env}
+            return subprocess.run(self.command(*words), **options)
+        shared = self._model()
+
+        def open_shared(spec, **options):
+            return shared if spec == "smollm2-135m" and not options.get("window") else open_model(spec, **options)
+
+        program = click.Command("tinytalk", callback=lambda: main(self._arguments(words)))
+        with mock.patch("tinytalk.models.chat.open_model", open_shared):
+            done = CliRunner().invoke(program, input=stdin, catch_exceptions=False)
+        return subprocess.CompletedProcess(words, done.exit_code, done.stdout, done.stderr)
 
 
-class Saying:
+class Lent:
+    """A model that outlives the session that it is lent to. It reads nothing ahead, which is most of a turn's work."""
+
+    def __init__(self, model):
+        self._model = model
+
+    def __getattr__(self, name):
+        if name in ("read_start", "read_draft", "start_from", "save_cache"):
+            raise AttributeError(name)
+        return getattr(self._model, name)
+
+    def read_ahead(self, _):
+        pass
+
+    def close(self):
+        self._model.forget()
+
+
+class Saying(Lent):
     """The real model's template and count, with a reply that a test dictates."""
 
     def __init__(self, model, reply):
-        self._model, self.reply, self.forgotten = model, reply, 0
-
-    def __getattr__(self, name):
-        return getattr(self._model, name)
+        super().__init__(model)
+        self.reply, self.forgotten = reply, 0
 
     def generate(self, *_, **__):
         yield Words(self.reply)
@@ -97,22 +133,6 @@ class Saying:
 
     def forget(self):
         self.forgotten += 1
-
-    def read_ahead(self, _):
-        pass
-
-
-class Greedy:
-    """The real model without chance, which now and then ends a reply after a word or two."""
-
-    def __init__(self, model):
-        self._model = model
-
-    def __getattr__(self, name):
-        return getattr(self._model, name)
-
-    def generate(self, *arguments, **options):
-        return self._model.generate(*arguments, **(options | {"temperature": 0}))
 
 
 def record(turn, words):

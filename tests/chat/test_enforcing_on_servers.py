@@ -32,6 +32,7 @@ def served(request, tmp_path):
         yield stack.enter_context(closing(open_model(spec, window=512, threads=1)))
 
 
+@pytest.mark.slow
 def test_a_real_server_is_stopped_at_a_breach_and_goes_on_from_before_it(served):
     ban = Verdict(Memory(id="m", path="", text='Never say "sun".', owner="sam"), Reason.PINNED)
     hold = Hold(rules_for([ban], ASK), can_go_back=served.info.continues)

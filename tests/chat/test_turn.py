@@ -3,20 +3,20 @@ import threading
 import psutil
 import pytest
 
-from tests.household import Greedy, Saying, record
+from tests.household import Saying, record
 from tinytalk.chat.result import Prepared
 from tinytalk.chat.turn import take_turn
 from tinytalk.models import embedders
 from tinytalk.models.backend import ModelError, Words
 
 
-def test_a_preference_saved_in_one_conversation_reaches_the_model_in_the_next(home):
+def test_a_preference_saved_in_one_conversation_reaches_the_model_in_the_next(home, small_model):
     assert (
         home.remember("never suggest recipes with cilantro.").line
         == "Memory: saved “never suggest recipes with cilantro.” (replies leave out cilantro (coriander))."
     )
     heard = []
-    turn = take_turn(home.restart(Greedy(home.session.models.model())), "Suggest a recipe for salsa.", heard.append)
+    turn = take_turn(home.restart(small_model), "Suggest a recipe for salsa.", heard.append)
 
     assert turn.answered_by == "model"
     assert record(turn, "cilantro").sent
@@ -93,6 +93,7 @@ def test_an_embedder_that_cannot_load_is_a_warning_on_every_turn(home, monkeypat
         assert any("No network." in warning for warning in home.say("/preview Hello").warnings)
 
 
+@pytest.mark.slow
 def test_a_killed_model_is_reported_and_the_conversation_goes_on(home):
     others = set(psutil.Process().children())
     session = home.restart(window=1024, max_reply=200)

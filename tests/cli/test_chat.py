@@ -117,6 +117,7 @@ def test_the_demo_is_a_scratch_copy_without_faults():
 
 
 @pytest.mark.skipif(os.name != "posix", reason="kills by signal")
+@pytest.mark.slow
 def test_a_chat_opens_no_network_connection_and_leaves_no_child(home, small_model, tmp_path):
     home.prompt()
     # Python runs this in every process of the chat, the model's included.

@@ -32,6 +32,7 @@ async def connected(server, **options):
 
 
 @pytest.mark.parametrize("handshake", ["legacy", "auto"])
+@pytest.mark.slow
 async def test_a_client_uses_the_vault_over_stdio_with_no_chat_model(vault, tmp_path, handshake):
     vault.chat("Remember this: I live in Lisbon.")
     vault.remember("I moved to Porto.")

@@ -16,7 +16,7 @@ from tests.models.parts import serving
 
 ROOT = Path(__file__).parents[2]
 UV = shutil.which("uv") or shutil.which("uv", path=ROOT / ".uv" / "bin")
-pytestmark = pytest.mark.skipif(not UV, reason="uv is missing; scripts/setup fetches it")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not UV, reason="uv is missing; scripts/setup fetches it")]
 
 WORKS = "import helper\ndef llama_backend_init(): pass\ndef llama_print_system_info(): pass\n"
 WRONG_LIBRARY = "raise OSError('libc.musl-x86_64.so.1: cannot open shared object file')"

@@ -216,6 +216,7 @@ def test_clients_at_once_lose_no_save_and_get_no_text_of_another(scripted):
     assert len(scripted.memories()) == len(names)
 
 
+@pytest.mark.slow
 def test_llm_talks_to_the_real_command(home, tmp_path):
     env = os.environ | {"LLM_USER_PATH": str(tmp_path), "no_proxy": "127.0.0.1"}
 

@@ -1,4 +1,4 @@
-"""The real app on the real Session and git. One smollm2-135m is shared, since starting it is most of a test's time."""
+"""The real app on the real Session and git. Replies are scripted, unless a test is `using` the small model."""
 
 import shlex
 import sys
@@ -6,33 +6,13 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from tests.household import Saying
 from tests.tui.driving import started
 from tinytalk.models.chat import open_model
 from tinytalk.settings import Settings
 from tinytalk.tui.app import TinyTalkApp
 
 MODEL = "smollm2-135m"
-
-
-class Borrowed:
-    def __init__(self, model):
-        self._model = model
-
-    def __getattr__(self, name):
-        return getattr(self._model, name)
-
-    def read_ahead(self, messages):
-        pass
-
-    def close(self):
-        pass
-
-
-@pytest.fixture(scope="package")
-def real_model():
-    model = open_model(MODEL, window=2048)
-    yield Borrowed(model)
-    model.close()
 
 
 @pytest.fixture(autouse=True)
@@ -47,7 +27,7 @@ def vault(tmp_path):
 
 
 @pytest.fixture
-def make_app(vault, real_model, monkeypatch):
+def make_app(vault, small_model, monkeypatch):
     """`using` stands in for the shared model; any other name than its own is really opened."""
     apps = []
 
@@ -55,7 +35,7 @@ def make_app(vault, real_model, monkeypatch):
         def open_shared(spec, **options):
             if spec != MODEL:
                 return open_model(spec, **options)
-            return using() if callable(using) else using or real_model
+            return using() if callable(using) else using or Saying(small_model, "Very well.")
 
         monkeypatch.setattr("tinytalk.models.chat.open_model", open_shared)
         settings = {"vault": vault, "user": "sam", "model": MODEL, "max_reply": 12} | settings

@@ -91,13 +91,15 @@ def stalled_hub(monkeypatch, tmp_path):
         server.shutdown()
 
 
+@pytest.mark.slow
 def test_quitting_does_not_wait_for_a_download(terminal, stalled_hub):
     app = terminal("--model", "smollm2-135m")
     app.shows("of 50 MB")
     app.assert_ends_cleanly(lambda: app.type("\x11"))
 
 
-def test_a_signal_in_mid_reply_leaves_no_process_behind(terminal, real_model):
+@pytest.mark.slow
+def test_a_signal_in_mid_reply_leaves_no_process_behind(terminal, small_model):
     app = terminal("--model", "smollm2-135m")
     app.shows("window ")
     app.type("Write a long essay about bread.\r")

@@ -11,6 +11,7 @@ SCRIPT = Path(__file__).parents[2] / "scripts/kills.py"
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it forks")
 @pytest.mark.parametrize(("task", "kills"), [("save", 8), ("ingest", 8), ("import", 6), ("sync", 4), ("purge", 4)])
+@pytest.mark.slow
 def test_a_kill_at_any_point_loses_nothing(task, kills):
     command = [sys.executable, SCRIPT, "--only", task, "--kills", str(kills), "--seed", "1"]
     done = subprocess.run(command, capture_output=True, text=True)

@@ -133,6 +133,7 @@ def test_replies_from_several_threads_do_not_mix(model):
     assert all(capital in reply.text for capital, reply in zip(capitals.values(), replies, strict=True))
 
 
+@pytest.mark.slow
 def test_a_child_that_dies_is_reported_and_started_again(model):
     with pytest.raises(ModelError, match="died"):
         for event in model.generate(model.render(STORY), 400, schema=LONG_TEXT):
@@ -187,6 +188,7 @@ input()
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+@pytest.mark.slow
 def test_the_child_outlives_ctrl_c_but_not_its_parent(tiny, pytestconfig):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
     with subprocess.Popen(

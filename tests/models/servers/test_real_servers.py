@@ -18,6 +18,7 @@ from tinytalk.models.servers import estimate
 WINDOW = 512
 STORY = [user("Write a long story about a lighthouse.")]
 TOO_LONG = [system("Be brief."), user("My code word is heron. " + "Filler words go here. " * 120)]
+pytestmark = pytest.mark.slow
 
 
 def need(program):
