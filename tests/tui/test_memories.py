@@ -14,7 +14,7 @@ async def test_it_filters_by_words_scope_and_status(running, vault):
         await pilot.press("ctrl+f", *"GREEN")
         await until(pilot, lambda: listed(pilot) == ["paint", "pills", "tea"])
         await pilot.press(*" the")
-        assert listed(pilot) == ["paint", "pills"]
+        await until(pilot, lambda: listed(pilot) == ["paint", "pills"])
         await pilot.press("tab", "enter", *"pri", "enter")
         await until(pilot, lambda: listed(pilot) == ["pills"])
         await pilot.press("enter", "home", "enter", "tab", "enter", *"prop", "enter")
