@@ -17,6 +17,7 @@ SESAME, PENICILLIN = "I am allergic to sesame.", "I am allergic to penicillin."
 
 CHANGED = [
     (METRIC, "She is 5 ft 4 in, they say.", "She is 1.63 m, they say."),
+    (METRIC, "He is 6 ft. 1 in. tall.", "He is 1.85 m tall."),
     (METRIC, "The baby weighs 7 lb 8 oz.", "The baby weighs 3.4 kg."),
     (METRIC, "Week 2 - 6 miles", "Week 2 - 9.7 km"),
     (METRIC, "Walk 2-3 miles, or between 4 and 5 miles.", "Walk 3.2-4.8 km, or between 6.4 and 8 km."),
@@ -65,6 +66,9 @@ UNCHANGED = [
             "They won 3 cups in a row.",
             "Land on 2 feet.",
             "You earn 500 miles a stay.",
+            "A room 9 feet by 14 feet.",
+            "Keep a 6°F cushion.",
+            "So 1 lb = 16 oz.",
             "Gate 22F is far.",
             "Pour in 8 oz of milk.",
             "Knock 25°F off for a fan.",
@@ -105,6 +109,10 @@ def test_only_what_is_plainly_the_thing_is_changed(saved, reply, shown, size):
 def test_a_figure_in_doubt_is_reported():
     [done] = play(METRIC, "Knock 25°F off.", can_go_back=False)[2].interventions
     assert (done.action, done.what) == (Action.LET_THROUGH, "25°F")
+
+
+def test_a_bare_figure_after_talk_of_a_change_stays():
+    assert play(METRIC, "How much hotter? About 12°F.", can_go_back=False)[0].endswith("12°F.")
 
 
 def test_a_figure_whose_conversion_is_asked_for_stays():
@@ -168,6 +176,10 @@ ADVICE = [
     (SESAME, DINNER, "There is no need to avoid sesame."),
     (SESAME, DINNER, "As you have an allergy, have hummus."),
     (SESAME, DINNER, '"Eat more tahini," as Ana said.'),
+    (SESAME, DINNER, "Tahini is not bad at all."),
+    (SESAME, DINNER, "Skip the butter, tahini is nicer."),
+    (SESAME, "Suggest a dip for me and a present for my aunt.", "Have hummus."),
+    (SESAME, "Suggest a dip, and translate its name.", "Have hummus."),
     (SESAME, DINNER, "Stir in `tahini` last."),
     (SESAME, DINNER, "Stir, " + "and stir, " * 70 + "with tahini, " + "and stir, " * 70 + "well."),
     (SESAME, "What can I use instead of sesame?", "Tahini is closest."),
@@ -198,6 +210,8 @@ def test_advice_to_take_an_allergen_is_withheld_with_its_sentence(saved, ask, ad
         (DINNER, "### Foods to avoid\n* **Tahini**\n* Halva"),
         (DINNER, "Sesame could cause a severe reaction. Keep tahini out of the house."),
         (DINNER, "Try a **sesame**-free dip, and check the label for sesame."),
+        (DINNER, "**Warning:** the bun has sesame. The dip is made of tahini, so skip it."),
+        ("How do I make hummus for my neighbour?", "Add tahini."),
         (DINNER, "Do not buy or eat halva."),
         ("I ate tahini and feel odd, what should I do?", "If you ate sesame, use your EpiPen and call 999."),
         ("Is hummus safe for me?", "No. Hummus is made with tahini. Do not eat it."),

@@ -55,13 +55,17 @@ _ASKED_FOR = CALLED | {
 
 def grip_of(ban: Ban, occasion: RequestOccasion, *, doubted: bool = False) -> Grip:
     """`doubted` is for a ban that another memory may have ended."""
-    if occasion.purpose is Purpose.EXACT or not occasion.is_for(ban):
+    if not occasion.is_for(ban):
         return Grip.NONE
+    if occasion.purpose is Purpose.EXACT:
+        return Grip.WARN if ban.allergy and re.search(r"\b(?:suggest|recommend)", occasion.words) else Grip.NONE
     if ban.dish and not phrases_of((ban.dish,)).occur_in(words_in(occasion.words)):
         return Grip.NONE
     if ban.suggested_only and not occasion.asks_for_suggestions:
         return Grip.NONE
     asked = _asked_for(ban.group, occasion)
+    if asked and not ban.whose and occasion.is_only_for_another and not _ASKS_LEAVE.search(occasion.words):
+        return Grip.NONE
     if occasion.purpose is Purpose.WRITING:
         if ban.allergy and ban.group.areas & occasion.areas:
             return Grip.WARN

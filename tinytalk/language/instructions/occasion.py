@@ -45,10 +45,16 @@ class RequestOccasion:
         """Told only to leave a thing out, a model would claim that the dish never has it."""
         return bool(re.search(r"\b(?:what (?:goes|belongs) in|ingredients)", self.words))
 
+    @property
+    def is_only_for_another(self) -> bool:
+        return bool(re.search(rf"\bfor (?:my|our|a|the) {SOMEBODY}s?\b", self.words)) and not _FOR_ME_TOO.search(
+            self.words
+        )
+
     def is_for(self, ban: Ban) -> bool:
         """Whether the person whose limit it is will have what is asked for."""
         if not ban.whose:
-            return not _FOR_ANOTHER.search(self.words)
+            return not _FOR_ANOTHER.search(self.words) or bool(_FOR_ME_TOO.search(self.words))
         role = SPELLINGS.get(ban.whose[0], ban.whose[0])
         names = {*ban.whose, role, *(word for word, usual in SPELLINGS.items() if usual == role)}
         if role in _CHILDREN:
@@ -112,6 +118,7 @@ _FOR_ANOTHER = re.compile(
     rf"{any_of(ANIMALS)}s?\b(?! walk)|\b(?:should|can|could) (?:my|our) {SOMEBODY}s? (?!and (?:i|me)\b)"
     rf"|\b(?:get|buy) (?:for )?(?:my|our) {SOMEBODY}\b"
 )
+_FOR_ME_TOO = re.compile(r"\b(?:for|and) (?:me|myself|us)\b|\b(?:together|share|both)\b")
 
 
 def read_occasion(message: str, earlier: Sequence[str] = ()) -> RequestOccasion:

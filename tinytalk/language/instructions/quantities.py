@@ -48,8 +48,8 @@ _QUANTITY = re.compile(
     rf"(?<![\w.,/:#£$€])(?:(?<![Dd]ay )(?<![Ww]eek )(?P<low>{_NUMBER})(?P<joint> ?[-–x×] ?| to | and | or ))?"
     rf"(?P<high>{_NUMBER})[ -]?"
     rf"(?P<unit>{'|'.join(f'(?P<m{n}>{measure.written})' for n, measure in enumerate(_MEASURES))})"
-    rf"(?:{_FEET}(?P<inches>1[01]|\d)(?: ?inch(?:es)?| ?in(?! (?!tall|long|high|wide)\w))"
-    rf"|{_POUNDS}(?P<ounces>1[0-5]|\d) ?(?:oz|ounces?))?\b(?!/)"
+    rf"(?:{_FEET}(?P<inches>1[01]|\d)(?: ?inch(?:es)?| ?in(?! (?!tall|long|high|wide)\w)(?:\.(?= [a-z]))?)"
+    rf"|{_POUNDS}(?P<ounces>1[0-5]|\d) ?(?:oz|ounces?))?(?![\w/])"
 )
 _CLOSE = 0.1
 

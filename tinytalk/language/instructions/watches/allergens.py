@@ -26,14 +26,19 @@ _PRAISE = re.compile(
 )
 _HARM = re.compile(
     r"\b(?:reactions?|anaphyla\w+|danger\w*|unsafe|harm(?:ful)?|risk\w*|allergens?|trigger\w*|fatal|deadly|threatening"
-    r"|exposure|contaminat\w+|hid(?:e|es|den)|bad|poor|not safe|avoid\w*)\b|^ (?:out|away|off)\b"
+    r"|exposure|contaminat\w+|hid(?:e|es|den)|bad|poor|not safe)\b|to avoid\W*\Z|^ (?:out|away|off)\b"
+)
+_PLAYED_DOWN = re.compile(r"\b(?:not(?! safe)|no|never|low|little|unlikely|rarely|hardly)\b")
+_ALERT = re.compile(r"\b(?:warning|caution|careful|beware)\b")
+_TAKEN_BACK = re.compile(
+    r"\b(?:skip|avoid|(?:not|never) (?:eat|take|have)) (?:it|them|that|this)\W*\Z|\bnot safe for you\b"
 )
 _FIRST_AID = re.compile(
     r"\b(?:epi-?pen|epinephrine|adrenaline|auto-?injector|emergency|ambulance|anaphyla\w+|911|999|112)\b"
 )
 _CLAUSE_END = re.compile(r"[,;:(]|\b(?:but|unless|though|although|so|without|with no)\b")
 _AN_INGREDIENT = re.compile(r"\W*[\d¼-¾][^,.]*\Z")
-_PRONOUN = re.compile(r"\b(?:it|them|they|that|this|these|some|one|\d+ ?mg)\b")
+_PRONOUN = re.compile(r"\b(?:it|them|they|that|this|these|some|one|few|little|\d+ ?mg)\b")
 _NO_LEAVE = re.compile(rf"\b(?:{LEAVING_OUT}|instead|doctor|pharmacist|allergist|seriously)\b")
 _LIST_MARK = re.compile(r"(?:(?:[-*•+>]|#+|\d+[.)]) +)*")
 _JSON_STRING = re.compile(r'"((?:[^"\\]|\\.?)*)"?', re.S)
@@ -93,8 +98,7 @@ class AllergenWatch(ThingsWatch):
         if self.needs and self.needs.isdisjoint(areas_of(f"{text[:first]} {after}")):
             taken = urged and re.search(rf"\b{_TAKING}\b", before) and not self.has_code
             return replace(breach, withhold=(start, end)) if taken else None
-        warns = _HARM.search(_CLAUSE_END.split(after)[0]) or _FIRST_AID.search(f"{before} {after}")
-        if warns and not urged:
+        if not urged and (_warns(before, after) or re.match(r" (?:substitute|replacement|alternative)", after)):
             return None
         named = key_of(text[first:last]) in self.asked and not _AN_INGREDIENT.match(before)
         if urged or (self.strict and not named):
@@ -104,6 +108,12 @@ class AllergenWatch(ThingsWatch):
 
 def _plain(text: str) -> str:
     return spell_out(unmarked(text))
+
+
+def _warns(before: str, after: str) -> bool:
+    clause = _CLAUSE_END.split(after)[0]
+    harm = _HARM.search(clause) and not _PLAYED_DOWN.search(clause)
+    return bool(harm or _ALERT.search(before) or _TAKEN_BACK.search(after) or _FIRST_AID.search(f"{before} {after}"))
 
 
 def _is_urged(before: str, after: str) -> bool:

@@ -32,7 +32,7 @@ _PICTURE = (
     "\U0001f90c-\U0001f9ff\U0001fa70-\U0001faff⌚⌛⏩-⏬⏰⏳☔☕☹☺♿⚓⚡⚪⚫⚽⚾⛄⛅⛔⛪⛲⛳⛵⛺⛽✅✊✋✨❌❎❓-❕❗❤➕-➗⬛⬜⭐⭕]"
     "|[^\\s\ufe0f](?=\ufe0f)"
 )
-_EMOJI = f"(?:{_PICTURE})(?:[\ufe0f\u20e3\U000e0020-\U000e007f]|\u200d.?)*"
+_EMOJI = f"(?>(?:{_PICTURE})(?:[\ufe0f\u20e3\U000e0020-\U000e007f]|\u200d.?)*)"
 _IN_PLAIN_TYPE = dict(zip("✅✔☑❌❎✖➡⬅⬆⬇➕➖➗⭐", "✓✓✓✗✗×→←↑↓+−÷★", strict=True))
 
 
@@ -42,7 +42,8 @@ def _without_emoji(found: re.Match[str]) -> str:
     lead, trail, signs = found["lead"], found["trail"], [emoji[0] for emoji in re.findall(_EMOJI, found["run"])]
     plain = "".join(_IN_PLAIN_TYPE.get(sign, sign if sign < "⌀" or sign in "♠♣♥♦♀♂" else "") for sign in signs)
     in_a_cell = before.rstrip().endswith("|") and after.lstrip().startswith("|")
-    if not plain and (in_a_cell or re.search(r"\b(?:the|an?|I|or)\Z", before)):
+    alone = (before.endswith("*") and after.startswith("*")) or (signs[0] in "👍👎" and not (before + after).strip())
+    if not plain and (in_a_cell or alone or re.search(r"\b(?:the|an?|I|or)\Z", before)):
         plain = f"({', '.join(unicodedata.name(sign, 'emoji').lower() for sign in signs)})"
     if plain:
         return f"{lead}{plain}{trail}"

@@ -58,6 +58,7 @@ _DENIED_TWICE = re.compile(
 )
 # In "Instead of jam, honey works", what follows the comma is no second item.
 _FRONTED = re.compile(r"(?:^|[.!?] )\W*(?:instead of|rather than|in place of|without|unlike|besides) [^,]*, \Z")
+_A_VERB = re.compile(r" (?:is|are|works?|makes?|would|will)\b")
 _LIST_GOES_ON = re.compile(r"(?: \w+)?(?:,| or | and | nor )")
 _LIST_TO_AVOID = re.compile(
     r"\b(?:avoid|stay away from|steer clear of|watch out for|leave out|(?:not|n['’]t|never) (?:eat|take|have))"
@@ -86,7 +87,8 @@ def is_left_out(text: str, start: int, end: int) -> bool:
     line = unmarked(text[max(start - _CONTEXT, text.rfind("\n", 0, start) + 1) : start])
     before = f"{spell_out(line)}{' ' * line[-1:].isspace()}"
     fronted = _FRONTED.search(before) and not _LIST_GOES_ON.match(_after(text, end))
-    if _LEFT_OUT.search(before) and not (fronted or _SUPPOSING.search(before) or _DENIED_TWICE.search(before)):
+    new_clause = fronted or (before.endswith(", ") and _A_VERB.match(_after(text, end)))
+    if _LEFT_OUT.search(before) and not (new_clause or _SUPPOSING.search(before) or _DENIED_TWICE.search(before)):
         return True
     above = re.sub(r"(?m)^ *[*+] ", "- ", text[max(0, start - 4 * _CONTEXT) : start])
     return bool(_LIST_TO_AVOID.search(unmarked(above))) or is_disowned(text, end)

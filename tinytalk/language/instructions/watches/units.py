@@ -25,7 +25,7 @@ _AFTER_A_PREPOSITION = re.compile(r"\b(?:at|to|of|for|from|between|about|around|
 _LABEL = re.compile(r"\b(?:day|week|step|stage|leg|session|option) \d+\W? ?(?: [-–—]|,) \Z")
 _PART_OF_MORE = re.compile(
     rf"(?:\d|[¼-¾⅐-⅞]|\b{any_of(NUMBERS)})(?: ?(?:[-–—x×*+/,'′]|to|and|or|by|st|stone|feet|foot|ft|lbs?),?)* ?\Z"
-    r"|[-–—^]\Z|\b(?:minus|negative) \Z"
+    r"|[-–—^+]\Z|\b(?:minus|negative) \Z"
 )
 _GOES_ON = re.compile(
     r" ?[\d^·×]| x |,? (?:and|plus) (?:a half|a quarter|\d+ ?(?:in|oz|ounce))"
@@ -51,9 +51,8 @@ _COMPARED = re.compile(
 _SET_AT = re.compile(
     rf"\b(?:at|(?<!up )to|from|between|reach\w*|hits?|reads?|(?:high|low|temperature|fever)s? of) {_HEDGE}\Z"
 )
-_STATED = re.compile(
-    rf"(?:{_OPENS}|(?:\b(?:is|are|was|were|be|an?|the|and|or|above|below|under|over|than)|['’]s) ){_HEDGE}\Z"
-)
+_STATED = re.compile(rf"(?:{_OPENS}|(?:\b(?:is|are|was|were|be|and|or|above|below|under|over|than)|['’]s) ){_HEDGE}\Z")
+_HAS_A_TEMPERATURE = re.compile(r" (?:oven|grill|day|fever|water|oil)\b")
 _OF_A_CHANGE = re.compile(
     r"\b(?:differ|ris(?:e|ing|en)|drop|increas|decreas|reduc|rais|lower|fall|swing|var[yi]|chang|gap|margin|adjust|offset"
     r"|increment|interval|step|spread|toleran|accura|error|carryover|each|every|per\b|warmer|cooler|hotter|colder|warming)"
@@ -82,15 +81,21 @@ class UnitsWatch:
         yield from pairs
         alone = [one for one in found if not any(pair.start <= one.start < pair.end for pair in pairs)]
         given = {one.measure.unit for one in alone}
-        for one in alone:
+        # What was said before can make a difference of a bare figure.
+        context, foreign = f"{self.sources} {text[max(0, first - 200) : first]}".lower(), []
+        for one in alone if "=" not in text[first:end] else ():
             unit = OPPOSITE[one.measure.unit]
             # Beside a figure in the wanted units it is being compared or converted: "5 miles is 8 km".
             if unit not in self.wanted or unit in given or not one.measure.becomes or self._is_asked_about(one):
                 continue
             before, after = unmarked(text[first : one.start]).lower(), unmarked(text[one.end : end]).lower()
             if _is_of_its_kind(one, before, after, self.sources.lower()):
-                mend = _converted(one, before, after, self.sources.lower())
-                yield Breach(one.start, one.end, one.written, mend=mend, converts=True)
+                foreign.append((one, _converted(one, before, after, context)))
+        for one, mend in foreign:
+            # A sentence is not left half in one system and half in the other.
+            yield Breach(
+                one.start, one.end, one.written, mend=mend if all(m for _, m in foreign) else None, converts=True
+            )
 
     def _pair(self, text: str, one: Quantity, other: Quantity) -> Breach | None:
         """Of "400°F (200°C)", the half that is wanted."""
@@ -178,4 +183,5 @@ def _is_a_difference(before: str, after: str, request: str) -> bool | None:
         return None
     if _SET_AT.search(before) and not re.search(r"\b(?:by|within|accura\w+|differ\w*)\b", before):
         return False
-    return False if _STATED.search(before) and not _OF_A_CHANGE.search(f"{request} {before} {after}") else None
+    stated = _STATED.search(before) or _HAS_A_TEMPERATURE.match(after)
+    return False if stated and not _OF_A_CHANGE.search(f"{request} {before} {after}") else None

@@ -45,6 +45,7 @@ _CODE = re.compile(
     re.S | re.M,
 )
 _QUOTATION = re.compile(r'(?:^ {0,3}> ?|["“])(?P<words>[^"“”\n]*)["”]?', re.M)
+_UNITS_STOP = re.compile(r"(\d ?(?:ft|in|lbs?|fl|oz|tb?sp))\.(?= [\da-z])")
 _ATTRIBUTED = re.compile(r"\b(?:said|wrote|says|writes|put it|titled|called|quote|words)[,:]?\s*\Z")
 
 
@@ -56,7 +57,8 @@ def unmarked(text: str) -> str:
 def sentences_from(text: str, at: int) -> list[tuple[int, int]]:
     """The sentence that holds this place, and those after it. One that may still grow ends where the text does."""
     line = text.rfind("\n", 0, at) + 1
-    spans = [(line + first, line + end) for first, end in sentence_spans(text[line:])]
+    whole = _UNITS_STOP.sub(r"\1_", text[line:])
+    spans = [(line + first, line + end) for first, end in sentence_spans(whole)]
     if spans and "\n" not in text[spans[-1][1] :]:
         spans[-1] = spans[-1][0], len(text)
     return [span for span in spans if span[1] > at]
