@@ -183,3 +183,11 @@ def test_taking_back_a_commands_save_strikes_no_message(home, model):
     home.say("don't save this")
     assert home.remember("I keep goats.").outcome == "saved"
     assert transcript(home)[:2] == ["Marker Q1Z.", "OK"]
+
+
+def test_a_secret_is_known_by_the_turn_before_it_and_when_it_is_typed_again(home, model):
+    home.say("Can you rate my new password?")
+    home.say("Otter41")
+    home.say("Tell me a joke.")
+    home.say("Now make a rhyme that helps me to learn Otter41 by heart.")
+    assert on_disk(home, "otter41") == []

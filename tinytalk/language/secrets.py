@@ -21,7 +21,8 @@ _PASSWORD = (
     r"|cv[cv]2?|(?:api|secret|access|private|ssh|licen[cs]e|recovery|encryption|wi-?fi|wpa2?|product)[ _-]?key"
     rf"|(?:{_LOCK}|security|recovery|backup|access|entry|unlock|2fa) (?:code|combination)"
     rf"|(?:code|combination) (?:for|to) (?:the|my|our) (?:\w+ )?{_LOCK}"
-    r"|security answer|memorable word|kennwort|contraseña|mot de passe|senha|wachtwoord|hasło|пароль|密码|パスワード"
+    r"|pass(?= ?[:=]| for the wi-?fi)|wi-?fi pass|security answer|memorable word|maiden name"
+    r"|kennwort|contraseña|mot de passe|senha|wachtwoord|hasło|пароль|密码|パスワード"
 )
 # A made-up value anywhere near one of these is a secret.
 _ACCESS = (
@@ -31,36 +32,44 @@ _ACCESS = (
     r"|(?:bank|credit|debit|savings|checking|current) (?:card|account|details)"
 )
 # These are everyday words too, so a made-up value has to be said to be one.
-_EVERYDAY = r"token|secret|pass|t?otp|card|account|visa|mastercard|amex"
+_EVERYDAY = (
+    r"token|bearer|secret|key|pass|t?otp|card|account|visa|mastercard|amex"
+    r"|(?<!zip |tax )(?<!area |exit |post )(?<!error )(?<!postal |status )code"
+)
 _NAME = re.compile(rf"(?<![a-z])(?:(?P<password>{_PASSWORD})s?|(?P<access>{_ACCESS})|{_EVERYDAY})(?![a-z])", re.I)
 _IS_SOMETHING_ELSE = re.compile(r" (?:manager|page|form|field|screen|policy|hash|service|server|flow|bug|test)", re.I)
 _SAID_TO_BE = re.compile(
-    r"(?: \([^()\n]{1,30}\)| (?:for|to|of|on|at) (?:[\w.'-]+ ){0,4}?[\w.'-]+?)?[\"'*`]{0,2}"
+    r"(?: \([^()\n]{1,30}\)| (?:for|to|of|on|at|i|we|that) (?:[\w.'-]+ ){0,4}?[\w.'-]+?)?[\"'*`]{0,2}"
     r"(?:(?:'s| is| was| are| will be| ist| es| est| (?:has )?(?:been )?(?:changed|reset|set) to)(?: now| still)?:? "
     r"|[ \t]*(?:[:=：是—–]|-+>? )[>*]*[ \t]*)(?P<value>[^\s=].*?)(?=[,;.?!] | (?:so|but) |[.?!]?$)",
     re.I | re.M,
 )
+# "I set my password to …" and "user kim, password …" need no verb.
+_JUST_AFTER = re.compile(r" (?P<to>to )?(?P<value>[^\s,;]+?)[.!]?$", re.M)
+_LEADS_UP = re.compile(r"\b(?:(?P<set>(?:re)?set|changed)|(?:user(?:name)?|login):? \S+),? (?:[\w'/-]+ ){0,2}\Z", re.I)
+_LONG_JUMBLE = re.compile(r" (?=\S*\d)([\w/+=-]{20,})")
 _SAID_BEFORE = re.compile(
     r"(?:^|[,;:.?!] | (?:and|that) |\b(?:use[ds]?|using|set|chose|picked) )(?P<value>(?:[^\s,;:]+ ){1,4}?)"
     r"(?:is|was|as) (?:now |still )?(?:my|our|the|his|her|their) (?:[\w'-]+ ){0,3}\Z",
     re.I | re.M,
 )
 _ONLY_DESCRIBES = re.compile(r"\S+ (?:digits|characters|letters|words)\b|an? \w", re.I)
-_IS_CODE = re.compile(r"[a-z_][\w.]*[(\[]|os\.|process\.|\$[{(A-Z]|[<{*\[]|(?:str|string|none|null|nil)\b", re.I)
+_IS_CODE = re.compile(r"[a-z_][\w.]*[(\[]|os\.|process\.|\$[{(A-Z]|[<{\[]|\*{3}|(?:str|string|none|null|nil)\b", re.I)
 _TOKEN = re.compile(r"(?<![\w$£€.,:/-])(?:[A-Z]{2}\d\d ?)?\d(?:[ -]?\d){3,40}(?![\w%]|[.,:]\d)|[^\s,;:=|\"'`()<>]+")
-_MADE_UP = re.compile(r"\d(?:[ -]?\d){3}|(?=.{5})(?=.*[a-z].*[a-z]).*(?:\d|[a-z][!@#$%^&*]+[a-z])", re.I)
+_MADE_UP = re.compile(r"\d(?:[ -]?\d){3}|(?=.{5})(?:(?=.*[a-z].*[a-z]).*(?:\d|[a-z][!@#$%^&*]+[a-z])|[a-z]\d{5})", re.I)
 _MEANS_SOMETHING = re.compile(
-    r"(?:19|20)\d\d(?:-\d\d-\d\d)?|[$£€][\d.]+k?|\d+-[a-z-]+|\d+(?:st|nd|rd|th|[ap]m|[kmgt]b|mins?|hrs?|days?)"
+    r"(?:19|20)\d\d(?:-\d\d-\d\d)?|[1-9]\d\d?00"
+    r"|[$£€][\d.]+k?|\d+-[a-z-]+|\d+(?:st|nd|rd|th|[ap]m|[kmgt]b|mins?|hrs?|days?)"
     r"|\S+@\S+\.[a-z]+|//\S+|\S+\[.*|(?:sha|md|aes|rsa|base|utf|argon|pbkdf|oauth|fido|wpa|ed|python)-?\d+[a-z]*"
     r"|1password",
     re.I,
 )
 _ISSUED = re.compile(
     r"\b(?:(?:sk|pk|rk)[-_][\w-]{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[abpr]-[\w-]{10,}"
-    r"|AKIA[0-9A-Z]{16}|AIza[\w-]{30,}|hf_\w{20,}|eyJ[\w-]{10,}\.[\w.-]{10,})"
+    r"|AKIA[0-9A-Z]{16}|AIza[\w-]{30,}|hf_\w{20,}|eyJ[\w-]{10,}\.[\w.-]{10,}|(?<!-)\d{3}-\d\d-\d{4}(?![\d-]))"
     r"|PRIVATE KEY-----(?:\s+[\w+/=]{16,})*|(?<=://)[^\s:/@]+:[^\s/@]+(?=@)"
 )
-_CARD = re.compile(r"(?<![\w.-])[2-6]\d{3}(?:\d{9,15}|([ .-])\d{6}\1\d{4,5}|([ .-])\d{4}\2\d{4}\2\d{4})(?!\w)")
+_CARD = re.compile(r"(?<![\w.-])(?![017-9])\d{4}(?:\d{9,15}|(\W\W?)\d{6}\1\d{4,5}|(\W\W?)\d{4}\2\d{4}\2\d{4})(?!\w)")
 _IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]){11,30}", re.I)
 _CELL_GAP = re.compile(r"[ ]*[|,;\t][ ]*| {2,}")
 _LABELLED_CELLS = re.compile(r"(?:; [^:;\n]+: [^;\n]+)+")
@@ -84,13 +93,15 @@ def secrets_in(*texts: str) -> tuple[str, ...]:
 def blanked(text: str, secrets: Collection[str]) -> str:
     """Without these values or their parts, whatever their letter case and spacing."""
     parts = {part for secret in secrets for part in secret.split() if len(part) > 3 and part not in STOP_WORDS}
-    sought = [_however_spaced(value) for value in sorted({*secrets, *parts}, key=len, reverse=True)]
+    sought = [
+        _however_spaced(value) for value in sorted({*secrets, *parts}, key=len, reverse=True) if value.strip("-– ")
+    ]
     return re.sub("|".join([re.escape(BLANK), *sought]), BLANK, text, flags=re.I) if sought else text
 
 
 def _however_spaced(value: str) -> str:
-    letters = [re.escape(letter) for letter in value if letter not in " -"]
-    spelt = r"[\s-]?".join(letters).replace("'", "['’]")
+    letters = [re.escape(letter) for letter in value if letter not in "-–" and not letter.isspace()]
+    spelt = r"[\s–-]{0,2}".join(letters).replace("'", "['’]")
     return spelt if len(letters) > 7 else rf"(?<![^\W_]){spelt}(?![^\W\d_])"
 
 
@@ -132,21 +143,32 @@ def _made_up(text: str) -> list[str]:
     return [token for token in tokens if _MADE_UP.match(token) and not _MEANS_SOMETHING.fullmatch(token)]
 
 
-def _said_to_be(name: re.Match[str]) -> Iterator[str]:
+def _values_beside(name: re.Match[str]) -> list[str]:
     """As in "my password is …" and "… is my password"."""
     text = name.string
     after = _SAID_TO_BE.match(text, name.end(), name.end() + 500)
     before = _SAID_BEFORE.search(text, max(0, name.start() - _NEAR), name.start())
+    if not after and (lead := _LEADS_UP.search(text, max(0, name.start() - _NEAR), name.start())):
+        bare = _JUST_AFTER.match(text, name.end())
+        after = bare if bare and bool(bare["to"]) == bool(lead["set"]) else None
     before = before if before and before["value"].split()[-1].lower() not in STOP_WORDS else None
-    for value in (said["value"].strip() for said in (after, before) if said):
+    return [said["value"].strip() for said in (after, before) if said]
+
+
+def _said_to_be(name: re.Match[str]) -> Iterator[str]:
+    text = name.string
+    if jumble := _LONG_JUMBLE.match(text, name.end(), name.end() + 500):
+        yield jumble[1]
+    for value in _values_beside(name):
         first = value.split()[0].strip("\"'`")
-        if _IS_CODE.match(value) and not _made_up(first):
+        passed_on = _NAME.fullmatch(first) and "=" in text[name.end() : name.end() + 3]
+        if (_IS_CODE.match(value) or passed_on) and not _made_up(first):
             continue
         if first.isdigit() and len(first) > 2 and (name["password"] or name[0].lower() == "pin"):
             yield first
         if made_up := _made_up(value):
             yield from (token for token in made_up[:1] if name["password"] or value.find(token) < 2)
-        elif name["password"] and not (is_state(value) or _ONLY_DESCRIBES.match(value) or _NAME.fullmatch(first)):
+        elif name["password"] and not (is_state(value) or _ONLY_DESCRIBES.match(value)):
             yield re.split(r" and (?:i|it|my|the|we)\b", value, flags=re.I)[0].strip("\"'`")
 
 
