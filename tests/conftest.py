@@ -29,6 +29,17 @@ def isolated(tmp_path_factory, monkeypatch):
     return home
 
 
+@pytest.fixture(autouse=True)
+def desktop(tmp_path_factory, monkeypatch):
+    """The file that notifications go to, in place of the desktop of whoever runs the tests."""
+    folder = tmp_path_factory.mktemp("desktop")
+    for name in ("notify-send", "osascript"):
+        (folder / name).write_text(f'#!/bin/sh\nprintf "%s\\n" "$@" >> "{folder}/shown"\n')
+        (folder / name).chmod(0o755)
+    monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
+    return folder / "shown"
+
+
 @pytest.fixture(autouse=True, scope="session")
 def without_chance():
     """A real model takes the likeliest token, unless a test gives a temperature."""

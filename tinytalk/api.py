@@ -19,6 +19,7 @@ from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.domain.verdict import Reason, Verdict
 from tinytalk.errors import TinyTalkError
 from tinytalk.language import dates
+from tinytalk.memory import tasks
 from tinytalk.memory.agenda import Occasion
 from tinytalk.memory.plan import SaveOptions
 from tinytalk.models.backend import Words
@@ -191,6 +192,30 @@ class Vault:
             found = self._memory.agenda(span, private=private)
             notes = self._passed_on((), found.notes())
             return replace(notes, records=tuple(_planned(one, found.now) for one in found.occasions))
+
+    def todo(self, *, private: bool = False) -> Found:
+        """The open tasks, earliest first, then those with no day. `remember("remind me to …")` adds one."""
+        with self._lock:
+            self._catch_up()
+            found = tasks.open_tasks(self._memory.snapshot, self._memory.audience, private=private)
+            return self._passed_on((Verdict(task, Reason.REQUESTED) for task in found), ())
+
+    def finish(self, text: str, *, private: bool = False) -> Saved:
+        """Tick off the open task with this id, or that these words name exactly. A private one only if asked for."""
+        with self._lock:
+            text, audience = self._ready(text), self._memory.audience
+            found, exact = tasks.meant_by(text, tasks.open_tasks(self._memory.snapshot, audience, private=private))
+            if exact:
+                return self._done(tasks.set_done(self._memory.vault, found[0], True))
+            raise TinyTalkError(tasks.which(found, audience.now) if found else f"No open task matches {quoted(text)}.")
+
+    def reopen(self, memory_id: str) -> Saved:
+        """Put a finished task back on the list."""
+        with self._lock:
+            self._ready(memory_id)
+            if (task := self._memory.get(memory_id)) and task.done:
+                return self._done(tasks.set_done(self._memory.vault, task, False))
+            raise TinyTalkError(f"There is no finished task with the id {quoted(memory_id)}.")
 
     def chat(self, text: str, *, on_text: Callable[[str], object] | None = None) -> Reply:
         """Send a message or a slash command, as in `tinytalk chat`. `on_text` gets the model's reply piece by piece."""

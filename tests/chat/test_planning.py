@@ -11,7 +11,7 @@ def test_plans_are_saved_moved_asked_for_and_left_behind(home):
     with clock_at("2026-12-26T11:00"):
         assert "Sun 27 Dec 2026" in home.remember("the chimney sweep comes tomorrow").line
         assert home.remember("the chimney sweep comes tomorrow").outcome is Outcome.UNCHANGED
-        assert "only while it is open" in home.say("remind me to pay the roofer on monday").memory.line
+        assert "rings at 09:00" in home.say("remind me to pay the roofer on monday").memory.line
         home.remember("dentist appt on 31 December at 10am")
         assert "Mon 4 Jan 2027 10:00" in home.remember("dentist moved to 4 January").line
 

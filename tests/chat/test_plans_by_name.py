@@ -51,8 +51,8 @@ def test_a_word_from_a_plans_details_cancels_and_moves_nothing(home):
         before = home.statuses()
         for words, plan in (("cancel the scout hut", "Ben's party"), ("cancel Spotify", "double charge")):
             asked = home.say(words)
-            assert asked.reply.startswith("Nothing was cancelled")
-            assert plan in asked.reply
+            assert "nothing was cancelled" in asked.memory.line
+            assert plan in asked.memory.line
         assert home.statuses() == before
         assert home.remember("Spotify moved to 5 January").outcome is not Outcome.REPLACED
         assert home.remember("the scout hut is now on 12 January").outcome is not Outcome.REPLACED

@@ -42,7 +42,10 @@ async def test_a_client_uses_the_vault_over_stdio_with_no_chat_model(vault, tmp_
     server = StdioServerParameters(command=sys.executable, args=arguments, env=env)
     async with connected(stdio_client(server), mode=handshake) as (client, call):
         tools = {tool.name: tool.input_schema.get("required", []) for tool in (await client.list_tools()).tools}
-        assert tools == {name: ["text"] for name in ("context", "search", "history", "remember")} | {"agenda": []}
+        assert tools == {name: ["text"] for name in ("context", "search", "history", "remember", "done")} | {
+            "agenda": [],
+            "todo": [],
+        }
         context = await call("context", "Give me a salsa recipe.")
         assert f"memories/{cilantro}.md" in context
         assert "Porto" in context
@@ -113,3 +116,15 @@ async def test_a_client_gets_the_agenda_but_no_private_plan(vault):
         assert "not a day or a span" in await call("agenda", "pigs fly", fails=True)
     vet, clinic = vault.agenda("all", private=True).records
     assert (vet.start.hour, str(clinic.start)) == (10, "2099-05-04")
+
+
+@pytest.mark.parametrize("trusted", [False, True])
+async def test_a_client_sees_open_tasks_and_only_a_trusted_one_ticks_them_off(vault, trusted):
+    vault.remember("Remind me to oil the gate")
+    vault.remember("Remind me to collect the prescription", scope="private")
+    async with connected(build(vault, trusted=trusted)) as (_, call):
+        listed = await call("todo", "")
+        assert ("gate" in listed, "prescription" in listed) == (True, False)
+        assert "collect" not in await call("done", "the prescription", fails=True)
+        await call("done", "oiled the gate", fails=not trusted)
+    assert len(vault.todo(private=True).records) == 2 - trusted

@@ -83,7 +83,6 @@ def test_the_agenda_goes_through_policy():
     opening = due(snapshot, Audience("sam"))
     assert "a private plan" in opening
     assert "clinic" not in opening
-    assert "only while it is open" in opening
     assert due(snapshot, Audience("sam", now=datetime(2026, 3, 13).astimezone())) is None
 
 
@@ -181,7 +180,7 @@ def test_a_calendar_file_holds_times_spans_series_and_alarms(now):
     )
     written = as_ics(snapshot.memories.values(), now)
     dentist, rome, call = Calendar.from_ical(written).walk("VEVENT")
-    assert dentist.decoded("dtstart") == datetime(2026, 3, 12, 10)
+    assert dentist.decoded("dtstart") == datetime(2026, 3, 12, 10).astimezone()
     assert dentist["description"].startswith(snapshot.memories["a"].text)
     assert len(dentist.walk("VALARM")) == 1
     assert (rome.decoded("dtstart"), rome.decoded("dtend")) == (date(2026, 3, 20), date(2026, 3, 25))

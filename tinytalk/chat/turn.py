@@ -5,7 +5,7 @@ from dataclasses import replace
 from threading import Event
 
 from tinytalk.chat import answering, commands, confidences, correcting, forgetting, offers, saving
-from tinytalk.chat.commands import planning
+from tinytalk.chat.commands import planning, tasks
 from tinytalk.chat.result import AnsweredBy, Listener, Turn
 from tinytalk.chat.session import Session
 from tinytalk.domain.receipt import Outcome
@@ -45,7 +45,7 @@ def take_turn(
                 confidence = read_confidence(text, saving=bool(intent.save)) or promised
             if command := text if typed_command else _command_for(intent):
                 turn, spoken = commands.run(session, command, listen, stop)
-            elif planned := planning.cancel(intent.plan, session.memory):
+            elif planned := planning.cancel(intent, session.memory) or tasks.finish(intent.finished, session):
                 turn = planned
             elif not material and (forgotten := forgetting.in_plain_words(intent, session)):
                 turn = forgotten
@@ -134,7 +134,7 @@ def _command_for(intent: Intent) -> str | None:
     """The slash command that a message asks for in plain words."""
     if (search := intent.search) and not intent.agenda:
         return f"/{'recall' if search.answer else 'search'} {search.words}"
-    return None
+    return intent.command
 
 
 def _refuse_the_unreadable(text: str) -> None:

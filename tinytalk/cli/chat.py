@@ -13,6 +13,7 @@ from tinytalk.chat.turn import take_turn
 from tinytalk.cli import plain
 from tinytalk.cli.keyboard import Keyboard
 from tinytalk.cli.options import with_settings
+from tinytalk.cli.ring import ringing
 from tinytalk.cli.terminal import progress, tell
 from tinytalk.errors import TinyTalkError
 from tinytalk.progress import Report
@@ -27,7 +28,7 @@ _IDLE_S = 20
 @with_settings
 def command(settings: Settings, as_json: bool, resume_last: bool) -> None:
     """Chat in plain lines, for screen readers and pipes."""
-    with Session(settings) as session:
+    with Session(settings) as session, ringing(session.memory) as start_ringing:
         for notice in () if as_json else session.take_notices():
             tell(notice)
         # Before the model loads, which then starts from this conversation's saved cache, and only once.
@@ -37,6 +38,7 @@ def command(settings: Settings, as_json: bool, resume_last: bool) -> None:
             _load(session, report)
         if due := session.memory.due():
             tell(due)
+        start_ringing()
         if sys.stdin.isatty() and not as_json:
             name = session.models.info.name if session.models.info else "no model yet"
             tell(f"TinyTalk, with {name}. Your vault is {session.vault.root}. /help lists commands; /quit leaves.")

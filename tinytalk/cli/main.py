@@ -30,12 +30,14 @@ _MODULES = {
     "mcp": "mcp",
     "models": "models",
     "purge": "purge",
+    "ring": "ring",
     "serve": "serve",
     "sync": "sync",
 }
 _SLASH_COMMANDS = (
     *("accept", "conversations", "expire", "forget", "graph", "history", "memory", "pin", "preview"),
     *("recall", "reject", "remember", "scope", "search", "settle", "undo", "unpin"),
+    *("done", "snooze", "todo"),
 )
 
 

@@ -1,9 +1,10 @@
 """A memory and its fields."""
 
+import hashlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 from functools import cached_property
 
@@ -109,6 +110,11 @@ class Memory:
     when: When | None = None
     unplaced: bool = False
     """It names a day such as "Friday", and has no `created` to count from."""
+    skipped: tuple[date, ...] = ()
+    """The days that its `except` field takes out of its series."""
+    done: bool | None = None
+    """None unless it is a reminder or a task. One that is done has the status of an old value."""
+    snoozed: datetime | None = None
     gives_way_to: str | None = None
     """The memory that takes its place on a later day. `expires` is then that day, and is not in the file."""
     supersedes: tuple[str, ...] = ()
@@ -121,6 +127,15 @@ class Memory:
     @property
     def private(self) -> bool:
         return self.scope.reach is Reach.PRIVATE
+
+    @property
+    def is_task(self) -> bool:
+        """A reminder that repeats is never done, and is none."""
+        return self.done is not None and not (self.when and any(one.repeat for one in self.when.each()))
+
+    def calendar_id(self, place: int) -> str:
+        """For one of its dates. The same on every export, so that a calendar does not double the event."""
+        return hashlib.sha256(f"{self.owner}\n{self.id}\n{place}".encode()).hexdigest()[:32] + "@tinytalk"
 
     def expired(self, now: datetime) -> bool:
         return self.expires is not None and self.expires <= now
@@ -146,6 +161,9 @@ class Draft:
     """When it was said, if that was not just now."""
     when: str | None = None
     """As the field is written."""
+    skipped: tuple[date, ...] = ()
+    task: bool = False
+    """It is one, though its words do not ask for a reminder."""
     avoid: tuple[str, ...] | None = None
 
 
@@ -188,6 +206,10 @@ class Snapshot:
     @cached_property
     def dated(self) -> tuple[Memory, ...]:
         return tuple(memory for memory in self.memories.values() if memory.when)
+
+    @cached_property
+    def reminders(self) -> tuple[Memory, ...]:
+        return tuple(memory for memory in self.memories.values() if memory.done is False)
 
     @cached_property
     def unplaced(self) -> tuple[Memory, ...]:

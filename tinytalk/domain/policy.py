@@ -51,6 +51,11 @@ def barred_from_owner(memory: Memory, audience: Audience) -> Reason | None:
     return barred(memory, audience)
 
 
+def shown_to(memory: Memory, audience: Audience, *, private: bool) -> bool:
+    """For a listing of what is current. `private` is for the owner's own eyes."""
+    return (private or not memory.private) and barred_from_owner(memory, audience) is None
+
+
 def barred_but_for_age(memory: Memory, audience: Audience) -> Reason | None:
     """The same, for a history, in which old and expired values belong."""
     status = memory.status if memory.status is Status.PROPOSED else Status.CURRENT
@@ -60,7 +65,7 @@ def barred_but_for_age(memory: Memory, audience: Audience) -> Reason | None:
 def over(memory: Memory, now: datetime) -> bool:
     """Whether it was only a plan, and its time has gone. It is then sent only when asked for, and marked as past."""
     when = memory.when
-    if when is None or when.aside or memory.pinned:
+    if when is None or when.aside or memory.pinned or (memory.is_task and not memory.done):
         return False
     plans = [one for one in when.each() if one.bearing is not Bearing.RECORD]
     return bool(plans) and all(one.bearing is Bearing.PLAN and one.ended(now) for one in plans)

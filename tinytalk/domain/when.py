@@ -9,6 +9,8 @@ from zoneinfo import ZoneInfo
 
 from tinytalk.domain.repeat import Repeat
 
+_MORNING = time(9)
+
 
 class Bearing(StrEnum):
     PLAN = "plan"
@@ -102,6 +104,10 @@ class When:
     def begins(self) -> datetime:
         here = self.local()
         return datetime.combine(here.first, here.at or time()).astimezone()
+
+    def rings(self) -> datetime:
+        """When a reminder of one occasion does. With no time, that is in the morning."""
+        return self.begins() if self.at else datetime.combine(self.first, _MORNING).astimezone()
 
     def ended(self, now: datetime) -> bool:
         """With no end given, it lasts until the end of its day. `also` is not looked at."""

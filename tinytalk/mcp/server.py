@@ -61,6 +61,20 @@ def build(vault: Vault, *, trusted: bool) -> MCPServer:
         with _told_to_the_client():
             return answers.records(vault.agenda(text), max_tokens)
 
+    @server.tool(annotations=_READS, structured_output=False)
+    def todo(max_tokens: _Budget = _USUAL_BUDGET) -> str:
+        """The user's open tasks, overdue ones too. To add one, call `remember` with "Remind me to …"."""
+        with _told_to_the_client():
+            return answers.records(vault.todo(), max_tokens)
+
+    @server.tool(annotations=_WRITES, structured_output=False)
+    def done(text: str) -> str:
+        """Tick off one open task that the user has finished. `text` is its id or its own words."""
+        if not trusted:
+            raise ToolError("Nothing was ticked off: a client may only propose, unless the user sets trust_clients.")
+        with _told_to_the_client():
+            return vault.finish(text).line
+
     @server.tool(annotations=_WRITES, structured_output=False)
     def remember(text: str, call: Context[Any, Any]) -> str:
         """Save one lasting fact or preference. `text` states it in the user's own words, as in "I keep bees"."""

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from itertools import islice
 
-from tinytalk.domain import policy
 from tinytalk.domain.memory import Memory, Reach, Snapshot, Source, Status
-from tinytalk.domain.policy import Audience
+from tinytalk.domain.policy import Audience, shown_to
 from tinytalk.domain.repeat import Repeat
 from tinytalk.domain.when import Bearing, Days, When
 from tinytalk.errors import TinyTalkError
 from tinytalk.language import dates
 from tinytalk.language.dates import wording
 from tinytalk.language.dates.plans import PlanRequest
+from tinytalk.memory.tasks import is_overdue, open_tasks
 from tinytalk.text import counted, excerpt
 
 USUAL_DAYS = 30
@@ -46,6 +46,8 @@ class Agenda:
     """With no days asked for, how many plans lie beyond the usual ones."""
     unplaced: tuple[Memory, ...] = ()
     """They name a day, and nothing says when they were written."""
+    tasks: int = 0
+    """With no days asked for, how many open tasks have no day, or one that has gone."""
 
     @property
     def memories(self) -> list[Memory]:
@@ -64,14 +66,12 @@ class Agenda:
         lines = []
         if self.later:
             lines.append(f"Later on: {counted(self.later, 'more plan')}. The agenda for “all” lists everything.")
+        if self.tasks:
+            lines.append(f"Overdue or with no day: {counted(self.tasks, 'task')}, on the to-do list.")
         if self.unplaced:
             paths = ", ".join(memory.path for memory in self.unplaced[:3]) + ", …" * (len(self.unplaced) > 3)
             lines.append(f"A day is named in {paths}, but not when it was written: add `when:` or `created:` there.")
         return lines
-
-
-def shown_to(memory: Memory, audience: Audience, *, private: bool) -> bool:
-    return (private or not memory.private) and policy.barred_from_owner(memory, audience) is None
 
 
 def agenda(snapshot: Snapshot, audience: Audience, days: Sequence[Days] = (), *, private: bool = False) -> Agenda:
@@ -92,17 +92,27 @@ def agenda(snapshot: Snapshot, audience: Audience, days: Sequence[Days] = (), *,
             later += beyond
     found.sort(key=lambda one: (one.when.first, one.when.at or time(), one.memory.id))
     unplaced = tuple(memory for memory in snapshot.unplaced if shown_to(memory, audience, private=private))
-    return Agenda(asked, now, tuple(found), later, unplaced)
+    tasks = [] if days else open_tasks(snapshot, audience, private=private)
+    return Agenda(asked, now, tuple(found), later, unplaced, sum(not m.when or m.when.ended(now) for m in tasks))
+
+
+def coming_plans(snapshot: Snapshot, audience: Audience, *, private: bool = False) -> list[Memory]:
+    def is_coming(when: When) -> bool:
+        return when.bearing is not Bearing.RECORD and not when.ended(audience.now)
+
+    coming = (memory for memory in snapshot.dated if memory.when and any(map(is_coming, memory.when.each())))
+    return [memory for memory in coming if shown_to(memory, audience, private=private)]
 
 
 def plans_named(request: PlanRequest, snapshot: Snapshot, audience: Audience) -> list[Occasion]:
     """The next occasion of each plan that holds the words of a request, earliest first. For the owner's own eyes."""
-    now, found = audience.now.astimezone(), list[Occasion]()
-    for memory in snapshot.dated:
-        whens = [one for one in memory.when.each() if one.bearing is not Bearing.RECORD] if memory.when else []
-        whens = [one for one in whens if not one.ended(now)]
-        if whens and request.mentions(memory.text) and shown_to(memory, audience, private=True):
-            found += [Occasion(memory, coming, one.repeat) for one in whens if (coming := one.coming(now))]
+    found = [
+        Occasion(memory, coming, one.repeat)
+        for memory in coming_plans(snapshot, audience, private=True)
+        if memory.when and request.mentions(memory.text)
+        for one in memory.when.each()
+        if one.bearing is not Bearing.RECORD and (coming := one.coming(audience.now))
+    ]
     return sorted(found, key=lambda one: (one.when.first, one.when.at or time(), one.memory.id))
 
 
@@ -162,13 +172,14 @@ def due(snapshot: Snapshot, audience: Audience) -> str | None:
     now = audience.now.astimezone()
     found = agenda(snapshot, audience, [Days(now.date(), now.date() + timedelta(1))], private=True).occasions
     found = tuple(one for one in found if one.when.bearing is not Bearing.RECORD and not one.when.vague)
+    tasks = open_tasks(snapshot, audience, private=True)
+    overdue = sum(is_overdue(task, now) for task in tasks)
+    late = [f"Overdue: {counted(overdue, 'task')}, which /todo lists."] * bool(overdue)
     if not found:
-        return None
+        return "".join(late) or None
     lines = [
         f"{_heading(one.when, now.date())}: a private plan" if one.memory.private else line(one, now)
         for one in found[:_MOST_DUE]
     ]
     more = [f"And {len(found) - _MOST_DUE:,} more, which /agenda lists."] * (len(found) > _MOST_DUE)
-    return "\n".join(
-        ["Due today and tomorrow:", *(f"- {text}" for text in lines), *more, dates.REMINDS_ONLY_WHILE_OPEN]
-    )
+    return "\n".join(["Due today and tomorrow:", *(f"- {text}" for text in lines), *more, *late])

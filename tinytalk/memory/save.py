@@ -1,6 +1,7 @@
 """Saving statements: a plan for each, then one commit for all."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tinytalk.domain.memory import Draft, Memory, Reach, Status, knows_of
 from tinytalk.domain.policy import Audience
@@ -9,7 +10,8 @@ from tinytalk.language import dates
 from tinytalk.language.sameness import gist
 from tinytalk.language.splitting import split
 from tinytalk.language.standalone import Statement
-from tinytalk.memory import receipts
+from tinytalk.memory import receipts, rescheduling
+from tinytalk.memory.anchoring import with_its_anchor
 from tinytalk.memory.plan import Plan, SaveOptions, plan
 from tinytalk.memory.replacement import Judge
 from tinytalk.vault.files.disk import VaultError
@@ -28,7 +30,7 @@ def save_text(text: str, options: SaveOptions, vault: VaultFolder, judge: Judge,
         return receipts.not_saved(why, text, private=options.private)
     whole = options.key or options.replaces
     if dates.is_reminder(text) and not whole:
-        plans = dates.separate_plans(text)
+        plans = dates.separate_plans(with_its_anchor(text, vault.snapshot, audience))
         each = ([Statement(plan)] if dates.is_reminder(plan) else split(plan, judge.reader) for plan in plans)
         return save([statement for several in each for statement in several], options, vault, judge, audience)
     return save([Statement(text)] if whole else split(text, judge.reader), options, vault, judge, audience)
@@ -40,6 +42,8 @@ def save(
     """In a vault just scanned. A failure is a receipt too, and changes nothing."""
     try:
         with vault.transaction(scanned=True):
+            if news := _about_a_series(statements, options, vault, audience):
+                return news
             # Saving for another owner replaces nothing of theirs, and so reveals nothing.
             memories = list(vault.snapshot.memories.values()) if knows_of(audience.user, options.owner) else []
             plans: list[Plan] = []
@@ -55,6 +59,16 @@ def save(
             return _carry_out(plans, vault)
     except VaultError as error:
         return receipts.not_saved(str(error), " ".join(each.text for each in statements), private=options.private)
+
+
+def _about_a_series(
+    statements: Sequence[Statement], options: SaveOptions, vault: VaultFolder, audience: Audience
+) -> Receipt | None:
+    """ "Choir is off this week" changes the series' days, and is no memory of its own."""
+    if len(statements) != 1 or replace(options, scope=None, origin=None) != SaveOptions():
+        return None
+    text, said = statements[0].text, statements[0].said or audience.now
+    return rescheduling.take_news(text, said, vault, audience, private=options.private)
 
 
 def _carry_out(plans: Sequence[Plan], vault: VaultFolder) -> Receipt:

@@ -28,6 +28,7 @@ from tinytalk.memory.inbox import Inbox
 from tinytalk.memory.plan import SaveOptions, copies_of
 from tinytalk.memory.replacement import Judge
 from tinytalk.memory.revisions import revises
+from tinytalk.memory.ringing import Bell
 from tinytalk.memory.settle import OpenQuestion, Side
 from tinytalk.memory.tidying import LikelyPair
 from tinytalk.progress import Report, ignore
@@ -56,6 +57,7 @@ class MemoryService:
             plain_name(settings.project or (settings.project_dir.name if settings.project_dir else "")) or None
         )
         self.inbox = Inbox(self.vault)
+        self.bell = Bell(self.vault)
         self.retriever = Retriever(
             self.vault.cache,
             second_step=settings.second_step,

@@ -24,7 +24,7 @@ from tinytalk.tui.chat.panes import WIDE
 from tinytalk.tui.chat.screen import ChatScreen
 from tinytalk.tui.jobs import JobFailed, Lane, job
 from tinytalk.tui.palette import SlashCommands, chat_actions
-from tinytalk.tui.session_bridge import Announced, CommandAsked, FilesChanged, Progressed, SessionBridge
+from tinytalk.tui.session_bridge import Announced, CommandAsked, FilesChanged, Progressed, Rang, SessionBridge
 from tinytalk.tui.themes import DEFAULT_THEME, load_themes, theme_name
 from tinytalk.tui.widgets.line_input import as_one_line
 
@@ -113,6 +113,14 @@ class TinyTalkApp(App[None]):
 
     def on_announced(self, news: Announced) -> None:
         self.chat.transcript.tell(news.text)
+
+    def on_rang(self, news: Rang) -> None:
+        from tinytalk.chat.ringing import HOW_TO_ANSWER
+
+        self.bell()
+        self.chat.transcript.remind(f"{news.text}\n{HOW_TO_ANSWER}")
+        # The chat may be behind another screen, or scrolled up.
+        self.notify(news.text, timeout=15)
 
     def on_progressed(self, news: Progressed) -> None:
         if news.step is None:

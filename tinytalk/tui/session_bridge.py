@@ -42,6 +42,11 @@ class Announced(Message):
     text: str
 
 
+@dataclass
+class Rang(Message):
+    text: str
+
+
 class FilesChanged(Message):
     """A memory, an offer or the soul changed on disk."""
 
@@ -62,7 +67,7 @@ class SessionBridge:
         self.vault_changed: Signal[None] = Signal(app, "vault-changed")
         self._app = app
         self._closing = Event()
-        self._lanes = {name: Lane(name) for name in ("change", "read", "model", "index", "watch")}
+        self._lanes = {name: Lane(name) for name in ("change", "read", "model", "index", "watch", "ring")}
 
     @property
     def opened(self) -> Session:
@@ -118,6 +123,18 @@ class SessionBridge:
                 ) from None
 
         await self._lanes["watch"].run(follow)
+
+    async def ring(self) -> None:
+        """Report each reminder as it comes due, until the app closes."""
+
+        def follow() -> None:
+            from tinytalk.chat.ringing import keep_ringing
+
+            keep_ringing(
+                self.opened.memory, lambda text: self._app.post_message(Rang(text)), self._closing, private=True
+            )
+
+        await self._lanes["ring"].run(follow)
 
     def close(self) -> bool:
         """False when some work is still running, and has been left behind."""

@@ -20,7 +20,11 @@ SWIMMING = "sam has swimming on mondays at 4:30"
         (DENTIST, "dentist pushed back a week", "dentist appt on 7 January 2027 at 10am, bring the form"),
         (DENTIST, "dentist moved from thursday to friday 2pm", "dentist appt on 1 January 2027 at 2pm, bring the form"),
         (SWIMMING, "no wait, it's Tuesday", "sam has swimming on Tuesdays at 4:30"),
-        (SWIMMING, "sam's swimming moved to 5", "sam has swimming on mondays at 5pm"),
+        (SWIMMING, "sorry, at 5", "sam has swimming on mondays at 5pm"),
+        (SWIMMING, "sam's swimming moved to Friday", None),
+        ("in Rome from 12 to 19 June", "make it the 14th to the 21st", "in Rome from 14 June 2027 to 21 June 2027"),
+        ("in Rome from 12 to 19 June", "no wait, 16-23", "in Rome from 16 June 2027 to 23 June 2027"),
+        ("I'm in Leeds on Friday", "I moved to Leeds on Monday", None),
         ("The sweep comes tomorrow.", "sweep moved to 3pm", "The sweep comes on 23 December 2026 at 3pm."),
         ("party next friday at 8", "no, the friday after", "party on 1 January 2027 at 8"),
         (

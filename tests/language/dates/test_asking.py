@@ -61,27 +61,6 @@ def test_a_day_by_itself_follows_up_an_agenda():
 
 
 @pytest.mark.parametrize(
-    ("text", "saved"),
-    [
-        ("remind me to pay the roofer tomorrow", "remind me to pay the roofer tomorrow"),
-        ("Could you please remind me to buy milk?", "remind me to buy milk"),
-        ("on friday remind me about the bins", "on friday remind me about the bins"),
-        ("nudge me on the 30th re: renewals", "nudge me on the 30th re: renewals"),
-        ("set a reminder for monday: rent", "set a reminder for monday: rent"),
-        ("the rent is due on friday, remind me", "the rent is due on friday, remind me"),
-        ("remind me what port LDAP uses", None),
-        ("remind me what I've got on tomorrow", None),
-        ("remind me of the plot of Hamlet", None),
-        ("they never remind me to pay on friday", None),
-        ("write a reminder to my tenant for friday", None),
-        ("tell me tomorrow's weather", None),
-    ],
-)
-def test_a_request_for_a_reminder(text, saved):
-    assert dates.read_reminder(text, WEDNESDAY) == saved
-
-
-@pytest.mark.parametrize(
     ("span", "days"),
     [("week", "11/03-17/03"), ("3 weeks", "11/03-01/04"), ("10", "11/03-21/03"), ("may", "01/05-31/05")],
 )

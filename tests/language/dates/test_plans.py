@@ -4,6 +4,7 @@ import pytest
 
 from tests.clock import clock_at
 from tinytalk.language import dates
+from tinytalk.language.intents.reminders import read_reminder
 
 SATURDAY = datetime(2026, 12, 26, 11, tzinfo=UTC)
 
@@ -77,13 +78,13 @@ def test_what_cannot_stand_alone_stays_whole(text):
 
 @pytest.mark.parametrize("text", ["remind me the day before the mot to fill up", "remind me when i get home to eat"])
 def test_a_reminder_that_hangs_on_an_event_is_saved_and_said_to_have_no_date(text):
-    assert dates.read_reminder(text, SATURDAY) == text
+    assert read_reminder(text, SATURDAY) == text
     assert dates.understood(text, SATURDAY).startswith("no date")
 
 
 @pytest.mark.parametrize("text", ["remind me what i said after lunch to tom", "remind me who comes before jo to speak"])
 def test_a_question_about_an_event_is_no_reminder(text):
-    assert dates.read_reminder(text, SATURDAY) is None
+    assert read_reminder(text, SATURDAY) is None
 
 
 def test_one_of_several_plans_moves_and_the_others_keep_their_days():
@@ -133,6 +134,6 @@ def test_only_its_own_name_names_a_plan(text, plan, exact):
     assert dates.read_plan_request(text).names(plan) is exact
 
 
-@pytest.mark.parametrize("text", ["when is it", "cancel", "cancel that", "cancel yoga on tuesday", "how do i cancel x"])
+@pytest.mark.parametrize("text", ["when is it", "cancel", "cancel that", "skip the intro", "how do i cancel x"])
 def test_other_messages_name_no_plan(text):
     assert dates.read_plan_request(text) is None

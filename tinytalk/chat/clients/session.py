@@ -33,6 +33,7 @@ from tinytalk.text import counted, quoted
 OPEN_TO_CLIENTS = (
     *("/remember", "/keep", "/dismiss", "/inbox", "/forget", "/undo", "/settle", "/pin", "/unpin", "/expire"),
     *("/memory", "/agenda", "/search", "/recall", "/preview", "/sources", "/context", "/why", "/autosave"),
+    *("/todo", "/done", "/snooze"),
 )
 """None reads this machine's files, shows or frees a private memory, or changes the user, project or model."""
 

@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Mapping
 from threading import Event
 
-from tinytalk.chat.commands import attaching, changing, conversing, inbox, inspecting, planning, transfer
+from tinytalk.chat.commands import attaching, changing, conversing, inbox, inspecting, planning, tasks, transfer
 from tinytalk.chat.commands.call import Call, Command, split_command, split_options
 from tinytalk.chat.result import Listener, Turn
 from tinytalk.chat.session import Session
@@ -59,6 +59,9 @@ _TABLE = (
         "/memory", "[WORDS]", "List your memories, now or on a past date.", inspecting.memory, options={"as-of": "DATE"}
     ),
     Command("/agenda", "[SPAN]", "List your plans: the next 30 days, or a day or span.", planning.list_agenda),
+    Command("/todo", "", "List your open tasks.", tasks.todo),
+    Command("/done", f"[{_WORDS}]", "Tick off a task.", tasks.done, takes_id=True),
+    Command("/snooze", "[TIME]", "Put off the reminder that rang last, by default for ten minutes.", tasks.snooze),
     Command("/tidy", "", "List memories that may repeat or outdate each other.", inspecting.tidy),
     Command("/history", _WORDS, "Show each value that a fact has had.", inspecting.history, takes_id=True),
     Command("/graph", "[THING]", "Show how your facts are related, as a tree.", inspecting.graph),
@@ -92,7 +95,7 @@ _TABLE = (
     Command(
         "/import",
         "FILE",
-        "Bring in a chat export, or another assistant's memories.",
+        "Bring in a chat export, another assistant's memories, or a calendar.",
         transfer.import_chats,
         options={"suggest": None},
     ),

@@ -6,13 +6,20 @@ from datetime import datetime
 from tinytalk.chat.commands.call import Call
 from tinytalk.chat.result import AnsweredBy, Turn
 from tinytalk.chat.saving import turn_for
-from tinytalk.domain.policy import Audience
+from tinytalk.domain.policy import Audience, shown_to
+from tinytalk.domain.when import Days, When
+from tinytalk.language import dates
 from tinytalk.language.dates.asking import AgendaQuestion, read_agenda_question
 from tinytalk.language.dates.plans import PlanRequest
-from tinytalk.memory.agenda import Agenda, agenda, line, plans_named, shown_to
+from tinytalk.language.intents.intent import Intent
+from tinytalk.memory import forgetting
+from tinytalk.memory.agenda import Agenda, agenda, coming_plans, line, plans_named
+from tinytalk.memory.receipts import named, not_saved
+from tinytalk.memory.rescheduling import take_news
 from tinytalk.memory.service import MemoryService
+from tinytalk.memory.tasks import open_tasks
 from tinytalk.retrieve.memories import lookups
-from tinytalk.text import counted, excerpt, quoted
+from tinytalk.text import counted, excerpt
 
 _MOST_NAMED = 8
 
@@ -56,20 +63,36 @@ def answer_when(request: PlanRequest | None, memory: MemoryService) -> Turn | No
     )
 
 
-def cancel(request: PlanRequest | None, memory: MemoryService) -> Turn | None:
+def cancel(intent: Intent, memory: MemoryService) -> Turn | None:
     """ "Cancel the vet" forgets the one plan of that name, if its memory holds nothing else. Short of that, it asks."""
+    request, audience = intent.plan, memory.audience
     if request is None or not request.cancels:
         return None
-    found = {one.memory.id: one.memory for one in plans_named(request, memory.snapshot, memory.audience)}
-    if not (plans := list(found.values())):
-        return None
-    when = plans[0].when
-    alone = len(plans) == 1 and when and not (when.also or when.aside) and (request.of_a_reminder or not when.repeat)
-    if alone and request.names(plans[0].text):
-        return turn_for(memory.forget(plans))
-    lines = [f"  /forget {plan.id} removes {quoted(plan.text)}" for plan in plans[:_MOST_NAMED]]
-    asks = f"Nothing was cancelled. Do you mean {'this' if len(plans) == 1 else 'one of these'}?"
-    return Turn(reply="\n".join([asks, *lines]), private=any(plan.private for plan in plans))
+    news = f"cancel {request.dated}"
+    if request.dated and (skipped := take_news(news, audience.now, memory.vault, audience, private=False)):
+        return turn_for(skipped)
+    standing = [
+        *coming_plans(memory.snapshot, audience, private=True),
+        *open_tasks(memory.snapshot, audience, private=True),
+    ]
+    plans = list({plan.id: plan for plan in standing if request.mentions(plan.text)}.values())
+    if request.dated and plans:
+        # Whoever names a day does not mean the whole series, or another day's plan.
+        asked, near = dates.read_when(request.dated, audience.now, expected=True), plans[:_MOST_NAMED]
+        plans = [plan for plan in plans if asked and plan.when and _is_within(plan.when, asked)]
+        if not plans:
+            why = f"Nothing was cancelled, since no plan of that name is then. There is {named(near)}."
+            return turn_for(not_saved(why, private=any(plan.private for plan in near)))
+    exact = [plan for plan in plans if request.names(plan.text)]
+    when = exact[0].when if exact else None
+    if len(exact) == 1 and not (when and (when.also or when.aside or (when.repeat and not request.of_a_reminder))):
+        return turn_for(memory.forget(exact))
+    return turn_for(forgetting.question("nothing was cancelled yet.", plans)) if plans else None
+
+
+def _is_within(plan: When, asked: When) -> bool:
+    same_hour = asked.at is None or asked.at == plan.local().at
+    return same_hour and not (plan.repeat or asked.repeat) and plan.touches([Days(asked.first, asked.last)])
 
 
 def was_just_shown(turns: Sequence[Turn], now: datetime) -> bool:

@@ -6,7 +6,6 @@ from tinytalk.language.dates.asking import (
     days_searched,
     names_the_plan,
     read_agenda_question,
-    read_reminder,
     read_span,
 )
 from tinytalk.language.dates.field import read_field, write_field
@@ -14,7 +13,7 @@ from tinytalk.language.dates.moments import read_day_end, read_expiry, read_mome
 from tinytalk.language.dates.plans import read_plan_request, separate_plans
 from tinytalk.language.dates.reading import read_when
 from tinytalk.language.dates.saving import (
-    REMINDS_ONLY_WHILE_OPEN,
+    RINGS_WHILE_OPEN,
     is_reminder,
     needs_its_day,
     same_occasion,
@@ -25,7 +24,7 @@ from tinytalk.language.dates.starts import as_begun
 from tinytalk.language.dates.wording import day, deadline, describe, full_day, time_labels
 
 __all__ = [
-    "REMINDS_ONLY_WHILE_OPEN",
+    "RINGS_WHILE_OPEN",
     "as_begun",
     "day",
     "days_named",
@@ -44,7 +43,6 @@ __all__ = [
     "read_field",
     "read_moment",
     "read_plan_request",
-    "read_reminder",
     "read_span",
     "read_when",
     "same_occasion",

@@ -10,6 +10,7 @@ from tinytalk.language.dates.mentions import DayWords
 from tinytalk.language.dates.names import (
     COUNT,
     MONTHS,
+    THROUGH,
     WEEKDAY,
     WEEKDAYS,
     follows,
@@ -25,7 +26,7 @@ from tinytalk.language.words import stems
 
 _Edit = tuple[int, int, str]
 
-_MOVES = (
+MOVES = (
     r"\b(?:mov(?:ed|e|es|ing)|chang(?:ed|e)|push(?:ed)?|put back|brought forward|postponed|re-?scheduled?|rebooked"
     r"|rearranged|switched|shifted|delayed|bumped|now|instead|actually|wait|sorry|meant?|make (?:it|that)|correction"
     r"|no|not|oops)\b"
@@ -36,26 +37,33 @@ _OF_THE_MOVE = listed(
     oops got ok okay oh hang btw fyi update ive thats say said rather starts start one time day date remember please
     appointment appt booking morning afternoon evening night till wrong mistake bad ll now so was will"""
 )
-_BARE_HOUR = r"\b(?:to|it'?s|is|now|meant|it|that|sorry,?|wait,?) (\d\d?(?:\.\d\d)?)(?:\W*\Z|,? not\b)"
+_BARE_HOUR = r"\b(?:to|it'?s|is|now|meant|it|that|sorry,?|wait,?) (\d\d?(?:\.\d\d)?)(?:\W*\Z|,? (?:not\b|(?:on )?¤))"
 _SHIFT = (
     rf"\b(?:(?:back|forward|delayed|postponed|moved|pushed)(?: by)?(?= {COUNT} )|(?={COUNT} \w+ (?:later|earlier)))"
     rf" ?(?P<count>{COUNT}) (?P<unit>day|week|fortnight)s?(?: later| earlier)?\b"
     rf"|\bthe (?:(?:{WEEKDAY}|week|one) after(?: that)?|following (?:{WEEKDAY}|week))\W*\Z"
 )
+_MOVES_HOUSE = r"\A\W*(?:i|we)\S*(?: \w+)? mov\w+ (?:to|in|into) (?:the )?[a-z]"
+_BARE_SPAN = rf"(?<![\w:.])(?:the )?(\d\d?){THROUGH}(\d\d?)\W*\Z"
 _LEAD = r"on|at|for|by|from|in"
 
 
-def moved(old_text: str, old_created: datetime | None, news: str, now: datetime) -> str | None:
+def moved(old_text: str, old_created: datetime | None, news: str, now: datetime, *, habit: bool = False) -> str | None:
     """The old statement with the news's day or time in it, to be saved as said `now`.
 
     None unless the news says that something has moved, and holds nothing but that, a day or a time, and the old
-    statement's name. News that names no subject ("no wait, it's Tuesday") fits any dated statement.
+    statement's name. News that names no subject ("no wait, it's Tuesday") fits any dated statement. A
+    `habit` has been found to move as a whole; otherwise only a correction moves a series.
     """
     if max(len(old_text), len(news)) > LONGEST_DATED or (when := read_when(old_text, old_created)) is None:
         return None
     if when.also:
         return _one_of_several(old_text, old_created, news, now)
     said = lowered(news)
+    if pattern(_MOVES_HOUSE).search(find_timing(said, expected=True).rest()):
+        return None
+    if when.first < when.last and not when.at and (ends := pattern(_BARE_SPAN).search(find_timing(said).rest())):
+        said = news = f"{said[: ends.start()]}the {ends[1]}th to the {ends[2]}th"
     if (shift := pattern(_SHIFT).search(said)) and not when.repeat:
         days = number(shift["count"] or "1") * {"day": 1, "fortnight": 14}.get(shift["unit"], 7)
         day = when.first + timedelta(-days if "forward" in shift[0] or "earlier" in shift[0] else days)
@@ -64,11 +72,13 @@ def moved(old_text: str, old_created: datetime | None, news: str, now: datetime)
     fresh, old = _without_the_old(find_timing(said, expected=names_no_subject(said))), find_timing(lowered(old_text))
     if when.bearing is Bearing.RECORD and not names_no_subject(said):
         return None
-    subject = _subject(said)
-    named = not subject or naming.names(subject, old_text, reminder="remind" in said)
-    if not pattern(_MOVES).search(said) or "?" in said or not named:
+    about = subject(said)
+    named = not about or naming.names(about, old_text, by_its_object=habit or "remind" in said)
+    if not pattern(MOVES).search(said) or "?" in said or not named:
         return None
     if len(fresh.days) > 1:
+        return None
+    if when.repeat and old.series and about and not habit:
         return None
     if when.repeat and old.series:
         edits = _of_a_series(old, fresh, news)
@@ -76,8 +86,7 @@ def moved(old_text: str, old_created: datetime | None, news: str, now: datetime)
         edits = _of_a_day(old, when, fresh, old_created, now)
     if edits is None:
         return None
-    clocks = fresh.clocks or _bare_hour(said, fresh)
-    if clocks:
+    if clocks := new_clocks(fresh):
         edits.append(_of_the_time(old, when, clocks[-1], news))
     elif not (fresh.days or fresh.series):
         return None
@@ -107,10 +116,10 @@ def _one_of_several(old_text: str, created: datetime | None, news: str, now: dat
 
 def names_no_subject(news: str) -> bool:
     """Whether it can only be about the last thing that was said."""
-    return not _subject(pattern(_SHIFT).sub(" ", lowered(news[:LONGEST_DATED])))
+    return not subject(pattern(_SHIFT).sub(" ", lowered(news[:LONGEST_DATED])))
 
 
-def _subject(said: str) -> frozenset[str]:
+def subject(said: str) -> frozenset[str]:
     """A "no" that opens a correction, and a "not" before the old day, say nothing. Any other denial does."""
     for start, _ in reversed(find_timing(said, expected=True).places()):
         if old := follows(r"not(?: on| at| the)?|rather than", said, start):
@@ -131,16 +140,26 @@ def _without_the_old(timing: TimeWords) -> TimeWords:
     )
 
 
-def _bare_hour(said: str, fresh: TimeWords) -> list[Clock]:
+def new_clocks(timing: TimeWords) -> list[Clock]:
     """After "moved to", a figure by itself is an hour."""
-    found = pattern(_BARE_HOUR).search(said)
-    if not found or any(start <= found.start(1) < end for start, end in fresh.places()):
-        return []
+    found = pattern(_BARE_HOUR).search(timing.rest())
+    if timing.clocks or not found:
+        return list(_without_the_old(timing).clocks)
     return [replace(one, start=found.start(1), end=found.end(1)) for one in find_timing(f"at {found[1]}").clocks]
 
 
+def nearest_hour(new: Clock, old: When) -> time:
+    """ "Moved to 8" is the eight o'clock that is nearer to the old time."""
+    if not new.guessed or new.ends_at or old.at is None or new.at.hour % 12 < 7:
+        return new.at
+    before = old.at.hour
+    return new.at.replace(hour=min(new.at.hour % 12, new.at.hour % 12 + 12, key=lambda hour: abs(hour - before)))
+
+
 def _of_a_series(old: TimeWords, fresh: TimeWords, news: str) -> list[_Edit] | None:
-    place = old.series[-1]
+    place = old.series[0]
+    if fresh.series and fresh.days:
+        return None
     if fresh.series:
         return [(place.start, place.end, news[fresh.series[0].start : fresh.series[0].end])]
     if not fresh.days:
@@ -166,7 +185,7 @@ def _of_a_day(
     if new is None:
         return None
     if not old.days:
-        return [(_end_of(old.text), _end_of(old.text), f" on {_spelt(new)}")]
+        return [(_end_of(old.text), _end_of(old.text), f" on {spelt(new)}")]
     if when.repeat:
         return [(old.days[0].start, old.days[0].end, f"{new.first.day} {MONTHS[new.first.month - 1].title()}")]
     if new.first == new.last and not when.vague and not follows("until|till|til", old.text, old.days[0].start):
@@ -191,7 +210,7 @@ def _new_day(mention: DayWords, text: str, old: When, now: datetime) -> When | N
     return replace(new, first=new.other, last=new.other) if new.other and new.first == old.first == old.last else new
 
 
-def _spelt(when: When) -> str:
+def spelt(when: When) -> str:
     ends = dict.fromkeys((when.first, when.last))
     return " to ".join(f"{day.day} {MONTHS[day.month - 1].title()} {day.year}" for day in ends)
 
@@ -202,7 +221,7 @@ def _put(mention: DayWords, text: str, when: When) -> _Edit:
         when = replace(when, first=when.last)
     lead = "" if led else "on " if when.first == when.last else "from "
     bare_hour = pattern(r" \d\d?(?:[:.]\d\d)?\b(?! ?[ap]\.?m)").match(text, mention.end) and not mention.is_span
-    return mention.start, mention.end, lead + _spelt(when) + " at" * bool(bare_hour and find_timing(text).clocks)
+    return mention.start, mention.end, lead + spelt(when) + " at" * bool(bare_hour and find_timing(text).clocks)
 
 
 def _end_of(text: str) -> int:
@@ -212,11 +231,8 @@ def _end_of(text: str) -> int:
 def _of_the_time(old: TimeWords, when: When, new: Clock, news: str) -> _Edit:
     put = news[new.start : new.end]
     if new.guessed and new.ends_at is None:
-        # "Moved to 8" is the eight o'clock that is nearer to the old time.
-        hours = [new.at.hour % 12, new.at.hour % 12 + 12]
-        before = when.at.hour if when.at and min(hours) > 6 else new.at.hour
-        hour = min(hours, key=lambda hour: abs(hour - before))
-        put = f"{hour % 12 or 12}{f':{new.at.minute:02}' * bool(new.at.minute)}{'pm' if hour >= 12 else 'am'}"
+        at = nearest_hour(new, when)
+        put = f"{at.hour % 12 or 12}{f':{at.minute:02}' * bool(at.minute)}{'pm' if at.hour >= 12 else 'am'}"
     if old.clocks:
         return old.clocks[0].start, old.clocks[0].end, put
     return _end_of(old.text), _end_of(old.text), f" at {put}"

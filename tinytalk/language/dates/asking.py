@@ -1,18 +1,17 @@
-"""What people ask of a calendar: what is on, a reminder, and the days that a request or a search names."""
+"""What people ask of a calendar: what is on, and the days that a request or a search names."""
 
 import re
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from tinytalk.domain.when import Days
-from tinytalk.language.dates import mentions, tense
+from tinytalk.language.dates import mentions, naming, tense
 from tinytalk.language.dates.days import Meant, Standpoint
 from tinytalk.language.dates.mentions import DayWords
-from tinytalk.language.dates.names import PART_OF_DAY, WEEK, WEEKEND, follows, listed, lowered, pattern
-from tinytalk.language.dates.reading import read_when
-from tinytalk.language.dates.timing import LONGEST_DATED, find_timing, standpoint
+from tinytalk.language.dates.names import WEEK, WEEKEND, follows, listed, lowered, pattern
+from tinytalk.language.dates.timing import find_timing, standpoint
 from tinytalk.language.sentences import spell_out
-from tinytalk.language.words import STOP_WORDS, terms, words
+from tinytalk.language.words import STOP_WORDS, stems, words
 
 _LONGEST_QUESTION = 200
 _LONGEST_REQUEST = 600
@@ -60,20 +59,7 @@ _WANTS_MORE = (
 _MY_STRETCH = (
     rf"\b(?:my|our|the) (?:(?P<weekend>{WEEKEND})|(?P<week>{WEEK})|(?P<month>month)|(?P<day>day))\b(?! of| after)"
 )
-_ASKS_FOR_A_REMINDER = (
-    r"(?:\b(?:please|pls|plz|ok|okay|oh|and|also|hey|btw|tinytalk|(?:can|could|would|will) (?:you|u)"
-    r"|i (?:need|want) you to|don'?t forget to|remember to|be sure to),? ){0,6}"
-    r"\b(?P<ask>(?:remind (?:me|us)|(?:nudge|ping|prod|bug|nag|poke|alert|notify) me|don'?t let me forget"
-    r"|(?:set|add|create|make|give me|send me|i need|i'd like)(?: up)? (?:me )?an? (?:reminder|nudge)"
-    r"|reminder(?=:| to| for)|(?P<weak>(?:tell|remember) me(?= (?:on|at|tomorrow|next)\b))))\b"
-)
 _AN_AFTERTHOUGHT = r",? (?:or (?:can|am|do|shall|should) (?:i|we)|so (?:that )?(?:i|we)|because|cos) .*"
-_RECALLS = r"\W*(?:again\W*)?(?:wh(?:at|o|en|ere|y|ich|ether)|wats?|whats|how|if|is|are|was|do|does|did)\b"
-_BY_AN_EVENT = (
-    rf" (?:(?!{_RECALLS})(?:\w+ ){{0,3}}?(?:before|after|later|next time)"
-    r"|when (?:i|we) (?:get (?:back|home|in|there)|arrive|leave))"
-    r"\b(?:(?!\bwh|\bhow\b).){0,60} to \w"
-)
 
 
 @dataclass(frozen=True)
@@ -101,7 +87,7 @@ def read_agenda_question(text: str, now: datetime, *, following: bool = False) -
     dated = "¤" in rest
     if following and timing.days and all(word in _ONLY_A_DAY for word in said):
         return AgendaQuestion(days) if (days := _days_asked(low, list(timing.days), now)) else None
-    if timing.series or pattern(_WANTS_MORE).search(rest) or read_reminder(text, now):
+    if timing.series or pattern(_WANTS_MORE).search(rest):
         return None
     if unknown:
         fits = len(unknown) <= 3 and dated and bool(pattern(_PLAINLY_THE_CALENDAR).search(rest))
@@ -198,49 +184,8 @@ def days_named(text: str, now: datetime) -> list[Days]:
 
 def names_the_plan(request: str, plan: str) -> bool:
     """Whether they share a word that is not of time. Today's "tomorrow" does not ask for last spring's."""
-    return not _subject_terms(request).isdisjoint(_subject_terms(plan))
-
-
-def _subject_terms(text: str) -> set[str]:
-    low = lowered(text[:LONGEST_DATED])
-    for start, end in reversed(find_timing(low).places()):
-        low = f"{low[:start]} {low[end:]}"
-    return set(terms(low)) - set(terms("come go get plan remind need"))
-
-
-def read_reminder(text: str, now: datetime) -> str | None:
-    """The words to save for "remind me to …". "Remind me what I said" asks for no reminder."""
-    if len(text) > _LONGEST_REQUEST:
-        return None
-    text = text.strip()
-    low = lowered(text)
-    asked = pattern(_ASKS_FOR_A_REMINDER).search(low)
-    if asked is None:
-        return None
-    by_an_event = "?" not in low[:-1] and pattern(_BY_AN_EVENT).match(low, asked.end())
-    opening = low[: asked.start()]
-    if (pattern(_RECALLS).match(low, asked.end()) and not by_an_event) or pattern(r"\bremember \w").search(opening):
-        return None
-    if opening and not _is_only_a_time(opening):
-        # "The rent is due on Friday, remind me" does ask. "They never remind me" does not.
-        closes = pattern(r"(?:[,.;!-]|\bso|\band)\s*\Z").search(opening) and "?" not in opening
-        return text.rstrip("? ") if closes and not asked["weak"] and read_when(text, now) else None
-    statement = (text[: asked.start()] + text[asked.start("ask") :]).rstrip("? ")
-    what = low[asked.end() :]
-    told = pattern(r"\W*that \w").match(what) and "?" not in what
-    to_do = by_an_event or told or pattern(r"\W*to \w").match(what)
-    if asked["weak"] or not pattern(tense.REMIND).search(low):
-        if not read_when(text, now):
-            return statement if to_do else None
-        return statement if not asked["weak"] or " to " in what else None
-    about_my_plans = pattern(r"\W*(?:of|about) (?:my |the )?(?:plans|schedule|agenda|appointments|what)\b").match(what)
-    return statement if to_do or (read_when(statement, now) and not about_my_plans) else None
-
-
-def _is_only_a_time(text: str) -> bool:
-    for start, end in reversed(find_timing(text).places()):
-        text = text[:start] + text[end:]
-    return all(pattern(rf"on|at|in|the|{PART_OF_DAY}|\d+|an?|hours?|min(?:ute)?s?").fullmatch(w) for w in words(text))
+    shared = set(naming.telling_words(request)) & set(naming.telling_words(plan))
+    return not shared <= set(stems([*STOP_WORDS, "need"]))
 
 
 def days_searched(text: str, covered: tuple[date, date], today: date) -> tuple[tuple[Days, ...], set[str]]:

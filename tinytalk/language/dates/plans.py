@@ -20,7 +20,7 @@ _WHEN = (
 )
 _NEXT = rf"{_POLITE}what is (?:my |our )next (?P<about>.+)"
 _WHATEVER_IS_NEXT = rf"{_POLITE}(?:whens|wh(?:en|at) is) (?:my|our) next (?:appointment|appt|plan|reminder|booking)"
-_CALL_OFF = rf"{_POLITE}(?:(?:cancel|call off|scrap)|(?:delete|remove|drop|clear)(?=.* reminder)) (?P<about>.+)"
+_CALL_OFF = rf"{_POLITE}(?:(?:cancel|call off|scrap|skip)|(?:delete|remove|drop|clear)(?=.* reminder)) (?P<about>.+)"
 _STOP_REMINDING = rf"{_POLITE}(?:stop reminding|do not remind|no need to remind) me (?P<about>.+?)(?: any more)?"
 _OF_ANY_PLAN = listed("next due get need supposed meant happening scheduled exactly trip")
 _LEANS_ON_THE_LAST = r"\b(?:s?he|it|they|him|her|them|his|its|their|there|that|too|same|another|shes|hes)\b"
@@ -39,6 +39,8 @@ class PlanRequest:
     cancels: bool = False
     """Otherwise it asks when."""
     of_a_reminder: bool = False
+    dated: str = ""
+    """Its words, if they name a day or a time too, and so may mean one occasion of a series."""
 
     def mentions(self, plan: str) -> bool:
         if self.of_a_reminder and not pattern(tense.REMIND).search(lowered(plan)):
@@ -47,7 +49,7 @@ class PlanRequest:
 
     def names(self, plan: str) -> bool:
         """ "Cancel the gym" does not name "remind me to cancel the gym"."""
-        return naming.names(self.about, plan, reminder=self.of_a_reminder)
+        return naming.names(self.about, plan, by_its_object=self.of_a_reminder)
 
 
 def read_plan_request(text: str) -> PlanRequest | None:
@@ -59,9 +61,9 @@ def read_plan_request(text: str) -> PlanRequest | None:
         about = frozenset(naming.telling_words(found["about"])) - set(stems([*STOP_WORDS, *_OF_ANY_PLAN]))
         return PlanRequest(about, of_a_reminder="reminder" in plain) if about else None
     found = pattern(_CALL_OFF).fullmatch(plain) or pattern(_STOP_REMINDING).fullmatch(plain)
-    # With a day, it may mean one occasion of a series, or another day's plan than the one that is saved.
-    if found and not find_timing(plain).places() and (about := frozenset(naming.telling_words(found["about"]))):
-        return PlanRequest(about, True, "remind" in plain)
+    if found and (about := frozenset(naming.telling_words(found["about"], expected=True))):
+        dated = found["about"] if find_timing(plain, expected=True).places() else ""
+        return PlanRequest(about, True, "remind" in plain, dated) if dated or "skip" not in plain else None
     return None
 
 

@@ -180,7 +180,7 @@ def _on_days(
         when = _occasion(mention, meant, seen, timing.without(shift).rest(), lasts, anchored=said is not None)
         words = "" if mention.names_its_month or shift else " ".join(text[mention.start : mention.end].split())
         when, previous = replace(when, words=words, aside=_may_be_lasting(mention, timing)), when.first
-        for one in (timed(when, found) for found in [*clocks] or [None]):
+        for one in (timed(when, found) for found in clocks or (None,)):
             yield _shifted(one, shift, timing) if shift else one
 
 

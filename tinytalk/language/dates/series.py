@@ -64,7 +64,7 @@ def read(timing: TimeWords, said: datetime | None, *, wanted: bool) -> list[When
             continue
         for place in left_out:
             repeat = _without(repeat, place, timing, said)
-        for clock in [*clocks] or [None]:
+        for clock in clocks or (None,):
             # A course that is counted loses no dose to an hour that has already gone.
             late = (lasts or so_many) and not bounds.start and said and clock and clock.at < said.time()
             since = max(start, said.date() + timedelta(1)) if said and late else start

@@ -7,13 +7,25 @@ ENDED = (
     r"\b(?:used to|no longer|no more|any ?more|stopp(?:ed|ing)|g[ai]v(?:e|en|ing) up|quit(?:ting)?|dropp(?:ed|ing)"
     r"|cancell?ed|(?:done|finished|through) with|had enough of|(?:is|are) over|ha(?:s|ve) (?:ended|finished))\b"
 )
-REMIND = r"(?:remind (?:me|us)|(?:nudge|ping|prod|bug|nag|poke|alert|notify) me|reminder|let me forget)"
-
-_PAST = listed(
-    """was were wasn't weren't had did didn't went came saw met took gave made bought sold ate drank drove flew ran won
-    lost left began broke fell found sent spent paid spoke wrote became brought caught slept swam threw woke wore built
-    held heard felt forgot rang told said born been done gone died"""
+ASKS_TO_BE_REMINDED = (
+    r"(?:remind (?:me|us)|(?:nudge|ping|prod|bug|nag|poke|alert|notify) me|don'?t let me forget"
+    r"|(?:set|add|create|make|give me|send me|i need|i'd like)(?: up)? (?:me )?an? (?:reminder|nudge))"
 )
+ON_THE_LIST = r"\b(?:to|on|onto) (?:my|our|the) (?:(?:to[-\s]?do|task)s? list|to-?dos?|tasks)\b"
+ADDS_A_TASK = r"add an? (?:task|to-?do)\b"
+REMIND = rf"(?:{ASKS_TO_BE_REMINDED}|reminder|{ON_THE_LIST}|{ADDS_A_TASK})"
+PRESENT_OF = dict(
+    pair.partition(":")[::2]
+    for pair in listed(
+        """did:do went:go came:come saw:see met:meet took:take gave:give made:make bought:buy sold:sell ate:eat
+        drank:drink drove:drive flew:fly ran:run won:win lost:lose left:leave began:begin broke:break fell:fall
+        found:find sent:send spent:spend paid:pay spoke:speak wrote:write became:become brought:bring caught:catch
+        slept:sleep swam:swim threw:throw woke:wake wore:wear built:build held:hold heard:hear felt:feel forgot:forget
+        rang:ring told:tell said:say"""
+    )
+)
+
+_PAST = {*PRESENT_OF, *listed("was were wasn't weren't had didn't born been done gone died")}
 _NOT_PAST = listed(
     """is are am isn't aren't i'm im we're he's she's it's its they're that's there's will won't i'll we'll he'll she'll
     they'll gonna going must should need needs due have has i've we've comes starts begins goes arrives leaves opens

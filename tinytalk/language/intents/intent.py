@@ -6,6 +6,7 @@ from datetime import datetime
 from tinytalk.language import dates
 from tinytalk.language.dates.asking import AgendaQuestion
 from tinytalk.language.dates.plans import PlanRequest
+from tinytalk.language.intents import reminders
 from tinytalk.language.intents.corrections import asks_for_an_update
 from tinytalk.language.intents.forget_requests import ForgetRequest, read_forget, without_forgetting
 from tinytalk.language.intents.memory_talk import SearchRequest, read_search
@@ -31,11 +32,19 @@ class Intent:
     """Set when the vault may be able to answer `asked` by itself."""
     agenda: AgendaQuestion | None = None
     plan: PlanRequest | None = None
+    command: str | None = None
+    """/todo or /snooze, asked for in plain words."""
+    finished: str | None = None
+    """The words that report a finished task. They tick one off only if they name it exactly, and otherwise ask."""
 
 
 def read_intent(text: str, *, after_agenda: bool = False) -> Intent:
     now = datetime.now().astimezone()
-    if reminder := dates.read_reminder(text, now):
+    if (until := reminders.read_snooze(text, now)) is not None:
+        return Intent(text=text, command=f"/snooze {until}")
+    if reminders.asks_for_the_list(text):
+        return Intent(text=text, command="/todo")
+    if reminder := reminders.read_reminder(text, now):
         return Intent(text=text, save=SaveRequest(reminder))
     save, forget = read_request(text) or read_foreign_request(text), read_forget(text)
     # "From now on, forget that…" reads as a standing order too.
@@ -55,4 +64,5 @@ def read_intent(text: str, *, after_agenda: bool = False) -> Intent:
         search=read_search(text),
         forget=forget,
         plan=dates.read_plan_request(text),
+        finished=reminders.read_finished(text),
     )

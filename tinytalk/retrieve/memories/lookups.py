@@ -62,7 +62,7 @@ def labels(memory: Memory, audience: Audience) -> str:
     statuses = {Status.CONFLICT: "not settled", Status.PENDING: "unfinished", Status.CURRENT: None}
     ending = "expired" if memory.expired(audience.now) else "until"
     found = [
-        statuses.get(memory.status, str(memory.status)),
+        "done" if memory.done else statuses.get(memory.status, str(memory.status)),
         str(memory.scope) if memory.scope.reach is not Reach.GLOBAL else None,
         "for everyone" if memory.owner == EVERYONE else None,
         "pinned" if memory.pinned else None,

@@ -52,6 +52,7 @@ class Startup:
         await chat.redraw(keep_notices=True)
         self._outbox.open()
         self._spawn(link.watch)
+        self._spawn(link.ring)
 
         chosen = await self._first_choice()
         await asyncio.gather(

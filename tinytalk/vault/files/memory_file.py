@@ -4,7 +4,7 @@ import difflib
 import re
 import secrets
 from collections.abc import Callable, Iterator, Mapping
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 from functools import lru_cache
 from typing import TypeVar
@@ -31,6 +31,7 @@ from tinytalk.domain.when import Bearing, When
 from tinytalk.language import dates
 from tinytalk.language.facts.statements import normal_key, read_facts
 from tinytalk.language.instructions.kinds import is_about_every_reply
+from tinytalk.language.intents.reminders import is_task
 from tinytalk.language.secrets import holds_secret
 from tinytalk.language.words import fold
 from tinytalk.vault.files import front_matter
@@ -84,6 +85,8 @@ def render(draft: Draft, now: datetime) -> bytes:
         "pinned": draft.pinned,
         "expires": draft.expires,
         "when": draft.when,
+        "except": tuple(day.isoformat() for day in draft.skipped),
+        "done": False if draft.task or (draft.source is Source.EXPLICIT and is_task(draft.text)) else None,
         "tags": draft.tags,
         # An empty list says that nothing is to be avoided, so it is written too.
         "avoid": None if draft.avoid is None else list(draft.avoid),
@@ -145,6 +148,10 @@ def _understand(path: str, document: front_matter.Document, owner: str, doubts: 
         when = advisory("when", lambda written: dates.read_field(written.strip("[]"), created, text))
     else:
         when = None if quoted else dates.read_when(text, created)
+    skipped = _days(fields["except"], doubts) if "except" in fields else ()
+    when = when.without(skipped) if when and skipped else when
+    if (done := advisory("done", _yes_or_no)) is None and source is Source.EXPLICIT and is_task(text):
+        done = False
     facts = () if quoted else facts_of(text, when)
     if pinned is None:
         pinned = source is Source.EXPLICIT and is_about_every_reply(text)
@@ -154,7 +161,7 @@ def _understand(path: str, document: front_matter.Document, owner: str, doubts: 
         text=text,
         owner=owner,
         scope=scope,
-        status=status or Status.CURRENT,
+        status=Status.SUPERSEDED if done else status or Status.CURRENT,
         written_status=status,
         source=source,
         origin=advisory("origin", str),
@@ -163,6 +170,9 @@ def _understand(path: str, document: front_matter.Document, owner: str, doubts: 
         pinned=pinned,
         created=created,
         when=when,
+        skipped=skipped,
+        done=done,
+        snoozed=advisory("snoozed", dates.read_moment),
         unplaced=not (when or created or quoted or "when" in fields) and dates.needs_its_day(text),
         expires=value("expires", lambda written: dates.read_expiry(written.strip("[]"))),
         supersedes=_names(fields.get("supersedes")),
@@ -232,6 +242,14 @@ def _names(field: Field | None) -> tuple[str, ...]:
 
 def _listed(field: Field) -> tuple[str, ...]:
     return tuple(item.strip() for text in field.texts() for item in text.split(",") if item.strip())
+
+
+def _days(field: Field, doubts: list[tuple[int, str]]) -> tuple[date, ...]:
+    try:
+        return tuple(dates.read_moment(written).date() for written in _listed(field))
+    except ValueError as error:
+        doubts.append((field.line, f"except: {error}. The memory still counts, with no day left out."))
+        return ()
 
 
 def _tags(field: Field | None) -> tuple[str, ...]:

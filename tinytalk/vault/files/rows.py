@@ -1,7 +1,7 @@
 """A memory as a row of plain values, for the caches."""
 
 import hashlib
-from datetime import datetime
+from datetime import date, datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -26,7 +26,8 @@ def to_row(m: Memory) -> list[Any]:
     times = [moment and moment.isoformat() for moment in (m.created, m.expires)]
     plain = [m.id, m.text, m.owner, m.origin, m.values, m.pinned]
     lists = [m.supersedes, m.conflicts, m.tags, m.avoid, m.when and m.when.to_row(), m.unplaced]
-    return [*plain, str(m.scope), m.written_status, m.source, facts, *times, *lists]
+    of_a_plan = [[day.isoformat() for day in m.skipped], m.done, m.snoozed and m.snoozed.isoformat()]
+    return [*plain, str(m.scope), m.written_status, m.source, facts, *times, *lists, *of_a_plan]
 
 
 _scope = cache(Scope.parse)
@@ -38,14 +39,14 @@ def from_row(path: str, *row: Any) -> Memory:
     memory_id, text, owner, origin, values, pinned, scope, status, source, facts, created, expires, *lists = row
     # A conversation's traces from an earlier release have no `when`.
     supersedes, conflicts, tags, avoid = lists[:4]
-    when, unplaced = [*lists[4:], None, None][:2]
+    when, unplaced, skipped, done, snoozed = [*lists[4:], *[None] * 5][:5]
     return Memory(
         id=memory_id,
         path=path,
         text=text,
         owner=owner,
         scope=_scope(scope),
-        status=_STATUSES[status or Status.CURRENT],
+        status=Status.SUPERSEDED if done else _STATUSES[status or Status.CURRENT],
         written_status=status and _STATUSES[status],
         source=_SOURCES[source],
         origin=origin,
@@ -56,6 +57,9 @@ def from_row(path: str, *row: Any) -> Memory:
         expires=expires and datetime.fromisoformat(expires),
         when=when and When.from_row(when),
         unplaced=bool(unplaced),
+        skipped=tuple(map(date.fromisoformat, skipped or ())),
+        done=done,
+        snoozed=snoozed and datetime.fromisoformat(snoozed),
         supersedes=tuple(supersedes),
         conflicts=tuple(conflicts),
         tags=tuple(tags),

@@ -21,6 +21,7 @@ _WAITING = (Status.PENDING, Status.PROPOSED)
 
 class Fate(StrEnum):
     REPLACED = "replaced"
+    DONE = "done"
     EDITED = "edited"
     EXPIRED = "expired"
     FORGOTTEN = "forgotten"
@@ -65,7 +66,7 @@ def timeline(vault: VaultFolder, snapshot: Snapshot, memory_id: str) -> list[Per
         last = replace(lives[memory.id][-1], status=memory.status, memory=memory)
         if memory.status is Status.SUPERSEDED:
             starts = [lives[m.id][0].start for m in family if memory.id in m.supersedes and m.status not in _WAITING]
-            last = _ended(last, min(starts, default=None), Fate.REPLACED)
+            last = _ended(last, min(starts, default=None), Fate.DONE if memory.done else Fate.REPLACED)
         elif memory.expired(now):
             last = _ended(last, memory.expires, Fate.EXPIRED)
         lives[memory.id][-1] = last
