@@ -17,10 +17,10 @@ from tinytalk.settings import Settings
 @click.option("--suggest", is_flag=True, help="Also propose memories from your own messages.")
 @with_settings
 def command(settings: Settings, file: Path, suggest: bool) -> None:
-    """Import another assistant's chats, or its list of memories.
+    """Import another assistant's chats, its list of memories, or a calendar.
 
     FILE is a ChatGPT or Claude export, zipped or not; text with a memory on each line; MEMORY.md or USER.md; the MCP
-    memory server's memory.jsonl; or JSON Lines of {conversation, id, speaker, time, text}.
+    memory server's memory.jsonl; JSON Lines of {conversation, id, speaker, time, text}; or an .ics file.
     """
     from tinytalk.ingest.importing import import_file
     from tinytalk.memory.service import MemoryService

@@ -1,4 +1,4 @@
-"""`import`: whatever another assistant gave its user, be it chats, memories or both."""
+"""`import`: whatever another assistant gave its user, be it chats, memories or both; or a calendar."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -6,6 +6,7 @@ from threading import Event
 
 from tinytalk.errors import TinyTalkError
 from tinytalk.ingest.archives import MB, ExportFile, Holds, files_of, naming
+from tinytalk.ingest.calendars import CalendarReport, import_calendar, is_calendar
 from tinytalk.ingest.chats.chats import import_chats
 from tinytalk.ingest.json_items import json_items
 from tinytalk.ingest.lists.lines import ListEntry, read_lines
@@ -28,13 +29,15 @@ def import_file(
     suggest: Callable[[str], Sequence[str]] | None = None,
     stop: Event | None = None,
     report: Report = ignore,
-) -> ImportReport:
+) -> ImportReport | CalendarReport:
     """Everything is read once before anything is written, so a damaged export leaves the vault as it was."""
     if (cache := vault.cache) is None:
         raise TinyTalkError(f"The vault {vault.root} is read-only, so nothing can be imported. Make it writable.")
     path, result = Path(path).expanduser(), ImportReport()
     if path.resolve().is_relative_to((vault.root / "memories").resolve()) or path.resolve() == vault.root.resolve():
         raise TinyTalkError(f"{path}: this is the vault itself. Name a file outside it.")
+    if is_calendar(path):
+        return import_calendar(path, vault, cache)
     lists: list[MemoryList] = []
     projects: dict[str, str] = {}
     has_chats = False
