@@ -73,9 +73,17 @@ def test_events_arrive_as_proposals_with_their_zones_series_and_exceptions(vault
     assert not any("Counselling" in record.text for record in vault.agenda().records)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_other_encodings_give_the_same_words(bring, vault, encoding):
-    bring(GOOGLE.decode().encode(encoding))
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"\xef\xbb\xbf" + GOOGLE,
+        GOOGLE.replace(b"\r\n", b" \n"),
+        GOOGLE.replace("ë".encode(), b"\xc3\r\n\t\xab"),
+    ],
+    ids=["a byte order mark", "trailing spaces", "a fold inside a letter"],
+)
+def test_an_untidy_file_gives_the_same_words(bring, vault, content):
+    bring(content)
     assert "Cabin with Zoë, Åsa and José, at Tromsø" in [record.text for record in vault.memories().records]
 
 
@@ -101,6 +109,7 @@ def test_an_events_words_are_never_the_persons_own(vault, bring):
     [
         (b"", "no iCalendar file"),
         (b"<html>Sign in</html>", "no iCalendar file"),
+        (GOOGLE.decode().encode("cp1252"), "not UTF-8"),
         (GOOGLE[:-40], "cut short"),
         (GOOGLE.replace(b"DATE:20260320", b"DATE:20260231"), "Cabin.*DTSTART"),
         (GOOGLE.replace(b"DTSTART;VALUE=DATE:20260320\r\n", b""), "no start"),

@@ -1,5 +1,6 @@
 """The events of an iCalendar file, each with its days as a memory holds them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -7,7 +8,6 @@ from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo
 
-import charset_normalizer
 from icalendar import Calendar, Component
 
 from tinytalk.domain.repeat import FIRST_DAY, LAST_DAY, Repeat
@@ -65,10 +65,12 @@ def read_calendar(content: bytes, skipped: Counter[str]) -> Contents:
 
 
 def _calendars(content: bytes) -> list[Component]:
-    # A line may be folded in the middle of a letter.
-    content = content.replace(b"\r\n ", b"").replace(b"\n ", b"") if b"\0" not in content else content
-    guess = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    text = str(guess or "").strip().replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        # A line may be folded in the middle of a letter.
+        lines = re.sub(rb"\r?\n[ \t]", b"", content).splitlines()
+        text = b"\n".join(line.rstrip() for line in lines).decode("utf-8-sig").strip()
+    except UnicodeDecodeError:
+        raise TinyTalkError("it is not UTF-8 text, as an iCalendar file must be. Save it as UTF-8.") from None
     if not text.upper().startswith("BEGIN:VCALENDAR"):
         raise TinyTalkError("it is no iCalendar file, which starts with BEGIN:VCALENDAR. Export the calendar again.")
     if not text.upper().endswith("END:VCALENDAR") or text.upper().count("\nBEGIN:") + 1 != text.upper().count("\nEND:"):
