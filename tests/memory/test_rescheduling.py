@@ -27,6 +27,7 @@ def evenings(vault):
         ("Remember this: band on 20 March is moved to 21 March at 3pm", "13@19 21@15 27@19"),
         ("Remember this: band moved to 8 on 20 March", "13@19 20@20 27@19"),
         ("Remember this: band is now on Mondays", "16@19 23@19"),
+        ("Remember this: band moved from Fridays to Mondays", "16@19 23@19"),
         ("Remember this: band moved to 6pm", "13@18 20@18 27@18"),
         ("Remember this: I'm done with band on Fridays", ""),
         ("Remember this: band moved to Thursday", "13@19 20@19 27@19"),

@@ -7,7 +7,7 @@ from tinytalk.domain.memory import EVERYONE, PRIVATE, Draft, Memory, Reach, Sour
 from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.language import dates
 from tinytalk.language.instructions.kinds import is_about_every_reply
-from tinytalk.language.intents.reminders import is_task
+from tinytalk.language.intents.reminders import is_task, what_will_happen
 from tinytalk.language.secrets import holds_secret
 from tinytalk.memory.division import Division
 from tinytalk.memory.plan import Plan
@@ -64,8 +64,8 @@ def for_plans(plans: Sequence[Plan], ids: Sequence[str], applied: Applied | None
     first, *rest = told
     private = any(plan.draft.scope == PRIVATE or any(other.private for other in plan.others) for plan in plans)
     said = " ".join([first, *(f"Also {part}" for part in rest)])
-    for task in [plan.draft for plan in plans if is_task(plan.draft.text)][:1]:
-        said += f" {dates.RINGS_WHILE_OPEN}" if dates.read_when(task.text, task.created) else " It is on /todo."
+    tasks = (plan.draft for plan in plans if plan.draft.source is Source.EXPLICIT and is_task(plan.draft.text))
+    said = " ".join([said, *dict.fromkeys(what_will_happen(one.text, one.created) for one in tasks if one.created)])
     return receipt(plans[0].outcome, said, ids, applied=applied, private=private)
 
 

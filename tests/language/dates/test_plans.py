@@ -4,7 +4,7 @@ import pytest
 
 from tests.clock import clock_at
 from tinytalk.language import dates
-from tinytalk.language.intents.reminders import read_reminder
+from tinytalk.language.intents.reminders import read_reminder, what_will_happen
 
 SATURDAY = datetime(2026, 12, 26, 11, tzinfo=UTC)
 
@@ -79,7 +79,7 @@ def test_what_cannot_stand_alone_stays_whole(text):
 @pytest.mark.parametrize("text", ["remind me the day before the mot to fill up", "remind me when i get home to eat"])
 def test_a_reminder_that_hangs_on_an_event_is_saved_and_said_to_have_no_date(text):
     assert read_reminder(text, SATURDAY) == text
-    assert dates.understood(text, SATURDAY).startswith("no date")
+    assert "will not ring" in what_will_happen(text, SATURDAY)
 
 
 @pytest.mark.parametrize("text", ["remind me what i said after lunch to tom", "remind me who comes before jo to speak"])

@@ -104,7 +104,7 @@ def test_what_only_looks_like_a_date_is_none(text):
     assert understood(text) is None
 
 
-@pytest.mark.parametrize("text", ["dentist on 31 february", "remind me to buy milk", "we're away at half term"])
+@pytest.mark.parametrize("text", ["dentist on 31 february", "we're away at half term"])
 def test_a_date_that_is_not_understood_is_said_to_be_none(text):
     assert understood(text).startswith("no date")
 

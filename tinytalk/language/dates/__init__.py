@@ -13,7 +13,6 @@ from tinytalk.language.dates.moments import read_day_end, read_expiry, read_mome
 from tinytalk.language.dates.plans import read_plan_request, separate_plans
 from tinytalk.language.dates.reading import read_when
 from tinytalk.language.dates.saving import (
-    RINGS_WHILE_OPEN,
     is_reminder,
     needs_its_day,
     same_occasion,
@@ -24,7 +23,6 @@ from tinytalk.language.dates.starts import as_begun
 from tinytalk.language.dates.wording import day, deadline, describe, full_day, time_labels
 
 __all__ = [
-    "RINGS_WHILE_OPEN",
     "as_begun",
     "day",
     "days_named",

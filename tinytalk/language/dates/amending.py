@@ -45,6 +45,7 @@ _SHIFT = (
 )
 _MOVES_HOUSE = r"\A\W*(?:i|we)\S*(?: \w+)? mov\w+ (?:to|in|into) (?:the )?[a-z]"
 _BARE_SPAN = rf"(?<![\w:.])(?:the )?(\d\d?){THROUGH}(\d\d?)\W*\Z"
+_SAYS_NOTHING = rf"\Ano\b(?=,| wait| it| sorry| make| actually)|\bnot \d\d?\b|\bfrom {WEEKDAY}s(?= to )"
 _LEAD = r"on|at|for|by|from|in"
 
 
@@ -124,7 +125,7 @@ def subject(said: str) -> frozenset[str]:
     for start, _ in reversed(find_timing(said, expected=True).places()):
         if old := follows(r"not(?: on| at| the)?|rather than", said, start):
             said = said[: old.start()] + said[start:]
-    said = pattern(r"\Ano\b(?=,| wait| it| sorry| make| actually)|\bnot \d\d?\b").sub("", said)
+    said = pattern(_SAYS_NOTHING).sub("", said)
     rest = set(naming.telling_words(said, expected=True)) - set(stems(list(_OF_THE_MOVE)))
     return frozenset(word for word in rest if not (word.isdigit() and int(word) <= 24))
 

@@ -8,6 +8,7 @@ from tinytalk.language.dates.names import (
     COUNT,
     COUNT_WORD,
     HOUR_WORD,
+    MOVED_FROM,
     THROUGH,
     ends_a_phrase,
     follows,
@@ -63,7 +64,7 @@ def find(text: str, whole: str) -> list[Clock]:
         between = word_before(text, found.start()) in ("between", "btwn")
         link = pattern(rf"{THROUGH}| and " if between else THROUGH).match(text, found.end())
         second = link and pattern(_TIME).match(text, link.end())
-        if second and follows(r"(?:moved?|changed?|pushed|postponed|rescheduled)\b.{0,30}from", text, found.start()):
+        if second and follows(MOVED_FROM, text, found.start()):
             found, second = second, None
         elif not _is_a_time(found, second, text, after=clocks[-1].end if clocks else None):
             continue

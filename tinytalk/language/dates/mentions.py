@@ -12,6 +12,7 @@ from tinytalk.language.dates.names import (
     FULL_WEEKDAY,
     MONTH,
     MONTHS,
+    MOVED_FROM,
     PART_OF_DAY,
     RANK,
     THROUGH,
@@ -305,7 +306,8 @@ def _joined(mentions: list[DayWords], text: str) -> Iterator[DayWords]:
         link = rf"{THROUGH}| and " if word_before(text, one.start) == "between" else THROUGH
         # In "every week on Monday until June", it is the series that ends.
         of_a_series = "¤" in text and two and two.form != one.form and word_after(text, one.end) in ("until", "till")
-        if two and pattern(link).fullmatch(text, one.end, two.start) and not (of_a_series or _is_a_move(one, text)):
+        apart = of_a_series or follows(MOVED_FROM, text, one.start)
+        if two and pattern(link).fullmatch(text, one.end, two.start) and not apart:
             yield replace(one, end=two.end, through=two)
             at += 1
         elif two and _names_it_again(one, two, text):
@@ -320,11 +322,6 @@ def _names_it_again(one: DayWords, two: DayWords, text: str) -> bool:
     coarser = one.form.name in ("near", "weekday", "period", "month") and two.form.name != one.form.name
     exact = two.form.name in ("day month", "month day", "rank", "iso", "figures", "weekday")
     return coarser and exact and bool(pattern(r",? \(?(?:on )?").fullmatch(text, one.end, two.start))
-
-
-def _is_a_move(one: DayWords, text: str) -> bool:
-    moves = r"(?:moved?|changed?|pushed|put back|brought forward|postponed|rescheduled|switched|shifted)\b.{0,30}from"
-    return bool(follows(moves, text, one.start))
 
 
 def _with_a_bare_end(one: DayWords, text: str) -> DayWords:

@@ -32,6 +32,7 @@ TOMORROW = "(?:tomm?orr?ow|tmrw?|tmw|tmoro|tomoz|tomm?orr?o|2morr?ow?|the morra)
 WEEK = "(?:week|wk)"
 WEEKEND = r"(?:week-?end|wke?nd)"
 PART_OF_DAY = "(?:mornin[g']?|afternoon|arvo|evening|eve|night|nite|lunchtime|dinnertime|teatime)"
+MOVED_FROM = r"(?:moved?|changed?|pushed|put back|brought forward|postponed|rescheduled|switched|shifted)\b.{0,30}from"
 THROUGH = r"(?: ?[-–—] ?| (?:to|till?|'til|until|through(?: to)?|thru) )"
 
 

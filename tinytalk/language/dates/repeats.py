@@ -8,6 +8,7 @@ from tinytalk.domain.repeat import WEEKDAY_CODES, Repeat
 from tinytalk.language.dates.names import (
     COUNT,
     FULL_WEEKDAY,
+    MOVED_FROM,
     PART_OF_DAY,
     RANK,
     THROUGH,
@@ -52,6 +53,9 @@ def find(text: str) -> list[Series]:
     if not pattern(r"every|each|alternate|days\b|ly\b|the month|ings\b|noons\b|nights\b|ce a|times|end").search(text):
         return []
     kept: list[Series] = []
+    # "Moved from Wednesdays to Fridays" is no range of days.
+    if old := pattern(rf"\b{MOVED_FROM} ({WEEKDAY}s) to ").search(text):
+        text = text[: old.start(1)] + "~" * len(old[1]) + text[old.end(1) :]
     for source in _WORDINGS:
         for found in pattern(source).finditer(text):
             if all(found.end() <= other.start or found.start() >= other.end for other in kept):

@@ -8,8 +8,6 @@ from tinytalk.language.dates.names import lowered, pattern
 from tinytalk.language.dates.reading import read_when, read_whole
 from tinytalk.language.dates.timing import LONGEST_DATED, UnreadError
 
-RINGS_WHILE_OPEN = "Reminders ring while TinyTalk is open, and when a timer runs tinytalk ring."
-
 _NO_DAY = (
     r"\b(?:(?:on|after|before|at|over|during|until|by|next|this) (?:the )?(?:bank holiday|half[-\s]term|holidays|term"
     r"|semester|pay ?day|thanksgiving|eid|diwali|ramadan|passover|hanukkah)|(?:next|this) (?:spring|summer|autumn|fall"
@@ -27,20 +25,10 @@ def understood(text: str, now: datetime) -> str | None:
     if when:
         doubt = next((one.other for one in when.each() if one.other), None)
         other = f", not {wording.full_day(doubt)}: say so if you meant that" if doubt else ""
-        return wording.describe(when, now) + _hour_of_ringing(text, when, now) + other
+        return wording.describe(when, now) + other
     low = lowered(text) if len(text) <= LONGEST_DATED else ""
     unknown = pattern(_NO_DAY).search(low) and not tense.looks_back(low, len(low), len(low))
-    if is_reminder(low):
-        return "no date, so it will not ring"
     return "no date understood, so it is not on the agenda" if unknown else None
-
-
-def _hour_of_ringing(text: str, when: When, now: datetime) -> str:
-    if not is_reminder(text) or when.also or (when.repeat and when.at):
-        return ""
-    if when.rings() < now.replace(microsecond=0) and not when.repeat:
-        return ", too late to ring: give a time that is to come"
-    return "" if when.at else f", rings at {when.rings():%H:%M}"
 
 
 def needs_its_day(text: str) -> bool:

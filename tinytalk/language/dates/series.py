@@ -13,6 +13,7 @@ from tinytalk.language.dates.mentions import DayWords
 from tinytalk.language.dates.names import COUNT, follows, number, pattern, word_before
 from tinytalk.language.dates.repeats import Series
 from tinytalk.language.dates.timing import UNIT, UNTIL, Place, TimeWords, are_listed, standpoint, timed
+from tinytalk.language.negation import NEGATION
 
 _ANNIVERSARY = (
     r"(?<!\d(?:st|nd|rd|th)\s)(?<!for\sher\s)(?<!for\shis\s)(?<!for\smy\s)"
@@ -42,6 +43,8 @@ class _Bounds:
 
     start: date | None = None
     until: date | None = None
+    vague: bool = False
+    """The start names no one day, as "in May" does not."""
 
 
 def is_recurring(timing: TimeWords) -> bool:
@@ -59,7 +62,7 @@ def read(timing: TimeWords, said: datetime | None, *, wanted: bool) -> list[When
         return []
     timing, bounds, named = _bounds(timing, [m for m in timing.days if m not in left_out], said)
     found: list[When] = []
-    for repeat, start, clocks in _rules(timing, paces, named, bounds.start, said):
+    for repeat, start, clocks in _rules(timing, paces, named, bounds, said):
         if repeat.part("FREQ") == "DAILY" and not (clocks or wanted or lasts or bounds.until):
             continue
         for place in left_out:
@@ -78,7 +81,7 @@ def read(timing: TimeWords, said: datetime | None, *, wanted: bool) -> list[When
         raise timing.unread(*so_many.span())
     if found:
         _count_the_times(timing, paces, found)
-        timing.refuse_leftovers(_NARROWS)
+        timing.refuse_leftovers(_NARROWS if wanted else rf"{_NARROWS}|\b{NEGATION}\b[^,;]*?[¤·]+")
     return found
 
 
@@ -135,11 +138,12 @@ def _bounds(
     bounds, others = _Bounds(), list[DayWords]()
     for day in days:
         ends, begins = follows(_ENDS, timing.text, day.start), follows(_BEGINS, timing.text, day.start)
-        throughout = day.is_span or follows("in|during|for|throughout|all", timing.text, day.start)
+        throughout = day.is_span or follows("in|during|throughout|all", timing.text, day.start)
         if ends:
             bounds.until = _meant(day, timing, said, bounds.start).last
         elif (begins or throughout) and not (day.is_span and _is_any_week(day)):
             meant = _meant(day, timing, said)
+            bounds.vague = meant.vague
             bounds.start, bounds.until = meant.first, meant.last if day.is_span or not begins else bounds.until
         else:
             others.append(day)
@@ -148,14 +152,16 @@ def _bounds(
 
 
 def _rules(
-    timing: TimeWords, paces: Sequence[Series], named: Sequence[DayWords], start: date | None, said: datetime | None
+    timing: TimeWords, paces: Sequence[Series], named: Sequence[DayWords], bounds: _Bounds, said: datetime | None
 ) -> Iterator[tuple[Repeat, date, Sequence[Clock]]]:
     """Each rule, the day from which it counts, and its times. "Every 2 weeks" takes its days from those beside it."""
-    seen = standpoint(said)
+    seen, start = standpoint(said), bounds.start
     exact = [one for one in paces if one.repeat.part("BYDAY") or one.repeat.part("BYMONTHDAY")]
     pace = next((one for one in paces if one not in exact), paces[0])
     how_often, every = pace.repeat.part("FREQ"), pace.repeat.part("INTERVAL")
     if not exact and not named and (start or pace.repeat.names_its_days):
+        if not pace.repeat.names_its_days and (bounds.vague or (bounds.until and how_often == "YEARLY")):
+            raise timing.unread(pace.start, pace.end)
         yield _on(pace.repeat, start or seen.today), start or seen.today, timing.clocks
     for places, clocks in timing.with_their_clocks([*exact, *named]):
         weekly = list[str]()

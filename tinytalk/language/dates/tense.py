@@ -99,8 +99,8 @@ def has_ended(text: str, start: int, *, yearly: bool) -> bool:
     """Whether the series at this place is denied, given up or behind the speaker."""
     if pattern(REMIND).search(text):
         return False
-    clause = pattern(r"(?:(?!\b(?:but|so|because)\b)[^,;])*\Z").search(text, 0, start)
-    if pattern(ENDED).search(text) or (clause and has_negation(clause[0])):
+    clause = pattern(r"(?:(?!\b(?:and|but|so|because)\b)[^,;])*\Z").search(text, 0, start)
+    if clause and (pattern(ENDED).search(text, clause.start()) or has_negation(clause[0])):
         return True
     goes_on = yearly or pattern(r"\b(?:start|join|sign|beg[au]n|now|been|since|moved|changed|switched)").search(text)
     return not goes_on and looks_back(text, start, start)

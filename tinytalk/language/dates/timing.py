@@ -10,17 +10,14 @@ from tinytalk.language.dates import clock, joints, mentions, repeats, tense
 from tinytalk.language.dates.clock import Clock
 from tinytalk.language.dates.days import Standpoint
 from tinytalk.language.dates.mentions import DayWords
-from tinytalk.language.dates.names import COUNT, follows, pattern
+from tinytalk.language.dates.names import COUNT, MOVED_FROM, follows, pattern
 from tinytalk.language.dates.repeats import Series
 
 LONGEST_DATED = 2000
 """A longer text is a note, and has a date only if its `when` gives one."""
 
 UNTIL = r"(?:until|till|til|through|up to)(?: and including)?"
-NOT_THE_DAY = (
-    r"(?:not|isn'?t|no longer)(?: on| at)?|instead of|rather than|except(?: on)?"
-    r"|(?:moved?|changed?|pushed|postponed|rescheduled).*from"
-)
+NOT_THE_DAY = rf"(?:not|isn'?t|no longer)(?: on| at)?|instead of|rather than|except(?: on)?|{MOVED_FROM}"
 UNIT = r"(?:min(?:ute)?|hour|day|night|week|fortnight|month|quarter|year)s?"
 _LONG_AGO = date(2000, 1, 1)
 # In these, ¤ is a day or a series, and · is a time of day.

@@ -70,6 +70,16 @@ def is_task(text: str) -> bool:
     return bool(asked and naming.is_only_a_time(low[: asked.start()]))
 
 
+def what_will_happen(task: str, now: datetime) -> str:
+    """For the `Memory:` line of a task that is saved."""
+    if (when := read_when(task, now)) is None:
+        return "It is on /todo. With no date, it will not ring."
+    if not (when.repeat or when.also) and when.rings() < now.replace(microsecond=0):
+        return f"It is on /todo, but {when.rings():%H:%M} that day has gone, so it will not ring."
+    hour = "" if when.at else f" at {when.rings():%H:%M}"
+    return f"It rings{hour} if TinyTalk is open, or if a timer runs tinytalk ring."
+
+
 def asks_for_the_list(text: str) -> bool:
     plain = spell_out(text) if len(text) <= _LONGEST_REMARK else ""
     rest, named = pattern(_THE_LIST).subn(" ", plain)
