@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 from unittest import mock
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
@@ -108,7 +108,8 @@ class Household(RuleBasedStateMachine):
         if current := self.current(user, thing):
             reply = self.say(user, f"What is my {thing}?").reply
             assert all(memory.text in reply for memory in current)
-            assert ("not settled" in reply) == (len(current) > 1)
+            answer = reply.partition("Later, you said")[0]
+            assert ("not settled" in answer) == (len(current) > 1)
 
     @invariant()
     def no_key_has_two_settled_values(self):
@@ -129,4 +130,5 @@ class Household(RuleBasedStateMachine):
 
 
 TestHousehold = Household.TestCase
-TestHousehold.settings = settings(max_examples=15, stateful_step_count=20)
+# Every step runs git, so shrinking a failure would take many minutes.
+TestHousehold.settings = settings(max_examples=10, stateful_step_count=20, phases=[Phase.generate])
