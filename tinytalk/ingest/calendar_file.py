@@ -106,21 +106,22 @@ def _events(uid: str, family: dict[str, Component]) -> Iterator[Event]:
     for part in changed:
         if not _is_cancelled(part):
             yield _event(uid, str(_moment(part["RECURRENCE-ID"])), part, _when(part), whole)
-    if whole is None:
-        return
+    if whole is not None:
+        yield from _series(uid, whole, [_moment(part["RECURRENCE-ID"]) for part in changed])
+
+
+def _series(uid: str, whole: Component, changed: list[date]) -> Iterator[Event]:
     when = _when(whole)
-    gone = [*_listed(whole, "EXDATE"), *(_moment(part["RECURRENCE-ID"]) for part in changed)]
-    skipped = {_on_its_clock(moment, when).date() for moment in gone}
+    skipped = {_on_its_clock(moment, when).date() for moment in (*_listed(whole, "EXDATE"), *changed)}
     added = [_on_its_clock(moment, when) for moment in _listed(whole, "RDATE")]
     repeat = _repeat(whole, when)
+    series = replace(when, repeat=repeat).without(skipped)
     # The first occasion counts even if the rule would not give it.
     if repeat and repeat.days(when.first, when.first, when.first):
-        yield _event(uid, "", whole, replace(when, repeat=replace(repeat, skipped=tuple(sorted(skipped)))))
+        yield _event(uid, "", whole, series)
     else:
-        first = repeat and repeat.next_day(when.first, when.first)
-        if repeat and first:
-            series = replace(_on(when, first), repeat=replace(repeat, skipped=tuple(sorted(skipped))))
-            yield _event(uid, "series", whole, series)
+        if repeat and (first := repeat.next_day(when.first, when.first)):
+            yield _event(uid, "series", whole, replace(_on(when, first), repeat=series.repeat))
         if when.first not in skipped:
             yield _event(uid, "", whole, when)
     for moment in added:

@@ -6,6 +6,7 @@ from datetime import datetime
 from tinytalk.chat.commands.call import Call
 from tinytalk.chat.result import AnsweredBy, Turn
 from tinytalk.chat.saving import turn_for
+from tinytalk.domain.memory import Memory
 from tinytalk.domain.policy import Audience, shown_to
 from tinytalk.domain.when import Days, When
 from tinytalk.language import dates
@@ -42,12 +43,7 @@ def answer_when(request: PlanRequest | None, memory: MemoryService) -> Turn | No
     found = found if request.about else [one for one in found if one.when.first == found[0].when.first]
     now, plans = audience.now.astimezone(), {one.memory.id: one.memory for one in found[:_MOST_NAMED]}
     since = min((plan.created for plan in plans.values() if plan.created), default=now)
-    later = [
-        m
-        for m in memory.known()
-        if request.about and m.created and m.created >= since and m.when is None and request.mentions(m.text)
-        if shown_to(m, audience, private=True)
-    ][:_MOST_NAMED]
+    later = _news_since(since, request, memory)[:_MOST_NAMED] if request.about else []
     lines = []
     for one in found[:_MOST_NAMED]:
         wait = (one.when.first - now.date()).days
@@ -63,6 +59,11 @@ def answer_when(request: PlanRequest | None, memory: MemoryService) -> Turn | No
     )
 
 
+def _news_since(since: datetime, request: PlanRequest, memory: MemoryService) -> list[Memory]:
+    later = (m for m in memory.known() if m.created and m.created >= since and m.when is None)
+    return [m for m in later if request.mentions(m.text) and shown_to(m, memory.audience, private=True)]
+
+
 def cancel(intent: Intent, memory: MemoryService) -> Turn | None:
     """ "Cancel the vet" forgets the one plan of that name, if its memory holds nothing else. Short of that, it asks."""
     request, audience = intent.plan, memory.audience
@@ -71,10 +72,8 @@ def cancel(intent: Intent, memory: MemoryService) -> Turn | None:
     news = f"cancel {request.dated}"
     if request.dated and (skipped := take_news(news, audience.now, memory.vault, audience, private=False)):
         return turn_for(skipped)
-    standing = [
-        *coming_plans(memory.snapshot, audience, private=True),
-        *open_tasks(memory.snapshot, audience, private=True),
-    ]
+    standing = coming_plans(memory.snapshot, audience, private=True)
+    standing += open_tasks(memory.snapshot, audience, private=True)
     plans = list({plan.id: plan for plan in standing if request.mentions(plan.text)}.values())
     if request.dated and plans:
         # Whoever names a day does not mean the whole series, or another day's plan.
@@ -84,10 +83,13 @@ def cancel(intent: Intent, memory: MemoryService) -> Turn | None:
             why = f"Nothing was cancelled, since no plan of that name is then. There is {named(near)}."
             return turn_for(not_saved(why, private=any(plan.private for plan in near)))
     exact = [plan for plan in plans if request.names(plan.text)]
-    when = exact[0].when if exact else None
-    if len(exact) == 1 and not (when and (when.also or when.aside or (when.repeat and not request.of_a_reminder))):
+    if len(exact) == 1 and not _holds_more(exact[0].when, request):
         return turn_for(memory.forget(exact))
     return turn_for(forgetting.question("nothing was cancelled yet.", plans)) if plans else None
+
+
+def _holds_more(when: When | None, request: PlanRequest) -> bool:
+    return bool(when and (when.also or when.aside or (when.repeat and not request.of_a_reminder)))
 
 
 def _is_within(plan: When, asked: When) -> bool:

@@ -60,31 +60,14 @@ def moved(old_text: str, old_created: datetime | None, news: str, now: datetime,
         return None
     if when.also:
         return _one_of_several(old_text, old_created, news, now)
-    said = lowered(news)
-    if pattern(_MOVES_HOUSE).search(find_timing(said, expected=True).rest()):
+    if pattern(_MOVES_HOUSE).search(find_timing(lowered(news), expected=True).rest()):
         return None
-    if when.first < when.last and not when.at and (ends := pattern(_BARE_SPAN).search(find_timing(said).rest())):
-        said = news = f"{said[: ends.start()]}the {ends[1]}th to the {ends[2]}th"
-    if (shift := pattern(_SHIFT).search(said)) and not when.repeat:
-        days = number(shift["count"] or "1") * {"day": 1, "fortnight": 14}.get(shift["unit"], 7)
-        day = when.first + timedelta(-days if "forward" in shift[0] or "earlier" in shift[0] else days)
-        news = f"{news[: shift.start()]} moved to {day.isoformat()} {news[shift.end() :]}"
-        said = lowered(news)
+    said = lowered(news := _with_whole_days(news, when))
     fresh, old = _without_the_old(find_timing(said, expected=names_no_subject(said))), find_timing(lowered(old_text))
-    if when.bearing is Bearing.RECORD and not names_no_subject(said):
+    a_series = bool(when.repeat and old.series)
+    if len(fresh.days) > 1 or not _moves_it(said, old_text, when, habit=habit, a_series=a_series):
         return None
-    about = subject(said)
-    named = not about or naming.names(about, old_text, by_its_object=habit or "remind" in said)
-    if not pattern(MOVES).search(said) or "?" in said or not named:
-        return None
-    if len(fresh.days) > 1:
-        return None
-    if when.repeat and old.series and about and not habit:
-        return None
-    if when.repeat and old.series:
-        edits = _of_a_series(old, fresh, news)
-    else:
-        edits = _of_a_day(old, when, fresh, old_created, now)
+    edits = _of_a_series(old, fresh, news) if a_series else _of_a_day(old, when, fresh, old_created, now)
     if edits is None:
         return None
     if clocks := new_clocks(fresh):
@@ -94,6 +77,27 @@ def moved(old_text: str, old_created: datetime | None, news: str, now: datetime,
     for start, end, put in sorted(edits, reverse=True):
         old_text = old_text[:start] + put + old_text[end:]
     return old_text
+
+
+def _with_whole_days(news: str, when: When) -> str:
+    """With "12-19" and "put back a week" spelt as the days that they mean for this plan."""
+    said = lowered(news)
+    if when.first < when.last and not when.at and (ends := pattern(_BARE_SPAN).search(find_timing(said).rest())):
+        said = news = f"{said[: ends.start()]}the {ends[1]}th to the {ends[2]}th"
+    if when.repeat or not (shift := pattern(_SHIFT).search(said)):
+        return news
+    days = number(shift["count"] or "1") * {"day": 1, "fortnight": 14}.get(shift["unit"], 7)
+    day = when.first + timedelta(-days if "forward" in shift[0] or "earlier" in shift[0] else days)
+    return f"{news[: shift.start()]} moved to {day.isoformat()} {news[shift.end() :]}"
+
+
+def _moves_it(said: str, old_text: str, when: When, *, habit: bool, a_series: bool) -> bool:
+    is_history = when.bearing is Bearing.RECORD and not names_no_subject(said)
+    if is_history or "?" in said or not pattern(MOVES).search(said):
+        return False
+    if not (about := subject(said)):
+        return True
+    return (habit or not a_series) and naming.names(about, old_text, by_its_object=habit or "remind" in said)
 
 
 def _one_of_several(old_text: str, created: datetime | None, news: str, now: datetime) -> str | None:

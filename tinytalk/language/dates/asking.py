@@ -36,6 +36,7 @@ _FILLING = listed(
     week weekend remember month long falls fall stand stands go wen one two three four five six seven eight nine ten
     eleven twelve important special urgent big major anywhere somewhere cards plate horizon forgetting missing"""
 )
+_KNOWN = STOP_WORDS | _OF_A_CALENDAR | _OF_BEING_BUSY | _FILLING
 _ONLY_A_DAY = listed("and what how about on in the then ok okay for morning afternoon evening night")
 _ASKS = (
     r"\?|^(?:\w+,? ){0,3}?(?:wh?[ao]ts?|which|who|whos|wh?en|hows?|any\w*|owt|much|tell|show|list|read|give me|run me"
@@ -83,36 +84,35 @@ def read_agenda_question(text: str, now: datetime, *, following: bool = False) -
     stretch = pattern(_MY_STRETCH).search(rest)
     rest = spell_out(pattern(_MY_STRETCH).sub(" ¤ ", rest))
     said = [word for word in words(rest) if not word.isdigit()]
-    unknown = [word for word in said if not _is_known(word)]
-    dated = "¤" in rest
-    if following and timing.days and all(word in _ONLY_A_DAY for word in said):
+    if following and timing.days and _ONLY_A_DAY.issuperset(said):
         return AgendaQuestion(days) if (days := _days_asked(low, list(timing.days), now)) else None
-    if timing.series or pattern(_WANTS_MORE).search(rest):
-        return None
-    if unknown:
-        fits = len(unknown) <= 3 and dated and bool(pattern(_PLAINLY_THE_CALENDAR).search(rest))
-    elif dated:
-        fits = any(word in _OF_A_CALENDAR or word in _OF_BEING_BUSY for word in said) or bool(
-            pattern(r"\bis there\b|\bto do ¤").search(rest)
-        )
-        fits = fits or (
-            stretch is not None and rest.startswith(("how is", "tell me about")) and not stretch[0].startswith("the")
-        )
-        fits = fits and not pattern(r"\b(?:it|that|this|he|she|they|them)\b(?! like| ¤)").search(rest)
-    else:
-        fits = _asks_what_is_coming(said, rest) and not {"week", "weekend", "month"} & set(said)
-    only_a_heading = bool(said) and all(word in _OF_A_CALENDAR or word in ("my", "for", "s", "please") for word in said)
-    if not fits or not (pattern(_ASKS).search(rest) or (only_a_heading and said != ["booked"] and said != ["due"])):
+    if timing.series or not (_asks_only_to_see(said, rest) and _is_of_the_calendar(said, rest, stretch)):
         return None
     days = _days_asked(low, list(timing.days), now) or (_stretch(stretch, now.date()) if stretch else ())
-    if dated and not days:
+    if "¤" in rest and not days:
         # A time with no day is today's, and a day that does not exist is not answered for.
         return None if timing.days else AgendaQuestion((Days(now.date(), now.date()),))
     return AgendaQuestion(days)
 
 
-def _is_known(word: str) -> bool:
-    return word in STOP_WORDS or word in _OF_A_CALENDAR or word in _OF_BEING_BUSY or word in _FILLING
+def _asks_only_to_see(said: list[str], rest: str) -> bool:
+    only_a_heading = said not in ([], ["booked"], ["due"]) and set(said) <= _OF_A_CALENDAR | {
+        "my",
+        "for",
+        "s",
+        "please",
+    }
+    return bool(only_a_heading or pattern(_ASKS).search(rest)) and not pattern(_WANTS_MORE).search(rest)
+
+
+def _is_of_the_calendar(said: list[str], rest: str, stretch: re.Match[str] | None) -> bool:
+    if unknown := [word for word in said if word not in _KNOWN]:
+        return len(unknown) <= 3 and "¤" in rest and bool(pattern(_PLAINLY_THE_CALENDAR).search(rest))
+    if "¤" not in rest:
+        return _asks_what_is_coming(said, rest) and not {"week", "weekend", "month"} & set(said)
+    busy = (_OF_A_CALENDAR | _OF_BEING_BUSY).intersection(said) or pattern(r"\bis there\b|\bto do ¤").search(rest)
+    my_week = stretch and rest.startswith(("how is", "tell me about")) and not stretch[0].startswith("the")
+    return bool(busy or my_week) and not pattern(r"\b(?:it|that|this|he|she|they|them)\b(?! like| ¤)").search(rest)
 
 
 def _asks_what_is_coming(said: list[str], rest: str) -> bool:
@@ -197,12 +197,12 @@ def days_searched(text: str, covered: tuple[date, date], today: date) -> tuple[t
     years = [int(year) for year in pattern(r"\b(?:19|20)\d\d\b").findall(low)]
     found, written = list[Days](), list[str]()
     for mention in mentions.find(low, expected=True):
-        if mention.form.name == "month" and not _is_led_to(mention, low):
+        if _is_a_name(mention, low):
             continue
         if mention.names_its_month:
             ends = [date(year, 12, 31) for year in years[-1:] or range(covered[0].year, covered[1].year + 1)]
             readings = [mention.meant(Standpoint(end, back=True)) for end in ends]
-        elif mention.form.name in ("near", "period", "stretch") or mention.part("ago") or mention.part("shift"):
+        elif _counts_from_today(mention):
             readings = [_loosely(mention, today)] if not years and mention.part("shift") != "the" else []
         else:
             continue
@@ -216,10 +216,14 @@ def days_searched(text: str, covered: tuple[date, date], today: date) -> tuple[t
     return kept, set(words(" ".join([*written, *map(str, years)]))) if kept else set()
 
 
-def _is_led_to(mention: DayWords, text: str) -> bool:
+def _counts_from_today(mention: DayWords) -> bool:
+    return bool(mention.form.name in ("near", "period", "stretch") or mention.part("ago") or mention.part("shift"))
+
+
+def _is_a_name(mention: DayWords, text: str) -> bool:
     """ "What did June say?" names a person."""
-    also_a_name = mention.found[0] in ("may", "march", "april", "june", "august")
-    return not also_a_name or bool(follows("in|of|during|since|from|and|between|before|after", text, mention.start))
+    could_be = mention.form.name == "month" and mention.found[0] in ("may", "march", "april", "june", "august")
+    return could_be and not follows("in|of|during|since|from|and|between|before|after", text, mention.start)
 
 
 def _loosely(mention: DayWords, today: date) -> Meant | None:

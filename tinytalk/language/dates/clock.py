@@ -1,7 +1,7 @@
 """Times of day as people say them."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from re import Match
 
 from tinytalk.language.dates.names import (
@@ -106,29 +106,30 @@ def _is_plain(found: Match[str]) -> bool:
 def _is_a_time(found: Match[str], second: Match[str] | None, text: str, after: int | None) -> bool:
     if _is_plain(found) or (second and _is_plain(second)):
         return True
-    end = (second or found).end()
-    if pattern(r"¤,? at \Z").search(text, 0, found.start()) and not pattern(_AN_ADDRESS).match(text, end):
-        return not found["military"] or not 1900 < int(found["military"] + found["rest"]) < 2100
-    if (
-        not ends_a_phrase(text, end)
-        and word_after(text, end) not in ("sharp", "tonight")
-        and zone_after(text, end)[1] == end
-    ):
+    start, end = found.start(), (second or found).end()
+    if found["military"] and 1900 < int(found["military"] + found["rest"]) < 2100:
         return False
-    if after and not found["military"] and pattern(_AND).fullmatch(text, after, found.start()):
+    if pattern(r"¤,? at \Z").search(text, 0, start) and not pattern(_AN_ADDRESS).match(text, end):
         return True
-    beside_a_day = pattern(r"¤,?\s*\Z").search(text, max(0, found.start() - 4), found.start())
+    closes = (
+        ends_a_phrase(text, end) or word_after(text, end) in ("sharp", "tonight") or zone_after(text, end)[1] != end
+    )
+    in_a_list = after and not found["military"] and pattern(_AND).fullmatch(text, after, start)
+    return closes and bool(in_a_list or _is_led_to(found, text, end))
+
+
+def _is_led_to(found: Match[str], text: str, end: int) -> object:
+    """Whether the words around a bare figure make a time of it. `end` is that of its span, if it opens one."""
+    start = found.start()
+    beside_a_day = pattern(r"¤,?\s*\Z").search(text, max(0, start - 4), start)
     if found["military"]:
-        return (
-            bool(beside_a_day or follows("at", text, found.start()))
-            and not 1900 < int(found["military"] + found["rest"]) < 2100
-        )
-    if follows(r"at|at (?:about|around)|around", text, found.start()) or text[: found.start()].rstrip().endswith("@"):
+        return beside_a_day or follows("at", text, start)
+    if follows(r"at|at (?:about|around)|around", text, start) or text[:start].rstrip().endswith("@"):
         return True
     if found["part"] or found["mark"]:
-        return bool(beside_a_day or pattern(r",? ¤").match(text, end) or follows("by|from|for", text, found.start()))
-    spans = second and follows("from|between|btwn", text, found.start())
-    return bool(spans or (beside_a_day and (found["hour"] or "").isdigit()))
+        return beside_a_day or pattern(r",? ¤").match(text, end) or follows("by|from|for", text, start)
+    spans = found.end() < end and follows("from|between|btwn", text, start)
+    return spans or (beside_a_day and (found["hour"] or "").isdigit())
 
 
 def _read(found: Match[str], second: Match[str] | None, text: str, late: bool | None) -> Clock | None:
@@ -139,18 +140,26 @@ def _read(found: Match[str], second: Match[str] | None, text: str, late: bool | 
         return None
     end = (second if second and closing is not None else found).end()
     if half := pattern(r" (?:in the (morning|afternoon|evening)|at night)\b").match(text, end):
-        late, end = None if half[1] == "morning" or (not half[1] and minutes < 6 * 60) else True, half.end()
-    if guessed and closing is not None and not closing_guessed:
-        minutes += 720 if minutes + 720 < closing else 0
-    elif guessed and late is not None and (late or minutes < 7 * 60):
+        early = half[1] == "morning" if half[1] else minutes < 6 * 60
+        late, end = None if early else True, half.end()
+    if guessed and _is_after_noon(minutes, None if closing_guessed else closing, late):
         minutes += 720
     if closing is not None and closing_guessed and closing <= minutes < closing + 720:
         closing += 720
     zone, end = zone_after(text, end)
     at, ends_at = time(*divmod(minutes, 60)), None if closing is None else time(*divmod(closing, 60))
-    if not ends_at and (lasts := pattern(rf" for {DURATION}").match(text, end)) and not duration(lasts[0]).days:
-        ends_at = (datetime.combine(datetime.min, at) + duration(lasts[0])).time()
-    return Clock(found.start(), end, at, ends_at, zone, guessed and not half)
+    return Clock(found.start(), end, at, ends_at or _lasting(at, text, end), zone, guessed and not half)
+
+
+def _lasting(at: time, text: str, end: int) -> time | None:
+    lasts = pattern(rf" for {DURATION}").match(text, end)
+    return (
+        (datetime.combine(date.min, at) + length).time() if lasts and not (length := duration(lasts[0])).days else None
+    )
+
+
+def _is_after_noon(minutes: int, ends: int | None, late: bool | None) -> bool:
+    return minutes + 720 < ends if ends is not None else late is not None and (late or minutes < 7 * 60)
 
 
 def _minutes(found: Match[str]) -> tuple[int | None, bool]:

@@ -41,7 +41,7 @@ _CUES = {
 _LEADS_TO_A_DAY = listed("on by until till til from for before due starting since after between and to through except")
 _LEADS_TO_A_MONTH = listed("in during until till til from since by before for starting come except")
 _DETERMINERS = listed("a an the my our your his her their any one some that each every")
-_NAMING = listed("called named film movie song book band album show black cyber palm ash shrove pancake")
+_NAMING = listed("called named song album black cyber palm ash shrove pancake")
 _COMPOUNDS = listed("league roast roasts school times papers paper best service driver addams job club")
 _COUNTED = listed(
     """floor floors time times try attempt day days week weeks month months year years row page street st avenue ave
@@ -51,6 +51,7 @@ _COUNTED = listed(
 _ROADS = listed("street road rd avenue ave lane terrace crescent gardens square")
 _AFTER_THE_VERB_MAY = listed("be have not need want also well go come get take still never or")
 _SUBJECTS = listed("i we he she they you it who just was were been have had has get got")
+_HAS_A_DATE = r"(?:birthday|anniversary|appointment|appt|deadline|date)(?: is)?:?"
 _A_TIME_FOLLOWS = rf",? (?:(?:at|@|from|after|before) ?\d|\d|{PART_OF_DAY}\b|[ap]m\b|at (?:noon|half))"
 
 
@@ -177,67 +178,82 @@ def _is_an_end(mention: DayWords, kept: list[DayWords], candidates: list[DayWord
     return bool(link) and any(link and m.start == link.end() and m.form.name in fits for m in candidates)
 
 
+@dataclass(frozen=True)
+class _Around:
+    """What stands around words that have the shape of a date."""
+
+    text: str
+    before: str
+    after: str
+    ends_a_phrase: bool
+    expected: bool
+
+
 def _is_a_date(mention: DayWords, text: str, expected: bool) -> bool:
     before, after = word_before(text, mention.start), word_after(text, mention.end)
-    if before in _NAMING and before not in ("book", "show", "film", "movie", "band"):
+    in_a_path = pattern(r"[/\\_@=]|\.(?=\w)").match(text, mention.end) and mention.form.name != "weekday"
+    if before in _NAMING or in_a_path or (after in _ROADS and mention.names_its_month):
         return False
-    if pattern(r"[/\\_@=]|\.(?=\w)").match(text, mention.end) and mention.form.name != "weekday":
+    test = _TESTS.get(mention.form.name)
+    return test is None or test(mention, _Around(text, before, after, ends_a_phrase(text, mention.end), expected))
+
+
+def _in_figures(mention: DayWords, near: _Around) -> bool:
+    if mention.part("year") or mention.part("weekday"):
+        return True
+    padded = len(mention.found["a"]) == len(mention.found["b"]) == 2 and mention.found[0].startswith("0")
+    led = near.before in _LEADS_TO_A_DAY - {"and", "between"} or follows(_HAS_A_DATE, near.text, mention.start)
+    timed = pattern(r" (?:at|@) ?\d").match(near.text, mention.end)
+    return near.ends_a_phrase and mention.found[0] != "24/7" and any((padded, led, timed, near.expected))
+
+
+def _day_then_month(mention: DayWords, near: _Around) -> bool:
+    day, month = mention.found["day"], mention.found["month"]
+    in_words = not day[0].isdigit() and " of " not in mention.found[0]
+    if month in ("may", "march", "mar") and in_words and (near.before in ("a", "my", "our") or number(day) < 3):
+        return near.before == "on"
+    return not (month == "may" and near.after in _AFTER_THE_VERB_MAY and not mention.part("year"))
+
+
+def _month_then_day(mention: DayWords, near: _Around) -> bool:
+    verb = mention.found["month"] in ("may", "march") and near.before in _SUBJECTS
+    counts = near.after in _COUNTED or not (mention.found["day"][0].isdigit() or near.ends_a_phrase)
+    return bool(mention.part("year")) or not (verb or counts)
+
+
+def _near_day(mention: DayWords, near: _Around) -> bool:
+    plain = near.before not in ("usa", "the") and not near.text.startswith("'s", mention.end)
+    return plain or near.expected or _is_a_plan(near.text)
+
+
+def _distance(mention: DayWords, near: _Around) -> bool:
+    return not follows(r"once|twice|times|\d", near.text, mention.start) and near.after not in ("of", "or")
+
+
+def _period(mention: DayWords, near: _Around) -> bool:
+    shift = mention.found["shift"].split()
+    if near.after == "of" or (near.after in ("before", "after") and not near.expected) or shift == ["the", "last"]:
         return False
-    if after in _ROADS and mention.names_its_month:
-        return False
-    match mention.form.name:
-        case "figures":
-            padded = len(mention.found["a"]) == len(mention.found["b"]) == 2 and mention.found[0].startswith("0")
-            led = before in _LEADS_TO_A_DAY - {"and", "between"} or pattern(r" (?:at|@) ?\d").match(text, mention.end)
-            alone = ends_a_phrase(text, mention.end) and mention.found[0] != "24/7"
-            whole = mention.part("year") or mention.part("weekday")
-            birthday = follows(
-                r"(?:birthday|anniversary|appointment|appt|deadline|date)(?: is)?:?", text, mention.start
-            )
-            return bool(whole or (alone and (padded or led or birthday or expected)))
-        case "day month":
-            verb = mention.found["month"] in ("may", "march", "mar")
-            in_words = not mention.found["day"][0].isdigit() and " of " not in mention.found[0]
-            if verb and in_words and (before in ("a", "my", "our") or number(mention.found["day"]) < 3):
-                return before == "on"
-            return not (mention.found["month"] == "may" and after in _AFTER_THE_VERB_MAY and not mention.part("year"))
-        case "month day":
-            verb = mention.found["month"] in ("may", "march") and before in _SUBJECTS
-            counts = after in _COUNTED or (
-                not mention.found["day"][0].isdigit() and not ends_a_phrase(text, mention.end)
-            )
-            return bool(mention.part("year")) or not (verb or counts)
-        case "rank":
-            return _is_a_day_of_the_month(mention, text, expected)
-        case "weekday":
-            return _is_a_weekday(mention, text, expected)
-        case "near":
-            plain = before not in ("usa", "the") and not text.startswith("'s", mention.end)
-            return plain or expected or _is_a_plan(text)
-        case "distance":
-            return not follows(r"once|twice|times|\d", text, mention.start) and after not in ("of", "or")
-        case "period":
-            shift = mention.found["shift"].split()
-            if after == "of" or (after in ("before", "after") and not expected) or shift == ["the", "last"]:
-                return False
-            if shift in ([], ["the"]) and not (mention.part("part") or mention.part("after_next")):
-                return expected or bool(mention.part("weekend"))
-            return True
-        case "month":
-            if mention.part("year") or (mention.part("part") and mention.found["month"] != "mar"):
-                return True
-            if mention.part("shift"):
-                return mention.found["month"] not in ("may", "march") or ends_a_phrase(text, mention.end)
-            if expected and mention.found["month"] in MONTHS and mention.found["month"] not in ("may", "march"):
-                return before not in ("with", "about", "is", "does", "did", "has") or after == "already"
-            if expected and text.strip() == mention.found[0]:
-                return True
-            a_name_too = mention.found["month"] in ("jan", "april", "may", "june", "august")
-            return before in _LEADS_TO_A_MONTH and (expected or not (a_name_too and before in ("for", "by")))
-        case "feast":
-            named_day = len(mention.found["feast"].split()) > 1 or before in _LEADS_TO_A_DAY | {"at", "this", "over"}
-            return (named_day or expected) and ends_a_phrase(text, mention.end)
-    return True
+    return shift not in ([], ["the"]) or near.expected or any(map(mention.part, ("part", "after_next", "weekend")))
+
+
+def _month(mention: DayWords, near: _Around) -> bool:
+    month, a_verb_too = mention.found["month"], mention.found["month"] in ("may", "march")
+    if mention.part("year") or (mention.part("part") and month != "mar"):
+        return True
+    if mention.part("shift"):
+        return not a_verb_too or near.ends_a_phrase
+    if not near.expected:
+        a_name = month in ("jan", "april", "may", "june", "august") and near.before in ("for", "by")
+        return near.before in _LEADS_TO_A_MONTH and not a_name
+    if month in MONTHS and not a_verb_too:
+        return near.before not in ("with", "about", "is", "does", "did", "has") or near.after == "already"
+    return near.text.strip() == mention.found[0] or near.before in _LEADS_TO_A_MONTH
+
+
+def _feast(mention: DayWords, near: _Around) -> bool:
+    named_day = len(mention.found["feast"].split()) > 1 or near.before in _LEADS_TO_A_DAY | {"at", "this", "over"}
+    return (named_day or near.expected) and near.ends_a_phrase
 
 
 def _is_a_plan(text: str) -> bool:
@@ -245,56 +261,63 @@ def _is_a_plan(text: str) -> bool:
     return bool(pattern(r"\bat \d|\d ?[ap]m\b|\d:\d\d").search(text))
 
 
-def _is_a_day_of_the_month(mention: DayWords, text: str, expected: bool) -> bool:
-    before, after = word_before(text, mention.start), word_after(text, mention.end)
-    in_figures, article = mention.found["day"][0].isdigit(), "the" in mention.found[0].split()
-    if number(mention.found["day"]) > 31 and not (article and before == "on"):
+def _rank(mention: DayWords, near: _Around) -> bool:
+    day, article = number(mention.found["day"]), "the" in mention.found[0].split()
+    in_figures, counts = mention.found["day"][0].isdigit(), near.after in _COUNTED
+    if day > 31 and not (article and near.before == "on"):
         return False
-    if mention.part("shift") or (mention.part("weekday") and in_figures and after not in _COUNTED):
+    if mention.part("shift") or (mention.part("weekday") and in_figures and not counts):
         return True
-    if not ends_a_phrase(text, mention.end):
-        opens = in_figures and article and follows(r"(?:^|[,.;:] |remember |that )on", text, mention.start)
-        # Few things but days are counted that far.
-        high = article and number(mention.found["day"]) > 6 and before in ("on", "by", "due", "until", "till")
-        return bool(opens or high) and after not in _COUNTED
+    if near.ends_a_phrase:
+        return _closing_rank(mention, near, in_figures=in_figures, article=article)
+    opens = in_figures and follows(r"(?:^|[,.;:] |remember |that )on", near.text, mention.start)
+    # Few things but days are counted that far.
+    high = day > 6 and near.before in ("on", "by", "due", "until", "till")
+    return article and bool(opens or high) and not counts
+
+
+def _closing_rank(mention: DayWords, near: _Around, *, in_figures: bool, article: bool) -> bool:
+    text, before = near.text, near.before
+    led = before in ("on", "by", "until", "till", "til") or (near.expected and not before)
     if not in_figures:
-        led = (
-            before in ("on", "by", "until", "till", "til", "starting")
-            or mention.part("weekday")
-            or (expected and not before)
-        )
-        return article and bool(led)
+        return article and bool(led or before == "starting" or mention.part("weekday"))
     if follows(r"(?:came|come|comes|finished|placed|ranked)(?: in)?|(?:i|we) live on|lives on", text, mention.start):
         return False
     if article:
-        return not (before in ("is", "was", "am", "i'm", "in") and after in ("in", "to", "i", "we", "that", "and"))
+        return not (before in ("is", "was", "am", "i'm", "in") and near.after in ("in", "to", "i", "we", "that", "and"))
     timed = pattern(r",? (?:at )?\d").match(text, mention.end)
-    led = before in ("on", "by", "until", "till", "til", "from", "due", "back", "returning")
-    return led or bool(timed) or (expected and not before)
+    return led or before in ("from", "due", "back", "returning") or bool(timed)
 
 
-def _is_a_weekday(mention: DayWords, text: str, expected: bool) -> bool:
-    before, after = word_before(text, mention.start), word_after(text, mention.end)
-    name, timed = mention.found["weekday"], pattern(_A_TIME_FOLLOWS).match(text, mention.end)
+def _weekday(mention: DayWords, near: _Around) -> bool:
+    text, before, name = near.text, near.before, mention.found["weekday"]
+    timed = bool(pattern(_A_TIME_FOLLOWS).match(text, mention.end))
     if mention.found[0] != name:
-        return not mention.found[0].startswith("the last") and (
-            name != "sun" or ends_a_phrase(text, mention.end) or bool(timed)
-        )
+        return not mention.found[0].startswith("the last") and (name != "sun" or near.ends_a_phrase or timed)
     if text.startswith("'s", mention.end):
-        return expected or _is_a_plan(text)
+        return near.expected or _is_a_plan(text)
     if before in _DETERMINERS:
-        return pattern(FULL_WEEKDAY).fullmatch(name) is not None and (
-            expected or (before == "the" and not follows(r"on the", text, mention.start) and after in ("", "we", "i"))
-        )
-    if after in _COMPOUNDS and before != "on":
+        that_one = before == "the" and not follows(r"on the", text, mention.start) and near.after in ("", "we", "i")
+        return bool(pattern(FULL_WEEKDAY).fullmatch(name)) and (near.expected or that_one)
+    if near.after in _COMPOUNDS and before != "on":
         return False
-    if name not in ("sat", "sun", "wed", "mon"):
-        return True
-    if before in _SUBJECTS and not (expected and before == "got"):
+    return name not in ("sat", "sun", "wed", "mon") or _short_weekday(name, near, timed=timed)
+
+
+def _short_weekday(name: str, near: _Around, *, timed: bool) -> bool:
+    """One that is also a word, as in "we sat" and "the sun"."""
+    if near.before in _SUBJECTS and not (near.expected and near.before == "got"):
         return False
-    led = before in _LEADS_TO_A_DAY - {"and", "to", "from", "for", "after"} and ends_a_phrase(text, mention.end)
-    closes = not after and (expected or name != "sun") and before not in ("and", "to", "newly")
-    return bool(led or timed or closes)
+    led = near.before in _LEADS_TO_A_DAY - {"and", "to", "from", "for", "after"} and near.ends_a_phrase
+    closes = not near.after and (near.expected or name != "sun") and near.before not in ("and", "to", "newly")
+    return led or timed or closes
+
+
+_TESTS = {
+    "figures": _in_figures, "day month": _day_then_month, "month day": _month_then_day, "rank": _rank,
+    "weekday": _weekday, "near": _near_day, "distance": _distance, "period": _period, "month": _month, "feast": _feast,
+}  # fmt: skip
+"""By form, whether its words mean a date where they stand."""
 
 
 def _joined(mentions: list[DayWords], text: str) -> Iterator[DayWords]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from re import Match
 
 from tinytalk.language.dates import naming, tense
 from tinytalk.language.dates.names import listed, lowered, pattern
@@ -82,19 +83,23 @@ def separate_plans(text: str) -> list[str]:
     asks = pattern(rf"{tense.REMIND}(?: (?P<link>to|about|of|that)\b)?").search(low, *spans[0])
     parts = [text[slice(*spans[0])]]
     for start, end in spans[1:]:
-        part, own = low[start:end], text[start:end]
-        if pattern(_LEANS_ON_THE_LAST).search(part):
+        if (opening := _borrowed(low[start:end], asks, text)) is None:
             return [text]
-        if pattern(tense.REMIND).search(part) or pattern(_HAS_A_SUBJECT).match(part):
-            parts.append(own)
-        elif asks and pattern(r"(?:to|about|of) ").match(part):
-            parts.append(f"{text[asks.start() : asks.start('link') - 1 if asks['link'] else asks.end()]} {own}")
-        elif asks and (not _opens_with_its_day(part) if asks["link"] else " to " in part):
-            parts.append(f"{text[asks.start() : asks.end()]} {own}")
-        else:
-            return [text]
+        parts.append(opening + text[start:end])
     apart = [_dates(part) for part in parts]
     return parts if all(apart) and set().union(*apart) == _dates(text) else [text]
+
+
+def _borrowed(part: str, asks: Match[str] | None, text: str) -> str | None:
+    """What a part needs of the first one's "remind me to" to stand alone. None if it cannot."""
+    if pattern(_LEANS_ON_THE_LAST).search(part):
+        return None
+    if pattern(tense.REMIND).search(part) or pattern(_HAS_A_SUBJECT).match(part):
+        return ""
+    if asks and pattern(r"(?:to|about|of) ").match(part):
+        return f"{text[asks.start() : asks.start('link') - 1 if asks['link'] else asks.end()]} "
+    fits = asks and (not _opens_with_its_day(part) if asks["link"] else " to " in part)
+    return f"{text[asks.start() : asks.end()]} " if asks and fits else None
 
 
 def _opens_with_its_day(low: str) -> bool:

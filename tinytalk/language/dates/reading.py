@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from itertools import chain
 from re import Match
 from zoneinfo import ZoneInfo
@@ -36,6 +36,7 @@ _LASTING = (
     r"\b(?:allergic|allergy|intolerant|vegan|vegetarian|diabetic|coeliac|my name|(?:is|are|'s) called|lives? in"
     r"|works? (?:at|as|for)|years old|i (?:have|own) (?:a|two|three) (?:dog|cat|son|daughter|kid|child))"
 )
+_BUT_FOR = r"\b(?:except|apart from|but not)\b(?: [\w¤]+){1,3}"
 _LASTS = rf"\bfor (?P<count>{COUNT}) (?P<unit>day|night|week|fortnight|month)s?\b"
 _NO_DAY_YET = r"(?:some ?time|some point|some day|any ?time|soon|shortly|not long) after"
 _QUOTED = r'(?m)(?<=\s)"[^"]*\s[^"]*"|^\s*>.*'
@@ -103,20 +104,21 @@ def _of_plan(timing: TimeWords, said: datetime | None, expected: bool) -> list[W
     if series.is_recurring(timing):
         return series.read(timing, said, wanted=wanted)
     days = [m for m in timing.days if not follows(f"{NOT_THE_DAY}|{_NO_DAY_YET}", timing.text, m.start)]
-    offset, lasts = pattern(OFFSET).search(timing.rest()), pattern(_LASTS).search(timing.rest())
-    # A reminder may name the thing first: "a week before my passport runs out on 3 May".
-    if offset and not pattern(r"(?:(?! to )[^¤])*¤" if reminds else " ¤").match(timing.rest(), offset.end()):
-        offset = None
+    offset, lasts = _offset(timing.rest(), reminds=bool(reminds)), pattern(_LASTS).search(timing.rest())
     if days:
         found = list(_on_days(replace(timing, days=days), said, wanted, lasts=lasts, offset=offset))
     else:
         found = list(_within_a_day(timing, said, wanted)) if said else []
     if reminds or any(when.bearing is not Bearing.RECORD for when in found):
         spanned = any(when.first < when.last and not when.vague for when in found)
-        timing.without(offset).refuse_leftovers(
-            r"\b(?:except|apart from|but not)\b(?: [\w¤]+){1,3}" if spanned else "(?!)"
-        )
+        timing.without(offset).refuse_leftovers(_BUT_FOR if spanned else "(?!)")
     return found
+
+
+def _offset(rest: str, *, reminds: bool) -> Match[str] | None:
+    """A reminder may name the thing first: "a week before my passport runs out on 3 May"."""
+    found = pattern(OFFSET).search(rest)
+    return found if found and pattern(r"(?:(?! to )[^¤])*¤" if reminds else " ¤").match(rest, found.end()) else None
 
 
 def _when_to_ring(timing: TimeWords, asked: int) -> TimeWords:
@@ -157,31 +159,28 @@ def _on_days(
     for mention in timing.days:
         if said is None and not mention.names_its_year:
             continue
-        seen, clocks = (
-            standpoint(said, back=tense.looks_back(text, mention.start, mention.end)),
-            clocks_of[mention.start],
-        )
-        meant = mention.meant(seen)
-        if meant and previous and meant.first < previous and _goes_on_from_the_last(mention, text):
-            meant = mention.meant(replace(seen, today=previous, back=False))
-        if meant is None:
-            raise timing.unread(mention.start, mention.end)
+        seen = standpoint(said, back=tense.looks_back(text, mention.start, mention.end))
+        meant, clocks = _meant_after(previous, mention, seen, timing), clocks_of[mention.start]
         if not (wanted or _is_one_occasion(mention, meant, seen, text)):
             continue
-        if (
-            said
-            and clocks
-            and meant.other == seen.today
-            and mention.form.name == "weekday"
-            and clocks[0].at > said.time()
-        ):
+        later_today = said and clocks and clocks[0].at > said.time()
+        if later_today and meant.other == seen.today and mention.form.name == "weekday":
             meant = Meant(seen.today, seen.today, other=meant.first)
         shift = offset if offset and offset.end() < mention.start else None
         when = _occasion(mention, meant, seen, timing.without(shift).rest(), lasts, anchored=said is not None)
         words = "" if mention.names_its_month or shift else " ".join(text[mention.start : mention.end].split())
         when, previous = replace(when, words=words, aside=_may_be_lasting(mention, timing)), when.first
-        for one in (timed(when, found) for found in clocks or (None,)):
-            yield _shifted(one, shift, timing) if shift else one
+        for found in clocks or (None,):
+            yield _shifted(timed(when, found), shift, timing) if shift else timed(when, found)
+
+
+def _meant_after(previous: date | None, mention: DayWords, seen: Standpoint, timing: TimeWords) -> Meant:
+    meant = mention.meant(seen)
+    if meant and previous and meant.first < previous and _goes_on_from_the_last(mention, timing.text):
+        meant = mention.meant(replace(seen, today=previous, back=False))
+    if meant is None:
+        raise timing.unread(mention.start, mention.end)
+    return meant
 
 
 def _shifted(when: When, offset: Match[str], timing: TimeWords) -> When:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
+from itertools import filterfalse
+from re import Match
 
 from tinytalk.domain.repeat import WEEKDAY_CODES, Repeat
 from tinytalk.domain.when import When
@@ -39,12 +41,29 @@ _NARROWS = (
 
 @dataclass
 class _Bounds:
-    """The days beside a series, by what each does to it."""
+    """Where a series starts and ends."""
 
+    lasts: Match[str] | None
+    so_many: Match[str] | None
     start: date | None = None
     until: date | None = None
     vague: bool = False
     """The start names no one day, as "in May" does not."""
+
+    def first_day(self, repeat: Repeat, start: date, clock: Clock | None, said: datetime | None) -> date | None:
+        counted = self.lasts or self.so_many
+        if said is None and (counted or repeat.part("INTERVAL")):
+            return None
+        # A course that is counted loses no dose to an hour that has already gone.
+        if counted and not self.start and said and clock and clock.at < said.time():
+            start = max(start, said.date() + timedelta(1))
+        return Repeat(repeat.rule).having(INTERVAL="").next_day(start, start)
+
+    def ended(self, repeat: Repeat, first: date) -> Repeat:
+        if self.so_many:
+            return repeat.counted(first, number(self.so_many["count"]))
+        length = step(number(self.lasts["count"] or "1"), self.lasts["unit"]) if self.lasts else None
+        return replace(repeat, until=self.until if length is None else first + length - timedelta(1))
 
 
 def is_recurring(timing: TimeWords) -> bool:
@@ -53,59 +72,60 @@ def is_recurring(timing: TimeWords) -> bool:
 
 def read(timing: TimeWords, said: datetime | None, *, wanted: bool) -> list[When]:
     """A daily routine with no time and no end is no plan, unless it is `wanted` as one."""
-    text = timing.text
-    lasts, so_many = pattern(_LASTS).search(text), pattern(_SO_MANY).search(timing.rest())
-    timing = replace(timing, days=[m for m in timing.days if not (lasts and lasts.start() < m.start < lasts.end())])
-    paces, (timing, left_out) = _implied(timing), _exceptions(timing.without(lasts, so_many))
+    bounds = _Bounds(pattern(_LASTS).search(timing.text), pattern(_SO_MANY).search(timing.rest()))
+    timing = replace(timing, days=_outside(timing.days, bounds.lasts))
+    paces, (timing, left_out) = _implied(timing), _exceptions(timing.without(bounds.lasts, bounds.so_many))
     paces = [one for one in timing.series if one not in left_out] or paces
     if not paces or tense.has_ended(timing.rest(), paces[0].start, yearly=paces[0].repeat.part("FREQ") == "YEARLY"):
         return []
-    timing, bounds, named = _bounds(timing, [m for m in timing.days if m not in left_out], said)
+    timing, named = _take_bounds(bounds, timing, [m for m in timing.days if m not in left_out], said)
     found: list[When] = []
     for repeat, start, clocks in _rules(timing, paces, named, bounds, said):
-        if repeat.part("FREQ") == "DAILY" and not (clocks or wanted or lasts or bounds.until):
+        if repeat.part("FREQ") == "DAILY" and not any((clocks, wanted, bounds.lasts, bounds.until)):
             continue
         for place in left_out:
             repeat = _without(repeat, place, timing, said)
         for clock in clocks or (None,):
-            # A course that is counted loses no dose to an hour that has already gone.
-            late = (lasts or so_many) and not bounds.start and said and clock and clock.at < said.time()
-            since = max(start, said.date() + timedelta(1)) if said and late else start
-            first = Repeat(repeat.rule).having(INTERVAL="").next_day(since, since)
-            if first is None or (said is None and (repeat.part("INTERVAL") or lasts or so_many)):
+            if (first := bounds.first_day(repeat, start, clock, said)) is None:
                 raise timing.unread(paces[0].start, paces[0].end)
-            until = first + step(number(lasts["count"] or "1"), lasts["unit"]) - timedelta(1) if lasts else bounds.until
-            ended = repeat.counted(first, number(so_many["count"])) if so_many else replace(repeat, until=until)
-            found.append(timed(When(first=first, last=first, repeat=ended), clock))
-    if so_many and len(found) > 1:
-        raise timing.unread(*so_many.span())
+            found.append(timed(When(first=first, last=first, repeat=bounds.ended(repeat, first)), clock))
     if found:
-        _count_the_times(timing, paces, found)
+        _count_the_times(timing, paces, found, bounds.so_many)
         timing.refuse_leftovers(_NARROWS if wanted else rf"{_NARROWS}|\b{NEGATION}\b[^,;]*?[¤·]+")
     return found
 
 
+def _outside(days: Sequence[DayWords], lasts: Match[str] | None) -> list[DayWords]:
+    return [m for m in days if not (lasts and lasts.start() < m.start < lasts.end())]
+
+
 def _implied(timing: TimeWords) -> list[Series]:
     """A birthday comes every year, what one usually does on a Tuesday every week, and a course every day."""
-    text, reminds = timing.text, pattern(tense.REMIND).search(timing.text)
-    lasts = pattern(_LASTS).search(timing.text)
-    days = [m for m in timing.days if not (lasts and lasts.start() < m.start < lasts.end())]
-    bounding = [m for m in days if m.is_span or follows(f"{_BEGINS}|{UNTIL}", text, m.start)]
-    limited = (lasts and lasts["unit"] != "night") or any(m.is_span or follows(UNTIL, text, m.start) for m in days)
-    daily = timing.clocks and limited and days == bounding and (reminds or not days or timing.clocks[1:])
-    if not days or (daily and not any(map(_is_any_week, days))):
-        return [Series(0, 0, Repeat("FREQ=DAILY"))] if daily else []
+    text, reminds = timing.text, bool(pattern(tense.REMIND).search(timing.text))
+    days = _outside(timing.days, lasts := pattern(_LASTS).search(text))
+    course = [Series(0, 0, Repeat("FREQ=DAILY"))] if _is_a_course(timing, days, lasts, reminds=reminds) else []
+    if not days or (course and not any(map(_is_any_week, days))):
+        return course
     first = days[0]
     usual = word_before(text, first.start) == "every" or pattern(r"\b(?:usually|always)\b").search(text)
     yearly = pattern(_ANNIVERSARY).search(text) or (first.names_its_month and usual and not first.names_its_year)
     if yearly and not first.is_span and not reminds:
         return [Series(first.start, first.end, Repeat("FREQ=YEARLY"))]
-    working_week = pattern(r"mon\w*\W+(?:\w+ )?fri\w*").fullmatch(text, first.start, first.end)
-    just_once = word_before(text, first.start) == "until" or pattern(r"\b(?:this|next) week\b").search(text)
-    habit = _is_any_week(first) and tense.is_a_habit(text) and not just_once
-    if habit or (working_week and (reminds or not tense.shows_intent(text))):
-        return [Series(first.start, first.end, Repeat("FREQ=WEEKLY"))]
-    return [Series(0, 0, Repeat("FREQ=DAILY"))] if daily else []
+    return [Series(first.start, first.end, Repeat("FREQ=WEEKLY"))] if _is_weekly(first, text, reminds) else course
+
+
+def _is_a_course(timing: TimeWords, days: Sequence[DayWords], lasts: Match[str] | None, *, reminds: bool) -> bool:
+    """It has times, and days only to say when it starts and ends."""
+    only_bounds = all(m.is_span or follows(f"{_BEGINS}|{UNTIL}", timing.text, m.start) for m in days)
+    ends = any(m.is_span or follows(UNTIL, timing.text, m.start) for m in days) or (lasts and lasts["unit"] != "night")
+    return bool(timing.clocks and ends and only_bounds and (reminds or not days or timing.clocks[1:]))
+
+
+def _is_weekly(day: DayWords, text: str, reminds: bool) -> bool:
+    working_week = pattern(r"mon\w*\W+(?:\w+ )?fri\w*").fullmatch(text, day.start, day.end)
+    just_once = word_before(text, day.start) == "until" or pattern(r"\b(?:this|next) week\b").search(text)
+    habit = _is_any_week(day) and tense.is_a_habit(text) and not just_once
+    return habit or bool(working_week and (reminds or not tense.shows_intent(text)))
 
 
 def _is_any_week(mention: DayWords) -> bool:
@@ -131,11 +151,11 @@ def _meant(mention: DayWords, timing: TimeWords, said: datetime | None, since: d
     return meant
 
 
-def _bounds(
-    timing: TimeWords, days: Sequence[DayWords], said: datetime | None
-) -> tuple[TimeWords, _Bounds, list[DayWords]]:
-    """The start and the end, and the days that are neither."""
-    bounds, others = _Bounds(), list[DayWords]()
+def _take_bounds(
+    bounds: _Bounds, timing: TimeWords, days: Sequence[DayWords], said: datetime | None
+) -> tuple[TimeWords, list[DayWords]]:
+    """Fills in the start and the end, and returns the days that are neither."""
+    others = list[DayWords]()
     for day in days:
         ends, begins = follows(_ENDS, timing.text, day.start), follows(_BEGINS, timing.text, day.start)
         throughout = day.is_span or follows("in|during|throughout|all", timing.text, day.start)
@@ -148,39 +168,57 @@ def _bounds(
         else:
             others.append(day)
         timing = timing.without(ends or begins or follows("in|during", timing.text, day.start))
-    return timing, bounds, others
+    return timing, others
 
 
 def _rules(
     timing: TimeWords, paces: Sequence[Series], named: Sequence[DayWords], bounds: _Bounds, said: datetime | None
 ) -> Iterator[tuple[Repeat, date, Sequence[Clock]]]:
     """Each rule, the day from which it counts, and its times. "Every 2 weeks" takes its days from those beside it."""
-    seen, start = standpoint(said), bounds.start
-    exact = [one for one in paces if one.repeat.part("BYDAY") or one.repeat.part("BYMONTHDAY")]
-    pace = next((one for one in paces if one not in exact), paces[0])
+    since, exact = bounds.start or standpoint(said).today, list(filter(_is_exact, paces))
+    pace = next(filterfalse(_is_exact, paces), paces[0])
     how_often, every = pace.repeat.part("FREQ"), pace.repeat.part("INTERVAL")
-    if not exact and not named and (start or pace.repeat.names_its_days):
-        if not pace.repeat.names_its_days and (bounds.vague or (bounds.until and how_often == "YEARLY")):
-            raise timing.unread(pace.start, pace.end)
-        yield _on(pace.repeat, start or seen.today), start or seen.today, timing.clocks
+    if not (exact or named):
+        yield from ((repeat, since, timing.clocks) for repeat in _by_itself(pace, bounds, since, timing))
     for places, clocks in timing.with_their_clocks([*exact, *named]):
         weekly = list[str]()
         for place in places:
             if isinstance(place, Series):
-                if place.repeat.part("FREQ") != how_often and (every or how_often != "DAILY") and pace not in exact:
-                    raise timing.unread(pace.start, pace.end)
-                own = place.repeat.part("INTERVAL") or (every if pace not in exact else "")
-                yield place.repeat.having(INTERVAL=own), start or seen.today, clocks
+                yield _at_the_pace(place.repeat, pace, timing), since, clocks
             elif _is_any_week(place) and how_often in ("DAILY", "WEEKLY"):
                 weekly.append(timing.text[place.start : place.end])
             elif exact or how_often == "DAILY" or (_is_any_week(place) and how_often == "MONTHLY"):
                 raise timing.unread(place.start, place.end)
-            elif (meant := place.meant(seen)) and not meant.vague and (said or place.part("day")):
-                since = meant.first if every or how_often != "YEARLY" else seen.today
-                yield _on(pace.repeat, meant.first), start or since, clocks
+            elif day := _one_day(place, said):
+                yield _on(pace.repeat, day), bounds.start or (day if every or how_often != "YEARLY" else since), clocks
         if weekly:
-            days = repeats.weekdays(", ".join(weekly))
-            yield Repeat("FREQ=WEEKLY").having(BYDAY=days, INTERVAL=every), start or seen.today, clocks
+            yield Repeat("FREQ=WEEKLY").having(BYDAY=repeats.weekdays(", ".join(weekly)), INTERVAL=every), since, clocks
+
+
+def _is_exact(pace: Series) -> bool:
+    return bool(pace.repeat.part("BYDAY") or pace.repeat.part("BYMONTHDAY"))
+
+
+def _by_itself(pace: Series, bounds: _Bounds, since: date, timing: TimeWords) -> list[Repeat]:
+    """With no days beside it, "every month" falls on the day on which it starts."""
+    if not pace.repeat.names_its_days:
+        if not bounds.start:
+            return []
+        if bounds.vague or (bounds.until and pace.repeat.part("FREQ") == "YEARLY"):
+            raise timing.unread(pace.start, pace.end)
+    return [_on(pace.repeat, since)]
+
+
+def _at_the_pace(days: Repeat, pace: Series, timing: TimeWords) -> Repeat:
+    how_often, every = pace.repeat.part("FREQ"), "" if _is_exact(pace) else pace.repeat.part("INTERVAL")
+    if days.part("FREQ") != how_often and (every or how_often != "DAILY") and not _is_exact(pace):
+        raise timing.unread(pace.start, pace.end)
+    return days.having(INTERVAL=days.part("INTERVAL") or every)
+
+
+def _one_day(mention: DayWords, said: datetime | None) -> date | None:
+    meant = mention.meant(standpoint(said))
+    return meant.first if meant and not meant.vague and (said or mention.part("day")) else None
 
 
 def _on(pace: Repeat, day: date) -> Repeat:
@@ -208,8 +246,12 @@ def _without(repeat: Repeat, place: Place, timing: TimeWords, said: datetime | N
     return replace(repeat, skipped=tuple(sorted({*repeat.skipped, *skipped})))
 
 
-def _count_the_times(timing: TimeWords, paces: Sequence[Series], found: Sequence[When]) -> None:
+def _count_the_times(
+    timing: TimeWords, paces: Sequence[Series], found: Sequence[When], so_many: Match[str] | None
+) -> None:
     """ "Twice a day at 8am" has lost a dose."""
+    if so_many and len(found) > 1:
+        raise timing.unread(*so_many.span())
     for pace in paces:
         if pace.repeat.part("FREQ") == "DAILY":
             given = len({one.at for one in found}) if found[0].at else pace.times

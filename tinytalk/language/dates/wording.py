@@ -63,29 +63,32 @@ def occasion(when: When) -> str:
 
 
 def recurrence(repeat: Repeat, today: date) -> str:
-    """A rule that has no plain wording is given as it is."""
+    pace, months = _pace(repeat, [MONTHS[int(one) - 1][:3].title() for one in repeat.part("BYMONTH").split(",") if one])
+    lacking = [month[:3].title() for month in MONTHS if month[:3].title() not in months]
+    pace += f" except in {_listed(lacking)}" if len(months) > 6 else f" in {_listed(months)}" * bool(months)
+    pace += f" until {day(repeat.until)}" if repeat.until else ""
+    skipped = [day(one) for one in repeat.skipped if one >= today]
+    skipped[_MOST_SHOWN:] = [f"{len(skipped) - _MOST_SHOWN} more days"] * (len(skipped) > _MOST_SHOWN)
+    return pace + f", not on {_listed(skipped)}" * bool(skipped)
+
+
+def _pace(repeat: Repeat, months: list[str]) -> tuple[str, list[str]]:
+    """With the months that it leaves to be named. A rule that has no plain wording is given as it is."""
     unit, every = repeat.part("FREQ").lower().removesuffix("ly").replace("dai", "day"), repeat.part("INTERVAL")
     each, days = f"every {every} {unit}s" if every else f"every {unit}", _weekdays(repeat.part("BYDAY"))
     dates, place = [int(one) for one in repeat.part("BYMONTHDAY").split(",") if one], repeat.part("BYSETPOS")
-    months = [MONTHS[int(one) - 1][:3].title() for one in repeat.part("BYMONTH").split(",") if one]
     dates = dates[-1:] if place == "-1" else dates
     if repeat.part("BYYEARDAY") or repeat.part("BYWEEKNO") or "," in place or (dates and days):
-        each, months = f"by the rule {repeat.rule}", []
-    elif unit == "year" and len(dates) == len(months) == 1 and dates[0] > 0:
-        each, months = f"{each} on {dates[0]} {months[0]}", []
-    elif dates:
-        each += f" on the {_listed(map(_rank, dates))}{' day' * (dates[-1] < 0)}"
-    elif days and (place or unit in ("month", "year")):
-        each += f" on the {_rank(int(place))} {days}" if place else f" on the {days}"
-    elif days:
-        each = f"{each} on {days}" if every else f"every {days}"
-    lacking = [month[:3].title() for month in MONTHS if month[:3].title() not in months]
-    each += f" except in {_listed(lacking)}" if len(months) > 6 else f" in {_listed(months)}" * bool(months)
-    skipped = [day(one) for one in repeat.skipped if one >= today]
-    skipped[_MOST_SHOWN:] = [f"{len(skipped) - _MOST_SHOWN} more days"] * (len(skipped) > _MOST_SHOWN)
-    return (
-        each + (f" until {day(repeat.until)}" if repeat.until else "") + f", not on {_listed(skipped)}" * bool(skipped)
-    )
+        return f"by the rule {repeat.rule}", []
+    if unit == "year" and len(dates) == len(months) == 1 and dates[0] > 0:
+        return f"{each} on {dates[0]} {months[0]}", []
+    if dates:
+        return f"{each} on the {_listed(map(_rank, dates))}{' day' * (dates[-1] < 0)}", months
+    if not days:
+        return each, months
+    if place or unit in ("month", "year"):
+        return f"{each} on the {_rank(int(place))} {days}" if place else f"{each} on the {days}", months
+    return f"{each} on {days}" if every else f"every {days}", months
 
 
 def _weekdays(codes: str) -> str:
