@@ -24,6 +24,7 @@ from tinytalk.text import counted
 from tinytalk.vault.files.front_matter import FieldValue
 from tinytalk.vault.vault import VaultFolder
 
+_Standing = dict[str, tuple[Memory, re.Match[str]]]
 _LARGEST = 50_000_000
 _ORIGIN = re.compile(r"event in (?P<file>.*) \[(?P<edition>\w{10}) (?P<key>(?P<uid>\w{20}) \w{10}) (?P<says>\w{10})\]")
 _OPENING = re.compile(rb"\W*BEGIN:VCALENDAR", re.I)
@@ -82,17 +83,11 @@ def import_calendar(path: Path, vault: VaultFolder, cache: Path) -> CalendarRepo
 
 def _merge(contents: Contents, file: str, vault: VaultFolder, journal: Journal, result: CalendarReport) -> None:
     own = [memory for memory in vault.scan().memories.values() if memory.owner == vault.user]
-    marked = [(memory, marks) for memory in own if (marks := _ORIGIN.fullmatch(memory.origin or ""))]
-    standing = {marks["key"]: (m, marks) for m, marks in marked if m.status is not Status.SUPERSEDED}
-    # The cache knows the events that were rejected or forgotten, which left no file.
-    seen = set[str]().union(*map(journal.sentences_of, {marks["edition"] for _, marks in marked}))
-    # One that the calendar cancelled left a file, and comes back if the calendar has it again.
-    seen -= {f"{marks['key']} {marks['says']}" for _, marks in marked}
+    standing, seen, accepted = _imported_before(own, journal)
     exported = {m.calendar_id(at) for m in own if m.when for at in range(len(m.when.each()))}
     events = {f"{_uid(event.uid)} {fingerprint(event.instance)}": event for event in contents.events}
     says = {key: fingerprint(one.text, dates.write_field(one.when), str(one.private)) for key, one in events.items()}
     edition = fingerprint(*says, *says.values())
-    accepted = {marks["uid"] for memory, marks in standing.values() if memory.status is not Status.PROPOSED}
 
     drafts, olds = list[Draft](), list[Memory]()
     for key, event in events.items():
@@ -106,23 +101,36 @@ def _merge(contents: Contents, file: str, vault: VaultFolder, journal: Journal, 
         drafts.append(replace(draft, status=Status.CURRENT) if _uid(event.uid) in accepted else draft)
         olds += [old] if old else []
         result.new += old is None and _uid(event.uid) not in accepted
-    uids = set(map(_uid, contents.uids))
-    missing = [(m, marks) for key, (m, marks) in standing.items() if key not in events]
-    gone = [memory for memory, marks in missing if marks["uid"] in uids]
+    gone, result.absent = _missing(standing, events, set(map(_uid, contents.uids)), file)
     result.updated, result.cancelled = len(drafts) - result.new, len(gone)
-    result.absent = sum(
-        marks["file"] == file for memory, marks in missing if marks["uid"] not in uids and not _is_past(memory)
-    )
-    result.private = sum(draft.scope == PRIVATE for draft in drafts)
     if drafts or gone:
         journal.record(edition, (f"{key} {mark}" for key, mark in says.items()))
         _write(drafts, olds, gone, vault, result)
+
+
+def _imported_before(own: list[Memory], journal: Journal) -> tuple[_Standing, set[str], set[str]]:
+    """The events that stand, those that the person removed, and the ids of the accepted ones."""
+    marked = [(memory, marks) for memory in own if (marks := _ORIGIN.fullmatch(memory.origin or ""))]
+    standing = {marks["key"]: (m, marks) for m, marks in marked if m.status is not Status.SUPERSEDED}
+    # The cache knows the events that were rejected or forgotten, which left no file.
+    seen = set[str]().union(*map(journal.sentences_of, {marks["edition"] for _, marks in marked}))
+    # One that the calendar cancelled left a file, and comes back if the calendar has it again.
+    seen -= {f"{marks['key']} {marks['says']}" for _, marks in marked}
+    return standing, seen, {marks["uid"] for memory, marks in standing.values() if not _is_proposed(memory)}
+
+
+def _missing(standing: _Standing, events: dict[str, Event], uids: set[str], file: str) -> tuple[list[Memory], int]:
+    """Those that the calendar has cancelled, and how many coming ones it no longer mentions."""
+    missing = [(m, marks) for key, (m, marks) in standing.items() if key not in events]
+    absent = sum(marks["file"] == file for m, marks in missing if marks["uid"] not in uids and not _is_past(m))
+    return [memory for memory, marks in missing if marks["uid"] in uids], absent
 
 
 def _write(
     drafts: list[Draft], olds: list[Memory], gone: list[Memory], vault: VaultFolder, result: CalendarReport
 ) -> None:
     """What was accepted stays as history. What was only proposed makes way."""
+    result.private = sum(draft.scope == PRIVATE for draft in drafts)
     retired: dict[str, dict[str, FieldValue]] = {
         memory.id: {"status": Status.SUPERSEDED.value} for memory in (*olds, *gone) if not _is_proposed(memory)
     }

@@ -9,7 +9,7 @@ from tinytalk.domain.verdict import STANDING, Verdict
 from tinytalk.language.instructions import binding
 from tinytalk.language.instructions.bans import Ban
 from tinytalk.language.instructions.binding import Grip
-from tinytalk.language.instructions.demands import LONGEST, read_demands
+from tinytalk.language.instructions.demands import LONGEST, Demands, read_demands
 from tinytalk.language.instructions.groups import Group
 from tinytalk.language.instructions.manner import Manner, Mark
 from tinytalk.language.instructions.occasion import RequestOccasion, read_occasion
@@ -57,16 +57,22 @@ def rules_for(verdicts: Sequence[Verdict], message: str, earlier: Sequence[str] 
     for memory in named[:1] if binding.is_to_be_signed(occasion) else ():
         rules.append(Rule(memory, "use your name", NameWatch(memory.values["name"], message)))
     for memory, demands in asking:
-        news = [v.memory.text for v in sent if v.later_than == memory.id]
-        settled = memory.status is Status.CURRENT
-        if settled and not any(read_demands(text).manner for text in news):
-            rules += _of_manner(memory, demands.manner, occasion, message)
-        for ban in demands.bans if settled or memory.status is Status.CONFLICT else ():
-            doubted = not settled or any(binding.may_lift(text, ban) for text in news)
-            grip = binding.grip_of(ban, occasion, doubted=doubted)
-            if grip is not Grip.NONE:
-                rules.append(_of_ban(memory, ban, grip, occasion, message))
+        rules += _of_memory(
+            memory, demands, [v.memory.text for v in sent if v.later_than == memory.id], occasion, message
+        )
     return tuple(rules)
+
+
+def _of_memory(
+    memory: Memory, demands: Demands, news: Sequence[str], occasion: RequestOccasion, message: str
+) -> Iterator[Rule]:
+    settled = memory.status is Status.CURRENT
+    if settled and not any(read_demands(text).manner for text in news):
+        yield from _of_manner(memory, demands.manner, occasion, message)
+    for ban in demands.bans if settled or memory.status is Status.CONFLICT else ():
+        doubted = not settled or any(binding.may_lift(text, ban) for text in news)
+        if (grip := binding.grip_of(ban, occasion, doubted=doubted)) is not Grip.NONE:
+            yield _of_ban(memory, ban, grip, occasion, message)
 
 
 def allergy_rules(

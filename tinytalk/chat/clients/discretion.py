@@ -20,11 +20,6 @@ def made_public(turn: Turn, private: Sequence[Memory], faults: Sequence[Fault]) 
     betrays = _test_for([*private, *listed])
     hidden = {memory.id for memory in private}
     records = tuple(_record(verdict, betrays) for verdict in turn.records if not verdict.memory.private)
-    of_faults = set(map(str, faults))
-    warnings = [warning for warning in turn.warnings if warning not in of_faults]
-    if len(warnings) < len(turn.warnings):
-        warnings.insert(0, f"The vault has {counted(len(faults), 'fault')}: tinytalk check lists them.")
-
     if turn.answered_by is AnsweredBy.MODEL:
         reply = turn.reply
     elif turn.answered_by is AnsweredBy.LOOKUP and listed:
@@ -40,11 +35,17 @@ def made_public(turn: Turn, private: Sequence[Memory], faults: Sequence[Fault]) 
         rules=tuple(rule for rule in turn.rules if rule.id not in hidden),
         enforced=tuple(done for done in turn.enforced if done.id not in hidden),
         suggestions=() if turn.private else turn.suggestions,
-        warnings=tuple(_without_lines(warning, betrays) for warning in warnings),
+        warnings=tuple(_without_lines(warning, betrays) for warning in _without_faults(turn.warnings, faults)),
         notices=tuple(_without_lines(notice, betrays) for notice in turn.notices),
         prompt=None if turn.private else turn.prompt,
         everything={},
     )
+
+
+def _without_faults(warnings: Sequence[str], faults: Sequence[Fault]) -> list[str]:
+    of_faults, count = set(map(str, faults)), counted(len(faults), "fault")
+    others = [warning for warning in warnings if warning not in of_faults]
+    return [f"The vault has {count}: tinytalk check lists them.", *others] if len(others) < len(warnings) else others
 
 
 def _record(verdict: Verdict, betrays: Callable[[str], bool]) -> Verdict:

@@ -31,19 +31,25 @@ def merge(document: SourceDocument, unread: Sequence[Sentence], claims: Iterable
     found: list[tuple[str, Finding]] = []
     told: set[tuple[str, str]] = set()
     for sentence in unread:
-        kept = [(claim.text, claim.marks, True) for claim in about[sentence.mark] if claim.text]
-        covered = terms_of(*(text for text, _, _ in kept), *(sentence.headings if kept else ()))
-        whole = sentence.row or sentence.secret or (about[sentence.mark] and not kept)
-        if whole or hard_facts(sentence.text, common) - covered:
-            # The whole sentence says all that its parts did.
-            kept = [entry for entry in kept if len(entry[1]) > 1] + [(sentence.text, (sentence.mark,), False)]
-        for text, marks, by_model in kept:
+        for text, marks, by_model in _kept(sentence, about[sentence.mark], common):
             sources = [document.sentences[position[mark]] for mark in marks]
             if not sentence.row and (subject := _subject(text, document.sentences, position[sentence.mark])):
                 text, sources = f"{subject.text} {text}", [subject, *(s for s in sources if s != subject)]
                 told.add((subject.mark, subject.text))
             found.append((text, Finding(_framed(text, sentence, document), tuple(sources), by_model)))
     return [finding for text, finding in found if (finding.sources[-1].mark, text) not in told]
+
+
+def _kept(
+    sentence: Sentence, claims: Sequence[Extract], common: frozenset[str]
+) -> list[tuple[str, tuple[str, ...], bool]]:
+    """The model's claims, or the sentence itself where they fall short. Each with its marks, and whose words it is."""
+    kept = [(claim.text, claim.marks, True) for claim in claims if claim.text]
+    covered = terms_of(*(text for text, _, _ in kept), *(sentence.headings if kept else ()))
+    if sentence.row or sentence.secret or (claims and not kept) or hard_facts(sentence.text, common) - covered:
+        # The whole sentence says all that its parts did.
+        return [entry for entry in kept if len(entry[1]) > 1] + [(sentence.text, (sentence.mark,), False)]
+    return kept
 
 
 def _subject(text: str, sentences: Sequence[Sentence], at: int) -> Sentence | None:

@@ -4,7 +4,7 @@ The rules compare words and lean towards refusing: a refused memory costs little
 the source's own words if it holds a hard fact, and a wrong one would be believed.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import StrEnum
 from itertools import combinations
 
@@ -40,40 +40,42 @@ def find_flaw(text: str, cited: Sequence[Sentence]) -> Flaw | None:
         return Flaw.LONG
     claim = [phrase for sentence in split_sentences(text) for phrase in phrases(sentence)]
     source = [phrase for sentence in cited for phrase in phrases(sentence.text)]
-    headings = [heading for sentence in cited for heading in sentence.headings]
-    said = [word for phrase in claim for word in phrase.content]
-    given = [word for phrase in source for word in phrase.content]
-    kept, framing = {word.term for word in said}, terms_of(*headings)
+    said = _joined(claim)
+    kept, framing = said.terms, terms_of(*(heading for sentence in cited for heading in sentence.headings))
 
-    if kept - framing - {word.term for phrase in source for word in phrase.words}:
+    if kept - framing - {word.term for word in _joined(source).words}:
         return Flaw.INVENTED
-    if len(kept - framing) < _FEWEST_WORDS or _unfinished(text, claim, cited):
+    if len(kept - framing) < _FEWEST_WORDS or _unfinished(text, said, cited):
         return Flaw.FRAGMENT
-    stances = {(word.term, word.negated) for word in given}
-    if any((word.term, word.negated) not in stances for word in said if word.term not in framing) or (
-        _denies(claim) and not _denies(source)
-    ):
+    if _stances(said, framing) - _stances(_joined(source)) or (_denies(said) and not _denies(_joined(source))):
         return Flaw.NEGATION
-    for part in _statements(claim):
-        if flaw := _part_flaw(part, source, kept, framing):
-            return flaw
-    if any(_swapped(said, words_of(sentence.text)) for sentence in cited):
+    flaws = (_part_flaw(part, source, kept, framing) for part in _statements(claim))
+    return next(filter(None, flaws), None) or _sentence_flaw(said, [words_of(sentence.text) for sentence in cited])
+
+
+def _sentence_flaw(said: Phrase, cited: Sequence[Sequence[MarkedWord]]) -> Flaw | None:
+    if any(_swapped(said.content, words) for words in cited):
         return Flaw.MISPLACED
-    for sentence in cited:
-        if any(word.plain in CONDITIONS and word.term not in kept for word in words_of(sentence.text)):
-            return Flaw.QUALIFIER
-    return None
+    conditions = {word.term for words in cited for word in words if word.plain in CONDITIONS}
+    return Flaw.QUALIFIER if conditions - said.terms else None
 
 
-def _denies(parts: Sequence[Phrase]) -> bool:
-    return any(word.negated for phrase in parts for word in phrase.words)
+def _joined(parts: Sequence[Phrase]) -> Phrase:
+    return Phrase(tuple(word for phrase in parts for word in phrase.words))
 
 
-def _unfinished(text: str, claim: Sequence[Phrase], cited: Sequence[Sentence]) -> bool:
+def _stances(phrase: Phrase, but: Collection[str] = ()) -> set[tuple[str, bool]]:
+    return {(word.term, word.negated) for word in phrase.content if word.term not in but}
+
+
+def _denies(phrase: Phrase) -> bool:
+    return any(word.negated for word in phrase.words)
+
+
+def _unfinished(text: str, claim: Phrase, cited: Sequence[Sentence]) -> bool:
     """A question, or a bare phrase where the source has a sentence."""
-    length = sum(len(phrase.words) for phrase in claim)
     shortest = min(len(words_of(sentence.text)) for sentence in cited)
-    return length < min(4, shortest) or text.endswith("?") or cited[-1].text.endswith("?")
+    return len(claim.words) < min(4, shortest) or text.endswith("?") or cited[-1].text.endswith("?")
 
 
 def _statements(claim: Sequence[Phrase]) -> list[Phrase]:
@@ -93,24 +95,17 @@ def _statements(claim: Sequence[Phrase]) -> list[Phrase]:
 def _part_flaw(part: Phrase, source: Sequence[Phrase], kept: set[str], framing: set[str]) -> Flaw | None:
     """Each part of a memory rests on one phrase of the source: that of its number, or else the most alike."""
     terms = part.terms
-    numbers: list[str | None] = [n for n in part.numbers if any(n in phrase.numbers for phrase in source)]
+    numbers: list[str | None] = [n for n in part.numbers if n in _joined(source).numbers]
     for number in numbers or [None]:
         homes = [phrase for phrase in source if number is None or number in phrase.numbers]
         home = max(reversed(homes), key=lambda phrase: (len(phrase.terms & terms), -len(phrase.terms)))
-        opposite = {(word.term, not word.negated) for word in home.content} - {
-            (w.term, w.negated) for w in home.content
-        }
-        if any((word.term, word.negated) in opposite for word in part.content if word.term not in framing):
+        if any((term, not negated) in _stances(home) for term, negated in _stances(part, framing) - _stances(home)):
             return Flaw.NEGATION
         borrowed = terms - home.terms - framing
-        needed = home.content if borrowed else _around(number, home)
-        if any(
-            word.term not in (terms if borrowed else kept) | framing for word in needed if not word.plain.endswith("ly")
-        ):
-            return Flaw.MISPLACED
-        if home.words[0].plain in ARTICLES and any(
-            lender.terms & borrowed and lender.numbers and not terms.issuperset(lender.numbers) for lender in source
-        ):
+        needed, present = (home.content, terms) if borrowed else (_around(number, home), kept)
+        lost = {word.term for word in needed if not word.plain.endswith("ly")} - present - framing
+        lent = (lender.terms & borrowed and not terms.issuperset(lender.numbers) for lender in source)
+        if lost or (home.words[0].plain in ARTICLES and any(lent)):
             return Flaw.MISPLACED
         if any(word.plain in HEDGES and word.term not in kept for word in home.words):
             return Flaw.QUALIFIER

@@ -158,15 +158,20 @@ def _rank(item: _Item, following: _Item | None, text: str, heading: re.Match[str
     """Zero unless it is a heading."""
     if heading and heading[1]:
         return len(heading[1])
-    nests = following is not None and following.indent > item.indent
-    bare = len(text) <= 60 and not text.endswith((".", "!", "?")) and not item.code
-    if item.bulleted or not following:
-        return 10 + item.indent if nests and bare and (heading or text.endswith(":") or len(text.split()) < 3) else 0
-    introduces = following.bulleted and len(text.split()) <= 4 and ": " not in text
+    if following is None or item.code or len(text) > 60 or text.endswith((".", "!", "?")):
+        return 0
+    nests = following.indent > item.indent
+    if item.bulleted:
+        return 10 + item.indent if nests and (heading or text.endswith(":") or len(text.split()) < 3) else 0
+    if heading:
+        return 8 if heading[3] in ("*", "_") else 7
+    return 7 if _introduces(text, following, nests=nests) else 0
+
+
+def _introduces(text: str, following: _Item, *, nests: bool) -> bool:
     labels = text.endswith(":") and (following.bulleted or nests or ": " not in following.text[:40])
-    if bare and (heading or labels or introduces or (":" not in text and is_about_the_person(text))):
-        return 8 if heading and heading[3] in ("*", "_") else 7
-    return 0
+    opens_a_list = following.bulleted and len(text.split()) <= 4 and ": " not in text
+    return labels or opens_a_list or (":" not in text and is_about_the_person(text))
 
 
 def _without_date(text: str, line: int, notes: list[str]) -> tuple[str, datetime | None]:

@@ -9,6 +9,7 @@ from what the person typed. Its `origin` names the list, with fingerprints of th
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from tinytalk.domain.memory import GLOBAL, PRIVATE, Draft, Memory, Reach, Scope, Status, plain_name
@@ -41,14 +42,11 @@ def propose(
     journal = Journal(cache, fingerprint(vault.user, "lists"))
     with vault.transaction() as transaction:
         own = [memory for memory in vault.scan().memories.values() if memory.owner == vault.user]
-        earlier = [marks for memory in own if (marks := _MARKS.fullmatch(memory.origin or ""))]
-        editions = {marks[1] for marks in earlier}
-        # The cache knows the lines that were rejected, which left no file.
-        seen = {marks[2] for marks in earlier}.union(*map(journal.sentences_of, editions))
+        editions, seen = _imported_before(own, journal)
         known = {_identity(memory.text, memory.scope) for memory in own}
         person = _person(lists, own, vault.user)
 
-        drafts: list[Draft] = []
+        drafts, proposed = list[Draft](), partial(Draft, owner=vault.user, status=Status.PROPOSED)
         for listed in lists:
             entries = list(listed.entries)
             if person.guessed and listed is lists[0]:
@@ -63,16 +61,7 @@ def propose(
                         result.known += 1
                         continue
                     known.add(_identity(text, scope))
-                    drafts.append(
-                        Draft(
-                            text=text,
-                            owner=vault.user,
-                            scope=scope,
-                            status=Status.PROPOSED,
-                            origin=origin,
-                            created=entry.saved,
-                        )
-                    )
+                    drafts.append(proposed(text=text, scope=scope, origin=origin, created=entry.saved))
         result.warnings += transaction.warnings
         if not drafts:
             return
@@ -82,6 +71,13 @@ def propose(
     result.projects = sorted({draft.scope.name for draft in drafts if draft.scope.name})
     result.guessed_name = person.guessed and excerpt(person.guessed)
     result.warnings += [f"Proposed, but not yet committed: {applied.uncommitted}"] if applied.uncommitted else []
+
+
+def _imported_before(own: Sequence[Memory], journal: Journal) -> tuple[set[str], set[str]]:
+    """The fingerprints of lists, and of lines. The cache knows the lines that were rejected, which left no file."""
+    earlier = [marks for memory in own if (marks := _MARKS.fullmatch(memory.origin or ""))]
+    editions = {marks[1] for marks in earlier}
+    return editions, {marks[2] for marks in earlier}.union(*map(journal.sentences_of, editions))
 
 
 def _mark(entry: ListEntry) -> str:

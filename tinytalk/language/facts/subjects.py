@@ -85,19 +85,29 @@ def read_subject(written: str) -> tuple[Subject, list[Fact]]:
         return read_subject(name)[0], [Fact(ME, role, named)]
 
     words = key_words(label)
+    unsure = _could_be_several(label, words) or _is_no_subject(written, label, mine=mine)
+    return Subject(written, label, words, not unsure), []
+
+
+def _could_be_several(label: str, words: tuple[str, ...]) -> bool:
     spoken = label.lower().split()
     owners = [normal_key(word) for word in spoken if "'" in word] + [word[:-1] for word in spoken if word[-1] == "s"]
     owners += words[:1] if " of " in label or words[-1:] == ("name",) else ()
-    unsure = (
+    return bool(
         (ACQUAINTANCES.intersection((*owners, *words[-1:])) and not SINGLING.intersection(words))
         or NOT_CURRENT.intersection(words)
-        or FUNCTION_WORDS.intersection(spoken) - IN_NAMES
-        or (label == written and first.lower() in FUNCTION_WORDS | {"one"})
-        or (not mine and normal_key(label) in _NEED_AN_OWNER)
         # A new dog may have joined the old one.
         or ("new" in spoken and ANIMALS.intersection(words))
+    )
+
+
+def _is_no_subject(written: str, label: str, *, mine: bool) -> bool:
+    spoken = label.lower().split()
+    return bool(
+        FUNCTION_WORDS.intersection(spoken) - IN_NAMES
+        or (label == written and written.partition(" ")[0].lower() in FUNCTION_WORDS | {"one"})
+        or (not mine and normal_key(label) in _NEED_AN_OWNER)
         or re.search(r'[,:;"(]', label)
         # "John admires the work" holds a verb that is not known as one.
         or (label == written and len(spoken) > 2 and re.fullmatch(r"[a-z]+(?:s|ed)", label.split()[1]))
     )
-    return Subject(written, label, words, not unsure), []

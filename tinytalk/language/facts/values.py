@@ -105,9 +105,13 @@ def is_name(value: str, *, lower_case: bool = False) -> bool:
     written = ARTICLE.sub("", value).split() if words[0] == "the" else value.split()
     if is_capitalised(written[0]) and not value.isupper():
         return words[0] not in ("a", "an", "not") and all(not w.islower() or w in _NAME_LINKS for w in written)
-    parts = [part for word in words for part in word.split("-")]
+    return (lower_case or value.isupper()) and _describe_nothing(words)
+
+
+def _describe_nothing(words: list[str]) -> bool:
+    parts = "-".join(words).split("-")
     plain = all(part not in FUNCTION_WORDS | STATES | COLOURS and not _DESCRIBING.fullmatch(part) for part in parts)
-    return plain and len(words) <= 2 and words[0][0].isalpha() and (lower_case or value.isupper())
+    return plain and len(words) <= 2 and words[0][0].isalpha()
 
 
 def is_place(value: str) -> bool:

@@ -1,7 +1,7 @@
 """What a memory rules out, and for whom."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tinytalk.language.clauses import VERB
@@ -148,6 +148,15 @@ _STATE_OF_THINGS = re.compile(
 )
 _ONE_DAY = re.compile(r"\b(?:this (?:time|trip|week\w*)|to(?:day|night|morrow)|yesterday)\b")
 _AN_ARRANGEMENT = re.compile(r"\b(?:will|(?:am|is|are) \w+ing|booked)\b|^(?:the|it|there|that)\b")
+_TEETOTAL = re.compile(
+    rf"\b(?:{_NOT} drink|(?:quit|stopped|gave up|given up) drinking)(?=\W*$|,| at all| any more| in )"
+)
+_OF_EVERYTHING = re.compile(r"\W*$| (?:of|from) (?:my|your|all|any|every|\w+ ideas)")
+# "Not enough vegetables" asks for more of them, and "the soup at the canteen" is one soup.
+_OF_ONE_TIME = re.compile(r"enough |the \w+(?: \w+)? (?:at|from|here|there)\b")
+_HAS_NONE = re.compile(r"\b(?:ha(?:ve|s) (?:no|not got)|do(?:es)? not have) $")
+_DOES_WITHOUT = re.compile(r"(?:not|never|longer) (?:have|own|want|do|take|buy)s? $")
+_FOR_GOOD = re.compile(r"\b(?:ever|please|for me|anything|again|my|suggestions|ideas)\b|^no more")
 
 
 def read_bans(text: str) -> tuple[Ban, ...]:
@@ -168,14 +177,22 @@ def read_bans(text: str) -> tuple[Ban, ...]:
     return tuple(filter(None, (_without(ban, allowed) for ban in bans.values())))
 
 
-def _bans_in(spelt: str, text: str) -> Iterator[tuple[int, Ban]]:
+def _bans_in(spelt: str, text: str) -> list[tuple[int, Ban]]:
     """Each with the place up to which to look for whose it is."""
+    alcohol = [(len(spelt), Ban(groups_named("alcohol")[0]))] if _TEETOTAL.search(spelt) else []
+    return [*_of_a_way_of_life(spelt), *_before_things(spelt, text), *alcohol, *_around_things(spelt, text)]
+
+
+def _of_a_way_of_life(spelt: str) -> Iterator[tuple[int, Ban]]:
     for way, suits, names in _WAYS:
         if (found := way.search(spelt)) and _is_meant(spelt, found.start("way"), found.end()) and is_of_a_person(spelt):
             if _OWNED.search(spelt, 0, found.start("way")) and not _KEPT.match(spelt, found.end()):
                 continue
             allergy = found["way"].endswith("eliac")
             yield from ((found.end(), Ban(groups_named(name)[0], allergy=allergy, suits=suits)) for name in names)
+
+
+def _before_things(spelt: str, text: str) -> Iterator[tuple[int, Ban]]:
     for found in _BEFORE_THINGS.finditer(spelt):
         always = found["allergy"] or (found["order"] and " when i " in spelt)
         if _is_meant(spelt, found.start(), len(spelt) if always else found.end()):
@@ -185,10 +202,9 @@ def _bans_in(spelt: str, text: str) -> Iterator[tuple[int, Ban]]:
             bans = [Ban(group, allergy=allergy, unspoken=unspoken, dish=dish) for group in groups]
             firm = allergy or found["order"] or found["bare"] or _FIRM.search(found[0])
             yield from ((found.end(), ban) for ban in (bans if firm else _as_dislikes(bans)))
-    if re.search(
-        rf"\b(?:{_NOT} drink|(?:quit|stopped|gave up|given up) drinking)(?=\W*$|,| at all| any more| in )", spelt
-    ):
-        yield len(spelt), Ban(groups_named("alcohol")[0])
+
+
+def _around_things(spelt: str, text: str) -> Iterator[tuple[int, Ban]]:
     for found in _AROUND_THINGS.finditer(spelt):
         kind = found.lastgroup or ""
         if not _is_meant(spelt, found.end(kind), len(spelt) if kind == "allergy" else found.end()):
@@ -200,9 +216,7 @@ def _bans_in(spelt: str, text: str) -> Iterator[tuple[int, Ban]]:
             listed = re.sub(r".*\b(?:have|has|got|am|is|are|with|my|'s) ", "", found[kind])
             listed = listed if re.search(r", .* (?:and|or) ", listed) else listed.rpartition(", ")[2]
             groups = groups_in(listed, spelt[: found.start(kind)], text, from_the_end=kind != "left")
-            if kind == "left" and not re.match(
-                r"\W*$| (?:of|from) (?:my|your|all|any|every|\w+ ideas)", spelt[found.end() :]
-            ):
+            if kind == "left" and not _OF_EVERYTHING.match(spelt, found.end()):
                 groups = [group for group in groups if group.areas]
         bans = [Ban(group, allergy=kind == "allergy") for group in groups]
         feeling = kind == "ill" and _A_FEELING.search(spelt, found.end(kind), found.end())
@@ -239,47 +253,48 @@ def _is_meant(spelt: str, start: int, end: int) -> bool:
 
 
 def _groups_after(found: re.Match[str], spelt: str, text: str) -> list[Group]:
-    rest = spelt[found.end() :]
-    if found["order"] and " us" not in found[0] and re.search(r"\b(?:i|we) (?:\w+ )?$", spelt[: found.start()]):
-        return [] if "want you" not in found[0] else groups_in(_END_OF_THINGS.split(rest)[0], "", text)
-    if not found["order"] and not found["allergy"] and _is_of_one_time(found, spelt):
+    """What the words after a wording such as "allergic to" rule out."""
+    before, rest = spelt[: found.start()], spelt[found.end() :]
+    if found["order"] and " us" not in found[0] and re.search(r"\b(?:i|we) (?:\w+ )?$", before):
+        return groups_in(_END_OF_THINGS.split(rest)[0], "", text) if "want you" in found[0] else []
+    if not (found["order"] or found["allergy"]) and _OF_ONE_TIME.match(rest):
         return []
     if carrier := _CARRIER.match(rest):
         rest = rest[carrier.end() :]
     listed = _END_OF_THINGS.split(re.sub(r"^go (?:for an? |to the )?", "", rest))[0]
-    narrowed = _NARROWED.match(rest, len(listed))
-    placed = narrowed and narrowed[0].startswith((" in", " on", " from")) and (found["order"] or _dish_in(rest))
-    if narrowed and not placed and not found["allergy"]:
+    if (narrowed := _NARROWED.match(rest, len(listed))) and _narrows_the_ban(narrowed, found):
         # "Films with gore" rules out some films, and "restaurants that serve pork" only the pork.
         held = _END_OF_THINGS.split(rest[narrowed.end() :])[0] if narrowed["holding"] else ""
         return [group for thing in known_things(held) for group in groups_named(thing, text)]
-    groups = groups_in(listed, spelt[: found.start()], text)
+    groups = groups_in(listed, before, text)
     if found["allergy"]:
         groups = [wider for group in groups for wider in _as_an_allergen(group)]
+    return list(filter(_test_of_a_limit(found, spelt, groups, vague=bool(carrier and rest.startswith("a "))), groups))
+
+
+def _narrows_the_ban(narrowed: re.Match[str], found: re.Match[str]) -> bool:
+    placed = narrowed[0].startswith((" in", " on", " from")) and (found["order"] or _dish_in(narrowed.string))
+    return not (placed or found["allergy"])
+
+
+def _test_of_a_limit(
+    found: re.Match[str], spelt: str, groups: Sequence[Group], *, vague: bool
+) -> Callable[[Group], object]:
+    """The looser the wording, the better known a thing must be for it to count as ruled out."""
     if found["ended"]:
         # Who gave up squash, or is done with school, tells of their life. Who gave up chocolate has a limit.
-        return [g for g in groups if g in GROUPS or areas_of(g.name) & {Area.FOOD, Area.DRINK} or not g.name.islower()]
-    if re.search(r"\bha(?:ve|s) (?:no|not got) $", found[0]) or re.search(
-        r"\bdo(?:es)? not have $", spelt[: found.end()]
-    ):
+        return lambda g: g in GROUPS or areas_of(g.name) & {Area.FOOD, Area.DRINK} or not g.name.islower()
+    if _HAS_NONE.search(spelt, 0, found.end()):
         # Having no eggs is the state of the fridge, and having no car a limit.
-        return [group for group in groups if group in GROUPS and Area.FOOD not in group.areas]
-    if (
-        found["known"]
-        or found["deed"]
-        or re.search(r"(?:not|never|longer) (?:have|own|want|do|take|buy)s? $", found[0])
-    ):
+        return lambda g: g in GROUPS and Area.FOOD not in g.areas
+    if found["known"] or found["deed"] or _DOES_WITHOUT.search(found[0]):
         # "I do not have a printer" and "I quit my job" rule nothing out.
-        return [g for g in groups if g in GROUPS or (found["habit"] and areas_of(g.name) & {Area.FOOD, Area.EXERCISE})]
-    if re.search(r" us(?:e|ing) $|^sensitiv|^react", found[0]) or (carrier and rest.startswith("a ")):
-        return [group for group in groups if is_known(group)]
+        return lambda g: g in GROUPS or (found["habit"] and areas_of(g.name) & {Area.FOOD, Area.EXERCISE})
+    if vague or re.search(r" us(?:e|ing) $|^sensitiv|^react", found[0]):
+        return is_known
     if found["bare"] and _is_a_remark(found, spelt, groups):
-        return []
-    if found["bare"] and not re.search(
-        r"\b(?:ever|please|for me|anything|again|my|suggestions|ideas)\b|^no more", spelt
-    ):
-        return [group for group in groups if is_known(group)]
-    return groups
+        return lambda _: False
+    return is_known if found["bare"] and not _FOR_GOOD.search(spelt) else lambda _: True
 
 
 def _is_a_remark(found: re.Match[str], spelt: str, groups: Sequence[Group]) -> bool:
@@ -298,11 +313,6 @@ def _as_an_allergen(group: Group) -> Sequence[Group]:
     """Too wide is the safe way to be wrong: "egg whites" and "shellfish sadly" both stand for their class."""
     first, _, rest = group.name.partition(" ")
     return (group,) if group in GROUPS or areas_of(rest) else by_name().get(key_of(first), (group,))
-
-
-def _is_of_one_time(found: re.Match[str], spelt: str) -> bool:
-    """Such as "the soup at the canteen", or "not enough vegetables", which asks for more of them."""
-    return bool(re.match(r"enough |the \w+(?: \w+)? (?:at|from|here|there)\b", spelt[found.end() :]))
 
 
 def _dish_in(rest: str) -> str:

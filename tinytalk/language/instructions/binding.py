@@ -59,12 +59,8 @@ def grip_of(ban: Ban, occasion: RequestOccasion, *, doubted: bool = False) -> Gr
         return Grip.NONE
     if occasion.purpose is Purpose.EXACT:
         return Grip.WARN if ban.allergy and re.search(r"\b(?:suggest|recommend)", occasion.words) else Grip.NONE
-    if ban.dish and not phrases_of((ban.dish,)).occur_in(words_in(occasion.words)):
-        return Grip.NONE
-    if ban.suggested_only and not occasion.asks_for_suggestions:
-        return Grip.NONE
     asked = _asked_for(ban.group, occasion)
-    if asked and not ban.whose and occasion.is_only_for_another and not _ASKS_LEAVE.search(occasion.words):
+    if _is_beside_the_point(ban, occasion, asked=bool(asked)):
         return Grip.NONE
     if occasion.purpose is Purpose.WRITING:
         if ban.allergy and ban.group.areas & occasion.areas:
@@ -74,6 +70,12 @@ def grip_of(ban: Ban, occasion: RequestOccasion, *, doubted: bool = False) -> Gr
     if doubted or occasion.purpose is Purpose.FACTS or (asked and not adapts):
         return Grip.WARN if ban.allergy else Grip.NONE
     return Grip.REMIND if home_of(ban.group) in occasion.areas else Grip.STEER
+
+
+def _is_beside_the_point(ban: Ban, occasion: RequestOccasion, *, asked: bool) -> bool:
+    another_dish = ban.dish and not phrases_of((ban.dish,)).occur_in(words_in(occasion.words))
+    for_another = asked and not ban.whose and occasion.is_only_for_another and not _ASKS_LEAVE.search(occasion.words)
+    return bool(another_dish or for_another or (ban.suggested_only and not occasion.asks_for_suggestions))
 
 
 def areas_to_be_shown(ban: Ban, occasion: RequestOccasion) -> frozenset[Area]:

@@ -1,6 +1,7 @@
 """Questions that the vault can answer without the model."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -165,30 +166,31 @@ def asks_about_past(text: str) -> bool:
 
 
 def _keys(asked: str) -> tuple[str, ...]:
-    keys: list[str] = []
-    for pattern, attributes in _WORDINGS:
-        if not (found := pattern.fullmatch(asked)):
-            continue
-        who = "" if found["who"] in (None, "i", "we") else found["who"]
-        if set(who.split()) & (FUNCTION_WORDS - IN_NAMES) or re.search(r"[.,?!;:] ", who):
-            continue
-        for attribute in attributes or (found["attribute"],):
-            if attribute == "when":
-                keys += [normal_key(who)] if who.endswith(_DATED) else []
-            else:
-                keys.append(normal_key(_with_attribute(who, attribute)))
-            # "My brother Tomas" is filed under his name.
-            if attribute not in ("", "name", "kind", "when") and _NAMED_KIN.match(who):
-                keys.append(normal_key(f"{_NAMED_KIN.sub('', who)} {attribute}"))
-        # "What is a name?" and "What is the job?" are not about the speaker.
-        if who and not who.startswith(("my ", "our ")) and not re.search(r" (?:i|we) ", asked):
-            keys = [key for key in keys if "_" in key or (who.startswith("the ") and key not in _NEAR_KEYS)]
-        if keys:
-            break
-    keys = [
-        key for key in keys if not key.endswith("_kind") or key.removesuffix("_kind").split("_")[-1] not in ATTRIBUTES
-    ]
+    found = (_keys_in(match, attributes) for pattern, attributes in _WORDINGS if (match := pattern.fullmatch(asked)))
+    keys = [key for key in next(filter(None, found), []) if not _is_the_kind_of_an_attribute(key)]
     return tuple(dict.fromkeys(near for key in keys for near in (key, *_NEAR_KEYS.get(key, ()))))
+
+
+def _is_the_kind_of_an_attribute(key: str) -> bool:
+    return key.endswith("_kind") and key.removesuffix("_kind").split("_")[-1] in ATTRIBUTES
+
+
+def _keys_in(found: re.Match[str], attributes: Sequence[str]) -> list[str]:
+    who, keys = "" if found["who"] in (None, "i", "we") else found["who"], list[str]()
+    if set(who.split()) & (FUNCTION_WORDS - IN_NAMES) or re.search(r"[.,?!;:] ", who):
+        return []
+    for attribute in attributes or (found["attribute"],):
+        if attribute == "when":
+            keys += [normal_key(who)] if who.endswith(_DATED) else []
+        else:
+            keys.append(normal_key(_with_attribute(who, attribute)))
+        # "My brother Tomas" is filed under his name.
+        if attribute not in ("", "name", "kind", "when") and _NAMED_KIN.match(who):
+            keys.append(normal_key(f"{_NAMED_KIN.sub('', who)} {attribute}"))
+    # "What is a name?" and "What is the job?" are not about the speaker.
+    if who and not who.startswith(("my ", "our ")) and not re.search(r" (?:i|we) ", found.string):
+        return [key for key in keys if "_" in key or (who.startswith("the ") and key not in _NEAR_KEYS)]
+    return keys
 
 
 def _with_attribute(who: str, attribute: str) -> str:

@@ -41,16 +41,16 @@ def read_query(text: str, speakers: Collection[str], user: str, span: tuple[date
     folded = " ".join(fold(text).split())
     periods, date_words = dates.days_searched(folded, span, today)
     asked = words(text)
-    by_name = {parts[0]: name for name in speakers if name != ASSISTANT and (parts := words(name))}
-    by_name = {word: name for word, name in by_name.items() if word not in STOP_WORDS}
+    by_name = {word: name for name in speakers if name != ASSISTANT for word in set(words(name)[:1]) - STOP_WORDS}
     named = [by_name[word] for word in dict.fromkeys(asked) if word in by_name]
-    set_aside = date_words | {word for name in named for word in words(name)}
+    set_aside = date_words | set(words(" ".join(named)))
     named += [who for who, cue in ((user, _MINE), (ASSISTANT, _YOURS)) if cue.search(folded)]
 
     telling = [word for word in asked if word not in STOP_WORDS]
-    subject = [word for word in telling if word not in set_aside and word not in _FRAMING]
+    unframed = [word for word in telling if word not in _FRAMING]
+    subject = [word for word in unframed if word not in set_aside]
     if not subject and not periods:
-        subject = [word for word in telling if word not in _FRAMING] or telling
+        subject = unframed or telling
     sentence = _NAME.sub(lambda word: ("my" if word[2] else "I") if word[1] in by_name else word[0], folded)
     key_words = dict(zip(stems(subject), subject, strict=True))
     return Query(key_words, tuple(named), periods, bool(_ASKS_WHEN.search(folded)), sentence)

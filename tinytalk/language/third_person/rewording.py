@@ -220,16 +220,18 @@ class _Sentence:
             return True
         if word in ("him", "them") and self._is_subject and others:
             return False
-        if family == "they" and others - {_THINGS}:
-            return None
         if family == "they" and others:
-            if word == "their":
-                return None if self._word(at - 1) in ("and", "for", "of") or not at else True
-            return self._word(past_adverbs(self._words, at + 1)) in _DONE_BY_PEOPLE or (theirs == "they" and not at)
+            return None if others - {_THINGS} else self._means_person_not_things(word, at)
         if others & {family, _ANYONE}:
             return None if theirs or word in ("his", "her") else False
         self.looks_back = False
         return True
+
+    def _means_person_not_things(self, word: str, at: int) -> bool | None:
+        if word == "their":
+            return None if self._word(at - 1) in ("and", "for", "of") or not at else True
+        opens = self._person.pronoun == "they" and not at
+        return opens or self._word(past_adverbs(self._words, at + 1)) in _DONE_BY_PEOPLE
 
     def _replace_pronoun(self, at: int) -> None:
         word, _, short = self._words[at].partition("'")

@@ -54,6 +54,11 @@ def with_i(word: str, following: str, *, has_subject: bool) -> str | None:
         return word
     if not re.fullmatch(r"[a-z-]+[^su']s", word) or word in FUNCTION_WORDS or following in _FINITE:
         return None
+    return _without_its_s(word, following, has_subject=has_subject)
+
+
+def _without_its_s(word: str, following: str, *, has_subject: bool) -> str | None:
+    """None if it is more likely a plural."""
     forms = (word[:-1], word[:-2], f"{word[:-3]}y" if word.endswith("ies") else "")
     if known := next((form for form in forms if form in _VERBS), None):
         is_noun = not has_subject and known not in _NEVER_NOUNS and following in ("", "and", "or", "of")

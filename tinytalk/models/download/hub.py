@@ -8,6 +8,7 @@ from __future__ import annotations
 import hashlib
 import os
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -141,22 +142,28 @@ def _transfer(client: httpx.Client, url: str, repo: str, file: str, target: Path
     if size is None or done < size:
         with client.stream("GET", url, headers={"Range": f"bytes={done}-"} if done else {}) as response:
             _check_status(response, repo, file)
-            done = done if response.status_code == 206 else 0
-            label, shown = f"Fetching {repo.partition('/')[2]}/{target.name}", 0.0
-            with part.open("ab" if done else "wb") as out:
-                for chunk in response.iter_bytes():
-                    done += out.write(chunk)
-                    if time.monotonic() - shown > 0.1 or done == size:
-                        report(Step(label, done, size, "bytes"))
-                        shown = time.monotonic()
-                out.flush()
-                os.fsync(out.fileno())
+            step = Step(f"Fetching {repo.partition('/')[2]}/{target.name}", done, size, "bytes")
+            done = _write(response, part, step, report)
     if size is not None and done < size:
         raise _Passing("the download stopped short")
     if (size is not None and done > size) or (len(checksum) == 64 and _sha256(part) != checksum):
         part.unlink()
         raise ModelError(f"{repo}/{file} arrived damaged, and was thrown away. Try again.")
     part.replace(target)
+
+
+def _write(response: httpx.Response, part: Path, step: Step, report: Report) -> int:
+    """Returns the size of the part, which starts anew if the server has sent the file from its start."""
+    shown = 0.0
+    with part.open("ab" if response.status_code == 206 and step.done else "wb") as out:
+        for chunk in response.iter_bytes():
+            out.write(chunk)
+            if time.monotonic() - shown > 0.1 or out.tell() == step.total:
+                report(replace(step, done=out.tell()))
+                shown = time.monotonic()
+        out.flush()
+        os.fsync(out.fileno())
+        return out.tell()
 
 
 def _sha256(file: Path) -> str:

@@ -76,13 +76,14 @@ class Project:
         if self.map is None or changed or len(files) != len(self._files):
             self.map = CodeMap({path: files[path][1] for path in stamps}, owners)
         self.map.owners, self._files = owners, files
-        warnings = list(owners.faults)
-        if len(stamps) == _MOST_FILES:
-            warnings.append(f"Only the first {_MOST_FILES:,} files of {self._root} are read. Name a smaller folder.")
-        if unread := [path for path, (_, outline) in files.items() if outline is _EMPTY and _language(path)]:
+        self.warnings = (*owners.faults, *self._what_was_not_read())
+
+    def _what_was_not_read(self) -> Iterator[str]:
+        if len(self._files) == _MOST_FILES:
+            yield f"Only the first {_MOST_FILES:,} files of {self._root} are read. Name a smaller folder."
+        if unread := [path for path, (_, outline) in self._files.items() if outline is _EMPTY and _language(path)]:
             count = counted(len(unread), "source file")
-            warnings.append(f"Known by name only, being over 1 MB or unreadable: {count}, such as {unread[0]}.")
-        self.warnings = tuple(warnings)
+            yield f"Known by name only, being over 1 MB or unreadable: {count}, such as {unread[0]}."
 
     def _list(self, folder: str, ignoring: list[tuple[str, GitIgnoreSpec]]) -> Iterator[tuple[str, _Stamp]]:
         with suppress(OSError, ValueError):

@@ -83,9 +83,15 @@ class MessageIndex:
             name: fault for name, fault in self._faults.items() if stamps.get(name) == self._stamps.get(name)
         }
         changed = [name for name, stamp in stamps.items() if self._stamps.get(name) != stamp]
+        self._take_in(transcripts, changed, report)
+        kept = (self._parts[name].conversation for name in outdated if name in self._parts)
+        gone = {message.text for part in former for message in part.conversation.messages}
+        self._terms.discard(gone - {message.text for conversation in kept for message in conversation.messages})
+        self._stamps = stamps
+        self.table = Table([self._parts[name] for name in sorted(self._parts)], self._speakers)
 
-        batch: list[Transcript] = []
-        held = 0
+    def _take_in(self, transcripts: Transcripts, changed: list[str], report: Report) -> None:
+        batch, held = list[Transcript](), 0
         for done, name in enumerate(changed, 1):
             if conversation := self._read(transcripts, name):
                 batch.append(conversation)
@@ -95,12 +101,6 @@ class MessageIndex:
                 batch, held = [], 0
                 if done < len(changed):
                     report(Step("Reading conversations", done, len(changed), "conversations"))
-
-        kept = (self._parts[name].conversation for name in outdated if name in self._parts)
-        gone = {message.text for part in former for message in part.conversation.messages}
-        self._terms.discard(gone - {message.text for conversation in kept for message in conversation.messages})
-        self._stamps = stamps
-        self.table = Table([self._parts[name] for name in sorted(self._parts)], self._speakers)
 
     def _read(self, transcripts: Transcripts, name: str) -> Transcript | None:
         try:

@@ -1,7 +1,7 @@
 """What the vault's memories say about a saved message: that it may not be shown, or that it is out of date."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -43,8 +43,11 @@ class Screen:
             ends = {memory.id: self._departed.left_at(memory) for memory in gone if not memory.private}
         if private != self._private:
             self._private, self._echoes, self._judged = private, [_gives_away(memory) for memory in private], {}
-        for number, rows in enumerate(_suspects(table, private)):
-            end = ends.get(private[number].id, math.inf)
+        return self._without_echoes(table, shown, ends)
+
+    def _without_echoes(self, table: Table, shown: Mask, ends: Mapping[str, float]) -> Mask:
+        for number, rows in enumerate(_suspects(table, self._private)):
+            end = ends.get(self._private[number].id, math.inf)
             for row in rows[shown[rows]]:
                 # What is said after a memory was forgotten is new.
                 if (time := table.messages[row].time) and time.timestamp() >= end:

@@ -85,7 +85,12 @@ class Completions(OptionList, can_focus=False):
             self._offer_names(name, words, [each for each in attached if each.casefold().startswith(words.casefold())])
         elif name not in COMMANDS or not COMMANDS[name].takes_id:
             self._offer({})
-        elif (choices := _choices(COMMANDS[name].arguments)) and " " not in words:
+        else:
+            self._offer_ids(name, words, _choices(COMMANDS[name].arguments))
+
+    def _offer_ids(self, name: str, words: str, choices: Sequence[str]) -> None:
+        """After one of the `choices`, if the command has any."""
+        if choices and " " not in words:
             self._offer({f"{name} {word} ": Content(word) for word in choices if word.startswith(words.lower())})
         elif self._memories is None:
             self._offer({})
@@ -97,7 +102,7 @@ class Completions(OptionList, can_focus=False):
             wanted = words.casefold().split()
             found = (m for m in self._memories if all(word in f"{m.id} {m.text}".casefold() for word in wanted))
             rows = _in_columns({f"{name} {m.id}": (m.id, _summary(m)) for m in islice(found, _MOST_IDS)})
-            self._offer({} if text.rstrip() in rows else rows)
+            self._offer({} if self._typed.rstrip() in rows else rows)
 
     @job(latest_only=True)
     async def _fetch_memories(self) -> None:

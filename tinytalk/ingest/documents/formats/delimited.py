@@ -85,8 +85,10 @@ def _looks_tabular(sample: Sequence[TableRow], delimiter: str, text: str, share:
     if any(len(name.split()) > 8 for name in rows[0]) or all(BULLET.match(f"{cells[0]} ") for cells in rows):
         return False
     as_in_prose = delimiter == _GAP or (delimiter in ",;" and not re.search(rf"[^\W\d]\"?{delimiter}\S", text[:10_000]))
-    if not as_in_prose:
-        return True
+    return not as_in_prose or _are_terse(rows)
+
+
+def _are_terse(rows: Sequence[Sequence[str]]) -> bool:
     cells = [cell for cells in rows for cell in cells]
     terse = sum(len(cell.split()) for cell in cells) <= 2.5 * len(cells) and max(len(c.split()) for c in rows[0]) <= 3
     return len(rows) > 2 and terse and not any(cells[-1].endswith(_ENDS_A_SENTENCE) for cells in rows)

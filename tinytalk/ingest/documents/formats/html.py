@@ -1,6 +1,6 @@
 """A web page as its reader sees it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -118,25 +118,23 @@ def _span(attributes: Mapping[str, str], name: str) -> int:
     return min(max(int(written), 1), _WIDEST_SPAN) if written.isdecimal() else 1
 
 
-def _table(rows: list[list[_Cell]]) -> Iterator[Block]:
+def _table(rows: list[list[_Cell]]) -> Iterable[Block]:
     inside = [block for row in rows for cell in row for block in cell.blocks]
-    below_top = (block for row in rows[1:] for cell in row for block in cell.blocks)
-    lays_out_a_page = any(b.kind is BlockKind.ROW for b in inside) or any(
-        b.kind is BlockKind.HEADING for b in below_top
-    )
-    if lays_out_a_page or all(len(row) == 1 for row in rows) or (len(rows) == 1 and len(inside) > len(rows[0])):
-        yield from inside
-    elif all(len(row) == 2 and row[0].heads and not row[1].heads for row in rows):
-        yield from (row_block(cells[:1], cells[1:]) for cells in _grid(rows))
-    else:
-        grid = list(_grid(rows))
-        top = next((at for at, row in enumerate(rows) if not all(cell.heads for cell in row)), 0)
-        if top:
-            names = [" ".join(dict.fromkeys(filter(None, column))) for column in zip(*grid[:top], strict=False)]
-            names = names if len(names) > 1 else grid[top - 1]
-            yield from (row_block(names, cells) for cells in grid[top:])
-        else:
-            yield from table_blocks([record(0, cells) for cells in grid], [])
+    if _only_lays_out(rows, inside):
+        return inside
+    grid = list(_grid(rows))
+    if all(len(row) == 2 and row[0].heads and not row[1].heads for row in rows):
+        return [row_block(cells[:1], cells[1:]) for cells in grid]
+    if top := next((at for at, row in enumerate(rows) if not all(cell.heads for cell in row)), 0):
+        names = [" ".join(dict.fromkeys(filter(None, column))) for column in zip(*grid[:top], strict=False)]
+        return [row_block(names if len(names) > 1 else grid[top - 1], cells) for cells in grid[top:]]
+    return table_blocks([record(0, cells) for cells in grid], [])
+
+
+def _only_lays_out(rows: list[list[_Cell]], inside: list[Block]) -> bool:
+    below_top = {block.kind for row in rows[1:] for cell in row for block in cell.blocks}
+    holds_a_page = BlockKind.HEADING in below_top or any(block.kind is BlockKind.ROW for block in inside)
+    return holds_a_page or all(len(row) == 1 for row in rows) or (len(rows) == 1 and len(inside) > len(rows[0]))
 
 
 def _grid(rows: list[list[_Cell]]) -> Iterator[list[str]]:

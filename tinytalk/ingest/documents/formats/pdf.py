@@ -4,9 +4,9 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from tinytalk.ingest.documents.formats.blocks import Contents
 from tinytalk.ingest.documents.formats.plain import plain_blocks
@@ -40,6 +40,7 @@ _TAKE_A_HYPHEN = (
 )
 
 _Place = tuple[int, int]
+_Seen = defaultdict[tuple[str, int | None], list[_Place]]
 
 
 def read_pages(texts: Sequence[str]) -> Contents:
@@ -67,47 +68,47 @@ def read_pages(texts: Sequence[str]) -> Contents:
 def _furniture(pages: Sequence[Sequence[str]]) -> set[_Place]:
     """Lines that recur in the margins, alike but for a number that rises with the page's."""
     margins = [_margins(lines) for lines in pages]
-    seen: defaultdict[tuple[str, int | None], list[_Place]] = defaultdict(list)
-    running: set[_Place] = set()
+    seen: _Seen = defaultdict(list)
+    running, in_the_body = set[_Place](), set[str]()
     for page, (top, foot) in enumerate(margins):
-        for at in {*top, *foot}:
-            line = " ".join(pages[page][at].split())
+        for at, line in enumerate(" ".join(line.split()) for line in pages[page]):
+            if at not in top and at not in foot:
+                in_the_body.add(line)
+                continue
             roman = len(pages) > 2 and at in (top[0], foot[0]) and _ROMAN.fullmatch(line)
             if roman or _PAGE_LABEL.fullmatch(line) or line in (str(page + 1), f"{page + 1}/{len(pages)}"):
                 running.add((page, at))
             for form in _forms(line, page):
                 seen[form].append((page, at))
-    in_the_body = {
-        " ".join(line.split())
-        for lines, (top, foot) in zip(pages, margins, strict=True)
-        for at, line in enumerate(lines)
-        if at not in top and at not in foot
-    }
+    running.update(_recurring(seen, in_the_body, len(pages)))
+    running |= _numbered_alike(seen, {(page, top[0]) for page, (top, _) in enumerate(margins) if top}, running)
+    return {(page, at) for page, edges in enumerate(margins) for at in _outermost(pages[page], page, edges, running)}
+
+
+def _recurring(seen: _Seen, in_the_body: set[str], pages: int) -> Iterator[_Place]:
+    """Heads may alternate between left and right pages, and change with the chapter."""
     for (line, offset), places in seen.items():
         on = sorted({page for page, _ in places})
-        # Heads may alternate between left and right pages, and change with the chapter.
-        often = len(on) >= (2 if len(pages) <= 5 else 3) and 3 * len(on) > on[-1] - on[0]
-        if often and (offset is not None or line not in in_the_body or 2 * len(on) > len(pages)):
-            running.update(places)
-    # Once some heads have shown where the page's number stands, a short section's is known by that number alone.
-    tops = {(page, top[0]) for page, (top, _) in enumerate(margins) if top}
+        often = len(on) >= (2 if pages <= 5 else 3) and 3 * len(on) > on[-1] - on[0]
+        if often and (offset is not None or line not in in_the_body or 2 * len(on) > pages):
+            yield from places
+
+
+def _numbered_alike(seen: _Seen, tops: set[_Place], running: set[_Place]) -> set[_Place]:
+    """Once some heads have shown where the page's number stands, a short section's is known by that number alone."""
     heads = tops & running
     offsets = {offset for (line, offset), places in seen.items() if line != "#" and len(heads.intersection(places)) > 1}
-    for (_, offset), places in seen.items():
-        if offset is not None and offset in offsets:
-            running |= tops.intersection(places)
+    return tops.intersection(at for (_, offset), places in seen.items() if offset in offsets - {None} for at in places)
 
-    found: set[_Place] = set()
-    for page, (top, foot) in enumerate(margins):
-        if all((page, at) in running for at in (*top, *foot)) and len({*top, *foot}) < 2 * _MARGIN:
-            # The same words as another page's, and no others, are the page's text.
-            running -= {(page, at) for at in (*top, *foot) if pages[page][at].rstrip().endswith(".")}
-        for margin in (top, foot):
-            for at in margin:
-                if (page, at) not in running:
-                    break
-                found.add((page, at))
-    return found
+
+def _outermost(lines: Sequence[str], page: int, margins: Iterable[Sequence[int]], running: set[_Place]) -> list[int]:
+    """The running lines that have no text between them and the page's edge."""
+    every = {at for margin in margins for at in margin}
+    runs = {at for at in every if (page, at) in running}
+    if runs == every and len(every) < 2 * _MARGIN:
+        # The same words as another page's, and no others, are the page's text.
+        runs = {at for at in runs if not lines[at].rstrip().endswith(".")}
+    return [at for margin in margins for at in takewhile(runs.__contains__, margin)]
 
 
 def _margins(lines: Sequence[str]) -> tuple[list[int], list[int]]:
