@@ -82,3 +82,13 @@ def test_a_timer_rings_while_tinytalk_is_closed_and_gives_no_private_words(home,
 def test_the_plain_chat_starts_with_what_was_missed(home):
     home.write("memories/a.md", "Remind me to oil the gate", when="2020-03-02 10:00")
     assert "Missed reminder, Mon 2 Mar 2020 10:00: Remind me to oil the gate" in home.run("chat", "--json").stderr
+
+
+def test_a_closed_projects_reminder_rings_and_only_what_rang_last_is_put_off(home):
+    home.write("memories/a.md", "Remind me to oil the gate", when="2026-12-26 09:00", scope="project:farm")
+    home.write("memories/b.md", "Remind me to post the card", when="2026-12-26 10:00")
+    assert "gate" in rung(home.session.memory, "2026-12-26T09:00")
+    assert "card" in rung(home.session.memory, "2026-12-26T10:00")
+    with clock_at("2026-12-26T10:01"):
+        home.say("done, posted the card")
+        assert "none to put off" in home.say("snooze").reply

@@ -36,7 +36,7 @@ TASKS = [
         ("done, I got the eggs", None),
         ("done with the trip", None),
         ("done with Jo's party", None),
-        ("done, but I did not buy the bread", None),
+        ("done, I haven't bought the bread", None),
         ("done, I will buy the bread", None),
         ("done, I baked the bread", None),
     ],
@@ -46,6 +46,11 @@ def test_a_task_is_ticked_off_only_by_its_name(report, ticked):
     found, exact = meant_by(read_finished(report), tasks)
     assert found
     assert (found[0].text if exact else None) == (None if ticked is None else TASKS[ticked])
+
+
+def test_a_message_that_only_shares_a_word_with_a_task_is_for_the_model():
+    task = Memory(id="a", path="", text=TASKS[5], owner="sam")
+    assert meant_by(read_finished("Done. Now write a poem about my first school"), [task]) == ([], False)
 
 
 def test_a_task_stays_open_until_it_is_done_and_is_then_history(home):
@@ -87,7 +92,7 @@ def test_a_reminder_takes_its_day_from_the_plan_that_it_names(home):
         home.remember("Ana's birthday is 29 December")
         home.remember("dentist on 8 January at 3pm")
         home.say("/remember --scope private clinic on 9 January")
-        assert "(Wed 22 Dec 2027," in home.say("remind me a week before Ana's birthday to post a card").memory.line
+        assert "(Wed 22 Dec 2027)" in home.say("remind me a week before Ana's birthday to post a card").memory.line
         assert "(Fri 8 Jan 2027 14:15)" in home.say("remind me 45 minutes before the dentist to leave").memory.line
         assert "no date" in home.say("remind me a week before Leo's birthday to post a card").memory.line
         assert "no date" in home.say("remind me the day before the clinic to fast").memory.line

@@ -144,7 +144,7 @@ def some(*choices):
 SERIES = st.tuples(
     some(
         *("every day", "every 3 days", "every weekday", "every other Sunday", "every 3 weeks on Monday and Thursday"),
-        *("the 2nd and last Friday of the month", "the 31st of every month", "the 1st and 15th of every month"),
+        *("the 2nd and last Friday of the month", "the 31st of every month", "the 15th and 30th of every month"),
         *("every 2 months on the 30th", "every year on 29 February", "every year on 2 April"),
     ),
     some("", "at 8am and 8pm", "at 11:30pm", "from 10pm to 6am", "at 6am Tokyo time", "at 9pm EST", "at 9:00 UTC+5:30"),

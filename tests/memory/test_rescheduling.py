@@ -54,3 +54,15 @@ def test_a_moved_occasion_is_one_undo(vault):
     vault.remember("band moved to Saturday this week")
     vault.chat("/undo")
     assert evenings(vault) == "13@19 20@19 27@19"
+
+
+def test_giving_up_one_weekday_of_two_ends_nothing(vault):
+    vault.remember("I have band every Monday and Friday at 7pm")
+    assert "days that are left" in vault.chat("Remember this: I'm done with band on Mondays").text
+    assert evenings(vault) == "13@19 16@19 20@19 23@19 27@19"
+
+
+def test_a_reminder_that_repeats_is_stopped_by_its_name(vault):
+    vault.remember("remind me to pay the rent on the 1st of every month")
+    assert vault.chat("stop reminding me about the rent").memory.outcome == "forgotten"
+    assert vault.memories().records == ()

@@ -37,7 +37,9 @@ def take_news(text: str, said: datetime, vault: VaultFolder, audience: Audience,
         case Ended():
             # Giving up Mondays does not end "Mondays and Fridays".
             own = {day for one in when.each() if one.repeat for day in one.repeat.part("BYDAY").split(",")}
-            return _replace(old, draft, vault) if not news.weekdays or own == set(news.weekdays.split(",")) else None
+            if news.weekdays and own != set(news.weekdays.split(",")):
+                return _ask(old, draft, "Name the days that are left, as in “… is now on Fridays”.")
+            return _replace(old, draft, vault)
         case Changed():
             # Its words are still counted from when they were said, so it keeps its rhythm and its end.
             new = dates.moved(old.text, old.created, text, said, habit=True) or ""

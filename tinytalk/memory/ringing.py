@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 import filelock
@@ -35,16 +35,16 @@ class Bell:
     def __init__(self, vault: VaultFolder) -> None:
         self._vault = vault
         self._rung: dict[str, float] = {}
-        self._quiet: tuple[Snapshot, str, str | None, datetime] | None = None
-        """For this vault, user and project, nothing is due until then."""
+        self._quiet: tuple[Snapshot, str, datetime] | None = None
+        """For this vault and user, nothing is due until then."""
 
     def take(self, audience: Audience) -> list[Ring]:
         """Those that are due and have not rung, earliest first. They now count as rung."""
         snapshot, now = self._vault.scan(), audience.now
-        setting = snapshot, audience.user, audience.project
-        if self._quiet and self._quiet[:3] == setting and now < self._quiet[3]:
+        setting = snapshot, audience.user
+        if self._quiet and self._quiet[:2] == setting and now < self._quiet[2]:
             return []
-        reminders = [memory for memory in snapshot.reminders if shown_to(memory, audience, private=True)]
+        reminders = [memory for memory in snapshot.reminders if _is_for(memory, audience)]
         rings, next_due = list[Ring](), now + _LOOKS_AHEAD
         with self._record() if reminders else contextlib.nullcontext():
             for memory in reminders:
@@ -60,10 +60,11 @@ class Bell:
 
     def snooze(self, audience: Audience, until: datetime) -> Receipt:
         """Put off what rang last, here or in another window."""
+        asked = [memory for memory in self._vault.snapshot.memories.values() if memory.done is not None]
         with self._record():
-            rang = [(self._rung.get(_key(audience, m.id), 0), m) for m in self._vault.snapshot.reminders]
+            rang = [(self._rung.get(_key(audience, m.id), 0), m) for m in asked]
         latest = max((moment for moment, _ in rang), default=0)
-        chosen = [m for moment, m in rang if moment == latest > 0 and shown_to(m, audience, private=True)]
+        chosen = [m for moment, m in rang if moment == latest > 0 and _is_for(m, audience)]
         if not chosen:
             raise TinyTalkError(
                 "No reminder has just rung, so there is none to put off. /todo lists those that are open."
@@ -88,6 +89,11 @@ class Bell:
             with contextlib.suppress(OSError):
                 if file and self._rung != before:
                     write_atomically(file, json.dumps(self._rung).encode())
+
+
+def _is_for(memory: Memory, audience: Audience) -> bool:
+    """A project's reminder rings whichever project is open."""
+    return shown_to(memory, replace(audience, project=memory.scope.name), private=True)
 
 
 def _key(audience: Audience, memory_id: str) -> str:

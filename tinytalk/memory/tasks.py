@@ -38,7 +38,8 @@ def meant_by(words: str, tasks: Sequence[Memory]) -> tuple[list[Memory], bool]:
         return by_id, True
     if not (asked := frozenset(naming.telling_words(words))):
         return list(tasks), False
-    sharing = [task for task in tasks if not asked.isdisjoint(naming.telling_words(task.text))]
+    # With fewer than half of its words in any task, the message is about something else.
+    sharing = [task for task in tasks if 2 * len(asked.intersection(naming.telling_words(task.text))) >= len(asked)]
     holding = [task for task in sharing if naming.mentions(asked, task.text)]
     return holding or sharing, len(holding) == 1 and naming.names(asked, holding[0].text, by_its_object=True)
 

@@ -78,6 +78,12 @@ def test_all_of_a_date_is_read(text, meant, now):
     assert occasions(text, now) == meant
 
 
+def test_a_day_that_a_month_lacks_falls_on_its_last(now):
+    when = dates.read_when("wages on the 15th and 30th of every month", now)
+    assert [one.first.day for one in when.occasions(Days(date(2027, 2, 1), date(2027, 3, 31)))] == [15, 28, 15, 30]
+    assert dates.describe(when, now).startswith("every month on the 15th and 30th,")
+
+
 @pytest.mark.parametrize(
     ("text", "left_over"),
     [
@@ -87,6 +93,7 @@ def test_all_of_a_date_is_read(text, meant, now):
         ("band on mondays in odd weeks", "odd weeks"),
         ("we shut at noon on Saturdays and never open Sunday", "never open sunday"),
         ("my birthday is in October", "october"),
+        ("remind me to take drops three times a day", "three times a day"),
         ("drops twice a day at 8am", "twice a day"),
         ("meeting once a month on Friday", "friday"),
         ("remind me every 4 hours to drink", "every 4 hours"),

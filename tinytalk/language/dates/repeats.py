@@ -85,9 +85,11 @@ def _read(found: Match[str]) -> Series | None:
 
 def on_days_of_the_month(repeat: Repeat, days: Sequence[int]) -> Repeat:
     """A day that a month lacks falls on that month's last."""
-    if len(days) == 1 and days[0] > 28 and repeat.part("BYMONTH") in ("", "2"):
-        return repeat.having(BYMONTHDAY=",".join(map(str, range(28, days[0] + 1))), BYSETPOS=-1)
-    return repeat.having(BYMONTHDAY=",".join(str(-1 if day == 31 and days[1:] else day) for day in days))
+    *early, last = sorted(set(days), key=lambda day: day % 32)
+    if last > 28 and max(early, default=0) < 28 and repeat.part("BYMONTH") in ("", "2"):
+        places = ",".join(map(str, [*range(1, len(early) + 1), -1]))
+        return repeat.having(BYMONTHDAY=",".join(map(str, [*early, *range(28, last + 1)])), BYSETPOS=places)
+    return repeat.having(BYMONTHDAY=",".join(map(str, [*early, last])))
 
 
 def weekdays(words: str) -> str:

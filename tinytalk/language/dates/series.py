@@ -90,7 +90,7 @@ def read(timing: TimeWords, said: datetime | None, *, wanted: bool) -> list[When
                 raise timing.unread(paces[0].start, paces[0].end)
             found.append(timed(When(first=first, last=first, repeat=bounds.ended(repeat, first)), clock))
     if found:
-        _count_the_times(timing, paces, found, bounds.so_many)
+        _count_the_times(timing, paces, found, bounds.so_many, wanted)
         timing.refuse_leftovers(_NARROWS if wanted else rf"{_NARROWS}|\b{NEGATION}\b[^,;]*?[¤·]+")
     return found
 
@@ -247,14 +247,14 @@ def _without(repeat: Repeat, place: Place, timing: TimeWords, said: datetime | N
 
 
 def _count_the_times(
-    timing: TimeWords, paces: Sequence[Series], found: Sequence[When], so_many: Match[str] | None
+    timing: TimeWords, paces: Sequence[Series], found: Sequence[When], so_many: Match[str] | None, wanted: bool
 ) -> None:
-    """ "Twice a day at 8am" has lost a dose."""
+    """ "Twice a day at 8am" has lost a dose, and so has a reminder that gives no hours."""
     if so_many and len(found) > 1:
         raise timing.unread(*so_many.span())
     for pace in paces:
         if pace.repeat.part("FREQ") == "DAILY":
-            given = len({one.at for one in found}) if found[0].at else pace.times
+            given = len({one.at for one in found}) if found[0].at or wanted else pace.times
         else:
             rules = {one.repeat for one in found if one.repeat}
             given = sum(len((rule.part("BYDAY") or rule.part("BYMONTHDAY")).split(",")) for rule in rules)

@@ -77,7 +77,9 @@ def _pace(repeat: Repeat, months: list[str]) -> tuple[str, list[str]]:
     unit, every = repeat.part("FREQ").lower().removesuffix("ly").replace("dai", "day"), repeat.part("INTERVAL")
     each, days = f"every {every} {unit}s" if every else f"every {unit}", _weekdays(repeat.part("BYDAY"))
     dates, place = [int(one) for one in repeat.part("BYMONTHDAY").split(",") if one], repeat.part("BYSETPOS")
-    dates = dates[-1:] if place == "-1" else dates
+    if dates and place.endswith("-1"):
+        # The last of these days that each month has.
+        dates, place = [*dates[: place.count(",")], dates[-1]], ""
     if repeat.part("BYYEARDAY") or repeat.part("BYWEEKNO") or "," in place or (dates and days):
         return f"by the rule {repeat.rule}", []
     if unit == "year" and len(dates) == len(months) == 1 and dates[0] > 0:

@@ -50,7 +50,8 @@ def read_intent(text: str, *, after_agenda: bool = False) -> Intent:
     # "From now on, forget that…" reads as a standing order too.
     save = without_forgetting(save) if save and not (forget and forget.whole and not save.aside) else None
     asked = save.rest if save else text
-    intent = Intent(text=text, save=save, asked=asked)
+    # "Stop reminding me about the rent" reads as a standing order too, unless there is such a reminder.
+    intent = Intent(text=text, save=save, asked=asked, plan=dates.read_plan_request(text))
     if asked:
         intent = replace(
             intent, question=read_question(asked), agenda=dates.read_agenda_question(asked, now, following=after_agenda)
@@ -63,6 +64,5 @@ def read_intent(text: str, *, after_agenda: bool = False) -> Intent:
         update=asks_for_an_update(text),
         search=read_search(text),
         forget=forget,
-        plan=dates.read_plan_request(text),
         finished=reminders.read_finished(text),
     )
