@@ -1,11 +1,9 @@
 import pytest
 
-from tinytalk.language.intents.closeness import closeness_of
 from tinytalk.language.intents.task_wordings import BUILT_IN
 from tinytalk.language.preferences import is_firm
 from tinytalk.models import embedders
 from tinytalk.retrieve.meaning import Meaning
-from tinytalk.retrieve.memories.floor import floor_for
 from tinytalk.retrieve.memories.request import read_request
 from tinytalk.retrieve.memories.tasks import kinds_of
 
@@ -72,14 +70,15 @@ def test_constraints_are_told_from_plain_facts(text, firm):
 
 
 @pytest.mark.parametrize(
-    ("own", "familiar", "general"),
+    ("personal", "general"),
     [
-        ("Recommend a film.", "How do I get there?", "Good morning!"),
-        ("What should we do?", "Does Noor like jazz?", "Does Jupiter have rings?"),
-        ("Is it safe to swim?", "Where's the key?", "Is it true that bats sleep?"),
-        ("What's for dinner?", "When is lunch?", "When was Rome founded?"),
+        ("How do I get there?", "How do vaccines work?"),
+        ("Does Noor like jazz?", "Does Jupiter have rings?"),
+        ("Where's the key?", "Is it true that bats sleep?"),
+        ("Price up a rewire", "Write a poem about a rewire"),
     ],
 )
-def test_the_floor_rises_as_a_request_gets_less_personal(own, familiar, general):
-    floors = [floor_for(closeness_of(request, ["Noor is a potter."]), 0.5, 100) for request in (own, familiar, general)]
-    assert floors[0] < floors[1] < floors[2]
+def test_the_floor_is_higher_for_a_request_that_is_less_personal(desk, personal, general):
+    desk.write("noor", "Noor is a potter.")
+    lower, higher = (desk.select(request).everything["noor"].scores.floor for request in (personal, general))
+    assert lower < higher

@@ -1,22 +1,20 @@
 """How near a request comes to the speaker's own life, by its wording alone."""
 
 import re
-from collections.abc import Iterable
-from enum import Enum, auto
 
 from tinytalk.language.sentences import spell_out
 from tinytalk.language.vocabulary import WEEKDAYS, any_of, word_set
-from tinytalk.language.words import fold
+from tinytalk.language.words import fold, terms
 
-_OWN_AFFAIRS = re.compile(
-    r"""\b(?: my | mine | we | our | let's | should | shall | (?:would|can|could)\ i | for\ (?:me|us)
+_ADVICE = re.compile(
+    r"""\b(?: should | shall | (?:would|can|could)\ i | for\ (?:me|us)
     | (?:give|find|get|book|make)\ (?:me|us) | recommend\w* | suggest\w* | advi[cs]e | ideas? | tips? | options? | best
     | good(?!\ (?:morning|afternoon|evening|night)) | pick | choose | plan | recipes? | tonight | tomorrow | weekend
     | is\ it\ (?:ok|okay|fine|safe|wise) | go(?:es)?\ (?:well\ )?with
     | (?:for|to)\ (?:dinner|lunch|breakfast|eat|wear|watch|read|buy) )\b""",
     re.VERBOSE,
 )
-_FAMILIAR = re.compile(r"\bi\b|^\W*(?:when|where|what time)(?:'s| is| are| do| does| will)\b")
+_PERSONAL = re.compile(r"\b(?:i|im|my|mine|we|our)\b|^\W*(?:when|where|what time)(?:'s| is| are| do| does| will)\b")
 _NAME = re.compile(r"(?<=\w )[^\W\da-z]\w+")
 _WEEKDAY = re.compile(rf" {any_of(WEEKDAYS)}\b", re.I)
 _WANTS_ALL = re.compile(
@@ -34,20 +32,18 @@ ASKING_WORDS = word_set(
 """Words that make a request, and say nothing of its subject."""
 
 
-class Closeness(Enum):
-    OWN_AFFAIRS = auto()
-    """It says "my", or asks for advice."""
-    FAMILIAR = auto()
-    """It says "I", asks when or where something is, or names someone whom the speaker has spoken of."""
-    GENERAL = auto()
+def asks_for_advice(request: str) -> bool:
+    return bool(_ADVICE.search(fold(request)))
 
 
-def closeness_of(request: str, statements: Iterable[str]) -> Closeness:
-    """`statements` are those of the speaker's that are most like the request."""
-    plain = fold(request)
-    if _OWN_AFFAIRS.search(plain):
-        return Closeness.OWN_AFFAIRS
-    return Closeness.FAMILIAR if _FAMILIAR.search(plain) or _shares_a_name(request, statements) else Closeness.GENERAL
+def is_personal(request: str) -> bool:
+    """It says "I" or "my", or asks when or where something is."""
+    return bool(_PERSONAL.search(fold(request)))
+
+
+def names_in(request: str) -> list[str]:
+    """The terms of the words that have a capital letter inside a sentence."""
+    return terms(" ".join(name for name in _NAME.findall(request) if name[0].isupper()))
 
 
 def without_weekdays(request: str) -> str:
@@ -56,10 +52,5 @@ def without_weekdays(request: str) -> str:
 
 
 def wants_all(request: str) -> bool:
-    """Whether it asks for every one of something: "what meds am i on?"."""
-    return bool(_WANTS_ALL.search(spell_out(request)))
-
-
-def _shares_a_name(request: str, texts: Iterable[str]) -> bool:
-    names = {name for name in _NAME.findall(request) if name[0].isupper()}
-    return bool(names) and any(not names.isdisjoint(re.findall(r"\w+", text)) for text in texts)
+    """Whether it asks for every one of something of the speaker's: "what meds am i on?"."""
+    return is_personal(request) and bool(_WANTS_ALL.search(spell_out(request)))

@@ -11,7 +11,17 @@ from functools import cache
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-GENERAL_KNOWLEDGE, SMALL_TALK = "general knowledge", "small talk"
+IMPERSONAL = frozenset(
+    {
+        "general knowledge",
+        "small talk",
+        "sums and conversions",
+        "words and language",
+        "made-up writing",
+        "how computers work",
+    }
+)
+"""The subjects of requests whose answer is the same for everyone."""
 PEOPLE_TAG = "people"
 FOR_SOMEONE = frozenset({"presents", "celebrations", "family and friends", "outings"})
 """The subjects of requests that are made with one person in mind."""

@@ -14,7 +14,7 @@ from tinytalk.domain.references import References
 from tinytalk.domain.verdict import STANDING, Selection
 from tinytalk.errors import TinyTalkError
 from tinytalk.retrieve.memories.retriever import Retriever
-from tinytalk.retrieve.memories.select import MOST_RANKED
+from tinytalk.retrieve.memories.tuning import MOST_RANKED
 from tinytalk.text import counted, excerpt, quoted
 
 _LARGEST = 5_000_000

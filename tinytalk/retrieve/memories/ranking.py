@@ -9,35 +9,18 @@ import numpy as np
 from tinytalk.domain.memory import Status
 from tinytalk.language.foreign import FOREIGN_STOP_WORDS, is_foreign
 from tinytalk.language.instructions.occasion import Purpose
-from tinytalk.language.intents.closeness import ASKING_WORDS, closeness_of
+from tinytalk.language.intents.closeness import ASKING_WORDS, asks_for_advice, names_in
 from tinytalk.language.words import content_words, stems
 from tinytalk.retrieve.keywords import Mask, Matches, Numbers, Rows
 from tinytalk.retrieve.meaning import Meaning
-from tinytalk.retrieve.memories.floor import cut_for, floor_for, shares
+from tinytalk.retrieve.memories import tuning
+from tinytalk.retrieve.memories.floor import cut_for, floor_for, shares, traits_of
 from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
-from tinytalk.retrieve.memories.restraint import ASKED_ABOUT, uncalled_for
-from tinytalk.retrieve.memories.subjects import RequestSubject, subject_of
+from tinytalk.retrieve.memories.restraint import uncalled_for
+from tinytalk.retrieve.memories.subjects import subject_of
 
 STATIC, ENCODER = "static", "encoder"
-
-_WORDS = 0.6
-_BM25 = 0.02
-_RELATED = 0.55
-_SUBJECT = 0.7
-_LIMIT_ON_THE_SUBJECT = 0.3
-_LIKE_THE_BEST = 0.2
-_SAID_TOGETHER, _ITS_OTHER_HALF = 0.3, 0.6
-_WEAKER_SOURCE = 0.08
-_ANY_SHARED_WORD = 0.3
-_STATIC_ALONE = 0.09
-"""A static model finds more chance likenesses, so alone it has a higher floor."""
-_PASSED_ON = 0.95
-_NAMES_IT = 0.3
-_SHORTLIST = 48
-_LEADERS = 8
-_USUAL_WORDS = 24
-_FEWEST_TEXTS = 20
 
 
 @dataclass(frozen=True)
@@ -68,94 +51,100 @@ class Ranking:
         )
 
 
+@dataclass(frozen=True)
+class Signals:
+    """What is known of one request before anything is weighed."""
+
+    rows: dict[str, Numbers]
+    traits: dict[str, float]
+    """Of the request, for its floor. There are none if no embedder understands it."""
+    words: dict[str, str]
+    withheld: Mask
+    advice: bool = False
+    """It asks for advice and names nobody, so many memories are a little like it."""
+
+
 class Ranker:
     def __init__(self, meaning: Meaning) -> None:
         self.meaning = meaning
+        self._fit = tuning.WITH_ENCODER if meaning.encoder else tuning.STATIC_ALONE
         self._words_of = lru_cache(maxsize=4096)(content_words)
 
     def rank(self, index: Index, text: str, mask: PolicyMask, purpose: Purpose) -> Ranking:
-        foreign = is_foreign(text)
-        plain = [word for word in content_words(text) if word not in (FOREIGN_STOP_WORDS if foreign else ASKING_WORDS)]
-        wanted = dict(zip(stems(plain), plain, strict=True))
-        matches = index.keywords.match(list(wanted), mask.known)
-        # In a handful of memories a word that all of them hold is still rare.
-        rarity = np.log((max(matches.searched, _FEWEST_TEXTS) + 1) / np.maximum(matches.spread, 1), dtype=np.float32)
-        worth = rarity / rarity.sum()
-        shared = np.bincount(matches.rows, worth[matches.terms], matches.size).astype(np.float32)
-        # To an embedder, any two texts in a language that it does not know are alike.
-        understood = ~index.foreign & (not foreign and self.meaning.best is not None)
-
-        by_words = _WORDS * shared + _BM25 * matches.scores()
-        parts = {"words": by_words + ~understood * (shared + _ANY_SHARED_WORD * (shared > 0))}
-        subject = RequestSubject(np.zeros_like(shared), np.zeros_like(shared), 0.0, np.zeros(0, np.float32))
-        withheld = np.zeros(len(shared), bool)
-        if (layer := index.best_layer) and not foreign:
-            first_step, cosines = self._by_meaning(index, text, mask, shared)
-            # A "never" in a page of notes is not the speaker's limit.
-            subject = subject_of(self.meaning.vectors((text,))[0], layer, mask.known & ~mask.notes & understood)
-            parts["meaning"] = cosines * understood
-            limits = index.firm & (purpose is not Purpose.FACTS)
-            parts["subject"] = _SUBJECT * subject.singled_out + _LIMIT_ON_THE_SUBJECT * limits * subject.bearing
-            if self.meaning.static:
-                promise = _sum(parts) + first_step / np.float32(2)
-                # Barred memories are scored for /why, but must not crowd out those that can be sent.
-                shortlist = np.union1d(highest(promise, mask.open, _SHORTLIST), highest(promise, mask.known, _LEADERS))
-                related = self._related(index, shortlist, list(wanted.values()), worth, matches)
-                parts["related words"] = _RELATED * related * understood
-            parts["context"] = self._context(index, _sum(parts), mask.open & understood) * understood
-            withheld = uncalled_for(layer, subject, cosines, matches, worth) & understood & ~mask.notes
+        signals = self.signals(index, text, mask, purpose)
+        # Where words stand in for meaning, they do so on the encoder's scale.
+        fit = self._fit if signals.traits else tuning.WITH_ENCODER
+        parts, withheld = _weighed(signals.rows, fit), signals.withheld
+        named = signals.rows["words"] >= tuning.NAMES_IT
         if not mask.own[mask.known].all():
-            parts["weaker source"] = -_WEAKER_SOURCE * (mask.notes.astype(np.float32) + ~mask.own)
-        named = shared >= _NAMES_IT
+            parts["weaker source"] = -tuning.WEAKER_SOURCE * (mask.notes.astype(np.float32) + ~mask.own)
         if index.successors:
             parts["what it replaced"] = _passed_on(index, _sum(parts), mask)
             named |= parts["what it replaced"] > 0
             withheld &= ~_replace_what_is_asked_about(index, _sum(parts), mask.known & ~withheld)
+        total, floor = _sum(parts), floor_for(signals.traits, fit)
+        best = total[highest(total, mask.open & ~withheld, tuning.SHORTLIST)]
+        cut = cut_for(best, floor, fit, advice=signals.advice)
+        return Ranking(parts, total, floor, cut, signals.words, withheld, named)
 
-        total = _sum(parts)
-        nearest = (index.passage_at[row].plain for row in highest(total, mask.known, _LEADERS))
-        closeness = closeness_of(text, nearest)
-        floor = floor_for(closeness, subject.impersonal, matches.searched, purpose)
-        floor += (
-            _STATIC_ALONE * (1 + 2 * subject.impersonal**0.5) if self.meaning.static and not self.meaning.encoder else 0
-        )
-        cut = cut_for(total[highest(total, mask.open, _SHORTLIST)], floor, closeness, matches.searched, purpose)
-        return Ranking(parts, total, floor, cut, wanted, withheld, named)
+    def signals(self, index: Index, text: str, mask: PolicyMask, purpose: Purpose) -> Signals:
+        foreign, layer = is_foreign(text), index.best_layer
+        plain = [word for word in content_words(text) if word not in (FOREIGN_STOP_WORDS if foreign else ASKING_WORDS)]
+        wanted = dict(zip(stems(plain), plain, strict=True))
+        matches = index.keywords.match(list(wanted), mask.known)
+        worth = _worth(matches)
+        shared = np.bincount(matches.rows, worth[matches.terms], matches.size).astype(np.float32)
+        # To an embedder, any two texts in a language that it does not know are alike, so words stand in for meaning.
+        by_words = shared + np.float32(tuning.ANY_SHARED_WORD) * (shared > 0)
+        if layer is None or foreign:
+            return Signals({"words": shared, "meaning": by_words}, {}, wanted, np.zeros(len(shared), bool))
 
-    def _by_meaning(self, index: Index, text: str, mask: PolicyMask, shared: Numbers) -> tuple[Numbers, Numbers]:
-        """The static model's cosines, and the best cosines to be had.
+        understood = ~index.foreign
+        # A "never" in a page of notes is not the speaker's limit.
+        told = understood & mask.known & ~mask.notes
+        cosines, subject = self._cosines(index, text, mask, shared), subject_of(self._vector(text), layer, told)
+        rows = {
+            "words": shared,
+            "meaning": np.where(understood, cosines, by_words),
+            "subject": subject.singled_out,
+            "a limit": subject.bearing * (index.firm & (purpose is not Purpose.FACTS)),
+        }
+        if self.meaning.static:
+            shortlist = _shortlist(_sum(_weighed(rows, self._fit)), mask)
+            rows["related words"] = self._related(index, shortlist, list(wanted.values()), worth, matches) * understood
+        rows["said together"] = self._said_together(index, _sum(_weighed(rows, self._fit)), mask.open & understood)
 
-        Where a row has no vector, the step before stands in, so that one floor serves whatever is loaded.
-        """
-        first_step, best = np.zeros_like(shared), shared
-        for name in (STATIC, ENCODER):
-            if not (layer := index.layers.get(name)):
-                continue
-            is_best = layer.cache.embedder is self.meaning.best
-            query = (self.meaning.vectors((text,)) if is_best else layer.cache.embedder.embed([text]))[0]
-            if name == STATIC:
-                cosines = first_step = self.meaning.sentence_scale(layer.matrix @ query)
-            else:
-                cosines = layer.centred_cosines(query, mask.known)
-            cosines[list(layer.waiting)] = best[list(layer.waiting)]
-            best = cosines
-        return first_step, best
+        held = {term for term, holders in zip(wanted, matches.spread, strict=True) if holders}
+        known = not held.isdisjoint(names_in(text))
+        traits = traits_of(text, purpose, impersonal=subject.impersonal, names_someone=known, searched=matches.searched)
+        withheld = uncalled_for(layer, subject, cosines, matches, worth) & told
+        return Signals(rows, traits, wanted, withheld, advice=asks_for_advice(text) and not known)
 
-    def _context(self, index: Index, scores: Numbers, among: Mask) -> Numbers:
-        """What a row gains from the leaders: for being like them, and for having been said in the same message."""
-        gain, layer = np.zeros_like(scores), index.best_layer
-        rows = highest(scores, among, _SHORTLIST)
-        if layer is None or not len(rows):
+    def _vector(self, text: str) -> Numbers:
+        vector: Numbers = self.meaning.vectors((text,))[0]
+        return vector
+
+    def _cosines(self, index: Index, text: str, mask: PolicyMask, shared: Numbers) -> Numbers:
+        """Where a row has no vector yet, the step before stands in: the static model, or else shared words."""
+        static, encoder, best = index.layers.get(STATIC), index.layers.get(ENCODER), shared
+        if static and (encoder is None or encoder.waiting):
+            cosines = self.meaning.sentence_scale(static.matrix @ static.cache.embedder.embed([text])[0])
+            best = static.where_embedded(cosines, best)
+        if encoder:
+            best = encoder.where_embedded(encoder.centred_cosines(self._vector(text), mask.known), best)
+        return best
+
+    def _said_together(self, index: Index, scores: Numbers, among: Mask) -> Numbers:
+        """The shares of the best matches that were said in the same message as each row."""
+        gain, rows = np.zeros_like(scores), highest(scores, among, tuning.SHORTLIST)
+        if not len(rows):
             return gain
-        leaders, weights = rows[:_LEADERS], shares(scores[rows])[:_LEADERS]
-        likeness = self.meaning.scaled(layer.matrix[rows] @ layer.matrix[leaders].T).clip(min=0)
-        gain[rows] = _LIKE_THE_BEST * (likeness * (rows[:, None] != leaders)) @ weights
-        for leader, weight in zip(leaders, weights, strict=True):
-            together = np.flatnonzero(among & (index.said == index.said[leader]))
-            if len(together) <= index.MOST_SAID_TOGETHER:
-                # Two clauses are often halves of one thought, and more may be a list.
-                others = together[together != leader]
-                gain[others] += weight * (_ITS_OTHER_HALF if len(others) == 1 else _SAID_TOGETHER)
+        for leader, share in zip(rows[: tuning.LEADERS], shares(scores[rows]), strict=False):
+            others = np.flatnonzero(among & (index.said == index.said[leader]))
+            others = others[others != leader]
+            # Two clauses are often halves of one thought, and more may be a list.
+            if 0 < len(others) < index.MOST_SAID_TOGETHER:
+                gain[others] += share / len(others) ** 0.5
         return gain
 
     def _related(self, index: Index, rows: Rows, wanted: list[str], worth: Numbers, matches: Matches) -> Numbers:
@@ -173,8 +162,25 @@ class Ranker:
         listed = np.isin(matches.rows, rows)
         nearest[matches.terms[listed], np.searchsorted(rows, matches.rows[listed])] = 0
         # A long passage holds some related word by chance.
-        related[rows] = worth @ nearest / np.maximum(lengths / _USUAL_WORDS, 1) ** 0.5
+        related[rows] = worth @ nearest / np.maximum(lengths / tuning.USUAL_WORDS, 1) ** 0.5
         return related
+
+
+def _worth(matches: Matches) -> Numbers:
+    """Each of the request's words' share of them all, by its rarity."""
+    searched = max(matches.searched, tuning.FEWEST_TEXTS)
+    rarity = np.log((searched + 1) / np.maximum(matches.spread, 1), dtype=np.float32)
+    worth: Numbers = rarity / rarity.sum()
+    return worth
+
+
+def _shortlist(scores: Numbers, mask: PolicyMask) -> Rows:
+    """Barred memories are scored for /why, but must not crowd out those that can be sent."""
+    return np.union1d(highest(scores, mask.open, tuning.SHORTLIST), highest(scores, mask.known, tuning.LEADERS))
+
+
+def _weighed(rows: dict[str, Numbers], fit: tuning.Fit) -> dict[str, Numbers]:
+    return {name: fit.weights[name] * signal for name, signal in rows.items()}
 
 
 def _sum(parts: dict[str, Numbers]) -> Numbers:
@@ -185,21 +191,23 @@ def _sum(parts: dict[str, Numbers]) -> Numbers:
 def _passed_on(index: Index, scores: Numbers, mask: PolicyMask) -> Numbers:
     """A change is often terse ("it's 3 July now"), and the memory that it replaced says what it is about."""
     lifted = scores.copy()
-    for row in highest(scores, mask.known, _LEADERS):
+    for row in highest(scores, mask.known, tuning.LEADERS):
         chain = [index.memory_at[row]]
         for old in chain:
-            if old.status is Status.SUPERSEDED and mask.allows_as_former(old) and len(chain) < _SHORTLIST:
+            if old.status is Status.SUPERSEDED and mask.allows_as_former(old) and len(chain) < tuning.SHORTLIST:
                 chain += [new for new in index.successors.get(old.id, {}).values() if new not in chain]
         for new in chain[1:]:
             first = index.rows_of[new.id].start
-            lifted[first] = max(lifted[first], _PASSED_ON * scores[row])
+            lifted[first] = max(lifted[first], tuning.PASSED_ON * scores[row])
     return lifted - scores
 
 
 def _replace_what_is_asked_about(index: Index, scores: Numbers, among: Mask) -> Mask:
     """ "Bun died" is the answer to "what pets do I have?" once it has replaced the memory of the rabbit."""
     found = np.zeros(len(scores), bool)
-    for row in highest(scores, among & (scores >= ASKED_ABOUT * scores[among].max(initial=0)), _LEADERS):
+    for row in highest(
+        scores, among & (scores >= tuning.NEARLY_THE_BEST * scores[among].max(initial=0)), tuning.LEADERS
+    ):
         for name in index.successors.get(index.memory_at[row].id, ()):
             found[index.rows_of[name]] = True
     return found

@@ -12,34 +12,21 @@ from tinytalk.domain.memory import Memory
 from tinytalk.language.subjects import topics
 from tinytalk.language.subjects.classifier import bearing_of_topics
 from tinytalk.retrieve.keywords import Mask, Matches, Numbers, Rows
+from tinytalk.retrieve.memories import tuning
 from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.subjects import RequestSubject, strength
 from tinytalk.retrieve.memories.vectors import RowVectors
 
-ASKED_ABOUT = 0.85
-"""The share of the best score at which a memory is what the request is about."""
-
-_IS_DELICATE = 0.4
-_ON_A_DELICATE_TOPIC = 0.6
-_MAY_BE_DELICATE = 0.3
-_BEARS_ENOUGH = 0.5
-_AN_EVERYDAY_WORD = 0.4
-"""What a shared word counts for when ordinary memories hold it too, as they do a partner's name."""
-_SAME_PERSON = 0.35
-_MORE_DELICATE = 0.3
-_IS_A_CHANGE = 0.5
-_ONE_MATTER, _PLAINLY_ONE_MATTER = 0.3, 0.5
-
 
 def delicate(layer: RowVectors) -> Mask:
     """Two classifiers are asked, as each misses some that the other finds."""
-    found: Mask = (layer.delicate > _IS_DELICATE) | (layer.on_a_delicate_topic > _ON_A_DELICATE_TOPIC)
+    found: Mask = (layer.delicate > tuning.IS_DELICATE) | (layer.on_a_delicate_topic > tuning.ON_A_DELICATE_TOPIC)
     return found
 
 
 def may_be_a_condition(layer: RowVectors) -> Mask:
     """Rows worth reading for a limit that the reply must keep to. One that binds it bears on the request."""
-    return layer.delicate > _MAY_BE_DELICATE
+    return layer.delicate > tuning.MAY_BE_A_CONDITION
 
 
 def uncalled_for(
@@ -48,13 +35,13 @@ def uncalled_for(
     """The delicate rows that a request does not bear on by its subject, its meaning or its words."""
     guarded = delicate(layer)
     everyday = np.bincount(matches.terms, ~guarded[matches.rows], len(worth)) > 0
-    counted = worth * np.where(everyday, _AN_EVERYDAY_WORD, 1)
+    counted = worth * np.where(everyday, tuning.AN_EVERYDAY_WORD, 1)
     shared = np.bincount(matches.rows, counted[matches.terms], matches.size)
     rows = np.flatnonzero(guarded)
     whoever = strength(layer.topics[rows] @ (_bearing_whoever_is_meant() @ subject.chances))
-    same_person = (shared[rows] > 0) | (cosines[rows] >= _SAME_PERSON)
+    same_person = (shared[rows] > 0) | (cosines[rows] >= tuning.SAME_PERSON)
     bearing = np.where(same_person, subject.bearing[rows], whoever)
-    guarded[rows] = np.maximum(bearing, cosines[rows]) + shared[rows] < _BEARS_ENOUGH
+    guarded[rows] = np.maximum(bearing, cosines[rows]) + shared[rows] < tuning.BEARS_ENOUGH
     return guarded
 
 
@@ -68,7 +55,7 @@ def _bearing_whoever_is_meant() -> Numbers:
 
 def doubt_as_news(layer: RowVectors, earlier: int) -> Numbers:
     """What each row loses as news about an earlier one, for giving more away than that does."""
-    doubt: Numbers = _MORE_DELICATE * np.maximum(layer.delicate - layer.delicate[earlier], 0)
+    doubt: Numbers = tuning.MORE_DELICATE * np.maximum(layer.delicate - layer.delicate[earlier], 0)
     return doubt
 
 
@@ -78,8 +65,8 @@ def tells_more(layer: RowVectors, rows: Rows, than: list[int]) -> Mask:
     raised = [row for row in than if guarded[row]]
     alike = np.sqrt(layer.topics[rows] @ layer.topics[raised].T).max(axis=1, initial=0)
     # The classifiers may call a new price delicate and the old one not.
-    same_topic = np.sqrt(layer.topics[rows] @ layer.topics[than].T).max(axis=1, initial=0) >= _PLAINLY_ONE_MATTER
-    found: Mask = guarded[rows] & (alike < _ONE_MATTER) & ~same_topic
+    same_topic = np.sqrt(layer.topics[rows] @ layer.topics[than].T).max(axis=1, initial=0) >= tuning.PLAINLY_ONE_TOPIC
+    found: Mask = guarded[rows] & (alike < tuning.ONE_TOPIC) & ~same_topic
     return found
 
 
@@ -110,7 +97,7 @@ class Restraint:
         return not important and any(map(self._reports_a_change, held_back))
 
     def _reports_a_change(self, memory: Memory) -> bool:
-        return bool(self._layer and (self._layer.news[self._rows(memory)] > _IS_A_CHANGE).any())
+        return bool(self._layer and (self._layer.news[self._rows(memory)] > tuning.IS_A_CHANGE).any())
 
     def news_to_give(self, earlier: Memory, later: list[Memory], asked_about: Callable[[Memory], bool]) -> list[Memory]:
         """A delicate change ("the dog died") bears on a request that is about the thing that it changes."""

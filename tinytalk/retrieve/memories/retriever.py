@@ -26,12 +26,13 @@ from tinytalk.retrieve.memories.graph import Graph
 from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.later_news import LaterNews
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
-from tinytalk.retrieve.memories.ranking import ENCODER, STATIC, Ranker, best_of_each, highest
+from tinytalk.retrieve.memories.ranking import ENCODER, STATIC, Ranker, Signals, best_of_each, highest
 from tinytalk.retrieve.memories.request import read_request, shortened
 from tinytalk.retrieve.memories.restraint import Restraint
-from tinytalk.retrieve.memories.select import MOST_RANKED, Choice
+from tinytalk.retrieve.memories.select import Choice
 from tinytalk.retrieve.memories.subjects import fitted_to
 from tinytalk.retrieve.memories.tasks import kinds_of
+from tinytalk.retrieve.memories.tuning import MOST_RANKED
 from tinytalk.retrieve.memories.vectors import RowVectors
 from tinytalk.retrieve.notes import Notes
 
@@ -204,6 +205,14 @@ class Retriever:
             best = {name: highest(some, mask.open & (some > 0), 20 * MOST_RANKED) for name, some in scores.items()}
             ids = {name: dict.fromkeys(index.memory_at[row].id for row in rows) for name, rows in best.items()}
             return {name: list(found)[:MOST_RANKED] for name, found in ids.items()}
+
+    def signals(self, snapshot: Snapshot, audience: Audience, text: str) -> Signals:
+        """What a request's scores are made from, for fitting their weights."""
+        request = read_request(text, ())
+        with self._lock:
+            self._catch_up(snapshot)
+            mask = PolicyMask(self._index, snapshot.soul, audience)
+            return self._ranker.signals(self._index, request.text, mask, request.occasion.purpose)
 
     def links(self, snapshot: Snapshot, audience: Audience, memory_id: str) -> list[Memory]:
         """The memories that one links to, then those that link to it."""

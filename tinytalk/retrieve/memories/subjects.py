@@ -11,10 +11,8 @@ from tinytalk.language.subjects.training import SOURCES, train
 from tinytalk.models.backend import Embedder
 from tinytalk.retrieve.cache import Cache, Vectors, code_version
 from tinytalk.retrieve.keywords import Mask, Numbers
+from tinytalk.retrieve.memories import tuning
 from tinytalk.retrieve.memories.vectors import RowVectors
-
-_FEW = 5
-_BY_CHANCE = 0.01
 
 
 @dataclass(frozen=True)
@@ -26,7 +24,7 @@ class RequestSubject:
     singled_out: Numbers
     """The same, but less where many rows bear on the subject."""
     impersonal: float
-    """The chance that it is small talk or general knowledge."""
+    """The chance that its answer is the same for everyone."""
     chances: Numbers
     """Its chance of being on each subject."""
 
@@ -35,16 +33,14 @@ def subject_of(query: Vectors, layer: RowVectors, among: Mask) -> RequestSubject
     assert layer.weights
     asked, by_topic = chances(layer.weights.subject, query), bearing_of_topics()
     crowds = among.astype(np.float32) @ layer.topics @ by_topic
-    rarer = np.asarray(asked / (1 + crowds / _FEW), np.float32)
+    rarer = np.asarray(asked / (1 + crowds / tuning.FEW_ON_A_SUBJECT), np.float32)
     bearing, singled_out = (strength(layer.topics @ (by_topic @ some)) for some in (asked, rarer))
-    named = dict(zip(topics.subjects(), asked.tolist(), strict=True))
-    return RequestSubject(
-        bearing * among, singled_out * among, named[topics.GENERAL_KNOWLEDGE] + named[topics.SMALL_TALK], asked
-    )
+    impersonal = float(asked[[subject in topics.IMPERSONAL for subject in topics.subjects()]].sum())
+    return RequestSubject(bearing * among, singled_out * among, impersonal, asked)
 
 
 def strength(chance: Numbers) -> Numbers:
-    found: Numbers = np.sqrt(np.maximum(chance - _BY_CHANCE, 0))
+    found: Numbers = np.sqrt(np.maximum(chance - tuning.BY_CHANCE, 0))
     return found
 
 

@@ -8,9 +8,7 @@ from tinytalk.language.subjects.classifier import SubjectWeights, chances, delic
 from tinytalk.progress import Report
 from tinytalk.retrieve.cache import VectorCache, Vectors
 from tinytalk.retrieve.keywords import Mask, Numbers
-
-_PRIOR = 20
-"""The mean of a vault with fewer passages than this says little, and is shrunk towards zero."""
+from tinytalk.retrieve.memories import tuning
 
 
 class RowVectors:
@@ -71,13 +69,19 @@ class RowVectors:
         for row in rows:
             self.waiting.pop(row, None)
 
+    def where_embedded(self, cosines: Numbers, otherwise: Numbers) -> Numbers:
+        waiting = list(self.waiting)
+        cosines[waiting] = otherwise[waiting]
+        return cosines
+
     def centred_cosines(self, query: Vectors, among: Mask) -> Numbers:
         """Cosines about the mean of `among`, so that what all memories share does not tell them apart.
 
         The query's likeness to that mean is added back: a request that is about the whole vault stays close to it.
         """
         if self._centre is None or not np.array_equal(self._centre[0], among):
-            mean = among.astype(np.float32) @ self.matrix / (max(int(among.sum()) - len(self.waiting), 0) + _PRIOR)
+            embedded = max(int(among.sum()) - len(self.waiting), 0)
+            mean = among.astype(np.float32) @ self.matrix / (embedded + tuning.FEWEST_TEXTS)
             self._centre = (among, mean, self.matrix @ mean)
         _, mean, along = self._centre
         if not query.any():

@@ -7,13 +7,10 @@ from tinytalk.domain import policy
 from tinytalk.domain.memory import Memory
 from tinytalk.domain.verdict import Reason, Scores, Verdict
 from tinytalk.language.words import terms
+from tinytalk.retrieve.memories import tuning
 from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
 from tinytalk.retrieve.memories.ranking import Ranking
-
-_MOST_PASSAGES = 2
-_SECOND_PASSAGE = 0.85
-"""The share of a note's best score that another of its passages needs, to go along."""
 
 
 class Verdicts(Mapping[str, Verdict]):
@@ -62,6 +59,8 @@ class Verdicts(Mapping[str, Verdict]):
             {name: round(float(part[best]), 3) for name, part in self._ranking.parts.items()},
             tuple(word for term, word in self._ranking.words.items() if term in held),
         )
-        needed = max(self._ranking.floor, _SECOND_PASSAGE * total[best])
-        shown = [self._passage_at[r].shown for r in sorted(rows[:_MOST_PASSAGES]) if r == best or total[r] >= needed]
+        needed = max(self._ranking.floor, tuning.NEARLY_THE_BEST * total[best])
+        shown = [
+            self._passage_at[r].shown for r in sorted(rows[: tuning.MOST_PASSAGES]) if r == best or total[r] >= needed
+        ]
         return Verdict(memory, reason, scores, None if whole else "\n…\n".join(filter(None, shown)) or None, (), detail)

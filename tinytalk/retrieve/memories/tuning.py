@@ -1,0 +1,131 @@
+"""Every weight, threshold and limit by which memories are chosen.
+
+`scripts/fit_retrieval.py` rewrites the two fits. The rest are set by hand.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Fit:
+    weights: Mapping[str, float]
+    """Of each signal in a memory's score."""
+    floor: Mapping[str, float]
+    """Of each trait of a request in its floor."""
+    lowest_floor: float
+    least_share: float
+    least_share_for_advice: float
+
+
+# Fitted: begin
+WITH_ENCODER = Fit(
+    weights={
+        "words": 0.242,
+        "meaning": 0.977,
+        "subject": 0.324,
+        "a limit": 0.157,
+        "related words": 0.253,
+        "said together": 0.194,
+    },
+    floor={
+        "base": 0.471,
+        "size": 0.089,
+        "impersonal": 0.108,
+        "question": 0.14,
+        "general question": 0.223,
+        "writing": 0.188,
+        "names someone": -0.157,
+    },
+    lowest_floor=0.198,
+    least_share=0.0055,
+    least_share_for_advice=0.0343,
+)
+STATIC_ALONE = Fit(
+    weights={
+        "words": 0.545,
+        "meaning": 0.248,
+        "subject": 0.43,
+        "a limit": 0.153,
+        "related words": 0.534,
+        "said together": 0.203,
+    },
+    floor={
+        "base": 0.518,
+        "size": 0.062,
+        "impersonal": 0.097,
+        "question": 0.095,
+        "general question": 0.293,
+        "writing": 0.165,
+        "names someone": -0.105,
+    },
+    lowest_floor=0.05,
+    least_share=0.002,
+    least_share_for_advice=0.0318,
+)
+# Fitted: end
+
+# Scores
+SHARPNESS = 12.0
+"""Turns scores into shares, by a softmax. It only sets the unit in which the fits are written."""
+WEAKER_SOURCE = 0.05
+"""Taken off a memory that the person did not state, and twice off a note."""
+ANY_SHARED_WORD = 0.3
+"""Where no embedder understands the text, one shared word is worth this. It is then the floor too."""
+PASSED_ON = 0.95
+"""The share of a replaced memory's score that its successor gets."""
+SMALL_VAULT, LARGE_VAULT = 50, 300
+"""The floor rises with the number of passages, between these two."""
+SHORTLIST = 48
+LEADERS = 8
+USUAL_WORDS = 24
+FEWEST_TEXTS = 20
+"""Added to a vault's size where a handful of memories would say too little: which words are rare, what all share."""
+FEW_ON_A_SUBJECT = 5
+BY_CHANCE = 0.01
+
+# What is sent
+MOST_RANKED = 9
+CHARACTERS_A_PLACE = 400
+"""A longer text takes more than one of those places, because the model has to read it all."""
+NAMES_IT = 0.3
+"""The share of a request's words at which it names a memory."""
+NEARLY_THE_BEST = 0.85
+"""The share of the best score at which a memory or a passage is also what the request is about."""
+MOST_PASSAGES = 2
+MOST_RIVALS = 2
+MOST_PAST = 4
+MOST_LIMITS = 4
+LIMITS_READ = 12
+LEAST_FOR_A_LIMIT = 0.08
+MOST_ON_A_TOPIC = 32
+ON_THE_TOPIC = 0.4
+NEAR_MISSES = 6
+CONSIDERED = 200
+
+# Links
+MOST_LINKED = 4
+SEEDS = 3
+STRONG_SEED = 0.75
+"""The share of the best score that a match needs, for its links to be followed."""
+
+# Kinds of task
+LIKE_AN_EXAMPLE = 0.32
+LIKE_A_NAME = 0.28
+RELATED_TO_A_NAME = 0.3
+
+# Delicate matters
+IS_DELICATE = 0.4
+ON_A_DELICATE_TOPIC = 0.6
+MAY_BE_A_CONDITION = 0.3
+BEARS_ENOUGH = 0.5
+AN_EVERYDAY_WORD = 0.4
+"""What a shared word counts for when ordinary memories hold it too, as they do a partner's name."""
+SAME_PERSON = 0.35
+ONE_TOPIC = 0.3
+PLAINLY_ONE_TOPIC = 0.5
+
+# Later news
+MOST_LATER = 8
+IS_A_CHANGE = 0.5
+MORE_DELICATE = 0.3
