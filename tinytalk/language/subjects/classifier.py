@@ -46,9 +46,20 @@ def bearing_of_topics() -> Floats:
 
 
 @cache
-def delicate_topics() -> Floats:
-    """Not appointments: any is taken for a medical one, though the bare word gives nothing away."""
-    return np.array([topic.delicate and "scheduling" not in topic.bears_on for topic in topics()], np.float32)
+def _delicacy_of_topics() -> Floats:
+    """1 for a delicate topic, and -1 for one that only sounds medical: a diet, an allergy, a fear.
+
+    Appointments count for nothing: any is taken for a medical one, though the bare word gives nothing away.
+    """
+    delicate = [topic.delicate and "scheduling" not in topic.bears_on for topic in topics()]
+    return np.array(delicate, np.float32) - np.array([topic.harmless for topic in topics()], np.float32)
+
+
+def delicacy(weights: SubjectWeights, vectors: Floats) -> Floats:
+    """How delicate each statement is. Two classifiers are asked, as each misses some that the other finds."""
+    by_topic = chances(weights.topic, vectors) @ _delicacy_of_topics()
+    found: Floats = ((chances(weights.delicate, vectors)[:, 1] + by_topic) / 2).clip(min=0)
+    return found
 
 
 def tag_for(weights: SubjectWeights, vector: Floats) -> str | None:

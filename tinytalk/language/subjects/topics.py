@@ -2,7 +2,7 @@
 
 In `requests.txt`, `# SUBJECT` starts a list of examples. In `statements.txt` the heading is
 `# TAG / TOPIC: subjects that it bears on; subjects that it touches`.
-The tag is optional, and `#!` marks what is delicate.
+The tag is optional, `#!` marks what is delicate, and `#-` what only sounds so.
 """
 
 from collections.abc import Iterator
@@ -35,6 +35,7 @@ class Topic:
     tag: str
     """A word that several topics share, for filing a memory under. It may be empty."""
     delicate: bool
+    harmless: bool
     bears_on: dict[str, float]
     examples: tuple[str, ...]
 
@@ -48,11 +49,11 @@ def subjects() -> dict[str, tuple[str, ...]]:
 def topics() -> tuple[Topic, ...]:
     found = []
     for heading, examples in _lists("statements.txt"):
-        name, _, listed = heading.lstrip("#! ").partition(":")
+        name, _, listed = heading.lstrip("#!- ").partition(":")
         tag, _, name = name.rpartition(" / ")
         main, _, others = listed.partition(";")
         bears_on = dict.fromkeys(_names(others), _TOUCHES) | dict.fromkeys(_names(main), 1.0)
-        found.append(Topic(name, tag, heading.startswith("#!"), bears_on, examples))
+        found.append(Topic(name, tag, heading.startswith("#!"), heading.startswith("#-"), bears_on, examples))
     return tuple(found)
 
 

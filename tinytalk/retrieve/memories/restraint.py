@@ -18,22 +18,21 @@ from tinytalk.retrieve.memories.subjects import RequestSubject, strength
 from tinytalk.retrieve.memories.vectors import RowVectors
 
 
-def delicate(layer: RowVectors) -> Mask:
-    """Two classifiers are asked, as each misses some that the other finds."""
-    found: Mask = (layer.delicate > tuning.IS_DELICATE) | (layer.on_a_delicate_topic > tuning.ON_A_DELICATE_TOPIC)
+def is_delicate(layer: RowVectors) -> Mask:
+    found: Mask = layer.delicate > tuning.IS_DELICATE
     return found
 
 
 def may_be_a_condition(layer: RowVectors) -> Mask:
     """Rows worth reading for a limit that the reply must keep to. One that binds it bears on the request."""
-    return layer.delicate > tuning.MAY_BE_A_CONDITION
+    return layer.sounds_delicate > tuning.MAY_BE_A_CONDITION
 
 
 def uncalled_for(
     layer: RowVectors, subject: RequestSubject, cosines: Numbers, matches: Matches, worth: Numbers
 ) -> Mask:
     """The delicate rows that a request does not bear on by its subject, its meaning or its words."""
-    guarded = delicate(layer)
+    guarded = is_delicate(layer)
     everyday = np.bincount(matches.terms, ~guarded[matches.rows], len(worth)) > 0
     counted = worth * np.where(everyday, tuning.AN_EVERYDAY_WORD, 1)
     shared = np.bincount(matches.rows, counted[matches.terms], matches.size)
@@ -61,11 +60,11 @@ def doubt_as_news(layer: RowVectors, earlier: int) -> Numbers:
 
 def tells_more(layer: RowVectors, rows: Rows, than: list[int]) -> Mask:
     """Which rows raise a delicate matter that the others do not."""
-    guarded = delicate(layer)
+    guarded = is_delicate(layer)
     raised = [row for row in than if guarded[row]]
     alike = np.sqrt(layer.topics[rows] @ layer.topics[raised].T).max(axis=1, initial=0)
     # The classifiers may call a new price delicate and the old one not.
-    same_topic = np.sqrt(layer.topics[rows] @ layer.topics[than].T).max(axis=1, initial=0) >= tuning.PLAINLY_ONE_TOPIC
+    same_topic = np.isin(layer.topics[rows].argmax(axis=1), layer.topics[than].argmax(axis=1))
     found: Mask = guarded[rows] & (alike < tuning.ONE_TOPIC) & ~same_topic
     return found
 
@@ -79,7 +78,7 @@ class Restraint:
     @classmethod
     def in_a_lookup(cls, index: Index) -> "Restraint":
         """A lookup asks for what it finds, and for nothing else."""
-        return cls(index, delicate(index.best_layer) if index.best_layer else np.zeros(len(index.said), bool))
+        return cls(index, is_delicate(index.best_layer) if index.best_layer else np.zeros(len(index.said), bool))
 
     def withholds(self, memory: Memory) -> bool:
         return bool(self._withheld[self._rows(memory)].any())
@@ -93,7 +92,7 @@ class Restraint:
     def hides_a_change(self, earlier: Memory, held_back: list[Memory]) -> bool:
         """Whether the earlier memory would mislead without them. A condition or a limit is too important to drop."""
         rows = self._rows(earlier)
-        important = self._index.firm[rows].any() or (self._layer and delicate(self._layer)[rows].any())
+        important = self._index.firm[rows].any() or (self._layer and is_delicate(self._layer)[rows].any())
         return not important and any(map(self._reports_a_change, held_back))
 
     def _reports_a_change(self, memory: Memory) -> bool:

@@ -22,46 +22,46 @@ class Fit:
 WITH_ENCODER = Fit(
     weights={
         "words": 0.242,
-        "meaning": 0.977,
-        "subject": 0.324,
-        "a limit": 0.157,
+        "meaning": 0.975,
+        "subject": 0.335,
+        "a limit": 0.158,
         "related words": 0.253,
-        "said together": 0.194,
+        "said together": 0.196,
     },
     floor={
-        "base": 0.471,
-        "size": 0.089,
-        "impersonal": 0.108,
-        "question": 0.14,
-        "general question": 0.223,
-        "writing": 0.188,
-        "names someone": -0.157,
+        "base": 0.48,
+        "size": 0.087,
+        "impersonal": 0.123,
+        "question": 0.139,
+        "general question": 0.214,
+        "writing": 0.187,
+        "names someone": -0.158,
     },
-    lowest_floor=0.198,
+    lowest_floor=0.193,
     least_share=0.0055,
-    least_share_for_advice=0.0343,
+    least_share_for_advice=0.0348,
 )
 STATIC_ALONE = Fit(
     weights={
-        "words": 0.545,
-        "meaning": 0.248,
-        "subject": 0.43,
-        "a limit": 0.153,
+        "words": 0.543,
+        "meaning": 0.25,
+        "subject": 0.415,
+        "a limit": 0.148,
         "related words": 0.534,
         "said together": 0.203,
     },
     floor={
-        "base": 0.518,
-        "size": 0.062,
+        "base": 0.52,
+        "size": 0.063,
         "impersonal": 0.097,
         "question": 0.095,
-        "general question": 0.293,
+        "general question": 0.292,
         "writing": 0.165,
         "names someone": -0.105,
     },
     lowest_floor=0.05,
     least_share=0.002,
-    least_share_for_advice=0.0318,
+    least_share_for_advice=0.0322,
 )
 # Fitted: end
 
@@ -115,15 +115,13 @@ LIKE_A_NAME = 0.28
 RELATED_TO_A_NAME = 0.3
 
 # Delicate matters
-IS_DELICATE = 0.4
-ON_A_DELICATE_TOPIC = 0.6
+IS_DELICATE = 0.2
 MAY_BE_A_CONDITION = 0.3
 BEARS_ENOUGH = 0.5
 AN_EVERYDAY_WORD = 0.4
 """What a shared word counts for when ordinary memories hold it too, as they do a partner's name."""
 SAME_PERSON = 0.35
 ONE_TOPIC = 0.3
-PLAINLY_ONE_TOPIC = 0.5
 
 # Later news
 MOST_LATER = 8

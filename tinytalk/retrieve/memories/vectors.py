@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tinytalk.language.subjects.classifier import SubjectWeights, chances, delicate_topics
+from tinytalk.language.subjects.classifier import SubjectWeights, chances, delicacy
 from tinytalk.progress import Report
 from tinytalk.retrieve.cache import VectorCache, Vectors
 from tinytalk.retrieve.keywords import Mask, Numbers
@@ -36,7 +36,8 @@ class RowVectors:
         return self._traits[: self._size, :-3]
 
     @property
-    def on_a_delicate_topic(self) -> Numbers:
+    def sounds_delicate(self) -> Numbers:
+        """By its wording alone, as an allergy does."""
         return self._traits[: self._size, -3]
 
     @property
@@ -62,9 +63,11 @@ class RowVectors:
     def fill(self, rows: Sequence[int], vectors: Vectors) -> None:
         self._vectors[rows] = vectors
         if self.weights:
-            marks = (chances(weights, vectors)[:, 1:] for weights in (self.weights.delicate, self.weights.news))
-            topics = chances(self.weights.topic, vectors)
-            self._traits[rows] = np.hstack([topics, topics @ delicate_topics()[:, None], *marks])
+            weights = self.weights
+            sounds, news = (chances(each, vectors)[:, 1] for each in (weights.delicate, weights.news))
+            self._traits[rows] = np.column_stack(
+                [chances(weights.topic, vectors), sounds, delicacy(weights, vectors), news]
+            )
         self._centre = None
         for row in rows:
             self.waiting.pop(row, None)
