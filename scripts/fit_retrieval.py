@@ -32,8 +32,8 @@ NOTHING = "needs nothing"
 # The budgets: how many memories a request may be sent, on average.
 FOR_NOTHING = 0.1
 FOR_ADVICE = 3.7
-FOR_AN_ORDER = 5.2
-FOR_A_QUESTION = 6.6
+FOR_AN_ORDER = 5.4
+FOR_A_QUESTION = 6.9
 
 LARGE, NEW = 200, 8
 ASKED_OF_EACH = 30
@@ -124,7 +124,8 @@ def sent(case: Case, fit: Fit) -> list[int]:
     """As ranking would send them, without links, limits or later news."""
     total = np.sum([weight * case.signals.rows[name] for name, weight in fit.weights.items()], axis=0)
     best = highest(total, ~case.signals.withheld, tuning.SHORTLIST)
-    cut = cut_for(total[best], floor_for(case.signals.traits, fit), fit, advice=case.signals.advice)
+    floor = floor_for(case.signals.traits, fit, len(total))
+    cut = cut_for(total[best], floor, fit, advice=case.signals.advice)
     return [row for row in best[: tuning.MOST_RANKED].tolist() if total[row] >= cut]
 
 

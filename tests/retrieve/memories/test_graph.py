@@ -57,7 +57,7 @@ def test_a_link_keeps_its_place_among_many_matches(desk):
     for n in range(20):
         desk.write(f"b{n}", f"The Bergen visit has a stop {n}.")
     sent = desk.sent(TRIP)
-    assert ("p7" in sent, len(sent)) == (True, 9)
+    assert ("p7" in sent, len(sent)) == (True, 10)
 
 
 def test_a_rare_tag_joins_memories_and_a_common_one_does_not(desk):

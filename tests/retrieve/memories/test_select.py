@@ -71,11 +71,11 @@ def test_the_narrower_scope_overrides_inside_its_project(desk):
     assert (inside["narrow"].sent, inside["wide"].reason) == (True, Reason.OVERRIDDEN)
 
 
-def test_of_many_good_matches_nine_are_sent_and_the_rest_are_outranked(desk):
+def test_of_many_good_matches_ten_are_sent_and_the_rest_are_outranked(desk):
     for n in range(16):
         desk.write(f"t{n}", f"Tent number {n} is kept in the loft.")
     reasons = [verdict.reason for verdict in desk.select(TENT).verdicts]
-    assert reasons == [Reason.MATCH] * 9 + [Reason.OUTRANKED] * 6
+    assert reasons == [Reason.MATCH] * 10 + [Reason.OUTRANKED] * 6
 
 
 def test_what_is_for_a_kind_of_task_goes_with_that_kind_however_full_the_page(desk):

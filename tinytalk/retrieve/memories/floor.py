@@ -28,10 +28,11 @@ def traits_of(
     }
 
 
-def floor_for(traits: Mapping[str, float], fit: tuning.Fit) -> float:
+def floor_for(traits: Mapping[str, float], fit: tuning.Fit, searched: int) -> float:
     if not traits:
         return tuning.ANY_SHARED_WORD
-    return max(sum(weight * traits[name] for name, weight in fit.floor.items()), fit.lowest_floor)
+    lowest = fit.lowest_floor + tuning.IN_A_NEW_VAULT * max(1 - searched / tuning.SMALL_VAULT, 0)
+    return max(sum(weight * traits[name] for name, weight in fit.floor.items()), lowest)
 
 
 def shares(scores: Numbers) -> Numbers:

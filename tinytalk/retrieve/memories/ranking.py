@@ -82,7 +82,7 @@ class Ranker:
             parts["what it replaced"] = _passed_on(index, _sum(parts), mask)
             named |= parts["what it replaced"] > 0
             withheld &= ~_replace_what_is_asked_about(index, _sum(parts), mask.known & ~withheld)
-        total, floor = _sum(parts), floor_for(signals.traits, fit)
+        total, floor = _sum(parts), floor_for(signals.traits, fit, int(mask.known.sum()))
         best = total[highest(total, mask.open & ~withheld, tuning.SHORTLIST)]
         cut = cut_for(best, floor, fit, advice=signals.advice)
         return Ranking(parts, total, floor, cut, signals.words, withheld, named)

@@ -26,10 +26,10 @@ WITH_ENCODER = Fit(
         "subject": 0.335,
         "a limit": 0.158,
         "related words": 0.253,
-        "said together": 0.196,
+        "said together": 0.195,
     },
     floor={
-        "base": 0.48,
+        "base": 0.482,
         "size": 0.087,
         "impersonal": 0.123,
         "question": 0.139,
@@ -37,18 +37,18 @@ WITH_ENCODER = Fit(
         "writing": 0.187,
         "names someone": -0.158,
     },
-    lowest_floor=0.193,
-    least_share=0.0055,
-    least_share_for_advice=0.0348,
+    lowest_floor=0.158,
+    least_share=0.0063,
+    least_share_for_advice=0.0351,
 )
 STATIC_ALONE = Fit(
     weights={
-        "words": 0.543,
+        "words": 0.544,
         "meaning": 0.25,
         "subject": 0.415,
         "a limit": 0.148,
         "related words": 0.534,
-        "said together": 0.203,
+        "said together": 0.205,
     },
     floor={
         "base": 0.52,
@@ -60,8 +60,8 @@ STATIC_ALONE = Fit(
         "names someone": -0.105,
     },
     lowest_floor=0.05,
-    least_share=0.002,
-    least_share_for_advice=0.0322,
+    least_share=0.0028,
+    least_share_for_advice=0.0321,
 )
 # Fitted: end
 
@@ -76,6 +76,8 @@ PASSED_ON = 0.95
 """The share of a replaced memory's score that its successor gets."""
 SMALL_VAULT, LARGE_VAULT = 50, 300
 """The floor rises with the number of passages, between these two."""
+IN_A_NEW_VAULT = 0.1
+"""Added to the lowest floor while too little is known of what all memories share to take that off their scores."""
 SHORTLIST = 48
 LEADERS = 8
 USUAL_WORDS = 24
@@ -85,7 +87,7 @@ FEW_ON_A_SUBJECT = 5
 BY_CHANCE = 0.01
 
 # What is sent
-MOST_RANKED = 9
+MOST_RANKED = 10
 CHARACTERS_A_PLACE = 400
 """A longer text takes more than one of those places, because the model has to read it all."""
 NAMES_IT = 0.3
