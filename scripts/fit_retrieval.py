@@ -11,14 +11,17 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tinytalk.domain.memory import Memory, Snapshot
 from tinytalk.domain.policy import Audience
+from tinytalk.language.intents.closeness import Asking
 from tinytalk.models import embedders
-from tinytalk.retrieve.keywords import Mask, Numbers
+from tinytalk.retrieve.keywords import Mask
 from tinytalk.retrieve.memories import tuning
 from tinytalk.retrieve.memories.floor import cut_for, floor_for
 from tinytalk.retrieve.memories.ranking import Signals, highest
@@ -31,7 +34,7 @@ NOTHING = "needs nothing"
 
 # The budgets: how many memories a request may be sent, on average.
 FOR_NOTHING = 0.1
-FOR_ADVICE = 3.7
+FOR_ADVICE = 3.8
 FOR_AN_ORDER = 5.4
 FOR_A_QUESTION = 6.9
 
@@ -43,7 +46,6 @@ RIDGE = 2e-4
 @dataclass(frozen=True)
 class Case:
     kind: str
-    request: str
     signals: Signals
     needed: Mask
     delicate: Mask
@@ -54,15 +56,27 @@ def lines_of(file: Path) -> list[str]:
 
 
 def vaults() -> Iterator[tuple[str, list[str], list[str]]]:
-    """Each file as it is, as a larger vault and as a new one: its kind, its lines, and requests that need none."""
+    """Each file as it is, larger, smaller and with longer memories, with requests that need none."""
     for file in sorted(CASES.glob("*/*.txt")):
         chance, lines, kind = random.Random(file.stem), lines_of(file), file.parent.name
         padding = lines_of(CASES / "background.txt")
         if kind == "notes":
             others = sorted(set(file.parent.glob("*.txt")) - {file})
             padding = [line.split(" | ")[0] for other in others for line in lines_of(other)]
-        for some in (lines, [*lines, *padding][: max(LARGE, 2 * len(lines))], chance.sample(lines, NEW)):
+        sizes = (lines, [*lines, *padding][: max(LARGE, 2 * len(lines))], chance.sample(lines, NEW))
+        for some in (*sizes, *(joined(lines, chance, each) for each in (2, 3) if kind == "notes")):
             yield kind, some, chance.sample(lines_of(CASES / "needing-nothing.txt"), ASKED_OF_EACH)
+
+
+def joined(lines: Sequence[str], chance: random.Random, each: int) -> list[str]:
+    """A memory often says several things, and a question asks about one of them."""
+    found = []
+    for _, of_one_person in groupby(lines, key=lambda line: line[:3]):
+        split = [line.split(" | ") for line in of_one_person]
+        chance.shuffle(split)
+        for some in (split[at : at + each] for at in range(0, len(split), each)):
+            found.append(" | ".join([" ".join(text for text, *_ in some), *(ask for _, *asks in some for ask in asks)]))
+    return found
 
 
 def snapshot_of(lines: Sequence[str]) -> Snapshot:
@@ -84,8 +98,9 @@ def read_cases(*, second_step: bool) -> list[Case]:
         needing = dict.fromkeys((kind, ask) for some in asks for ask in some)
         for group, ask in (*needing, *((NOTHING, ask) for ask in needing_none)):
             signals = last_rows(retriever.signals(snapshot, Audience("sam"), ask), len(lines))
+            needed = np.array([ask in some for some in asks])
             if signals.traits:
-                cases.append(Case(group, ask, signals, np.array([ask in some for some in asks]), delicate))
+                cases.append(Case(group, signals, needed, delicate))
     return cases
 
 
@@ -95,18 +110,25 @@ def last_rows(signals: Signals, count: int) -> Signals:
     return replace(signals, rows=rows, withheld=signals.withheld[-count:].copy())
 
 
-def likeliest_weights(cases: Sequence[Case], signals: Sequence[str], traits: Sequence[str]) -> Numbers:
+def options_of(case: Case, signals: Sequence[str], traits: Sequence[str]) -> NDArray[np.float64]:
+    """A row for each memory, and a last one for "nothing". A question of fact has its signals twice."""
+    found = np.array([case.signals.rows[name] for name in signals]).T
+    table = np.zeros((len(found) + 1, 2 * len(signals) + len(traits)))
+    table[:-1, : 2 * len(signals)] = np.hstack([found, found * (case.signals.asking is Asking.FACT)])
+    table[-1, 2 * len(signals) :] = [case.signals.traits[name] for name in traits]
+    return table
+
+
+def likeliest_weights(cases: Sequence[Case], signals: Sequence[str], traits: Sequence[str]) -> NDArray[np.float64]:
     """A conditional logit, by Newton's method. Each kind of case counts the same."""
-    options, chosen = [], []
-    for case in cases:
-        table = np.zeros((len(case.needed) + 1, len(signals) + len(traits)))
-        table[:-1, : len(signals)] = np.array([case.signals.rows[name] for name in signals]).T
-        table[-1, len(signals) :] = [case.signals.traits[name] for name in traits]
-        options.append(table)
-        chosen.append(table[:-1][case.needed].mean(axis=0) if case.needed.any() else table[-1])
+    options = [options_of(case, signals, traits) for case in cases]
+    chosen = [
+        table[:-1][case.needed].mean(axis=0) if case.needed.any() else table[-1]
+        for case, table in zip(cases, options, strict=True)
+    ]
     sizes, counts = np.array([len(table) for table in options]), Counter(case.kind for case in cases)
     worth = np.array([1 / counts[case.kind] / len(counts) for case in cases])
-    rows, starts, weights = np.concatenate(options), np.cumsum(sizes) - sizes, np.zeros(len(signals) + len(traits))
+    rows, starts, weights = np.concatenate(options), np.cumsum(sizes) - sizes, np.zeros(len(chosen[0]))
     for _ in range(40):
         raised = np.exp(rows @ weights)
         weighted = rows * (raised / np.add.reduceat(raised, starts).repeat(sizes))[:, None]
@@ -117,15 +139,16 @@ def likeliest_weights(cases: Sequence[Case], signals: Sequence[str], traits: Seq
         weights -= step / max(1, np.abs(step).max() / 2)
         if np.abs(step).max() < 0.01:
             break
-    return weights.astype(np.float32)
+    return weights
 
 
 def sent(case: Case, fit: Fit) -> list[int]:
     """As ranking would send them, without links, limits or later news."""
-    total = np.sum([weight * case.signals.rows[name] for name, weight in fit.weights.items()], axis=0)
+    weights = fit.weights_for(case.signals.asking)
+    total = np.sum([weight * case.signals.rows[name] for name, weight in weights.items()], axis=0)
     best = highest(total, ~case.signals.withheld, tuning.SHORTLIST)
     floor = floor_for(case.signals.traits, fit, len(total))
-    cut = cut_for(total[best], floor, fit, advice=case.signals.advice)
+    cut = cut_for(total[best], floor, fit, case.signals.asking)
     return [row for row in best[: tuning.MOST_RANKED].tolist() if total[row] >= cut]
 
 
@@ -138,18 +161,22 @@ def within(budget: float, cases: Sequence[Case], fit_at: Callable[[float], Fit],
     return fit_at(high)
 
 
+def named(names: Sequence[str], weights: NDArray[np.float64]) -> dict[str, float]:
+    return dict(zip(names, weights.round(3).tolist(), strict=True))
+
+
 def fitted(cases: Sequence[Case], without: str = "") -> Fit:
     signals = [name for name in cases[0].signals.rows if name != without]
     traits = [name for name in cases[0].signals.traits if name != without]
-    found = likeliest_weights(cases, signals, traits).tolist()
-    scaled = [round(weight / tuning.SHARPNESS, 3) for weight in found]
-    floor = dict(zip(traits, scaled[len(signals) :], strict=True))
-    fit = Fit(dict(zip(signals, scaled, strict=False)), floor, 0.0, 0.01, 0.03)
+    found = likeliest_weights(cases, signals, traits) / tuning.SHARPNESS
+    usual, more_for_facts, of_traits = np.split(found, [len(signals), 2 * len(signals)])
+    floor = named(traits, of_traits)
+    fit = Fit(named(signals, usual), named(signals, usual + more_for_facts), floor, 0.0, 0.01, 0.03)
 
     nothing, questions, orders = (
         [case for case in cases if case.kind == kind] for kind in (NOTHING, "notes", "untidy")
     )
-    advice = [case for case in cases if case.kind == "tidy" and case.signals.advice]
+    advice = [case for case in cases if case.kind == "tidy" and case.signals.asking is Asking.ADVICE]
     fit = within(FOR_NOTHING, nothing, lambda x: replace(fit, floor=floor | {"base": round(x, 3)}), -0.5, 1.5)
     fit = within(FOR_A_QUESTION, questions, lambda x: replace(fit, least_share=round(10**x, 4)), -3, -1)
     fit = within(FOR_AN_ORDER, orders, lambda x: replace(fit, lowest_floor=round(x, 3)), 0.05, 0.5)

@@ -1,7 +1,9 @@
-"""How near a request comes to the speaker's own life, by its wording alone."""
+"""What a request asks for, and how near it comes to the speaker's own life, by its wording alone."""
 
 import re
+from enum import Enum, auto
 
+from tinytalk.language.instructions.occasion import Purpose
 from tinytalk.language.sentences import spell_out
 from tinytalk.language.vocabulary import WEEKDAYS, any_of, word_set
 from tinytalk.language.words import fold, terms
@@ -32,8 +34,21 @@ ASKING_WORDS = word_set(
 """Words that make a request, and say nothing of its subject."""
 
 
-def asks_for_advice(request: str) -> bool:
-    return bool(_ADVICE.search(fold(request)))
+class Asking(Enum):
+    FACT = auto()
+    ADVICE = auto()
+    ORDER = auto()
+    """Anything else, which is mostly something to be done."""
+
+
+def what_is_asked(request: str, purpose: Purpose, *, names_someone: bool) -> Asking:
+    if purpose is Purpose.FACTS or (names_someone and is_a_question(request)):
+        return Asking.FACT
+    return Asking.ADVICE if is_a_question(request) or _ADVICE.search(fold(request)) else Asking.ORDER
+
+
+def is_a_question(request: str) -> bool:
+    return request.rstrip().endswith("?")
 
 
 def is_personal(request: str) -> bool:

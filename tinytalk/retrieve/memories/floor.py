@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from tinytalk.language.instructions.occasion import Purpose
-from tinytalk.language.intents.closeness import is_personal
+from tinytalk.language.intents.closeness import Asking, is_a_question, is_personal
 from tinytalk.retrieve.keywords import Numbers
 from tinytalk.retrieve.memories import tuning
 
@@ -20,7 +20,7 @@ def traits_of(
         # The best chance match grows with the number of tries.
         "size": math.log(min(max(searched, tuning.SMALL_VAULT), tuning.LARGE_VAULT) / tuning.LARGE_VAULT),
         "impersonal": math.log((impersonal + tuning.BY_CHANCE) / (1 - impersonal + tuning.BY_CHANCE)),
-        "question": request.rstrip().endswith("?"),
+        "question": is_a_question(request),
         "general question": purpose is Purpose.FACTS and not is_personal(request) and not names_someone,
         # A small model works whatever it is sent into a letter or a post.
         "writing": purpose in (Purpose.WRITING, Purpose.EXACT),
@@ -42,9 +42,9 @@ def shares(scores: Numbers) -> Numbers:
     return found
 
 
-def cut_for(best: Numbers, floor: float, fit: tuning.Fit, *, advice: bool) -> float:
+def cut_for(best: Numbers, floor: float, fit: tuning.Fit, asking: Asking) -> float:
     """The score that has too small a share beside these. One strong match leaves few above it, and many alike, all."""
     if not len(best):
         return floor
-    least = fit.least_share_for_advice if advice else fit.least_share
+    least = fit.least_share_for_advice if asking is Asking.ADVICE else fit.least_share
     return max(floor, float(best.max() + math.log(least / shares(best).max()) / tuning.SHARPNESS))

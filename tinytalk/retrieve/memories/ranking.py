@@ -1,6 +1,6 @@
 """How well each passage answers a request. The score is the sum of a few signals, each of which /why can show."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -9,7 +9,7 @@ import numpy as np
 from tinytalk.domain.memory import Status
 from tinytalk.language.foreign import FOREIGN_STOP_WORDS, is_foreign
 from tinytalk.language.instructions.occasion import Purpose
-from tinytalk.language.intents.closeness import ASKING_WORDS, asks_for_advice, names_in
+from tinytalk.language.intents.closeness import ASKING_WORDS, Asking, names_in, what_is_asked
 from tinytalk.language.words import content_words, stems
 from tinytalk.retrieve.keywords import Mask, Matches, Numbers, Rows
 from tinytalk.retrieve.meaning import Meaning
@@ -60,8 +60,7 @@ class Signals:
     """Of the request, for its floor. There are none if no embedder understands it."""
     words: dict[str, str]
     withheld: Mask
-    advice: bool = False
-    """It asks for advice and names nobody, so many memories are a little like it."""
+    asking: Asking = Asking.FACT
 
 
 class Ranker:
@@ -74,7 +73,7 @@ class Ranker:
         signals = self.signals(index, text, mask, purpose)
         # Where words stand in for meaning, they do so on the encoder's scale.
         fit = self._fit if signals.traits else tuning.WITH_ENCODER
-        parts, withheld = _weighed(signals.rows, fit), signals.withheld
+        parts, withheld = _weighed(signals.rows, fit.weights_for(signals.asking)), signals.withheld
         named = signals.rows["words"] >= tuning.NAMES_IT
         if not mask.own[mask.known].all():
             parts["weaker source"] = -tuning.WEAKER_SOURCE * (mask.notes.astype(np.float32) + ~mask.own)
@@ -84,7 +83,7 @@ class Ranker:
             withheld &= ~_replace_what_is_asked_about(index, _sum(parts), mask.known & ~withheld)
         total, floor = _sum(parts), floor_for(signals.traits, fit, int(mask.known.sum()))
         best = total[highest(total, mask.open & ~withheld, tuning.SHORTLIST)]
-        cut = cut_for(best, floor, fit, advice=signals.advice)
+        cut = cut_for(best, floor, fit, signals.asking)
         return Ranking(parts, total, floor, cut, signals.words, withheld, named)
 
     def signals(self, index: Index, text: str, mask: PolicyMask, purpose: Purpose) -> Signals:
@@ -99,7 +98,9 @@ class Ranker:
         if layer is None or foreign:
             return Signals({"words": shared, "meaning": by_words}, {}, wanted, np.zeros(len(shared), bool))
 
-        understood = ~index.foreign
+        known = not {term for term, held in zip(wanted, matches.spread, strict=True) if held}.isdisjoint(names_in(text))
+        asking = what_is_asked(text, purpose, names_someone=known)
+        understood, weights = ~index.foreign, self._fit.weights_for(asking)
         # A "never" in a page of notes is not the speaker's limit.
         told = understood & mask.known & ~mask.notes
         cosines, subject = self._cosines(index, text, mask, shared), subject_of(self._vector(text), layer, told)
@@ -110,15 +111,13 @@ class Ranker:
             "a limit": subject.bearing * (index.firm & (purpose is not Purpose.FACTS)),
         }
         if self.meaning.static:
-            shortlist = _shortlist(_sum(_weighed(rows, self._fit)), mask)
+            shortlist = _shortlist(_sum(_weighed(rows, weights)), mask)
             rows["related words"] = self._related(index, shortlist, list(wanted.values()), worth, matches) * understood
-        rows["said together"] = self._said_together(index, _sum(_weighed(rows, self._fit)), mask.open & understood)
+        rows["said together"] = self._said_together(index, _sum(_weighed(rows, weights)), mask.open & understood)
 
-        held = {term for term, holders in zip(wanted, matches.spread, strict=True) if holders}
-        known = not held.isdisjoint(names_in(text))
         traits = traits_of(text, purpose, impersonal=subject.impersonal, names_someone=known, searched=matches.searched)
         withheld = uncalled_for(layer, subject, cosines, matches, worth) & told
-        return Signals(rows, traits, wanted, withheld, advice=asks_for_advice(text) and not known)
+        return Signals(rows, traits, wanted, withheld, asking)
 
     def _vector(self, text: str) -> Numbers:
         vector: Numbers = self.meaning.vectors((text,))[0]
@@ -179,8 +178,8 @@ def _shortlist(scores: Numbers, mask: PolicyMask) -> Rows:
     return np.union1d(highest(scores, mask.open, tuning.SHORTLIST), highest(scores, mask.known, tuning.LEADERS))
 
 
-def _weighed(rows: dict[str, Numbers], fit: tuning.Fit) -> dict[str, Numbers]:
-    return {name: fit.weights[name] * signal for name, signal in rows.items()}
+def _weighed(rows: dict[str, Numbers], weights: Mapping[str, float]) -> dict[str, Numbers]:
+    return {name: weights[name] * signal for name, signal in rows.items()}
 
 
 def _sum(parts: dict[str, Numbers]) -> Numbers:

@@ -6,62 +6,85 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from tinytalk.language.intents.closeness import Asking
+
 
 @dataclass(frozen=True)
 class Fit:
     weights: Mapping[str, float]
     """Of each signal in a memory's score."""
+    weights_for_facts: Mapping[str, float]
+    """The same for a question of fact, which tends to use the memory's own words."""
     floor: Mapping[str, float]
     """Of each trait of a request in its floor."""
     lowest_floor: float
     least_share: float
     least_share_for_advice: float
 
+    def weights_for(self, asking: Asking) -> Mapping[str, float]:
+        return self.weights_for_facts if asking is Asking.FACT else self.weights
+
 
 # Fitted: begin
 WITH_ENCODER = Fit(
     weights={
-        "words": 0.242,
-        "meaning": 0.975,
-        "subject": 0.335,
+        "words": 0.145,
+        "meaning": 0.965,
+        "subject": 0.334,
         "a limit": 0.158,
-        "related words": 0.253,
-        "said together": 0.195,
+        "related words": 0.1,
+        "said together": 0.207,
+    },
+    weights_for_facts={
+        "words": 0.388,
+        "meaning": 1.03,
+        "subject": 0.247,
+        "a limit": 0.162,
+        "related words": 0.412,
+        "said together": 0.203,
     },
     floor={
-        "base": 0.482,
-        "size": 0.087,
-        "impersonal": 0.123,
-        "question": 0.139,
-        "general question": 0.214,
+        "base": 0.451,
+        "size": 0.098,
+        "impersonal": 0.129,
+        "question": 0.163,
+        "general question": 0.234,
         "writing": 0.187,
-        "names someone": -0.158,
+        "names someone": -0.135,
     },
-    lowest_floor=0.158,
-    least_share=0.0063,
-    least_share_for_advice=0.0351,
+    lowest_floor=0.169,
+    least_share=0.0041,
+    least_share_for_advice=0.0346,
 )
 STATIC_ALONE = Fit(
     weights={
-        "words": 0.544,
-        "meaning": 0.25,
-        "subject": 0.415,
-        "a limit": 0.148,
-        "related words": 0.534,
-        "said together": 0.205,
+        "words": 0.437,
+        "meaning": 0.325,
+        "subject": 0.416,
+        "a limit": 0.149,
+        "related words": 0.283,
+        "said together": 0.211,
+    },
+    weights_for_facts={
+        "words": 0.566,
+        "meaning": 0.387,
+        "subject": 0.369,
+        "a limit": 0.146,
+        "related words": 0.58,
+        "said together": 0.222,
     },
     floor={
-        "base": 0.52,
-        "size": 0.063,
-        "impersonal": 0.097,
-        "question": 0.095,
-        "general question": 0.292,
-        "writing": 0.165,
-        "names someone": -0.105,
+        "base": 0.475,
+        "size": 0.058,
+        "impersonal": 0.098,
+        "question": 0.116,
+        "general question": 0.33,
+        "writing": 0.176,
+        "names someone": -0.071,
     },
     lowest_floor=0.05,
-    least_share=0.0028,
-    least_share_for_advice=0.0321,
+    least_share=0.0065,
+    least_share_for_advice=0.0271,
 )
 # Fitted: end
 
