@@ -94,7 +94,7 @@ class Ranker:
         worth = _worth(matches)
         shared = np.bincount(matches.rows, worth[matches.terms], matches.size).astype(np.float32)
         # To an embedder, any two texts in a language that it does not know are alike, so words stand in for meaning.
-        by_words = shared + np.float32(tuning.ANY_SHARED_WORD) * (shared > 0)
+        by_words = (shared + tuning.ANY_SHARED_WORD * (shared > 0)).astype(np.float32)
         if layer is None or foreign:
             return Signals({"words": shared, "meaning": by_words}, {}, wanted, np.zeros(len(shared), bool))
 
