@@ -7,13 +7,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from reader_training import text as training_text
+
 from tinytalk.chat.result import Happening
 from tinytalk.chat.session import Session
 from tinytalk.chat.turn import take_turn
 from tinytalk.language.intents.intent import read_intent
-from tinytalk.language.noticing import notice
-from tinytalk.language.reader import training_text
-from tinytalk.memory import service
+from tinytalk.language.learned.encoder import Encoder
+from tinytalk.language.reading import Context
+from tinytalk.language.statements import worth_keeping
 from tinytalk.models.backend import Finished, Message, Role, Words
 from tinytalk.settings import load_settings
 
@@ -39,7 +41,7 @@ def writing_time(session: Session) -> float:
 
 
 def noticed_before_the_first_word(session: Session, messages: list[str]) -> int:
-    """How many turns looked for offers before their first word was shown."""
+    """How many turns ran the encoder before their first word was shown."""
     events: list[str] = []
 
     def listen(happening: Happening) -> None:
@@ -47,9 +49,9 @@ def noticed_before_the_first_word(session: Session, messages: list[str]) -> int:
 
     def watched(*arguments):
         events.append("notice")
-        return notice(*arguments)
+        return tag(*arguments)
 
-    service.notice, early = watched, 0
+    tag, Encoder.tag, early = Encoder.tag, watched, 0
     for message in messages:
         events.clear()
         take_turn(session, message, listen)
@@ -58,18 +60,22 @@ def noticed_before_the_first_word(session: Session, messages: list[str]) -> int:
 
 
 def main() -> None:
-    messages = [example.message for example in training_text.examples()[::25]]
+    messages = [m.text[:400] for m in training_text.messages() if len(m.text) >= 400][:200]
     with tempfile.TemporaryDirectory() as folder:
         settings = load_settings(vault=Path(folder), user="sam", model="smollm2-135m", max_reply=8)
         with Session(replace(settings, auto_save=False)) as session:
             reader = session.memory.reader()
-            costs = sorted(timed(lambda text: (read_intent(text), notice(text, reader)), text) for text in messages)
+
+            def read(text: str) -> object:
+                return read_intent(text), worth_keeping(reader.read(text), Context())
+
+            costs = sorted(timed(read, text) for text in messages)
             writing = writing_time(session)
             early = noticed_before_the_first_word(session, messages[:20])
-    median, slow = statistics.median(costs), costs[len(costs) * 99 // 100]
+    median, slow = statistics.median(costs), costs[-1]
     print(f"{len(messages)} messages; {TOKENS} tokens take {writing:.2f} s")
-    print(f"reading one: median {median * 1000:.1f} ms ({median / writing:.1%}), 99th percentile {slow / writing:.1%}")
-    print(f"turns that looked for offers before their first word: {early} of 20")
+    print(f"400 characters: median {median * 1000:.1f} ms ({median / writing:.1%}), worst {slow / writing:.1%}")
+    print(f"turns that ran the encoder before their first word: {early} of 20")
 
 
 if __name__ == "__main__":

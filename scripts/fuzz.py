@@ -18,6 +18,10 @@ from pathlib import Path
 atheris = importlib.import_module("atheris")
 
 with atheris.instrument_imports(include=["tinytalk"]):
+    from tinytalk.language.noticing import notice
+    from tinytalk.language.reader.loading import load_reader
+    from tinytalk.memory.reversals import find_change
+
     from tinytalk.chat.commands import COMMANDS, is_command
     from tinytalk.chat.commands.call import split_command, split_options
     from tinytalk.domain.memory import Memory
@@ -28,9 +32,6 @@ with atheris.instrument_imports(include=["tinytalk"]):
     from tinytalk.language.instructions.kinds import is_about_every_reply, task_of_instruction
     from tinytalk.language.intents.questions import asks_about_past, read_question
     from tinytalk.language.intents.save_requests import read_forget, read_request, read_search
-    from tinytalk.language.noticing import notice
-    from tinytalk.language.reader.loading import load_reader
-    from tinytalk.memory.reversals import find_change
     from tinytalk.prompt.holding import Hold
     from tinytalk.prompt.rules import rules_for
     from tinytalk.vault.files import front_matter, memory_file, transcripts

@@ -1,43 +1,50 @@
-"""Rebuild the reader's weights from its training text, in about six minutes on one core.
-
-With --score, hold out every fifth person instead, print how the reader does on them, and
-write nothing.
-"""
+"""Train the reader's encoder, and write tinytalk/language/learned/reader.onnx. It needs torch and onnx."""
 
 import argparse
+from pathlib import Path
+from random import Random
 
-import numpy as np
+import torch
+from reader_training import composing, graph, network, targets, text
 
-from tinytalk.language.noticing import notice
-from tinytalk.language.reader import training, training_text
-from tinytalk.language.reader.kinds import TELLING
-from tinytalk.language.reader.reader import ClauseReader
-from tinytalk.language.reader.weights import SHIPPED
-from tinytalk.models import embedders
-from tinytalk.models.backend import Embedder
-
-
-def score(embedder: Embedder) -> None:
-    examples = training_text.examples()
-    seen = [example for example in examples if example.person % 5]
-    reader = ClauseReader(training.train(embedder, seen, training_text.pairs()), embedder)
-    unseen = [example for example in examples if not example.person % 5]
-    tells = np.array([any(clause.kind in TELLING for clause in example.clauses) for example in unseen])
-    offered = np.array([bool(notice(example.message, reader).statements) for example in unseen])
-    print(f"{len(unseen):,} messages by people whom it has not seen, with {embedder.name}")
-    print(f"telling ones offered {offered[tells].mean():.3f}; others offered {offered[~tells].mean():.3f}")
+from tinytalk.language.learned.encoder import WEIGHTS
+from tinytalk.language.learned.tokens import Vocabulary
+from tinytalk.progress import ignore
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--score", action="store_true")
-    if parser.parse_args().score:
-        score(embedders.load_encoder())
-        score(embedders.load_static())
-        return
-    weights = training.train(embedders.load_encoder(), training_text.examples(), training_text.pairs())
-    SHIPPED.write_bytes(weights.to_bytes(training_text.digest()))
-    print(f"Wrote {SHIPPED.name}, {SHIPPED.stat().st_size / 1e6:.1f} MB")
+    parser.add_argument("--passes", type=float, default=3)
+    parser.add_argument("--rate", type=float, default=1.6e-4)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--state", type=Path, help="keep the unrounded weights here, and go on from them if it exists")
+    parser.add_argument("--text", type=Path, default=text.FOLDER)
+    parser.add_argument("--to", type=Path, default=WEIGHTS)
+    options = parser.parse_args()
+    torch.set_num_threads(options.threads)
+    torch.manual_seed(options.seed)
+    chance, vocabulary = Random(options.seed), Vocabulary(ignore)
+    messages = [each for each in text.messages(options.text) if not each.held_out]
+    pairs = [each for each in text.pairs(options.text) if not each.held_out]
+
+    steps: list[list[targets.Target]] = []
+    for done in range(int(-(-options.passes // 1))):
+        drawn = [*composing.one_pass(messages, chance), *composing.pairs_of_one_pass(pairs, chance)]
+        drawn += composing.tastes_amid_talk(messages, chance, len(pairs) // 20)
+        examples = [(targets.of_pair if isinstance(e, text.Pair) else targets.of_message)(e, vocabulary) for e in drawn]
+        batches = network.batches(examples, chance)
+        steps += batches[: round(len(batches) * min(options.passes - done, 1))]
+    print(f"{len(messages)} messages and {len(pairs)} pairs, in {len(steps)} steps", flush=True)
+
+    reader = network.Network(vocabulary.checkpoint)
+    if options.state and options.state.exists():
+        reader.load_state_dict(torch.load(options.state))
+        reader.freeze_the_lowest()
+    network.fit(reader, steps, options.rate)
+    if options.state:
+        torch.save(reader.state_dict(), options.state)
+    graph.write(reader, options.to)
 
 
 if __name__ == "__main__":

@@ -14,11 +14,11 @@ from tinytalk.chat import why
 from tinytalk.chat.session import Session
 from tinytalk.chat.turn import take_turn
 from tinytalk.cli.main import main
-from tinytalk.language.noticing import notice
-from tinytalk.language.reader.loading import load_reader
+from tinytalk.language.reading import Context, load_reader
+from tinytalk.language.statements import worth_keeping
 from tinytalk.models.backend import Ending, Finished, Words
 from tinytalk.models.chat import open_model
-from tinytalk.models.embedders import load_encoder
+from tinytalk.progress import ignore
 from tinytalk.settings import load_settings
 
 
@@ -142,8 +142,8 @@ def record(turn, words):
 
 @cache
 def reader():
-    return load_reader(None, load_encoder())
+    return load_reader(ignore, load_settings().threads)
 
 
 def suggest(message):
-    return tuple(statement.text for statement in notice(message, reader()).statements)
+    return tuple(statement.text for statement in worth_keeping(reader().read(message), Context()))

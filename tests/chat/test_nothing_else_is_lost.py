@@ -29,6 +29,7 @@ FORGETS = (
     "/forget {}",
 )
 CORRECTIONS = ("no wait, {}", "sorry, {}", "actually {}", "oh, {}", "oops, I meant {}")
+SAVES = ("Remember this: {}", "remember that {}", "{}, keep that in mind")
 CANCELS = ("cancel {}", "Call off {}", "please scrap {}")
 
 
@@ -113,4 +114,16 @@ def test_cancelling_leaves_the_plans_of_others_and_those_that_only_share_a_word(
         for named in (f"{other} {event}", f"the {place}", f"{owner} {event} on 2 April"):
             talk.say(message := wording.format(named))
             assert_stands(talk, saved, message)
+        start_over(talk)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_save_retires_nothing_about_another_person_thing_or_time(talk, seed):
+    chance = random.Random(seed)
+    for wording in SAVES * 3:
+        claim = any_claim(chance)
+        saved = talk.remember(claim)
+        other = replace(claim.unlike(chance, ["person", "thing", "time"]), denied=chance.random() < 0.5)
+        talk.say(message := wording.format(other))
+        assert_stands(talk, saved, message)
         start_over(talk)

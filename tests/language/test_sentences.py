@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tinytalk.language.negation import has_negation, is_denied_after
+from tinytalk.language.negation import has_negation, under_denial
 from tinytalk.language.sentences import pieces, sentences
 
 
@@ -52,4 +52,4 @@ def test_a_negation_is_found_however_it_is_typed(text, expected):
     ],
 )
 def test_a_denial_reaches_as_far_as_a_turn(opening, expected):
-    assert is_denied_after(opening) is expected
+    assert list(under_denial([*opening.lower().replace(",", "").split(), ""]))[-1] is expected

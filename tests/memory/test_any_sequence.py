@@ -108,8 +108,7 @@ class Household(RuleBasedStateMachine):
         if current := self.current(user, thing):
             reply = self.say(user, f"What is my {thing}?").reply
             assert all(memory.text in reply for memory in current)
-            answer = reply.partition("Later, you said")[0]
-            assert ("not settled" in answer) == (len(current) > 1)
+            assert ("not settled" in reply) == (len(current) > 1)
 
     @invariant()
     def no_key_has_two_settled_values(self):

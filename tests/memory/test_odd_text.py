@@ -4,15 +4,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.household import suggest
+from tests.household import reader, suggest
 from tinytalk.domain.memory import Memory
 from tinytalk.domain.verdict import Reason, Verdict
-from tinytalk.language.facts.statements import normal_key, read_facts, split_clauses
+from tinytalk.language.facts.statements import normal_key, read_facts
 from tinytalk.language.instructions.kinds import is_about_every_reply, task_of_instruction
 from tinytalk.language.intents.forget_requests import read_forget
+from tinytalk.language.intents.memory_talk import promises_to_remember, read_search
 from tinytalk.language.intents.questions import asks_about_past, read_question
-from tinytalk.language.intents.save_requests import promises_to_remember, read_request, read_search
-from tinytalk.memory.reversals import find_change
+from tinytalk.language.intents.save_requests import read_request
+from tinytalk.language.statements import split
+from tinytalk.memory.change import Words, compare
 from tinytalk.prompt.holding import Hold
 from tinytalk.prompt.rules import rules_for
 
@@ -30,7 +32,6 @@ def held(rule, reply):
 def read_every_way(text):
     for fact in read_facts(text):
         assert fact.subject and fact.relation and fact.value
-    assert all(clause.strip() for clause in split_clauses(text)) or not text.strip()
     assert all(statement.strip() and statement[-1] in text for statement in suggest(text))
     if request := read_request(text):
         assert request.statement or request.vague
@@ -39,7 +40,8 @@ def read_every_way(text):
         read(text)
     held(text, text)
     held("Never say delve, and no emoji.", text)
-    find_change(text, [(Memory(id="a", path="", text=text[::-1], owner="noor"), 0.9)], None)
+    compare(Words(text[::-1][:600]), Words(text[:600]), reader())
+    assert not text.strip() or all(each.text.strip() for each in split(text.strip(), reader()))
 
 
 @given(st.lists(st.sampled_from(PIECES.split("|")), max_size=12).map(" ".join) | st.text(max_size=40))

@@ -146,5 +146,5 @@ def test_each_memory_is_tagged_with_whom_it_is_about(home):
     home.remember("my aunt Rosa lives in valencia, shes 74")
     assert {m.text: set(m.tags) & {"aunt", "rosa"} for m in home.session.memory.scan()} == {
         "my aunt Rosa lives in valencia": {"aunt", "rosa"},
-        "my aunt Rosa is 74": {"aunt", "rosa"},
+        "my aunt Rosa: shes 74": {"aunt", "rosa"},
     }

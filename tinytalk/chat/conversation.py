@@ -7,6 +7,7 @@ from typing import overload
 
 from tinytalk.chat import traces
 from tinytalk.chat.attachments.attachments import Attachments
+from tinytalk.chat.hearing import Hearing
 from tinytalk.chat.live import LIVE_TURNS, Live, Window, may_be_live, still_holds
 from tinytalk.chat.result import AnsweredBy, Turn
 from tinytalk.chat.traces import Traces
@@ -87,6 +88,7 @@ class Conversation:
         self.id: str | None = None
         self.turns = Turns()
         self.window = Window()
+        self.hearing = Hearing()
         self.attachments = Attachments(vault.root)
         self.granted: frozenset[str] = frozenset()
         """The memories that /use has handed over for the next reply."""
@@ -123,6 +125,7 @@ class Conversation:
             m for m in snapshot.memories.values() if knows_of(audience.user, m.owner) and not may_be_live(m, audience)
         )
         conversation.window.evict([*gone.values(), *(m for m in barred if m.source is not Source.IMPORTED)], snapshot)
+        conversation.hearing = Hearing(exchange.message for exchange in conversation.window.history)
         answered = (turn for turn in reversed(conversation.turns[-LIVE_TURNS:]) if turn.answered_by is AnsweredBy.MODEL)
         conversation.attachments.restore(next((turn.attached for turn in answered), ()))
         return conversation
@@ -137,6 +140,8 @@ class Conversation:
         if spoken and not turn.off_record:
             memories = _memories_of(turn)
             self._make_live(turn, number, memories, snapshot, audience)
+            if not turn.private:
+                self.hearing.add(turn.message)
             was = self.id
             if not self.unsaved and (problem := self._write(turn, number, memories, audience.user)):
                 turn = replace(turn, warnings=(*turn.warnings, f"The conversation is not saved yet. {problem}"))

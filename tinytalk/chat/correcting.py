@@ -11,7 +11,7 @@ from tinytalk.domain.memory import Memory, Status
 from tinytalk.domain.receipt import Outcome
 from tinytalk.language import dates
 from tinytalk.language.intents.corrections import Correction, amended, read_correction, takes_it_back
-from tinytalk.language.standalone import Statement
+from tinytalk.language.statements import Statement
 from tinytalk.memory import forgetting, receipts
 from tinytalk.memory.plan import SaveOptions
 from tinytalk.memory.service import MemoryService
@@ -46,7 +46,7 @@ def correct(text: str, memory: MemoryService, conversation: Conversation) -> Tur
     turn = replace(turn, suggestions=tuple(new if offer == wrong else offer for offer in offered))
     if waiting := next((offer for offer in memory.inbox.waiting() if offer.text == wrong), None):
         memory.inbox.remove([wrong])
-        return offers.into_inbox(turn, [Statement(new, about=waiting.about, said=waiting.said or turn.time)], memory)
+        return offers.into_inbox(turn, [Statement(new, waiting.said or turn.time)], memory)
     return turn
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tinytalk.chat.conversation import Conversation
 from tinytalk.chat.result import Turn
 from tinytalk.domain.memory import PRIVATE, Source
 from tinytalk.domain.receipt import Outcome, Receipt
@@ -10,10 +11,10 @@ from tinytalk.errors import TinyTalkError
 from tinytalk.language.intents.forget_requests import read_forget
 from tinytalk.language.intents.intent import Intent
 from tinytalk.language.intents.memory_talk import promises_to_remember
-from tinytalk.language.intents.save_requests import SaveRequest
-from tinytalk.language.noticing import Noticed
+from tinytalk.language.intents.save_options import SaveRequest
+from tinytalk.language.reading import Context, Kind, Reading
 from tinytalk.language.secrets import holds_secret
-from tinytalk.language.standalone import Statement
+from tinytalk.language.statements import Statement, worth_keeping
 from tinytalk.memory import forgetting, receipts
 from tinytalk.memory.plan import SaveOptions
 from tinytalk.memory.service import MemoryService
@@ -26,53 +27,58 @@ FIRST_OFFER = (
     "Should it save such things by itself instead? /autosave on says yes."
 )
 _SECRET = "That message seems to hold a password or a key, which is never saved unasked."
+_SURELY_ASKS = 0.85
 
 
-def offers_in(text: str, memory: MemoryService) -> tuple[str, ...]:
+def read(text: str, memory: MemoryService, conversation: Conversation) -> tuple[Reading, Context]:
+    context = conversation.hearing.context(memory.reader())
+    return memory.reader().read(text, context), context
+
+
+def offers_in(text: str, memory: MemoryService, conversation: Conversation) -> tuple[str, ...]:
     """What would be offered. Nothing is written."""
-    if read_forget(text):
-        return ()
-    return _texts(memory.inbox.not_yet_known(_without_secrets(memory.notice(text).statements)))
+    return (
+        () if read_forget(text) else _texts(_to_offer(worth_keeping(*read(text, memory, conversation)), text, memory))
+    )
 
 
-def with_offers(intent: Intent, turn: Turn, memory: MemoryService, *, on_disk: bool, auto_save: bool) -> Turn:
-    noticed = Noticed() if turn.private else memory.notice(intent.text)
-    if noticed.asks_to_forget:
+def with_offers(
+    intent: Intent, turn: Turn, memory: MemoryService, conversation: Conversation, *, auto_save: bool
+) -> Turn:
+    """For a message that the model answered."""
+    if turn.private:
+        return turn
+    reading, context = read(intent.text, memory, conversation)
+    if reading.has(Kind.OFF_THE_RECORD):
+        return replace(turn, off_record=True)
+    if reading.has(Kind.FORGET):
         return replace(turn, memory=forgetting.only_hinted(intent.text, memory))
-    told = [replace(statement, said=turn.time) for statement in noticed.statements]
-    # A cut may have parted a secret from the word that shows it to be one, and then any clause could hold it.
-    hidden = holds_secret(intent.text) and told == _without_secrets(told)
-    offers = [] if hidden else memory.inbox.not_yet_known(_without_secrets(told))
-    promised = promises_to_remember(turn.reply)
-    if promised and not told and len(intent.text) <= LONGEST_OFFER and not turn.private:
-        whole = [] if intent.text.rstrip().endswith("?") else [Statement(intent.text, said=turn.time)]
-        offers = memory.inbox.not_yet_known(_without_secrets(whole))
-        auto_save = False
-
-    if on_disk and told and noticed.asks_to_save:
-        return _having_saved(turn, memory.save_statements(told, SaveOptions(scope=PRIVATE if hidden else None)), offers)
-    if on_disk and offers and auto_save and not holds_secret(intent.text):
+    told = [replace(each, said=turn.time) for each in worth_keeping(reading, context)]
+    offers, secret = _to_offer(told, intent.text, memory), _has_a_secret(told, intent.text)
+    turn = replace(turn, secrets=tuple(each.text for each in told if each.secret and not holds_secret(each.text)))
+    if told and reading.chance(Kind.SAVE) >= _SURELY_ASKS and not conversation.unsaved:
+        return _having_saved(turn, memory.save_statements(told, SaveOptions(scope=PRIVATE if secret else None)), offers)
+    if offers and auto_save and not (secret or conversation.unsaved):
         options = SaveOptions(source=Source.INFERRED, origin=f"a message of {turn.time:%Y-%m-%d %H:%M}")
         return _having_saved(turn, memory.save_statements(offers, options), offers)
+    turn = replace(turn, memory=_passed_over(intent, reading, offers, promises_to_remember(turn.reply)))
+    if secret:
+        return replace(turn, suggestions=_texts(offers), notices=(*turn.notices, *[_SECRET] * bool(told)))
+    return _offering(turn, offers, intent.text, memory, conversation)
 
-    turn = replace(turn, suggestions=_texts(offers), memory=_passed_over(intent, noticed, offers, promised, memory))
-    if holds_secret(intent.text):
-        return replace(turn, notices=(*turn.notices, *[_SECRET] * bool(told)))
-    return into_inbox(turn, offers, memory) if on_disk else turn
 
-
-def beside_a_save(request: SaveRequest, saved: Turn, memory: MemoryService, *, on_disk: bool) -> Turn:
+def beside_a_save(request: SaveRequest, turn: Turn, memory: MemoryService, conversation: Conversation) -> Turn:
     """In "I keep goats. Remember that I am vegan", only the second is saved, so the first is offered."""
-    besides = "\n\n".join(filter(None, (request.aside, request.rest)))
     if forget := next(filter(read_forget, (request.aside, request.rest or "")), None):
         missed = f"Nothing was forgotten. Say {quoted(forget)} in a message of its own."
-        return replace(saved, warnings=(*saved.warnings, missed))
-    if not besides or request.private or saved.suggestions or holds_secret(besides):
-        return saved
-    told = [replace(statement, said=saved.time) for statement in memory.notice(besides).statements]
-    offers = memory.inbox.not_yet_known(told)
-    saved = replace(saved, suggestions=_texts(offers))
-    return into_inbox(saved, offers, memory) if on_disk else saved
+        return replace(turn, warnings=(*turn.warnings, missed))
+    besides = "\n\n".join(filter(None, (request.aside, request.rest)))
+    if not besides or turn.private or turn.suggestions:
+        return turn
+    told = [replace(each, said=turn.time) for each in worth_keeping(*read(besides, memory, conversation))]
+    if _has_a_secret(told, besides):
+        return turn
+    return _offering(turn, _to_offer(told, besides, memory), besides, memory, conversation)
 
 
 def into_inbox(turn: Turn, offers: Sequence[Statement], memory: MemoryService) -> Turn:
@@ -84,26 +90,38 @@ def into_inbox(turn: Turn, offers: Sequence[Statement], memory: MemoryService) -
     return replace(turn, notices=(*turn.notices, *[FIRST_OFFER] * first))
 
 
+def _offering(
+    turn: Turn, offers: Sequence[Statement], message: str, memory: MemoryService, conversation: Conversation
+) -> Turn:
+    turn = replace(turn, suggestions=_texts(offers))
+    return turn if conversation.unsaved else into_inbox(turn, [replace(o, message=message) for o in offers], memory)
+
+
+def _has_a_secret(told: Sequence[Statement], message: str) -> bool:
+    return holds_secret(message) or any(each.secret for each in told)
+
+
+def _to_offer(told: Sequence[Statement], message: str, memory: MemoryService) -> list[Statement]:
+    # A cut may have parted a secret from the word that shows it to be one, and then any stretch could hold it.
+    if holds_secret(message) and not any(each.secret for each in told):
+        return []
+    return memory.inbox.not_yet_known([each for each in told if not each.secret and len(each.text) <= LONGEST_OFFER])
+
+
 def _having_saved(turn: Turn, receipt: Receipt, offers: Sequence[Statement]) -> Turn:
     left = _texts(offers) if receipt.outcome is Outcome.NOT_SAVED else ()
     warnings = (*turn.warnings, *receipt.warnings)
     return replace(turn, memory=receipt, private=receipt.private, suggestions=left, warnings=warnings)
 
 
-def _passed_over(
-    intent: Intent, noticed: Noticed, offers: Sequence[Statement], promised: bool, memory: MemoryService
-) -> Receipt | None:
+def _passed_over(intent: Intent, reading: Reading, offers: Sequence[Statement], promised: bool) -> Receipt | None:
     """The `Memory:` line for a request, or a promise, that changed nothing."""
     how = f"/keep saves {quoted(offers[0].text)}." if offers else "To save something, say “Remember this: …”."
     if intent.update:
         return receipts.not_saved("Nothing was updated. Say what is true now, in full: “Remember this: …”.")
-    if intent.may_save or noticed.asks_to_save:
+    if intent.may_save or reading.has(Kind.SAVE):
         return receipts.not_saved(f"If that was a request to remember, it was not carried out. {how}")
     return receipts.not_saved(f"The reply says that it will remember, but it cannot. {how}") if promised else None
-
-
-def _without_secrets(statements: Sequence[Statement]) -> list[Statement]:
-    return [statement for statement in statements if not holds_secret(statement.text)]
 
 
 def _texts(statements: Sequence[Statement]) -> tuple[str, ...]:

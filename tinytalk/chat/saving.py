@@ -11,24 +11,14 @@ from tinytalk.domain.memory import EVERYONE, PRIVATE, Reach, Scope, plain_name
 from tinytalk.domain.receipt import Receipt
 from tinytalk.errors import TinyTalkError
 from tinytalk.language import dates
-from tinytalk.language.intents.intent import Intent
-from tinytalk.language.intents.save_requests import SaveRequest
+from tinytalk.language.intents.save_options import SaveRequest
 from tinytalk.memory import receipts
 from tinytalk.memory.plan import SaveOptions
 from tinytalk.memory.service import MemoryService
 
-_TELLING = 0.3
-
 
 def turn_for(receipt: Receipt) -> Turn:
     return Turn(memory=receipt, private=receipt.private, warnings=receipt.warnings)
-
-
-def request_in(intent: Intent, memory: MemoryService) -> SaveRequest | None:
-    """ "Remember biscuit died" and "remember the Alamo" have one shape, so the reader tells them apart."""
-    if intent.may_save and memory.reader().read_whole(intent.may_save).telling >= _TELLING:
-        return SaveRequest(intent.may_save)
-    return intent.save
 
 
 def from_request(request: SaveRequest, memory: MemoryService, conversation: Conversation, listen: Listener) -> Turn:

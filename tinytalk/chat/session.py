@@ -151,6 +151,7 @@ class Session:
             faults[_MOST_FAULTS_NAMED:] = [
                 f"{len(faults) - _MOST_FAULTS_NAMED:,} more faults: tinytalk check lists them."
             ]
+        faults += filter(None, [self.memory.reader_fault])
         turn = replace(turn, warnings=(*faults, *turn.warnings), notices=(*self.take_notices(), *turn.notices))
         turn = self.conversation.add(turn, self.vault.snapshot, self.audience(), spoken=spoken)
         if turn.off_record or turn.secrets:

@@ -4,14 +4,15 @@ import contextlib
 from dataclasses import replace
 from threading import Event
 
-from tinytalk.chat import answering, commands, confidences, correcting, forgetting, offers, saving
+from tinytalk.chat import answering, commands, confidences, correcting, forgetting, hearing, offers, saving
 from tinytalk.chat.commands import planning, tasks
 from tinytalk.chat.result import AnsweredBy, Listener, Turn
 from tinytalk.chat.session import Session
-from tinytalk.domain.receipt import Outcome
+from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.errors import TinyTalkError
 from tinytalk.language.intents.confidences import Confidence, read_confidence
 from tinytalk.language.intents.intent import Intent, read_intent
+from tinytalk.language.intents.save_options import SaveRequest
 from tinytalk.memory import receipts
 from tinytalk.memory.service import MemoryService
 from tinytalk.models.backend import ModelError
@@ -28,97 +29,103 @@ def take_turn(
     `material` goes to the model after the message, and is never read as a command or a request to remember.
     """
     with session.busy():
-        files, spoken, warnings = session.conversation.attachments, False, []
-        confidence = None
         text = "\n\n".join(filter(None, (text, material))).encode(errors="replace").decode()
+        intent, spoken, warnings = Intent(text=text), False, []
         try:
             _refuse_the_unreadable(text)
-            text = text if material else files.read_into(text)
+            text = text if material else session.conversation.attachments.read_into(text)
             warnings = session.catch_up(commit=not commands.is_preview(text))
-            typed_command = not material and commands.is_command(text)
-            intent = Intent(text=text, asked=text)
-            if not (material or typed_command):
-                after_agenda = planning.was_just_shown(session.conversation.turns, session.audience().now)
-                intent = read_intent(text, after_agenda=after_agenda)
-            if not typed_command:
-                promised = Confidence() if session.conversation.next_off_record else None
-                confidence = read_confidence(text, saving=bool(intent.save)) or promised
-            if command := text if typed_command else _command_for(intent):
+            intent = _intent_of(text, session, own_words=not material)
+            if command := _command_for(intent):
                 turn, spoken = commands.run(session, command, listen, stop)
-            elif planned := planning.cancel(intent, session.memory) or tasks.finish(intent.finished, session):
-                turn = planned
-            elif not material and (forgotten := forgetting.in_plain_words(intent, session)):
-                turn = forgotten
-            elif not material and not intent.save and (offer := files.offer(text)):
-                turn = Turn(reply=offer)
+            elif done := _carry_out(intent, session):
+                turn = done
             else:
-                turn, spoken = _converse(session, intent, listen, stop, not material, confidence), True
+                turn, spoken = _converse(intent, session, listen, stop), True
         except TinyTalkError as error:
             turn = Turn(reply=str(error), answered_by=AnsweredBy.REFUSED, error=error)
         turn = replace(turn, message=text, warnings=(*warnings, *turn.warnings))
-        if spoken or confidence:
-            turn = confidences.honour(confidence, turn, session.conversation, session.memory)
+        if spoken or intent.confidence:
+            turn = confidences.honour(intent.confidence, turn, session.conversation, session.memory)
         return session.record(turn, spoken=spoken)
 
 
-def _converse(
-    session: Session,
-    intent: Intent,
-    listen: Listener,
-    stop: Event | None,
-    own_words: bool,
-    confidence: Confidence | None,
-) -> Turn:
-    """Correct or save; answer from the vault, or else with the model; then offer what is worth keeping."""
-    memory, models, conversation = session.memory, session.models, session.conversation
-    saved, asked = Turn(), intent.text
+def _intent_of(text: str, session: Session, *, own_words: bool) -> Intent:
+    conversation = session.conversation
+    if own_words and commands.is_command(text):
+        return Intent(text=text, command=text)
+    intent = Intent(text=text, asked=text, own_words=False)
+    if own_words:
+        intent = read_intent(text, after_agenda=planning.was_just_shown(conversation.turns, session.audience().now))
+    if hearing.needs_the_reader(intent):
+        intent = hearing.heeded(intent, *offers.read(text, session.memory, conversation))
+    promised = Confidence() if conversation.next_off_record else None
+    return replace(intent, confidence=read_confidence(text, saving=bool(intent.save)) or promised)
 
-    if confidence and not confidence.last:
+
+def _carry_out(intent: Intent, session: Session) -> Turn | None:
+    """Cancel a plan, tick off a task, forget, or ask about a file that is named. None if it asks for none of them."""
+    if not intent.own_words:
+        return None
+    done = planning.cancel(intent, session.memory) or tasks.finish(intent.finished, session)
+    if done := done or forgetting.in_plain_words(intent, session):
+        return done
+    offer = None if intent.save else session.conversation.attachments.offer(intent.text)
+    return Turn(reply=offer) if offer else None
+
+
+def _converse(intent: Intent, session: Session, listen: Listener, stop: Event | None) -> Turn:
+    """Correct or save; answer from the vault, or else with the model; then offer what is worth keeping."""
+    memory, conversation = session.memory, session.conversation
+    if intent.confidence and not intent.confidence.last:
         if intent.save:
             return saving.turn_for(receipts.not_saved(confidences.NOT_SAVED))
-        intent, own_words = replace(intent, may_save=None), False
-
-    if (
-        own_words
-        and not (intent.save or intent.forget)
-        and (corrected := correcting.correct(intent.text, memory, conversation))
-    ):
+        intent = replace(intent, own_words=False)
+    if intent.save:
+        saved = _save_and_answer(intent.save, intent, session, listen, stop)
+        return offers.beside_a_save(intent.save, saved, memory, conversation)
+    if intent.own_words and not intent.forget and (corrected := correcting.correct(intent.text, memory, conversation)):
         return corrected
+    turn = _answer(intent.text, intent, session, listen, stop)
+    if intent.own_words and intent.forget:
+        return replace(turn, memory=forgetting.beside_a_reply(intent.forget.first_clause, session))
+    if intent.own_words and not intent.confidence and turn.answered_by is AnsweredBy.MODEL:
+        return offers.with_offers(intent, turn, memory, conversation, auto_save=session.settings.auto_save)
+    return turn
 
-    if request := saving.request_in(intent, memory):
-        if request.rest and not (intent.question or intent.agenda):
-            # A turn that cannot fit is refused before anything is saved. A model that cannot load loses no save.
-            with contextlib.suppress(ModelError):
-                answering.prepare(intent.text, session.scene(), memory, models, listen)
-        saved = saving.from_request(request, memory, conversation, listen)
-        saved = offers.beside_a_save(request, saved, memory, on_disk=not conversation.unsaved)
-        if not request.rest:
-            return saved
-        session.sweep()
-        if saving.is_withheld(saved, memory):
-            asked = request.rest
 
+def _save_and_answer(
+    request: SaveRequest, intent: Intent, session: Session, listen: Listener, stop: Event | None
+) -> Turn:
+    if request.rest and not (intent.question or intent.agenda):
+        # A turn that cannot fit is refused before anything is saved. A model that cannot load loses no save.
+        with contextlib.suppress(ModelError):
+            answering.prepare(intent.text, session.scene(), session.memory, session.models, listen)
+    saved = saving.from_request(request, session.memory, session.conversation, listen)
+    if not (request.rest and saved.memory):
+        return saved
+    session.sweep()
+    asked = request.rest if saving.is_withheld(saved, session.memory) else intent.text
     try:
-        turn = _from_the_vault(intent, session.scene(), memory, attached=bool(conversation.attachments))
-        if turn is None:
-            ready = answering.prepare(asked, session.scene(), memory, models, listen)
-            if conversation.attachments.summarise_for(asked, ready.model, listen, stop):
-                ready = answering.prepare(asked, session.scene(), memory, models, listen)
-            turn = answering.speak(ready.having(message=intent.text, memory=saved.memory), models, listen, stop)
+        turn = _answer(asked, intent, session, listen, stop, saved.memory)
     except TinyTalkError as error:
-        if saved.memory is None or saved.memory.outcome is Outcome.NOT_SAVED:
+        if saved.memory.outcome is Outcome.NOT_SAVED:
             raise
         return replace(saved, warnings=(*saved.warnings, f"The rest of the message was not answered. {error}"))
+    turn = replace(turn, warnings=(*saved.warnings, *turn.warnings), notices=(*saved.notices, *turn.notices))
+    return replace(turn, memory=saved.memory, private=turn.private or saved.private, suggestions=saved.suggestions)
 
-    if saved.memory:
-        turn = replace(turn, warnings=(*saved.warnings, *turn.warnings), notices=(*saved.notices, *turn.notices))
-        return replace(turn, memory=saved.memory, private=turn.private or saved.private, suggestions=saved.suggestions)
-    if own_words and intent.forget:
-        return replace(turn, memory=forgetting.beside_a_reply(intent.forget.first_clause, session))
-    if own_words and not (confidence or turn.off_record) and turn.answered_by is AnsweredBy.MODEL:
-        on_disk, auto_save = not conversation.unsaved, session.settings.auto_save
-        return offers.with_offers(intent, turn, memory, on_disk=on_disk, auto_save=auto_save)
-    return turn
+
+def _answer(
+    asked: str, intent: Intent, session: Session, listen: Listener, stop: Event | None, saved: Receipt | None = None
+) -> Turn:
+    memory, models, files = session.memory, session.models, session.conversation.attachments
+    if turn := _from_the_vault(intent, session.scene(), memory, attached=bool(files)):
+        return turn
+    ready = answering.prepare(asked, session.scene(), memory, models, listen)
+    if files.summarise_for(asked, ready.model, listen, stop):
+        ready = answering.prepare(asked, session.scene(), memory, models, listen)
+    return answering.speak(ready.having(message=intent.text, memory=saved), models, listen, stop)
 
 
 def _from_the_vault(intent: Intent, scene: answering.Scene, memory: MemoryService, *, attached: bool) -> Turn | None:

@@ -34,8 +34,9 @@ def _list(settings: Settings) -> None:
 def _get(settings: Settings, name: str | None) -> None:
     """Fetch NAME, or else the model in use, and print the path of its GGUF.
 
-    `default` also fetches the embedders, and asks the hub again for any default that it once refused.
+    `default` also fetches the embedders and the reader, and asks the hub again for any default that it once refused.
     """
+    from tinytalk.language.learned.tokens import Vocabulary
     from tinytalk.models.download.fetch import get_model
 
     name = name or settings.model or catalogue.DEFAULT
@@ -43,6 +44,7 @@ def _get(settings: Settings, name: str | None) -> None:
     with progress() as report:
         if catalogue.is_default(name):
             embedders.fetch_embedders(report)
+            Vocabulary(report)
         path = get_model(name, report, ask_again=True)
     for stand_in in _stand_ins():
         if catalogue.is_default(name) and stand_in in refused_before:

@@ -11,6 +11,8 @@ from functools import cached_property
 from tinytalk.domain.when import When
 
 EVERYONE = "everyone"
+HOUSEHOLD = "household"
+"""The tag of a memory that says who lives with the person. It is part of the profile."""
 UNREAD_LETTER = "\ufffd"
 """Stands in the owner's name, on the fault of a file that is not UTF-8, for what could not be decoded."""
 

@@ -17,7 +17,6 @@ TURNS = word_set("; but however whereas while although though")
 """A denial reaches no further than one of these."""
 
 _NEGATION = re.compile(rf"\b{NEGATION}\b")
-_TOKEN = re.compile(r"\w+(?:'\w+)*|;")
 
 
 def has_negation(text: str) -> bool:
@@ -36,8 +35,3 @@ def under_denial(words: Iterable[str]) -> Iterator[bool]:
         denied = denied and word not in TURNS
         yield denied
         denied = denied != (denies(word) and word != "nor")
-
-
-def is_denied_after(opening: str) -> bool:
-    """Whether the next word of a sentence that opens like this is denied: "Serve it without" or "Never add salt or"."""
-    return list(under_denial([*_TOKEN.findall(fold(opening)), ""]))[-1]

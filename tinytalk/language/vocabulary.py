@@ -73,6 +73,9 @@ BREEDS = word_set("""
     beagle labrador lab retriever poodle terrier spaniel collie shepherd bulldog pug dachshund husky greyhound whippet
     corgi chihuahua boxer rottweiler dalmatian schnauzer mutt mongrel tabby siamese persian ragdoll coon shorthair""")
 COLOURS = word_set("red orange yellow green blue purple pink brown black white grey gray silver gold beige teal navy")
+LANGUAGES = word_set("""
+    english french german spanish italian portuguese dutch polish swedish danish norwegian finnish czech greek turkish
+    russian ukrainian arabic hebrew hindi chinese mandarin japanese korean vietnamese indonesian welsh""")
 WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
 MONTHS = word_set("""
     january february march april may june july august september october november december jan feb mar apr jun jul aug

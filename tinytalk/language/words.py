@@ -28,6 +28,11 @@ def fold(text: str) -> str:
     return bare.casefold()
 
 
+def is_unspaced(letter: str) -> bool:
+    """Whether it is of a script that puts no spaces between words."""
+    return bool((run := _RUN.match(letter)) and run[1])
+
+
 def words(text: str) -> list[str]:
     """Folded words, with identifiers split into their parts and unspaced scripts into pairs of characters."""
     found = []

@@ -3,19 +3,16 @@
 from dataclasses import dataclass, replace
 
 from tinytalk.domain.memory import Draft, Memory, Status
-from tinytalk.language.facts.statements import read_facts
+from tinytalk.language.facts.statements import job_and_employer, read_facts
 from tinytalk.language.lists import read_listing
-from tinytalk.language.people import FAMILY, mentions
-from tinytalk.language.polarity import topic
-from tinytalk.language.reader.kinds import Effect
-from tinytalk.language.reader.reader import EAGER_CUT, ClauseReader
-from tinytalk.language.splitting import split
-from tinytalk.language.standalone import Statement
+from tinytalk.language.reading import Effect, Reader
+from tinytalk.language.statements import split
+from tinytalk.language.vocabulary import KIN
+from tinytalk.language.words import terms, words
+from tinytalk.memory.change import Words
 from tinytalk.memory.tags import tags_for
 from tinytalk.prompt.rules import asked_of_replies
 from tinytalk.vault.files.memory_file import NO_KEY
-
-_LONGEST_READ = 600
 
 
 @dataclass(frozen=True)
@@ -24,53 +21,56 @@ class Division:
     kept: tuple[Draft, ...] = ()
     """The other facts, which are still true, as memories of their own."""
 
+    def of(self, old: Memory) -> Words:
+        """The part that is retired, with those of the memory's values that it gives."""
+        kept = {key for draft in self.kept for key in _keys(draft.text)}
+        return Words(self.retired, {key: value for key, value in old.values.items() if key not in kept})
 
-def parts_of(memory: Memory, reader: ClauseReader) -> list[Statement]:
-    """Cut eagerly: a needless cut leaves a scrap, and a missed one loses a fact."""
-    return split(memory.text, reader, EAGER_CUT)
+
+def parts_of(memory: Memory, reader: Reader) -> list[str]:
+    return [half for part in split(memory.text, reader) for half in job_and_employer(part.text)]
 
 
-def divide(old: Memory, news: str, reader: ClauseReader) -> Division:
+def divide(old: Memory, news: str, reader: Reader) -> Division:
     parts = parts_of(old, reader)
-    changed = _changed(parts, news, reader)
-    kept = [part for part in parts if part not in changed]
-    retired = " ".join(part.text for part in changed)
+    retired = _changed(parts, news, reader)
+    kept = [part for part in parts if part != retired]
     if (listing := read_listing(retired)) and not _keys(retired):
-        named = [item for item in listing.items if (topic(item) - topic(listing.stem)) & topic(news)]
+        named = [item for item in listing.items if (_terms(item) - _terms(listing.stem)) & _terms(news)]
         if others := named and [item for item in listing.items if item not in named]:
             retired = listing.of(named)
-            kept.append(Statement(listing.of(others)))
-    kept += _who_they_are(retired, " ".join([news, *(part.text for part in kept)]), reader)
-    whole = len(parts) == 1 and retired == parts[0].text
+            kept.append(listing.of(others))
+    kept += _who_they_are(retired, " ".join([news, *kept]), reader)
+    whole = len(parts) == 1 and retired == parts[0]
     return Division(old.text if whole else retired, tuple(_remainder(old, part, reader) for part in kept))
 
 
-def _changed(parts: list[Statement], news: str, reader: ClauseReader) -> list[Statement]:
-    if on_key := [part for part in parts if len(parts) == 1 or _keys(news) & _keys(part.text)]:
-        return on_key
-    effects = reader.effects([part.text for part in parts], [news] * len(parts))
-    shared = [len(topic(part.text) & topic(news)) for part in parts]
-    scores = [words + 2 * effect[Effect.OUTDATES] for words, effect in zip(shared, effects, strict=True)]
-    return [parts[scores.index(max(scores))]]
+def _changed(parts: list[str], news: str, reader: Reader) -> str:
+    def evidence(part: str) -> tuple[bool, float]:
+        return bool(_keys(news) & _keys(part)), reader.effect(part, news)[Effect.OUTDATES]
+
+    return max(parts, key=evidence) if parts[1:] else parts[0]
 
 
-def _who_they_are(retired: str, left: str, reader: ClauseReader) -> list[Statement]:
+def _who_they_are(retired: str, left: str, reader: Reader) -> list[str]:
     """That Dev is "my brother Dev" stays true when what was said of him changes."""
-    people = (each for each in mentions(retired[:_LONGEST_READ], reader) if each.name and each.role in FAMILY)
+    relatives = (subject for subject in reader.read(retired).subjects if KIN & set(words(subject)))
     return [
-        Statement(person.words)
-        for person in people
-        if topic(person.name or "") <= topic(left) and not topic(person.role or "") <= topic(left)
+        each for each in relatives if set() < _terms(each) & _terms(left) < _terms(each) and not KIN & set(words(left))
     ]
+
+
+def _terms(text: str) -> set[str]:
+    return set(terms(text))
 
 
 def _keys(text: str) -> set[str]:
     return {fact.key for fact in read_facts(text) if fact.key}
 
 
-def _remainder(old: Memory, part: Statement, reader: ClauseReader) -> Draft:
+def _remainder(old: Memory, part: str, reader: Reader) -> Draft:
     draft = Draft(
-        text=part.text,
+        text=part,
         owner=old.owner,
         scope=old.scope,
         status=old.status if old.status is Status.PENDING else Status.CURRENT,
@@ -78,8 +78,8 @@ def _remainder(old: Memory, part: Statement, reader: ClauseReader) -> Draft:
         origin=old.origin,
         pinned=old.pinned or None,
         expires=None if old.gives_way_to else old.expires,
-        tags=tags_for(part, reader),
+        tags=tags_for(reader.read(part)),
         created=old.created,
-        avoid=old.avoid if asked_of_replies(part.text) else None,
+        avoid=old.avoid if asked_of_replies(part) else None,
     )
     return replace(draft, key=NO_KEY) if _keys(old.text) and not old.values else draft

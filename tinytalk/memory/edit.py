@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from tinytalk.domain.memory import Memory, Reach, Status
 from tinytalk.domain.receipt import Outcome, Receipt
-from tinytalk.language.reader.reader import ClauseReader
+from tinytalk.language.reading import Reader
 from tinytalk.memory.division import divide
 from tinytalk.memory.receipts import kept_apart, named, receipt, retired, subject_of
 from tinytalk.memory.settle import displaced_by
@@ -33,7 +33,7 @@ def forget(vault: VaultFolder, memories: Sequence[Memory], verb: str = "Forget")
     return receipt(Outcome.FORGOTTEN, said, ids, applied=applied, private=_any_private(memories))
 
 
-def accept(vault: VaultFolder, proposals: Sequence[Memory], reader: Callable[[], ClauseReader]) -> Receipt:
+def accept(vault: VaultFolder, proposals: Sequence[Memory], reader: Callable[[], Reader]) -> Receipt:
     with vault.transaction():
         displaced = [(old, new) for new in proposals if new.supersedes for old in displaced_by(new, vault.snapshot)]
         olds, divisions = [old for old, _ in displaced], [divide(old, new.text, reader()) for old, new in displaced]

@@ -32,7 +32,7 @@ def withdraw(words: str, memory: MemoryService, unwritten: Iterable[str] = ()) -
     """Take the offers that the words name out of the inbox. `unwritten` are those of an unsaved conversation."""
     offers = dict.fromkeys([*(offer.text for offer in memory.inbox.waiting()), *unwritten])
     named = [offer for offer in offers if names_offer(words, offer)]
-    memory.inbox.remove(named)
+    memory.inbox.erase(named)
     return named
 
 

@@ -11,14 +11,17 @@ from pathlib import Path
 from tinytalk.domain.memory import Draft, Memory, Source, Status
 from tinytalk.language.facts.statements import plain_statement
 from tinytalk.language.sameness import gist
-from tinytalk.language.standalone import Statement
+from tinytalk.language.statements import Statement
+from tinytalk.language.words import terms
 from tinytalk.memory.plan import copies_of
+from tinytalk.text import excerpt
 from tinytalk.vault.files import memory_file
 from tinytalk.vault.files.disk import read_if_there, unwritable, write_atomically
 from tinytalk.vault.files.layout import INBOX
 from tinytalk.vault.vault import VaultFolder
 
 _OFFERS, _DISMISSED = "offer-*.md", "dismissed"
+_OF_ITS_MESSAGE = 400
 
 
 class Inbox:
@@ -50,8 +53,9 @@ class Inbox:
         self.remove(each.text for each in statements)
         for at, each in enumerate(statements):
             assert each.said
+            origin = excerpt(each.message, _OF_ITS_MESSAGE) if each.message.strip() != each.text else None
             draft = Draft(
-                text=each.text, owner=self._vault.user, status=Status.PROPOSED, source=Source.INFERRED, tags=each.about
+                text=each.text, owner=self._vault.user, status=Status.PROPOSED, source=Source.INFERRED, origin=origin
             )
             name = f"offer-{each.said:%Y%m%d-%H%M%S}-{at:02}-{memory_file.random_ending()}.md"
             self._write(name, memory_file.render(draft, each.said))
@@ -64,6 +68,15 @@ class Inbox:
                     file.unlink(missing_ok=True)
                 except OSError as error:
                     raise unwritable(file, error) from None
+
+    def erase(self, texts: Sequence[str]) -> None:
+        """For what is forgotten. Other offers from the same message no longer show that message."""
+        self.remove(texts)
+        words = [set(terms(text)) for text in texts]
+        shown = (offer for offer in self._files().values() if offer.said and offer.message)
+        self.add(
+            [replace(o, message="") for o in shown if any(2 * len(w & set(terms(o.message))) > len(w) for w in words)]
+        )
 
     def dismiss(self, texts: Sequence[str], *, lasting: bool = True) -> None:
         """Only digests are kept, so that the words leave the disk."""
@@ -90,7 +103,7 @@ class Inbox:
         for file in sorted(self._folder.glob(_OFFERS)):
             offer, _ = memory_file.read_memory(f"{INBOX}/{file.name}", _read(file), self._vault.default_owner)
             if offer and offer.owner == self._vault.user:
-                found[file] = replace(Statement(offer.text), about=offer.tags, said=offer.created)
+                found[file] = Statement(offer.text, offer.created, offer.origin or "")
         return found
 
     def _write(self, name: str, content: bytes) -> None:

@@ -1,7 +1,7 @@
 """Deciding what one statement does to the vault: saved, the same as before, a replacement, or a question."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -11,19 +11,20 @@ from tinytalk.domain.receipt import Outcome
 from tinytalk.language import dates
 from tinytalk.language.facts.statements import read_facts, same_value
 from tinytalk.language.instructions.kinds import is_about_every_reply, is_instruction
-from tinytalk.language.reader.kinds import ClauseKind
+from tinytalk.language.reading import LIKELY, Effect, Kind, Reading
 from tinytalk.language.sameness import gist, telltale
 from tinytalk.language.secrets import holds_secret
-from tinytalk.language.standalone import Statement
-from tinytalk.memory.division import Division, divide, parts_of
-from tinytalk.memory.replacement import Judge
+from tinytalk.language.statements import Statement
+from tinytalk.memory.change import Comparison, Relation, Words, changed_keys
+from tinytalk.memory.division import Division, parts_of
+from tinytalk.memory.judge import Change, Judge, change_to
+from tinytalk.memory.keying import key_for
 from tinytalk.memory.tags import tags_for
 from tinytalk.vault.files.front_matter import FieldValue
-from tinytalk.vault.files.memory_file import facts_of, values_set
+from tinytalk.vault.files.memory_file import NO_KEY, facts_of, values_set
 
 _STANDING = (Status.CURRENT, Status.CONFLICT)
-_EXACT_KEYS = ("password", "passphrase", "passcode", "token", "_key")
-"""Where letter case and punctuation are part of the value."""
+_SURELY_NO_WISH, _SURELY_A_WISH = 0.05, 0.9
 _HAS_A_SUBJECT = re.compile(r"\b(?:when(?:ever)?|if|for|about|suggest\w*|recommend\w*)\b", re.I)
 _AFTER_THE_VALUE = re.compile(r"\W*(?:now|these days|currently|again)?\W*", re.I)
 
@@ -63,18 +64,56 @@ class Plan:
     """The others hold until it does."""
 
 
+@dataclass(frozen=True)
+class _Save:
+    """A statement on its way into the vault."""
+
+    draft: Draft
+    options: SaveOptions
+    news: Words
+    """What it says once it holds, and the values that it sets."""
+    peers: list[Memory]
+    starts_later: bool
+    waited: bool
+    """It is an offer, and something newer may have been saved since it was said."""
+
+    @property
+    def on_key(self) -> list[Memory]:
+        return _in_effect([m for m in self.peers if m.values and not self.news.values.keys().isdisjoint(m.values)])
+
+
 def plan(
     statement: Statement, options: SaveOptions, memories: Sequence[Memory], audience: Audience, judge: Judge
 ) -> Plan:
-    text, owner = statement.text, options.owner or audience.user
-    if options.scope is None and options.owner is None and holds_secret(text):
+    save = _prepare(statement, options, memories, audience, judge)
+    if repaired := [m for m in save.peers if m.id == options.replaces]:
+        return _repair(repaired[0], _inheriting(save.draft, save.options, repaired))
+    if moved := _moved(save.draft, save.options, save.peers, judge):
+        return moved
+    rivals = [m for m in save.on_key if changed_keys(m, save.news)]
+    copies = _copies(save, rivals)
+    if repeated := _already_said(save, copies, rivals):
+        return _repeat(repeated, save.draft, save.options)
+    changes = _changes(save, copies, rivals, judge)
+    above = _outranking(save, [m for m in rivals if all(m is not change.old for change in changes)])
+    if not changes:
+        return Plan(Outcome.SAVED, _inheriting(save.draft, save.options, save.on_key), outranked_by=above)
+    return _replacing(save, changes, copies, above)
+
+
+def _prepare(
+    statement: Statement, options: SaveOptions, memories: Sequence[Memory], audience: Audience, judge: Judge
+) -> _Save:
+    text, owner, said = statement.text, options.owner or audience.user, statement.said or audience.now
+    if options.scope is None and options.owner is None and (statement.secret or holds_secret(text)):
         options = replace(options, scope=PRIVATE)
-    said = statement.said or audience.now
     later = dates.starts_later(text, said)
     peers = _peers(owner, options, memories, audience, later=later)
     facts = facts_of(text, dates.read_when(text, said))
-    key = options.key or judge.key_for(text, values_set(text, facts, None), peers)
-    values = values_set(text, facts, key)
+    reading = judge.reader.read(dates.as_begun(text) if later else text)
+    key = options.key or key_for(reading, values_set(text, facts, None))
+    if key and key not in (options.key, NO_KEY) and _adds_to_its_slot(reading, key, peers, judge):
+        key = None
     draft = Draft(
         text=text,
         owner=owner,
@@ -83,63 +122,79 @@ def plan(
         source=options.source,
         origin=options.origin,
         key=key,
-        pinned=True if options.pinned is None and _is_unrecognised_wish(statement, options) else options.pinned,
+        pinned=_pin_for(reading, options),
         expires=options.expires,
-        tags=tags_for(statement, judge.reader, judge.subject_of(text)),
+        tags=tags_for(reading, judge.subject_of(text)),
         created=said,
     )
-    if repaired := [m for m in peers if m.id == options.replaces]:
-        return _repair(repaired[0], _inheriting(draft, options, repaired))
-    if moved := _moved(draft, options, peers, judge):
-        return moved
+    return _Save(draft, options, Words(reading.text, values_set(text, facts, key)), peers, later, bool(statement.said))
 
-    on_key = _in_effect([m for m in peers if m.values and not values.keys().isdisjoint(m.values)])
-    rivals = [m for m in on_key if not all(_same(k, v, m.values[k]) for k, v in values.items() if k in m.values)]
-    copies = [m for m in copies_of(text, peers, said) if m not in rivals]
-    if values and _says_only_its_value(text, values):
-        copies += [m for m in on_key if m not in rivals and m not in copies and dates.same_occasion(m.when, text, said)]
 
-    # A guess or a proposal never retires what the person has said.
-    weak = options.source is not Source.EXPLICIT
-    firm = [m for m in copies if weak or options.proposed or (m.source is Source.EXPLICIT and m.status in _STANDING)]
-    if firm and not any(_competes(m, draft) and m.status is not Status.PROPOSED for m in rivals):
-        return _repeat(firm[0], draft, options)
-
-    candidates = list({m.id: m for m in (*rivals, *copies, *(on_key if rivals else ()))}.values())
-    olds = [m for m in candidates if _competes(m, draft) and (m.status is not Status.PROPOSED or m in copies)]
-    above = next((m for m in rivals if m not in olds and m.status in _STANDING and (weak or not _lasts(m))), None)
-    clear = True
-    unmatched = not (on_key or olds or options.expires or options.key or dates.is_reminder(text))
-    news = dates.as_begun(text) if later else text
-    if unmatched and (change := judge.outdated_by(news, _could_be_outdated(peers, draft))):
-        # The other side of an open question about an old value goes with it only by the person's word.
-        olds, clear = list(change.memories), change.clear and not any(old.conflicts for old in change.memories)
-
-    if not olds:
-        return Plan(Outcome.SAVED, _inheriting(draft, options, on_key), outranked_by=above)
-    ids = tuple(old.id for old in olds)
-    divisions = tuple(Division(old.text) if old in copies else divide(old, text, judge.reader) for old in olds)
-    for old, division in zip(olds, divisions, strict=True):
-        if old in rivals and options.key is None:
-            clear = clear and judge.fills_the_slot(text, values, division)
-        # An offer may have waited in the inbox while something newer was saved.
-        clear = clear and not (statement.said and old.created and old.created > statement.said)
-    # A mere suspicion must not hand on a pin or a project, but what may be a secret's successor stays private.
-    draft = _inheriting(draft, options, olds if clear or on_key else [old for old in olds if old.private])
-    if options.proposed:
-        return Plan(Outcome.PENDING, replace(draft, supersedes=ids if clear else ()), tuple(olds))
-    if not clear:
-        draft = replace(draft, status=Status.CONFLICT, conflicts=ids)
-        return Plan(Outcome.CONFLICT, draft, tuple(olds), divisions=divisions)
-    outcome = Outcome.SAVED if all(old in copies for old in olds) else Outcome.REPLACED
-    return Plan(
-        outcome,
-        replace(draft, supersedes=ids),
-        tuple(olds),
-        divisions=divisions,
-        outranked_by=above,
-        starts_later=later,
+def _adds_to_its_slot(reading: Reading, key: str, peers: Sequence[Memory], judge: Judge) -> bool:
+    """The job that is known, in other words, or a second one. Given the key, it would pass for a rival value."""
+    return any(
+        judge.reader.effect(m.text, reading.text)[Effect.OUTDATES] < LIKELY
+        or same_value(judge.reader.read(m.text).main.value, reading.main.value)
+        for m in peers
+        if key in m.values
     )
+
+
+def _copies(save: _Save, rivals: Sequence[Memory]) -> list[Memory]:
+    text, said, values = save.draft.text, save.draft.created, save.news.values
+    copies = [m for m in copies_of(text, save.peers, said) if m not in rivals]
+    if said and values and _says_only_its_value(text, values):
+        others = (m for m in save.on_key if m not in rivals and m not in copies)
+        copies += [m for m in others if dates.same_occasion(m.when, text, said)]
+    return copies
+
+
+def _already_said(save: _Save, copies: Sequence[Memory], rivals: Sequence[Memory]) -> Memory | None:
+    """The person's own word takes the place of a guess or a proposal that says the same, and settles a rival."""
+    if any(_competes(m, save.draft) and m.status is not Status.PROPOSED for m in rivals):
+        return None
+    weak = save.options.source is not Source.EXPLICIT or save.options.proposed
+    return next((m for m in copies if weak or (m.source is Source.EXPLICIT and m.status in _STANDING)), None)
+
+
+def _changes(save: _Save, copies: Sequence[Memory], rivals: Sequence[Memory], judge: Judge) -> list[Change]:
+    """The memories that it replaces or may replace: by a key, as weaker copies, or else by what it says."""
+    draft, options, on_key = save.draft, save.options, save.on_key
+    candidates = {m.id: m for m in (*rivals, *copies, *(on_key if rivals else ()))}.values()
+    olds = [m for m in candidates if _competes(m, draft) and (m.status is not Status.PROPOSED or m in copies)]
+    if not (on_key or olds or options.expires or options.key or dates.is_reminder(draft.text)):
+        return judge.outdated_by(save.news, _could_be_outdated(save.peers, draft))
+    certain = Comparison(Relation.REPLACES)
+    found = [
+        Change(m, Division(m.text), certain) if m in copies else change_to(m, save.news, judge.reader) for m in olds
+    ]
+    return [each if each.old in rivals and not options.key else replace(each, comparison=certain) for each in found]
+
+
+def _outranking(save: _Save, rivals: Sequence[Memory]) -> Memory | None:
+    weak = save.options.source is not Source.EXPLICIT
+    return next((m for m in rivals if m.status in _STANDING and (weak or not _lasts(m))), None)
+
+
+def _is_clear(save: _Save, change: Change) -> bool:
+    old, said = change.old, save.draft.created
+    overtaken = save.waited and old.created and said and old.created > said
+    # The other side of an open question about an old value goes with it only by the person's word.
+    return change.clear and not overtaken and not (old.conflicts and not save.on_key and old.text != save.draft.text)
+
+
+def _replacing(save: _Save, changes: Sequence[Change], copies: Sequence[Memory], above: Memory | None) -> Plan:
+    olds, divisions = tuple(each.old for each in changes), tuple(each.division for each in changes)
+    ids, clear = tuple(old.id for old in olds), all(_is_clear(save, change) for change in changes)
+    # A mere suspicion must not hand on a pin or a project, but what may be a secret's successor stays private.
+    draft = _inheriting(save.draft, save.options, olds if clear or save.on_key else [m for m in olds if m.private])
+    if save.options.proposed:
+        return Plan(Outcome.PENDING, replace(draft, supersedes=ids if clear else ()), olds)
+    if not clear:
+        return Plan(Outcome.CONFLICT, replace(draft, status=Status.CONFLICT, conflicts=ids), olds, divisions=divisions)
+    outcome = Outcome.SAVED if all(old in copies for old in olds) else Outcome.REPLACED
+    draft = replace(draft, supersedes=ids)
+    return Plan(outcome, draft, olds, divisions=divisions, outranked_by=above, starts_later=save.starts_later)
 
 
 def _peers(
@@ -162,10 +217,14 @@ def _peers(
     return peers
 
 
-def _is_unrecognised_wish(statement: Statement, options: SaveOptions) -> bool:
-    """A wish about every reply whose wording would not pin it when its file is read."""
-    wish = statement.kind is ClauseKind.WISH and options.source is Source.EXPLICIT
-    return wish and not is_instruction(statement.text) and not _HAS_A_SUBJECT.search(statement.text)
+def _pin_for(reading: Reading, options: SaveOptions) -> bool | None:
+    """Only a wish that is put to the assistant goes in every prompt. None leaves it to the wording."""
+    if options.pinned is not None or options.source is not Source.EXPLICIT or reading.unread:
+        return options.pinned
+    wish, text = reading.chance(Kind.WISH), reading.text
+    if wish < _SURELY_NO_WISH and reading.main.telling >= LIKELY and is_about_every_reply(text):
+        return False
+    return True if wish >= _SURELY_A_WISH and not is_instruction(text) and not _HAS_A_SUBJECT.search(text) else None
 
 
 def _could_be_outdated(peers: Sequence[Memory], draft: Draft) -> list[Memory]:
@@ -199,10 +258,6 @@ def _repair(old: Memory, draft: Draft) -> Plan:
     status = Status.CONFLICT if old.conflicts else Status.CURRENT
     draft = replace(draft, status=status, supersedes=(old.id,), conflicts=old.conflicts, tags=draft.tags or old.tags)
     return Plan(Outcome.REPLACED, draft, (old,))
-
-
-def _same(key: str, one: str, other: str) -> bool:
-    return one == other if key.endswith(_EXACT_KEYS) else same_value(one, other)
 
 
 def _reaches(scope: Scope, wanted: Scope | None, audience: Audience) -> bool:
@@ -240,7 +295,7 @@ def copies_of(text: str, peers: Sequence[Memory], said: datetime | None = None) 
     ]
 
 
-def _says_only_its_value(text: str, values: dict[str, str]) -> bool:
+def _says_only_its_value(text: str, values: Mapping[str, str]) -> bool:
     before, value, after = text.rpartition(next(iter(values.values())))
     return len(read_facts(text)) == 1 and bool(value and _AFTER_THE_VALUE.fullmatch(after)) and "," not in before
 

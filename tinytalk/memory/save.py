@@ -8,12 +8,11 @@ from tinytalk.domain.policy import Audience
 from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.language import dates
 from tinytalk.language.sameness import gist
-from tinytalk.language.splitting import split
-from tinytalk.language.standalone import Statement
+from tinytalk.language.statements import Statement, split
 from tinytalk.memory import receipts, rescheduling
 from tinytalk.memory.anchoring import with_its_anchor
+from tinytalk.memory.judge import Judge
 from tinytalk.memory.plan import Plan, SaveOptions, plan
-from tinytalk.memory.replacement import Judge
 from tinytalk.vault.files.disk import VaultError
 from tinytalk.vault.files.front_matter import FieldValue, unix_lines
 from tinytalk.vault.vault import VaultFolder

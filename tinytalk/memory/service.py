@@ -13,21 +13,15 @@ from tinytalk.domain.memory import Fault, Memory, Snapshot, Source, Status, know
 from tinytalk.domain.policy import Audience
 from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.domain.verdict import STANDING, Selection, Verdict
-from tinytalk.language.facts.statements import split_clauses
 from tinytalk.language.intents.questions import Question, asks_about_past
-from tinytalk.language.noticing import Noticed, notice, sentences_with_figures
-from tinytalk.language.reader.kinds import ClauseKind
-from tinytalk.language.reader.loading import load_reader
-from tinytalk.language.reader.reader import ClauseReader
-from tinytalk.language.secrets import holds_secret
-from tinytalk.language.splitting import split
-from tinytalk.language.standalone import Statement
+from tinytalk.language.reading import Context, Reader, load_reader
+from tinytalk.language.statements import Statement, split, worth_keeping
 from tinytalk.memory import edit, receipts, save, settle, tidying
 from tinytalk.memory.agenda import Agenda, agenda, due, read_days
+from tinytalk.memory.change import is_news
 from tinytalk.memory.inbox import Inbox
+from tinytalk.memory.judge import LONGEST_COMPARED, Judge
 from tinytalk.memory.plan import SaveOptions, copies_of
-from tinytalk.memory.replacement import Judge
-from tinytalk.memory.revisions import revises
 from tinytalk.memory.ringing import Bell
 from tinytalk.memory.settle import OpenQuestion, Side
 from tinytalk.memory.tidying import LikelyPair
@@ -44,7 +38,6 @@ from tinytalk.vault.vault import VaultFolder
 if TYPE_CHECKING:
     from tinytalk.retrieve.conversations.search import ConversationSearch
 
-_MOST_COMPARED = 3
 _NEAR = 0.45
 
 
@@ -64,10 +57,12 @@ class MemoryService:
             project_dir=settings.project_dir,
             notes_dir=settings.notes,
             threads=settings.threads,
+            is_news=lambda earlier, later: is_news(earlier, later, self.reader()),
         )
         self.scan_ms = 0.0
         self._embedders_loaded = False
-        self._reader: ClauseReader | None = None
+        self._reader: Reader | None = None
+        self._threads, self._loading_reader = settings.threads, threading.Lock()
         self._loading = threading.Lock()
 
     @property
@@ -85,11 +80,14 @@ class MemoryService:
                 self._embedders_loaded = True
         return self.retriever
 
-    def reader(self, report: Report = ignore) -> ClauseReader:
-        retriever = self.ready_retriever(report)
-        with self._loading:
-            self._reader = self._reader or load_reader(retriever.static, retriever.encoder, report)
+    def reader(self, report: Report = ignore) -> Reader:
+        with self._loading_reader:
+            self._reader = self._reader or load_reader(report, self._threads)
         return self._reader
+
+    @property
+    def reader_fault(self) -> str:
+        return self._reader.fault if self._reader else ""
 
     def index(self, report: Report = ignore) -> None:
         self.reader(report)
@@ -141,11 +139,11 @@ class MemoryService:
             for memory in self.known()
             if memory.status is Status.CURRENT
             and memory.source is not Source.IMPORTED
-            and len(memory.text) <= tidying.LONGEST_COMPARED
+            and len(memory.text) <= LONGEST_COMPARED
             and not memory.gives_way_to
         ]
         own.sort(key=lambda memory: memory.created.timestamp() if memory.created else 0)
-        if not own or not self.reader().embedder:
+        if not own or not self.ready_retriever().static:
             return []
         found = tidying.likely_pairs(own, self.retriever.vectors_of(self.snapshot, own), self.reader())
         return [pair for pair in found if not self.inbox.is_dismissed(pair.words)]
@@ -167,11 +165,6 @@ class MemoryService:
         chosen = [waiting.get(text, Statement(text)) for text in offers]
         if reworded:
             chosen = [replace(part, said=chosen[0].said) for part in split(reworded, reader)]
-        chosen = [
-            replace(offer, text=part, kind=reader.read_whole(part).kind)
-            for offer in chosen
-            for part in split_clauses(offer.text)
-        ]
         # One message at a time, so that a later offer can replace an earlier one.
         # One transaction, so that one /undo takes them all back.
         with self.vault.transaction():
@@ -180,27 +173,10 @@ class MemoryService:
             self.inbox.remove(offers)
         return receipts.combined(made)
 
-    def notice(self, message: str) -> Noticed:
-        """What a message tells, by itself or as a new figure for a memory."""
-        noticed = notice(message, self.reader())
-        if noticed.statements or not (stated := sentences_with_figures(message)[:_MOST_COMPARED]):
-            return noticed
-        own = [m for m in self.known() if m.status is not Status.SUPERSEDED and m.source is not Source.IMPORTED]
-        found = (
-            Statement(sentence, ClauseKind.CHANGE)
-            for sentence in stated
-            if any(
-                revises(sentence, memory, self.reader())
-                for memory, _ in self.retriever.nearest(self.snapshot, sentence, own, _MOST_COMPARED)
-                if not memory.private
-            )
-        )
-        return replace(noticed, statements=tuple(found))
-
     def worth_keeping(self, message: str) -> tuple[str, ...]:
         """What a message tells of the speaker's life, secrets apart."""
-        found = (statement.text for statement in notice(message, self.reader()).statements)
-        return tuple(text for text in found if not holds_secret(text))
+        found = worth_keeping(self.reader().read(message), Context())
+        return tuple(statement.text for statement in found if not statement.secret)
 
     def forget(self, memories: Sequence[Memory], verb: str = "Forget") -> Receipt:
         """Their rewordings go too, and so do offers that say the same."""
@@ -214,7 +190,7 @@ class MemoryService:
                 and (copy.scope == memory.scope or not (copy.scope.name or memory.scope.name))
             )
             receipt = edit.forget(self.vault, list({m.id: m for m in (*memories, *copies)}.values()), verb)
-            self.inbox.remove(memory.text for memory in memories)
+            self.inbox.erase([memory.text for memory in memories])
             return receipt
 
     def accept(self, proposals: Sequence[Memory]) -> Receipt:
@@ -315,10 +291,12 @@ class MemoryService:
         self.vault.scan()
 
     def _judge(self, report: Report) -> Judge:
-        def nearest(text: str, among: Sequence[Memory], limit: int) -> list[tuple[Memory, float]]:
-            return self.retriever.nearest(self.snapshot, text, among, limit)
+        retriever = self.ready_retriever(report)
 
-        return Judge(self.reader(report), nearest, self.retriever.encoder, self.retriever.subject_tag)
+        def nearest(text: str, among: Sequence[Memory], limit: int) -> list[tuple[Memory, float]]:
+            return retriever.nearest(self.snapshot, text, among, limit)
+
+        return Judge(self.reader(report), nearest, retriever.subject_tag)
 
     @cached_property
     def _conversations(self) -> "ConversationSearch":

@@ -8,7 +8,7 @@ from tinytalk.domain.memory import Memory, Snapshot, Status
 from tinytalk.domain.policy import knows_of
 from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.errors import TinyTalkError
-from tinytalk.language.reader.reader import ClauseReader
+from tinytalk.language.reading import Reader
 from tinytalk.memory.division import Division, divide
 from tinytalk.memory.receipts import kept_apart, named, receipt, retired, subject_of
 from tinytalk.vault.files.front_matter import FieldValue
@@ -56,7 +56,7 @@ def displaced_by(waiting: Memory, snapshot: Snapshot) -> list[Memory]:
     ]
 
 
-def settle(vault: VaultFolder, side: Side, reader: ClauseReader, memory: Memory | None = None) -> Receipt:
+def settle(vault: VaultFolder, side: Side, reader: Reader, memory: Memory | None = None) -> Receipt:
     """Answer the question that a memory is part of, or else the latest one."""
     with vault.transaction():
         new, olds = sides(vault, vault.snapshot, _open_questions(vault, memory)[0])
@@ -70,7 +70,7 @@ def settle(vault: VaultFolder, side: Side, reader: ClauseReader, memory: Memory 
     return receipt(outcome, said, [m.id for m in kept], applied=applied, private=private)
 
 
-def describe(vault: VaultFolder, reader: ClauseReader, memory: Memory | None = None) -> list[OpenQuestion]:
+def describe(vault: VaultFolder, reader: Reader, memory: Memory | None = None) -> list[OpenQuestion]:
     """What each answer would retire, for the latest questions first."""
     asked = {
         new.id: (new, olds) for new, olds in (sides(vault, vault.snapshot, m) for m in _open_questions(vault, memory))

@@ -2,24 +2,29 @@
 
 import re
 
+from tinytalk.domain.memory import HOUSEHOLD
 from tinytalk.language.facts.statements import describe_key, read_facts
 from tinytalk.language.facts.subjects import ME
-from tinytalk.language.people import mentions
-from tinytalk.language.reader.kinds import ClauseKind
-from tinytalk.language.reader.reader import ClauseReader
-from tinytalk.language.standalone import Statement
+from tinytalk.language.reading import About, Kind, Reading, Slot
+from tinytalk.language.words import STOP_WORDS
 
 _MOST = 5
-_LONGEST_READ = 600
 _A_THING = re.compile(r"[^\W\d_]{3,20}(?: [^\W\d_]{3,20})?")
 
 
-def tags_for(statement: Statement, reader: ClauseReader, subject: str | None = None) -> tuple[str, ...]:
+def tags_for(reading: Reading, subject: str | None = None) -> tuple[str, ...]:
     """`subject` is a broad one, such as health."""
-    text = statement.text[:_LONGEST_READ]
-    tags = [*statement.about, *(tag for mention in mentions(text, reader) for tag in mention.tags)]
-    if not tags and statement.kind is ClauseKind.WISH:
+    named = re.findall(r"[^\W\d_]{2,}", " ".join(reading.subjects).lower())
+    tags = [word for word in named if word not in STOP_WORDS]
+    if not tags and reading.main.kind is Kind.WISH:
         return ("replies",)
-    things = (describe_key(fact.key or "") if fact.subject == ME else fact.subject for fact in read_facts(text))
+    things = (describe_key(fact.key or "") if fact.subject == ME else fact.subject for fact in read_facts(reading.text))
     tags = tags or [thing.lower().replace(" ", "-") for thing in things if _A_THING.fullmatch(thing)]
-    return tuple(dict.fromkeys(filter(None, [*tags[:_MOST], subject])))
+    return tuple(dict.fromkeys(filter(None, [*tags[:_MOST], subject, HOUSEHOLD * _tells_the_household(reading)])))
+
+
+def _tells_the_household(reading: Reading) -> bool:
+    """It will be in every prompt, so it must say nothing else, and nothing delicate."""
+    told = reading.main
+    plain = len(reading.told) == 1 and told.now and not told.delicate and len(reading.text) <= 160
+    return plain and told.about is About.ME and told.slots[Slot.HOUSEHOLD] >= 0.7

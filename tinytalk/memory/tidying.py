@@ -7,22 +7,19 @@ import numpy as np
 
 from tinytalk.domain.memory import Memory, Status
 from tinytalk.domain.receipt import Outcome, Receipt
-from tinytalk.language.polarity import topic
-from tinytalk.language.reader.kinds import ClauseKind, Effect
-from tinytalk.language.reader.network import Floats
-from tinytalk.language.reader.reader import ClauseReader
-from tinytalk.language.sameness import gist
-from tinytalk.memory.division import Division, divide
+from tinytalk.language.reading import Reader
+from tinytalk.memory.change import Relation
+from tinytalk.memory.division import Division
+from tinytalk.memory.judge import change_to
 from tinytalk.memory.receipts import kept_apart, named, receipt, retired, subject_of
-from tinytalk.memory.replacement import may_outdate
+from tinytalk.retrieve.cache import Vectors
 from tinytalk.vault.files.front_matter import FieldValue
 from tinytalk.vault.vault import VaultFolder
-
-LONGEST_COMPARED = 600
 
 _CLOSE = 0.35
 _MOST_READ = 150
 _ROWS_AT_ONCE = 512
+_LIKELY = 0.75
 
 
 @dataclass(frozen=True)
@@ -40,7 +37,7 @@ class LikelyPair:
         return f"{self.earlier.text}\n{self.later.text}"
 
 
-def likely_pairs(memories: Sequence[Memory], vectors: Floats, reader: ClauseReader) -> list[LikelyPair]:
+def likely_pairs(memories: Sequence[Memory], vectors: Vectors, reader: Reader) -> list[LikelyPair]:
     """`memories` come oldest first. Each is read against the nearest earlier one, the closest pairs first."""
     close = []
     for start in range(0, len(memories), _ROWS_AT_ONCE):
@@ -49,16 +46,16 @@ def likely_pairs(memories: Sequence[Memory], vectors: Floats, reader: ClauseRead
         close += [(cosine, memories[old], memories[new]) for new, (cosine, old) in enumerate(nearest, start)]
     close.sort(key=lambda each: -each[0])
     pairs = [(old, new) for cosine, old, new in close if cosine >= _CLOSE and _comparable(old, new)][:_MOST_READ]
-    return list(filter(None, (_read(old, new, reader, len(memories)) for old, new in pairs)))
+    return list(filter(None, (_read(old, new, reader) for old, new in pairs)))
 
 
-def _read(old: Memory, new: Memory, reader: ClauseReader, memories: int) -> LikelyPair | None:
-    division = divide(old, new.text, reader)
-    [effect] = reader.effects([division.retired], [new.text])
-    duplicate = gist(division.retired) == gist(new.text) or (effect[Effect.SAME] >= 0.5 and _mostly_alike(old, new))
-    change = reader.read_whole(new.text).chances[ClauseKind.CHANGE]
-    if duplicate or (old.created != new.created and may_outdate(effect, change, memories)):
-        return LikelyPair(old, new, duplicate, division)
+def _read(old: Memory, new: Memory, reader: Reader) -> LikelyPair | None:
+    change = change_to(old, new, reader)
+    duplicate = change.comparison.relation is Relation.SAME
+    if change.comparison.chance >= _LIKELY and (
+        duplicate or (old.created != new.created and change.comparison.outdates)
+    ):
+        return LikelyPair(old, new, duplicate, change.division)
     return None
 
 
@@ -73,11 +70,6 @@ def retire(vault: VaultFolder, pair: LikelyPair) -> Receipt:
         applied = vault.apply(subject_of("Replace", [new]), add=pair.division.kept, edit=edits)
     said = f"replaced: {named([new])} takes the place of {retired([pair.division])}.{kept_apart([pair.division])}"
     return receipt(Outcome.REPLACED, said, [new.id], applied=applied, private=new.private)
-
-
-def _mostly_alike(old: Memory, new: Memory) -> bool:
-    one, other = topic(old.text), topic(new.text)
-    return 2 * len(one & other) >= len(one | other)
 
 
 def _comparable(old: Memory, new: Memory) -> bool:

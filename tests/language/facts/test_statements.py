@@ -1,6 +1,4 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from tinytalk.domain.memory import Fact
 from tinytalk.language.facts.statements import (
@@ -9,7 +7,6 @@ from tinytalk.language.facts.statements import (
     read_facts,
     same_statement,
     same_value,
-    split_clauses,
 )
 
 
@@ -226,28 +223,6 @@ def test_values_are_nodes_of_the_graph():
 
 
 @pytest.mark.parametrize(
-    ("text", "parts"),
-    [
-        ("My name is Noor and I live in Ghent.", ("My name is Noor", "I live in Ghent.")),
-        ("I live in Ghent and work at Acme", ("I live in Ghent", "I work at Acme")),
-        ("my vet is Dr. Amari, my cat is called Miso", ("my vet is Dr. Amari", "my cat is called Miso")),
-        ("I'm 34. I live in Ghent. It rains.", ("I'm 34.", "I live in Ghent. It rains.")),
-        ("Jonas lives in Riga and works at Acme.", ("Jonas lives in Riga", "Jonas works at Acme.")),
-        ("I live in Ghent and I am allergic to latex.", ("I live in Ghent", "I am allergic to latex.")),
-        ("I'm a nurse at Mercy.", None),
-        ("I work at Acme as a welder.", ("I work at Acme", "I work as a welder.")),
-        ("My dog is called Rex and he is a beagle.", None),
-        ("My vet is Dr. Amari and she is lovely.", None),
-        ("I used to live in Ghent, but now I live in Turin.", None),
-        ("My favourite book is War and Peace.", None),
-        ("I like tea and I like toast.", None),
-    ],
-)
-def test_each_key_can_be_replaced_alone(text, parts):
-    assert split_clauses(text) == (parts or (text,))
-
-
-@pytest.mark.parametrize(
     ("written", "key"),
     [
         (" Rowing Boat ", "rowing_boat"),
@@ -280,16 +255,6 @@ def test_sameness_ignores_case_spacing_and_end_punctuation_only():
     assert not same_value("1.5", "15")
     assert not same_value("C", "C++")
     assert not same_value("A positive", "positive")
-
-
-WORDS = "I my the is and but live in name called Dr. , . ? ' \" \n dog 's of now not Ana 5 work at as a if".split(" ")  # noqa: SIM905
-
-
-@given(st.lists(st.sampled_from(WORDS), max_size=14).map(" ".join))
-def test_splitting_loses_no_key_and_no_word_but_the_joints(text):
-    parts = split_clauses(text)
-    assert set(keyed(text)) <= {key for part in parts for key in keyed(part)}
-    assert set(text.split()) - {"and", "but", ","} <= set(" ".join(parts).split())
 
 
 @pytest.mark.parametrize(

@@ -3,15 +3,16 @@ from dataclasses import replace
 import pytest
 
 from tinytalk.language.intents.forget_requests import read_forget
-from tinytalk.language.intents.save_requests import (
-    SaveRequest,
-    SearchRequest,
-    promises_to_remember,
-    read_request,
-    read_search,
-)
+from tinytalk.language.intents.memory_talk import SearchRequest, promises_to_remember, read_search
+from tinytalk.language.intents.save_options import SaveRequest
+from tinytalk.language.intents.save_requests import read_request
 
 GOATS = "I keep goats"
+
+
+def to_save(text):
+    """What is asked for, wherever in the message that stands."""
+    return replace(read_request(text), opens=False, exact=False, aside="")
 
 
 @pytest.mark.parametrize(
@@ -51,7 +52,7 @@ GOATS = "I keep goats"
     ],
 )
 def test_ordinary_ways_of_asking_to_be_remembered(wording):
-    assert read_request(wording.format(GOATS)) == SaveRequest(GOATS)
+    assert to_save(wording.format(GOATS)) == SaveRequest(GOATS)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +89,7 @@ def test_ordinary_ways_of_asking_to_be_remembered(wording):
     ],
 )
 def test_scope_owner_and_expiry_can_be_said_in_words(wording, options):
-    assert read_request(wording.format(GOATS)) == SaveRequest(GOATS, **options)
+    assert to_save(wording.format(GOATS)) == SaveRequest(GOATS, **options)
 
 
 @pytest.mark.parametrize(
@@ -107,7 +108,7 @@ def test_scope_owner_and_expiry_can_be_said_in_words(wording, options):
     ],
 )
 def test_the_statement_keeps_the_persons_own_words(statement):
-    assert replace(read_request(f"Remember this: {statement}"), instruction=False) == SaveRequest(statement)
+    assert replace(to_save(f"Remember this: {statement}"), instruction=False) == SaveRequest(statement)
 
 
 @pytest.mark.parametrize(
@@ -133,7 +134,7 @@ def test_the_statement_keeps_the_persons_own_words(statement):
     ],
 )
 def test_a_standing_instruction_is_saved_whole(text):
-    assert read_request(text) == SaveRequest(text, instruction=True)
+    assert to_save(text) == SaveRequest(text, instruction=True)
 
 
 @pytest.mark.parametrize(
@@ -294,7 +295,7 @@ def test_a_models_promise_to_remember_is_noticed(reply, promises):
     ],
 )
 def test_an_instruction_needs_no_known_verb(text):
-    assert read_request(text) == SaveRequest(text, instruction=True)
+    assert to_save(text) == SaveRequest(text, instruction=True)
 
 
 @pytest.mark.parametrize(
@@ -314,7 +315,7 @@ def test_a_remark_or_a_condition_of_the_task_is_not_saved(text):
 
 
 def test_a_note_about_the_speaker_is_saved_before_the_task():
-    assert read_request("Note that I keep goats. Compare two fences.") == SaveRequest(
+    assert to_save("Note that I keep goats. Compare two fences.") == SaveRequest(
         GOATS + ".", rest="Compare two fences."
     )
 

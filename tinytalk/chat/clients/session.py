@@ -14,6 +14,7 @@ from tinytalk.chat.clients.request import ClientReply, ClientRequest
 from tinytalk.chat.clients.retries import Retries
 from tinytalk.chat.commands.call import split_command
 from tinytalk.chat.conversation import Conversation
+from tinytalk.chat.hearing import Hearing
 from tinytalk.chat.result import AnsweredBy, Listener, Turn
 from tinytalk.chat.session import Session
 from tinytalk.chat.turn import take_turn
@@ -132,6 +133,7 @@ class ClientSession(Session):
             conversation = Conversation(self.vault)
             conversation.attachments = Attachments(self.vault.root, reachable=False)
             conversation.window = self._window_of(request.history)
+            conversation.hearing = Hearing(exchange.message for exchange in conversation.window.history)
             said = [Said(exchange, number) for number, exchange in enumerate(history, -len(history))]
             chat = ClientChat(conversation, self._seen or (self.vault.snapshot, self.audience()), said)
         if self.models.info and (oldest := chat.keep_within(self.models.info.window)):

@@ -9,6 +9,7 @@ from tinytalk.chat.commands.call import Call
 from tinytalk.chat.result import Turn
 from tinytalk.errors import TinyTalkError
 from tinytalk.language import dates
+from tinytalk.language.statements import Statement
 from tinytalk.settings import store_setting
 from tinytalk.text import counted, excerpt, quoted
 
@@ -21,12 +22,15 @@ def inbox(call: Call) -> Turn:
     call.session.conversation.offers = {number: offer.text for number, offer in enumerate(waiting, 1)}
     if not waiting:
         return Turn(reply="No offer is waiting.")
-    lines = [
-        f"{number}. {excerpt(offer.text, 400)}{f'  ({dates.day(offer.said)})' if offer.said else ''}"
-        for number, offer in enumerate(waiting, 1)
-    ]
+    lines = [_listed(number, offer) for number, offer in enumerate(waiting, 1)]
     how = "/keep or /dismiss answers all of them, or those whose numbers follow. /keep 1: TEXT rewords one."
     return Turn(reply="\n".join([f"{counted(len(waiting), 'offer is', 'offers are')} waiting:", *lines, how]))
+
+
+def _listed(number: int, offer: Statement) -> str:
+    day = f"  ({dates.day(offer.said)})" if offer.said else ""
+    source = f"\n   from {quoted(offer.message, 160)}" if offer.message else ""
+    return f"{number}. {excerpt(offer.text, 400)}{day}{source}"
 
 
 def keep(call: Call) -> Turn:

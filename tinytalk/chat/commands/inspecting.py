@@ -84,7 +84,7 @@ def graph(call: Call) -> Turn:
 def preview(call: Call) -> Turn:
     session = call.session
     turn = answering.prepare(call.text, session.scene(), session.memory, session.models, call.listen).turn
-    offers = offers_in(call.text, session.memory)
+    offers = offers_in(call.text, session.memory, session.conversation)
     return replace(turn, answered_by=AnsweredBy.COMMAND, reply=f"{turn.prompt}\n{_budget(turn)}", suggestions=offers)
 
 

@@ -23,7 +23,6 @@ __all__ = [
     "read_facts",
     "same_statement",
     "same_value",
-    "split_clauses",
 ]
 
 # Past either limit a text is a note. One sentence in it must not let a later save retire all the rest.
@@ -33,10 +32,6 @@ _MOST_LINES = 4
 _PRONOUNS = ("he", "she", "it", "they", "this", "that", "there", "you")
 _SHOWS_ITS_DOUBT = re.compile(r"(?:i|we|my|our) .*\b(?:if|unless|wish|hope|think)\b", re.I)
 _INNER_SUBJECT = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b")
-_STANDS_ALONE = re.compile(r"(?:i|im|ive|we|my|our)\b", re.I)
-_POINTS_BACK = re.compile(
-    r"\b(?:he|she|it|they|him|her|them|his|its|their|there|that|this|one|used to|was|were|no longer|any ?more)\b", re.I
-)
 _JOB_AND_EMPLOYER = re.compile(r"(.+? (?:work\w*|job|employed)) ((?:at|for|by|as) .+?) ((?:at|for|as) .+)", re.I)
 _LOOSE_MARKS = re.compile(r"(?<!\d)[.,]|[.,](?!\d)|[\"']| years? old$|^(?:the|an?) (?!positive|negative)")
 
@@ -50,24 +45,6 @@ def read_facts(text: str) -> tuple[Fact, ...]:
             facts.append(replace(fact, subject=facts[-1].value if facts[-1].subject == ME else facts[-1].subject))
     rivals = Counter(key for key, _ in {(fact.key, _plain_value(fact.value)) for fact in facts if fact.key})
     return tuple(replace(fact, key=None) if fact.key and rivals[fact.key] > 1 else fact for fact in facts)
-
-
-def split_clauses(text: str) -> tuple[str, ...]:
-    """The parts that must be saved apart, so that replacing a key's value retires nothing else.
-
-    A clause that leans on the one before ("...and she is lovely") stays with it.
-    """
-    keys = {fact.key for fact in read_facts(text)} - {None}
-    groups: list[list[Clause]] = []
-    for clause in _clauses(text) if keys else ():
-        sets = keys & {fact.key for fact in _facts(clause)}
-        alone = _STANDS_ALONE.match(clause.words) and not (_POINTS_BACK.search(clause.words) or clause.contrasts)
-        if not groups or (clause.asserted and (sets or alone) and _is_whole(groups[-1])):
-            groups.append([clause])
-        else:
-            groups[-1].append(clause)
-    parts = [group[0].borrowed + text[group[0].start : group[-1].end] for group in groups] if groups[1:] else [text]
-    return tuple(piece for part in parts for piece in _job_and_employer(part))
 
 
 def plain_statement(text: str) -> str:
@@ -87,7 +64,7 @@ def same_value(a: str, b: str) -> bool:
 WORDING = Wording(lru_cache(maxsize=100_000)(same_value), describe_key)
 
 
-def _job_and_employer(text: str) -> tuple[str, ...]:
+def job_and_employer(text: str) -> tuple[str, ...]:
     """The one clause that sets two keys: "I work at Acme as a welder"."""
     found = _JOB_AND_EMPLOYER.fullmatch(text) if len(text) <= _LONGEST else None
     if found and len(keys := {fact.key for fact in read_facts(text)} - {None}) == 2:
@@ -104,15 +81,6 @@ def _plain_value(value: str) -> str:
 def _clauses(text: str) -> list[Clause]:
     is_note = len(text) > _LONGEST or text.strip().count("\n") >= _MOST_LINES or "```" in text
     return [] if is_note else clauses(text)
-
-
-def _is_whole(group: list[Clause]) -> bool:
-    """It is worth a memory of its own, and is no mere preamble such as "I used to live in Oslo, but"."""
-    return any(
-        any(fact.key for fact in _facts(clause))
-        or (_STANDS_ALONE.match(clause.words) and not _POINTS_BACK.search(clause.words))
-        for clause in group
-    )
 
 
 def _facts(clause: Clause) -> list[Fact]:

@@ -7,6 +7,7 @@ from tinytalk.language import dates
 from tinytalk.language.dates.asking import AgendaQuestion
 from tinytalk.language.dates.plans import PlanRequest
 from tinytalk.language.intents import reminders
+from tinytalk.language.intents.confidences import Confidence
 from tinytalk.language.intents.corrections import asks_for_an_update
 from tinytalk.language.intents.forget_requests import ForgetRequest, read_forget, without_forgetting
 from tinytalk.language.intents.memory_talk import SearchRequest, read_search
@@ -19,6 +20,9 @@ from tinytalk.language.intents.save_requests import read_possible_request, read_
 @dataclass(frozen=True, kw_only=True)
 class Intent:
     text: str
+    own_words: bool = True
+    """Otherwise it is only answered, and nothing is taken from it."""
+    confidence: Confidence | None = None
     save: SaveRequest | None = None
     may_save: str | None = None
     """What follows a "remember" that may or may not be a request."""
@@ -45,7 +49,7 @@ def read_intent(text: str, *, after_agenda: bool = False) -> Intent:
     if reminders.asks_for_the_list(text):
         return Intent(text=text, command="/todo")
     if reminder := reminders.read_reminder(text, now):
-        return Intent(text=text, save=SaveRequest(reminder))
+        return Intent(text=text, save=SaveRequest(reminder, opens=True))
     save, forget = read_request(text) or read_foreign_request(text), read_forget(text)
     # "From now on, forget that…" reads as a standing order too.
     save = without_forgetting(save) if save and not (forget and forget.whole and not save.aside) else None

@@ -42,4 +42,4 @@ def read_foreign_forget(text: str) -> str | None:
 def read_foreign_request(text: str) -> SaveRequest | None:
     found = _OPENS.fullmatch(text) or _CLOSES.fullmatch(text)
     asks = text.rstrip().endswith(("?", "？", "؟", "吗"))
-    return SaveRequest(found["statement"].strip()) if found and not asks else None
+    return SaveRequest(found["statement"].strip(), opens=True) if found and not asks else None

@@ -1,7 +1,7 @@
 """The words with which people ask for a save, and say whom it is for and how long it holds."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,11 @@ class SaveRequest:
     vague: bool = False
     """It is empty, or points at something without naming it."""
     instruction: bool = False
-    aside: str = field(default="", compare=False)
+    opens: bool = False
+    """The message opens with the words that ask for it."""
+    exact: bool = False
+    """It opens with "Remember this:", which is a request whatever follows."""
+    aside: str = ""
     """What the message says besides, and neither asks nor asks to have remembered."""
 
 

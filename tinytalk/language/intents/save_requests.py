@@ -6,11 +6,8 @@ from itertools import pairwise
 
 from tinytalk.language.clauses import VERB
 from tinytalk.language.instructions.kinds import FROM_NOW_ON, REPLIES, is_about_every_reply, is_instruction
-from tinytalk.language.intents.memory_talk import SearchRequest, promises_to_remember, read_search
 from tinytalk.language.intents.save_options import KEEP, PLAIN, POLITE, SaveRequest, read_options, wording
 from tinytalk.language.sentences import sentence_spans, sentences, spell_out, straighten
-
-__all__ = ["SaveRequest", "SearchRequest", "promises_to_remember", "read_request", "read_search"]
 
 # A longer message is a paste rather than a remark, and only its opening words can ask for a save.
 _LONGEST_REMARK = 2000
@@ -93,6 +90,7 @@ _TASK = re.compile(
 def read_request(text: str) -> SaveRequest | None:
     """What the message asks to have remembered, if it does."""
     request = _opening(text)
+    opens = request is not None
     if request is None and len(text) <= _LONGEST_REMARK and "```" not in text and not _OPENER.match(straighten(text)):
         request = _among_sentences(text) or _in_mid_sentence(text)
     if request is None:
@@ -103,6 +101,7 @@ def read_request(text: str) -> SaveRequest | None:
         request = replace(request, private=True) if afterword["private"] else replace(request, for_project=True)
     spelt = spell_out(statement[:_LONGEST_REMARK])
     vague = not spelt.strip(".!?:,; ") or bool(_NAMES_NOTHING.fullmatch(spelt) and _POINTS.search(spelt))
+    request = replace(request, opens=opens, exact=opens and request.exact)
     return replace(request, statement=statement, vague=vague or request.vague, instruction=is_instruction(statement))
 
 
@@ -129,7 +128,7 @@ def _opening(text: str) -> SaveRequest | None:
         return None if "?" in straight[at:] and not opener["asks"] else request
     separator = _SEPARATOR.match(straight, at)
     if separator and separator["firm"]:
-        return _with_rest(request, text[separator.end() :], explicit=True)
+        return _with_rest(replace(request, exact=True), text[separator.end() :], explicit=True)
     joint = _THAT.match(straight, at) or separator
     request = _with_rest(request, text[joint.end() if joint else at :].strip(), explicit=False)
     return _if_meant(request, opener, introduced=bool(joint or pointer))

@@ -10,7 +10,7 @@ from tinytalk.language.subjects.classifier import Floats, SubjectWeights, chance
 from tinytalk.language.subjects.topics import FOLDER, subjects, topics
 from tinytalk.models.backend import Embedder
 
-_TOLD = FOLDER.parent / "reader" / "examples"
+_TOLD = FOLDER.parent / "learned" / "text" / "clauses"
 SOURCES = (*FOLDER.glob("*.py"), *FOLDER.glob("*.txt"), *_TOLD.glob("*.txt"))
 _CLAUSE = re.compile(r"\[([FCP])(!?)<?\] ([^\[\n]+)")
 _SHRINKAGE = 0.88

@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from tinytalk.models.backend import ModelError, well_formed
 from tinytalk.models.download import hub
-from tinytalk.models.llama import machine
+from tinytalk.models.embedders import runtime
 from tinytalk.progress import Report
 
 REPO = "Xenova/all-MiniLM-L6-v2"
@@ -33,21 +32,12 @@ class Encoder:
 
     def __init__(self, report: Report, threads: int | None) -> None:
         vocabulary, weights = fetch_encoder(report)
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = min(machine.threads(threads), 4)
-        options.inter_op_num_threads = 1
-        options.log_severity_level = 4
-        options.enable_mem_pattern = False
-        # Idle threads would spin on the cores that the chat model needs next.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        remedy = f"Delete {vocabulary.parent}, and it is fetched again."
+        self._session = runtime.session(weights, threads, remedy)
         try:
             self.tokenizer = Tokenizer.from_file(str(vocabulary))
-            self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
-        except Exception as error:  # Both libraries raise classes with no narrower base.
-            raise ModelError(
-                f"{REPO} could not be loaded ({error}). Delete {vocabulary.parent}, and it is fetched again."
-            ) from None
+        except Exception as error:  # Its errors have no narrower base.
+            raise ModelError(f"{vocabulary} could not be loaded ({error}). {remedy}") from None
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(_TRAINED_LENGTH)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from tinytalk.domain.memory import Memory, Reach, Source, Status
+from tinytalk.domain.memory import HOUSEHOLD, Memory, Reach, Source, Status
 from tinytalk.language.facts.statements import PROFILE_KEYS
 from tinytalk.language.foreign import is_foreign
 from tinytalk.language.instructions.kinds import task_of_instruction
@@ -178,7 +178,8 @@ class Index:
             self.successors.setdefault(old, {})[name] = memory
         if memory.when:
             self.dated[name] = memory
-        if memory.pinned or memory.status is Status.PENDING or any(key in PROFILE_KEYS for key in memory.values):
+        in_profile = HOUSEHOLD in memory.tags or any(key in PROFILE_KEYS for key in memory.values)
+        if memory.pinned or memory.status is Status.PENDING or in_profile:
             self.may_stand[name] = memory
         if memory.scope.reach is Reach.TASK:
             self.task_of[name] = memory.scope.name

@@ -6,8 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from tinytalk.domain.memory import Memory
-from tinytalk.language.polarity import read_stance, topic
-from tinytalk.language.vocabulary import MONTHS, PEOPLE, WEEKDAYS
+from tinytalk.language.vocabulary import MONTHS, WEEKDAYS
 from tinytalk.language.words import stems, terms
 from tinytalk.retrieve.keywords import Mask, Numbers
 from tinytalk.retrieve.meaning import Meaning
@@ -16,7 +15,6 @@ from tinytalk.retrieve.memories.ranking import highest
 from tinytalk.retrieve.memories.restraint import doubt_as_news, tells_more
 
 _OF_TIME = frozenset(stems([*WEEKDAYS, *MONTHS, "ago", "last", "week", "month", "year", "today", "yesterday"]))
-_PEOPLE = topic(" ".join(PEOPLE))
 _SAME_TOPIC = 0.2
 _REPORTS_A_CHANGE = 0.25
 _A_RARE_WORD = 0.33
@@ -33,13 +31,21 @@ _ALIKE = 0.3
 _MOST_COMPARED = 250
 _NO_LONGER_RARE = 20
 _MOST_FOR_ONE = 2
+_MOST_JUDGED = 4
 _MOST_IN_A_CHAIN = 5
+
+
+IsNews = Callable[[Memory, Memory], bool]
+"""Whether the second memory is news about what the first one tells."""
 
 
 class LaterNews:
     """`among` are the rows that may be given, and each memory must also pass as itself."""
 
-    def __init__(self, index: Index, meaning: Meaning, among: Mask, passes: Callable[[Memory], bool]) -> None:
+    def __init__(
+        self, index: Index, meaning: Meaning, among: Mask, passes: Callable[[Memory], bool], is_news: IsNews
+    ) -> None:
+        self._is_news = is_news
         self._index, self._meaning, self._among, self._passes = index, meaning, among, passes
         self._layer = index.best_layer
 
@@ -79,9 +85,10 @@ class LaterNews:
         # The more that has been said since, the likelier a chance likeness.
         enough = _ENOUGH + _SURELY * surely + _RISE * math.log(max(int(later.sum()) / _FEW, 1))
         enough += 0 if self._meaning.encoder else _STATIC_ALONE
+        best_first = np.argsort(-scores, kind="stable")
+        scores[best_first[_MOST_JUDGED:]] = 0
         for at in np.flatnonzero(scores >= enough):
-            a_change = bool(layer.news[rows[at]] > _IS_A_CHANGE)
-            scores[at] *= not _someone_elses(index.memory_at[rows[at]], index.memory_at[row], a_change=a_change)
+            scores[at] *= self._is_news(index.memory_at[row], index.memory_at[rows[at]])
         needed = max(enough, scores.max(initial=0) - _NEAR_THE_BEST)
         best = [at for at in np.argsort(-scores, kind="stable")[:_MOST_FOR_ONE] if scores[at] >= needed]
         # A memory of several facts can have a change to each, and the lesser one names what it changes.
@@ -110,13 +117,3 @@ class LaterNews:
             alike |= np.sort(layer.topics[together])[:, -3:].sum(axis=1) < _A_TOPIC_OF_ITS_OWN
         found: list[int] = together[alike & ~tells_more(layer, together, [row, earlier])].tolist()
         return found
-
-
-def _someone_elses(later: Memory, earlier: Memory, *, a_change: bool) -> bool:
-    """My dog and my sister's are as alike as two texts can be, and neither is news of the other."""
-    if later.values.keys() & earlier.values.keys():
-        return False
-    if any(a.endswith(f"_{b}") or b.endswith(f"_{a}") for a in later.values for b in earlier.values):
-        return True
-    new, old = read_stance(later.text), read_stance(earlier.text)
-    return not a_change and new.person in _PEOPLE and new.person not in old.about and old.person not in _PEOPLE

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tinytalk.domain import policy
-from tinytalk.domain.memory import Memory, Soul, Source, Status
+from tinytalk.domain.memory import HOUSEHOLD, Memory, Soul, Source, Status
 from tinytalk.domain.policy import Audience
 from tinytalk.domain.verdict import Reason, Verdict
 from tinytalk.language.facts.statements import PROFILE_KEYS
@@ -14,6 +14,7 @@ from tinytalk.retrieve.keywords import Mask
 from tinytalk.retrieve.memories.index import Index
 
 _ORDER = (Reason.PROFILE, Reason.PINNED, Reason.UNFINISHED)
+_MOST_OF_THE_HOUSEHOLD = 5
 
 
 class PolicyMask:
@@ -59,19 +60,25 @@ class PolicyMask:
         return None
 
     def _standing(self, candidates: Iterable[Memory]) -> tuple[Verdict, ...]:
-        verdicts, now = [], self.audience.now
-        settled: set[str] = set()
-        for memory in sorted((m for m in candidates if not m.private), key=lambda memory: memory.id):
-            known = memory.status is Status.CURRENT and memory.source is Source.EXPLICIT
-            known = known and not policy.not_yet(memory, now) and not policy.over(memory, now)
-            # Two files that agree on a value need not both be in every prompt.
-            keys = {key for key in memory.values if key in PROFILE_KEYS} - settled if known else set()
-            pending = memory.status is Status.PENDING
-            if (pending or memory.pinned or keys) and not self.refusal(memory):
-                settled |= keys
-                reason = Reason.UNFINISHED if pending else Reason.PINNED if memory.pinned else Reason.PROFILE
-                verdicts.append(Verdict(memory, reason))
+        allowed = sorted((m for m in candidates if not m.private and not self.refusal(m)), key=lambda m: m.id)
+        profile = self._profile(allowed)
+        verdicts = [
+            Verdict(
+                m, Reason.UNFINISHED if m.status is Status.PENDING else Reason.PINNED if m.pinned else Reason.PROFILE
+            )
+            for m in allowed
+            if m.status is Status.PENDING or m.pinned or m.id in profile
+        ]
         return tuple(sorted(verdicts, key=lambda verdict: _ORDER.index(verdict.reason)))
+
+    def _profile(self, memories: list[Memory]) -> set[str]:
+        """One memory for each key, since two that agree need not both be in every prompt, and the household."""
+        now = self.audience.now
+        told = (m for m in memories if m.status is Status.CURRENT and m.source is Source.EXPLICIT)
+        known = [m for m in told if not policy.not_yet(m, now) and not policy.over(m, now)]
+        by_key = {key: m.id for m in reversed(known) for key in m.values if key in PROFILE_KEYS}
+        household = sorted((m for m in known if HOUSEHOLD in m.tags), key=lambda m: (m.created or now).timestamp())
+        return {*by_key.values(), *(m.id for m in household[-_MOST_OF_THE_HOUSEHOLD:])}
 
 
 def _rows(index: Index, by_case: list[bool]) -> Mask:

@@ -24,7 +24,7 @@ from tinytalk.retrieve.code.project import Project
 from tinytalk.retrieve.meaning import Meaning
 from tinytalk.retrieve.memories.graph import Graph
 from tinytalk.retrieve.memories.index import Index
-from tinytalk.retrieve.memories.later_news import LaterNews
+from tinytalk.retrieve.memories.later_news import IsNews, LaterNews
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
 from tinytalk.retrieve.memories.ranking import ENCODER, STATIC, Ranker, Signals, best_of_each, highest
 from tinytalk.retrieve.memories.request import read_request, shortened
@@ -52,7 +52,9 @@ class Retriever:
         project_dir: Path | None = None,
         notes_dir: Path | None = None,
         threads: int | None = None,
+        is_news: IsNews = lambda earlier, later: True,
     ) -> None:
+        self._is_news = is_news
         self._cache, self._second_step, self._threads = cache, second_step, threads
         self._project = Project(project_dir, cache) if project_dir else None
         self._notes = Notes(notes_dir, cache.parent if cache else None) if notes_dir else None
@@ -127,7 +129,9 @@ class Retriever:
             ranking = ranker.rank(index, request.text, mask, request.occasion.purpose)
             if request.part:
                 ranking = ranking.or_better(ranker.rank(index, request.part, mask, request.occasion.purpose))
-            news = LaterNews(index, ranker.meaning, mask.open, lambda memory: mask.refusal(memory) is None)
+            news = LaterNews(
+                index, ranker.meaning, mask.open, lambda memory: mask.refusal(memory) is None, self._is_news
+            )
             choice = Choice(index, self._memories, mask, ranking, news)
             verdicts = choice.make(request, Graph(index, mask.knows, self._project), past=past)
             return Selection(
@@ -171,7 +175,7 @@ class Retriever:
                 return policy.barred_from_owner(other, audience) is None and (memory.private or not other.private)
 
             among = np.array([False, *map(passes, index.examples)])[index.case]
-            later = LaterNews(index, self._ranker.meaning, among, passes).after(memory)
+            later = LaterNews(index, self._ranker.meaning, among, passes, self._is_news).after(memory)
             return Restraint.in_a_lookup(index).news_to_give(memory, later, lambda _: True)
 
     def vectors_of(self, snapshot: Snapshot, memories: Sequence[Memory]) -> Vectors:

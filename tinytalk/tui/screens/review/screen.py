@@ -11,7 +11,7 @@ from textual.widgets import Static
 
 from tinytalk.chat.session import Session
 from tinytalk.domain.memory import Memory
-from tinytalk.language.standalone import Statement
+from tinytalk.language.statements import Statement
 from tinytalk.memory.settle import OpenQuestion
 from tinytalk.memory.tidying import LikelyPair
 from tinytalk.text import counted

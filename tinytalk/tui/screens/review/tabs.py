@@ -7,11 +7,11 @@ from textual.content import Content
 
 from tinytalk.chat.session import Session
 from tinytalk.domain.memory import Memory, Status
-from tinytalk.language.standalone import Statement
+from tinytalk.language.statements import Statement
 from tinytalk.memory.settle import OpenQuestion
 from tinytalk.memory.tidying import LikelyPair
 from tinytalk.tui.display import MUTED, clipped, day, key_hint, one_line, plain, stacked
-from tinytalk.tui.labels import dotted, effects_of_answers, memory_fields, retiring, status_label, tag_list
+from tinytalk.tui.labels import dotted, effects_of_answers, memory_fields, retiring, status_label
 from tinytalk.vault.history.review import FileChange, Review
 
 Item = Statement | OpenQuestion | Memory | FileChange | LikelyPair
@@ -95,7 +95,8 @@ def sides(item: Item | None) -> dict[str, Content]:
     match item:
         case Statement():
             text = clipped(item.text, lines=40, characters=3000, rest="e shows all.")
-            return {"In no prompt until it is kept": stacked(text, "", dotted(tag_list(item.about)))}
+            source = plain(f"From your message: {item.message}" if item.message else "", MUTED)
+            return {"In no prompt until it is kept": stacked(text, "", source)}
         case OpenQuestion():
             olds = Content("\n\n").join(map(_describe, item.olds)) or plain("It replaces nothing.", MUTED)
             return {"Old": olds, "New": _describe(item.new)}

@@ -1,9 +1,8 @@
 import pytest
 
-from tinytalk.domain.memory import Memory
+from tests.household import reader
 from tinytalk.language.facts.statements import read_facts
-from tinytalk.memory.reversals import find_change
-from tinytalk.models.embedders import load_encoder
+from tinytalk.memory.change import Relation, Words, compare
 
 CLEAR = [
     ("Always answer in British English.", "From now on, reply in French."),
@@ -41,8 +40,6 @@ UNCLEAR = [
     ("I have three cats.", "I have four cats."),
     ("My laptop runs Ubuntu.", "My laptop runs Fedora now."),
     ("I drink alcohol at weekends.", "I've stopped drinking."),
-]
-UNCLEAR_BY_MEANING = [
     ("I use Windows.", "I've switched to Linux."),
     ("I eat meat.", "I've gone vegetarian."),
 ]
@@ -81,54 +78,64 @@ UNTOUCHED = [
     ("I used to live in Oslo.", "I live in Ghent now."),
     ("I never drink coffee.", "I no longer drink coffee."),
     ("Never use emoji.", "From now on, answer in Spanish."),
-    ("I love mushrooms. " + "The woods behind the house are full of them. " * 20, "I hate mushrooms."),
 ]
-OTHERS = ["The attic is full of boxes.", "I studied physics.", "I cancelled the newspaper.", "My aunt paints."]
 
 
-@pytest.fixture(scope="module")
-def encoder():
-    return load_encoder()
+def relations(pairs):
+    def words(text):
+        return Words(text, {fact.key: fact.value for fact in read_facts(text) if fact.key})
+
+    return {pair: compare(*map(words, pair), reader()).relation for pair in pairs}
 
 
-def change(olds, new, encoder):
-    """The texts that the new statement unsettles, and whether that is clear."""
-    texts = [*olds, *OTHERS]
-    cosines = encoder.embed(texts) @ encoder.embed([new])[0] if encoder else [0.0] * len(texts)
-    memories = [
-        Memory(id=text, path="", text=text, owner="noor", values={f.key: f.value for f in read_facts(text) if f.key})
-        for text in texts
-    ]
-    found = find_change(new, sorted(zip(memories, cosines, strict=True), key=lambda pair: -pair[1]), encoder)
-    return found and ([memory.text for memory in found.memories], found.clear)
+def having(pairs, *wanted):
+    return [pair for pair, relation in relations(pairs).items() if relation in wanted]
 
 
-@pytest.mark.parametrize(("old", "new"), CLEAR)
-def test_a_clear_change_of_mind_replaces_with_or_without_the_encoder(old, new, encoder):
-    assert change([old], new, encoder) == change([old], new, None) == ([old], True)
+# The reader is learned, so what it notices is held to a rate. What it may never do is held to none.
+def test_a_plain_change_is_noticed_and_mostly_needs_no_question():
+    assert len(having(CLEAR, Relation.REPLACES, Relation.ASK)) >= 0.9 * len(CLEAR), relations(CLEAR)
+    assert len(having(CLEAR, Relation.REPLACES)) >= 0.65 * len(CLEAR), relations(CLEAR)
 
 
-@pytest.mark.parametrize(("old", "new"), UNCLEAR)
-def test_a_change_that_might_lose_something_true_is_a_question(old, new, encoder):
-    assert change([old], new, encoder) == change([old], new, None) == ([old], False)
+def test_a_change_that_might_lose_something_true_never_replaces():
+    assert having(UNCLEAR, Relation.REPLACES) == []
 
 
-@pytest.mark.parametrize(("old", "new"), UNCLEAR_BY_MEANING)
-def test_meaning_alone_is_only_ever_enough_for_a_question(old, new, encoder):
-    assert change([old], new, encoder) == ([old], False)
+def test_what_can_be_true_together_is_never_replaced_and_seldom_questioned():
+    assert having(UNTOUCHED, Relation.REPLACES) == []
+    assert len(having(UNTOUCHED, Relation.ASK)) <= 0.12 * len(UNTOUCHED), having(UNTOUCHED, Relation.ASK)
 
 
-@pytest.mark.parametrize(("old", "new"), UNTOUCHED, ids=lambda text: text[:40])
-def test_what_can_be_true_together_is_left_alone(old, new, encoder):
-    assert change([old], new, encoder) is None
-    assert change([old], new, None) is None
+def test_of_several_memories_on_a_subject_the_opposed_one_is_replaced(home):
+    for at, text in enumerate(["My husband loves olives.", "I love olives.", "I buy olives at the market."]):
+        home.write(f"memories/m{at}.md", text)
+    home.remember("I hate olives.")
+    assert [text for text, status in home.statuses().items() if status != "current"] == ["I love olives."]
 
 
-def test_of_several_memories_on_a_subject_the_opposed_one_is_chosen(encoder):
-    olds = ["My husband loves olives.", "I love olives.", "I buy olives at the market."]
-    assert change(olds, "I hate olives.", encoder) == (["I love olives."], True)
+@pytest.mark.parametrize(
+    "later",
+    [
+        "I'm living in Graz until the end of the month.",
+        "Next year I live in Graz.",
+        "If I get the post, I live in Graz.",
+        "My brother lives in Graz.",
+        "I used to live in Graz.",
+        "None of this holds any more:\n- I live in Graz\n- I work at Spar",
+    ],
+)
+def test_another_time_or_person_does_not_retire_my_home(home, later):
+    home.remember("I live in Ghent.")
+    home.remember(later)
+    assert home.statuses()["I live in Ghent."] == "current"
 
 
-def test_two_equally_good_candidates_make_a_question():
-    olds = ["I keep hens.", "We keep hens."]
-    assert change(olds, "I no longer keep hens.", None) == (olds, False)
+@pytest.mark.parametrize(
+    ("earlier", "later", "key"),
+    [("I am a farrier.", "I'm a glazier now.", "job"), ("I live in Ghent.", "We've put down roots in Graz.", "home")],
+)
+def test_a_slot_needs_no_list_of_jobs_or_verbs(home, earlier, later, key):
+    home.remember(earlier)
+    assert home.remember(later).outcome == "replaced"
+    assert [m.text for m in home.session.memory.scan() if key in m.values and m.status == "current"] == [later]

@@ -1,0 +1,1 @@
+"""What `train_reader.py` and `score_reader.py` are made of."""

@@ -1,0 +1,139 @@
+"""More examples from the written ones: the same words in another voice, context or manner. Each pass draws anew."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from random import Random
+
+from reader_training.text import Message, Pair, Part, tastes
+from tinytalk.language.learned.labels import Effect, Kind, Mark
+
+_TIMES_A_PASS = {"clauses": 0.3, "telling": 0.5, "harder": 1.5, "traffic": 1.5, "contrasts": 1.3}
+"""By source, so that the mix is nearer to real traffic than what was written is."""
+_OF_A_CONVERSATION = {Kind.FICTION, Kind.OPENS_A_SCENE, Kind.ENDS_A_SCENE, Kind.CORRECTION, Kind.DECISION}
+_HANDS_OVER_THEIR_OWN = re.compile(r"\b(?:my|mine|i|me)\b", re.I)
+
+
+def one_pass(written: Sequence[Message], chance: Random) -> Iterator[Message]:
+    full = [m for m in written if not m.kinds_only]
+    free = [m for m in full if not (m.leans or m.kinds & _OF_A_CONVERSATION or m.before)]
+    for message in (m for m in written for _ in range(int(_TIMES_A_PASS.get(m.source, 1) + chance.random()))):
+        # People change the subject, so what came before is often beside the point.
+        if not (message.before or message.leans) and chance.random() < 0.25:
+            other = chance.choice(full)
+            message = message if Kind.OPENS_A_SCENE in other.kinds else replace(message, before=other.text)
+        yield _untidy(message, chance)
+    told = [m for m in free if m.parts[0].tells and all(p.tells or len(p.words) < 12 for p in m.parts)]
+    yield from _in_other_voices(full, told, chance, len(full) // 35)
+    yield from _in_scenes(full, free, told, chance, len(full) // 35)
+    yield from _in_one_breath(free, chance, len(full) // 35)
+    yield from _as_memories(full, chance, len(full) // 10)
+
+
+def pairs_of_one_pass(written: Sequence[Pair], chance: Random) -> Iterator[Pair]:
+    """Most memories that a statement is compared with have nothing to do with it."""
+    yield from written
+    for at in chance.choices(range(len(written)), k=len(written) // 12):
+        other = written[(at + chance.randint(60, 200)) % len(written)]
+        yield Pair(written[at].earlier, other.later, Effect.UNRELATED)
+
+
+def tastes_amid_talk(written: Sequence[Message], chance: Random, count: int) -> Iterator[Message | Pair]:
+    """A change of taste outdates a memory only if it is about the very same thing, whatever is said around it."""
+    ways = tastes()
+    talk = [m.text for m in written if m.kinds_only and m.kinds == {Kind.NOTHING} and m.text.endswith((".", "!"))]
+    talk = [text for text in talk if 15 < len(text) < 70]
+
+    def said(way: str, thing: str, other: str) -> Message:
+        words = chance.choice(ways[way]).format(thing, other=other)
+        part = Part(words, Kind.CHANGE if "turned" in way else Kind.FACT)
+        return Message((Part(f"{chance.choice(talk)} ", Kind.NOTHING), part) if chance.random() < 0.4 else (part,))
+
+    for _ in range(count):
+        thing, rival, third, fourth = chance.sample(chance.choice(ways["things"]).split("; "), 4)
+        was = chance.choice(("for", "for", "turned for", "against", "turned against"))
+        turn = "turned against" if was.endswith("for") else "turned for"
+        earlier = said(was, thing, rival).text
+        yield Pair(earlier, (later := said(turn, thing, third)).text, Effect.OUTDATES)
+        yield Pair(earlier, said(chance.choice((turn, turn, "for", "against")), third, fourth).text, Effect.UNRELATED)
+        if chance.random() < 0.3 and "used to" in later.text:
+            yield later
+
+
+def _untidy(message: Message, chance: Random) -> Message:
+    roll = chance.random()
+    if roll < 0.06:
+        return replace(message, parts=tuple(replace(p, marked=p.marked.lower()) for p in message.parts))
+    first, last = message.parts[0], message.parts[-1]
+    if roll < 0.25:
+        capital = replace(first, marked=re.sub(r"\w", lambda letter: letter[0].upper(), first.marked, count=1))
+        return replace(message, parts=(capital, *message.parts[1:]))
+    if roll < 0.45:
+        words = last.marked.rstrip()
+        ending = words[:-1] if words.endswith(".") else words + "." * words[-1:].isalnum()
+        return replace(message, parts=(*message.parts[:-1], replace(last, marked=ending)))
+    return message
+
+
+def _in_other_voices(full: list[Message], told: list[Message], chance: Random, count: int) -> Iterator[Message]:
+    """An instruction that hands over someone's text, round words that elsewhere are the writer's own."""
+    frames = [m for m in full if _hands_over_a_text(m)]
+    for frame in chance.choices(frames, k=count):
+        text = " ".join(m.text.strip() for m in chance.choices(told, k=chance.randint(1, 3)))
+        yield Message(tuple(_filled(p, text) if p.kind is Kind.QUOTED else p for p in frame.parts))
+
+
+def _hands_over_a_text(message: Message) -> bool:
+    if len(message.parts) != 2 or message.kinds != {Kind.NOTHING, Kind.QUOTED}:
+        return False
+    order, text = sorted(message.parts, key=lambda part: part.kind is Kind.QUOTED)
+    return len(text.words) > 60 and not _HANDS_OVER_THEIR_OWN.search(order.words)
+
+
+def _filled(part: Part, text: str) -> Part:
+    """Another text inside the same quotation marks."""
+    opening, closing = (re.search(edge, part.words) for edge in (r"\A\W*", r"(?:[\"”]?\s*)\Z"))
+    assert opening and closing
+    return Part(opening[0] + text + closing[0], Kind.QUOTED)
+
+
+def _in_scenes(
+    full: list[Message], free: list[Message], told: list[Message], chance: Random, count: int
+) -> Iterator[Message]:
+    """In a role-play a bare statement is in character, and a new task is not."""
+    openers = [m.text for m in full if Kind.OPENS_A_SCENE in m.kinds]
+    facts = [m for m in told if m.parts[0].kind is Kind.FACT]
+    tasks = [m for m in free if m.parts[0].kind is Kind.NOTHING and len(m.parts[0].words) > 30]
+    for before in chance.choices(openers, k=count):
+        if chance.random() < 0.6:
+            yield Message((Part(chance.choice(facts).text, Kind.FICTION),), before)
+        else:
+            yield replace(chance.choice(tasks), before=before)
+
+
+def _in_one_breath(free: list[Message], chance: Random, count: int) -> Iterator[Message]:
+    """Several messages as one, since real ones run longer than written ones."""
+    own = [m for m in free if Kind.QUOTED not in m.kinds and len(m.text) > 30]
+    for _ in range(count):
+        joint, parts = chance.choice((" ", " ", "\n", "\n\n")), []
+        for message in chance.choices(own, k=chance.choice((2, 2, 3, 5))):
+            words = message.parts[-1].marked.rstrip()
+            ending = "." * (joint == " " and words[-1:] not in ".!?") + joint
+            parts += [*message.parts[:-1], replace(message.parts[-1], marked=words + ending)]
+        yield Message(tuple(parts))
+
+
+def _as_memories(full: list[Message], chance: Random, count: int) -> Iterator[Message]:
+    """A stretch as it is read once it has been kept: alone, behind its label."""
+    kept = [(m, at) for m in full if len(m.parts) > 1 for at, part in enumerate(m.parts) if part.tells]
+    for message, at in chance.sample(kept, min(count, len(kept))):
+        part = message.parts[at]
+        words, subjects = (
+            part.marked.rstrip(" \n,;"),
+            re.findall("‹.*?›", "".join(p.marked for p in message.parts[:at])),
+        )
+        if Mark.LEANS in part.notes and subjects:
+            yield Message((Part(f"{subjects[-1]}: {words}", part.kind, part.notes - {Mark.LEANS}),))
+        elif Mark.LEANS not in part.notes:
+            label = f"{part.slot}: " * bool(re.fullmatch(r"⟦[^⟦]*⟧\.?", words))
+            yield Message((replace(part, marked=label + words),))

@@ -1,0 +1,38 @@
+import re
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.household import reader, suggest
+from tinytalk.language.learned.encoder import WEIGHTS
+from tinytalk.language.learned.labels import About, Kind, Mark, Slot
+
+
+@given(st.text(max_size=200))
+def test_any_text_is_read_into_stretches_of_its_own_words(text):
+    stretches = reader().read(text).stretches
+    assert all(text[each.start : each.end] == each.words for each in stretches)
+    assert [each.start for each in stretches] == sorted(each.start for each in stretches)
+
+
+def test_a_stretch_says_whose_it_is_and_which_slot_it_fills():
+    mine, hers = reader().read("I'm a stonemason. My niece Wren lives in Tromsø.").told
+    assert (mine.about, mine.slot, mine.value) == (About.ME, Slot.JOB, "stonemason")
+    assert (hers.about, hers.slot, hers.value, hers.subjects) == (About.PERSON, Slot.HOME, "Tromsø", ("My niece Wren",))
+
+
+def test_a_fact_after_a_long_paste_is_found():
+    paste = "The committee reviewed the drainage survey and deferred its decision until the spring meeting. " * 60
+    assert suggest(f"Summarise these minutes:\n\n{paste}\n\nKeep it simple, I'm dyslexic.") == ("I'm dyslexic.",)
+
+
+def test_every_tag_in_the_training_text_is_a_label():
+    known = {*Kind, *About, *Slot, *Mark}
+    files = list(WEIGHTS.parent.glob("text/messages/*.txt"))
+    tags = {tag for file in files for tag in re.findall(r"\[([A-Z](?: [^\]\s]+)*)\] ", file.read_text("utf-8"))}
+    assert tags
+    assert {word for tag in tags for word in tag.split()} <= known
+
+
+def test_the_weights_stay_small():
+    assert WEIGHTS.stat().st_size < 25_000_000

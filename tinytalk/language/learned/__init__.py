@@ -1,0 +1,1 @@
+"""The trained encoder: what it is given, what it answers, and the text that it learned from."""

@@ -1,1 +1,0 @@
-"""The learned reader: where a clause ends, what it is, and whether one statement outdates another."""

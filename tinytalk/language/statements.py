@@ -1,0 +1,174 @@
+"""From a reading to statements that stand alone: stretches of unchanged words, with a label in front where needed."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from tinytalk.language.dates import separate_plans
+from tinytalk.language.reading import LIKELY, About, Context, Kind, Reader, Reading, Slot, Stretch, only_one
+from tinytalk.language.secrets import holds_secret
+
+_WORTH_OFFERING, _BESIDE_ANOTHER = 0.55, 0.4
+_SURELY_APART = 0.75
+"""A doubtful cut would leave half a fact in each memory."""
+_SURELY_LEANS = 0.85
+_A_JOINT = 2
+"""So few words between two facts only join them."""
+_LONGEST_CUT, _MOST_LINES = 600, 500
+_BULLET = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)])\s+")
+_SENTENCE_ENDS = tuple(".!?。！？")
+_LOOSE_ENDS = " \n\t,;:-–—，、；"
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    said: datetime | None = None
+    """None means just now."""
+    message: str = ""
+    """The one that it was noticed in."""
+    secret: bool = False
+
+
+@dataclass(frozen=True)
+class _Run:
+    """Stretches that stay together."""
+
+    start: int
+    end: int
+    label: str = ""
+
+    def of(self, text: str) -> str:
+        words = text[self.start : self.end].rstrip(_LOOSE_ENDS)
+        words = words[bullet.end() :] if (bullet := _BULLET.match(words)) and "\n" not in words else words
+        return f"{self.label}: {words}" if self.label else words
+
+
+def worth_keeping(reading: Reading, context: Context) -> list[Statement]:
+    """What an ordinary message tells of the person's life."""
+    if reading.telling + reading.main.telling < 2 * _WORTH_OFFERING or reading.has(Kind.FORGET):
+        return []
+    wanted = [stretch for stretch in reading.stretches if stretch.telling >= _BESIDE_ANOTHER] or [reading.main]
+    runs: list[_Run] = []
+    for stretch in wanted:
+        label = _label(stretch, reading, context.subject)
+        if runs and _touches(reading.text, runs[-1], stretch) and (label is None or _is_bound(stretch, reading)):
+            runs[-1] = replace(runs[-1], end=stretch.end)
+        elif run := _with_what_it_needs(stretch, reading, label):
+            runs = [*(each for each in runs if each.end <= run.start), run]
+    return list({(each := _statement(run, reading)).text: each for run in runs}.values())
+
+
+def split(text: str, reader: Reader) -> list[Statement]:
+    """One statement for each fact in what is to be saved. No word is dropped but those that join two facts."""
+    parts = _items(text, reader) if "\n" in text else _facts(text, reader)
+    return [replace(part, text=plan) for part in parts for plan in separate_plans(part.text)]
+
+
+def _facts(text: str, reader: Reader) -> list[Statement]:
+    reading = reader.read(text)
+    whole = [_statement(_Run(0, len(text)), reading, text)]
+    # A cut could part a secret from the word that shows it to be one.
+    if len(text) > _LONGEST_CUT or whole[0].secret:
+        return whole
+    first, *others = [stretch for stretch in reading.stretches if stretch.telling >= LIKELY] or [reading.main]
+    runs = [_Run(0, first.end)]
+    for stretch in others:
+        label = _label(stretch, reading, "")
+        if label is None or _is_bound(stretch, reading) or not _touches(text, runs[-1], stretch):
+            runs[-1] = replace(runs[-1], end=stretch.end)
+        else:
+            runs.append(_Run(stretch.start, stretch.end, label))
+    runs[-1] = replace(runs[-1], end=len(text))
+    # Words round the facts that are no fact themselves may be a condition on all of them.
+    framed = any(len(words.split()) > _A_JOINT for words in (text[: first.start], text[(others or [first])[-1].end :]))
+    return whole if framed or len(runs) == 1 else [_statement(run, reading) for run in runs]
+
+
+def _items(text: str, reader: Reader) -> list[Statement]:
+    """A list of facts, with its heading as each one's label. A recipe, an address or a packing list stays whole."""
+    whole = [_statement(_Run(0, len(text)), reader.read(text), text)]
+    heading, items = _as_a_list(text)
+    label = _heading_as_label(heading) if heading else ""
+    labelled = [f"{label}: {item}" if label else item for item in items]
+    readings = [reader.read(item) for item in labelled[:20]]
+    facts = sum(
+        reading.main.telling >= LIKELY and len(item.split()) > 1 for item, reading in zip(items, readings, strict=False)
+    )
+    depends = not label and any(reading.main.leans >= LIKELY for reading in readings)
+    if 2 * facts <= len(readings) or depends or (heading and not _cuts_at_lines(reader.read(text))):
+        return whole
+    if label:
+        return [Statement(item, secret=whole[0].secret) for item in labelled]
+    return [fact for item in items for fact in _facts(item, reader)]
+
+
+def _as_a_list(text: str) -> tuple[str, list[str]]:
+    """Its heading and its items. It has none if it is nested, or is only wrapped prose."""
+    lines = [line.rstrip() for line in text.split("\n") if line.strip()]
+    headed = not _BULLET.match(lines[0]) and (lines[0].endswith(":") or all(map(_BULLET.match, lines[1:])))
+    heading, lines = (lines[0], lines[1:]) if headed else ("", lines)
+    bullets = [_BULLET.match(line) for line in lines]
+    nested = any(line.endswith(":") or line.startswith(("```", "#", "|")) for line in lines)
+    nested = nested or len({len(line) - len(line.lstrip()) for line in lines[1:]}) > 1
+    prose = not all(bullets) and not all(line.endswith(_SENTENCE_ENDS) or len(line) <= 60 for line in lines[:-1])
+    fields = not heading and not all(bullets) and any(": " in line for line in lines[1:])
+    if nested or prose or fields or not 1 < len(lines) <= _MOST_LINES or max(map(len, lines)) > _LONGEST_CUT:
+        return "", []
+    return heading, [
+        line[bullet.end() :] if bullet else line.strip() for line, bullet in zip(lines, bullets, strict=True)
+    ]
+
+
+def _heading_as_label(heading: str) -> str:
+    """ "About me:" is left off, since the items say that themselves. Any other heading may change their meaning."""
+    only_introduces = len(heading.split()) <= 4 and re.search(r"\b(?:me|myself)\W*$", heading, re.I)
+    return "" if only_introduces else heading.rstrip(_LOOSE_ENDS)
+
+
+def _cuts_at_lines(reading: Reading) -> bool:
+    return sum(stretch.telling >= LIKELY and "\n" not in stretch.words for stretch in reading.stretches) > 1
+
+
+def _label(stretch: Stretch, reading: Reading, from_the_conversation: str) -> str | None:
+    """What must stand in front of it: nothing, its subject, or None where it is not plain which subject."""
+    if stretch.leans < LIKELY:
+        bare = stretch.slot is not Slot.NONE and stretch.words.strip(".!" + _LOOSE_ENDS) == stretch.value
+        return stretch.slot.value * (bare and stretch.about is About.ME)
+    named = [each.subjects for each in reading.stretches if each.end <= stretch.start and each.subjects]
+    if stretch.about is About.ME or stretch.subjects:
+        return None
+    return (only_one(list(named[-1])) if named else from_the_conversation) or None
+
+
+def _is_bound(stretch: Stretch, reading: Reading) -> bool:
+    """Whether it stays with the fact before it. A condition or a time may reach to the end of its sentence."""
+    earlier = [each for each in reading.stretches if each.end <= stretch.start and each.telling >= _BESIDE_ANOTHER]
+    if not earlier:
+        return False
+    last = earlier[-1]
+    one_sentence = not reading.text[last.start : stretch.start].rstrip().endswith(_SENTENCE_ENDS)
+    qualified = not last.now and last.kind is not Kind.PLAN and "\n" not in reading.text[last.end : stretch.start]
+    return stretch.apart < _SURELY_APART or (one_sentence and qualified)
+
+
+def _touches(text: str, run: _Run, stretch: Stretch) -> bool:
+    return len(text[run.end : stretch.start].split()) <= _A_JOINT
+
+
+def _with_what_it_needs(stretch: Stretch, reading: Reading, label: str | None) -> _Run | None:
+    """A stretch that no label explains takes the words before it along. With none before it, it tells nothing."""
+    if label is not None:
+        return _Run(stretch.start, stretch.end, label)
+    before = [each for each in reading.stretches if each.end <= stretch.start and each.own_voice]
+    source: Sequence[Stretch] = [each for each in before if each.subjects or each.telling >= _BESIDE_ANOTHER] or before
+    if source and stretch.end - source[-1].start <= _LONGEST_CUT // 2:
+        return _Run(source[-1].start, stretch.end)
+    return _Run(stretch.start, stretch.end) if stretch.leans < _SURELY_LEANS else None
+
+
+def _statement(run: _Run, reading: Reading, as_typed: str = "") -> Statement:
+    text = as_typed or run.of(reading.text)
+    held = (each for each in reading.stretches if each.start < run.end and each.end > run.start)
+    return Statement(text, secret=holds_secret(text) or any(s.secret and s.telling >= _BESIDE_ANOTHER for s in held))

@@ -1,0 +1,179 @@
+"""The one comparison of an old statement with a new one, for saves, offers, /tidy and later news.
+
+Replacing takes the person's statement about the present, for the same subject, and words that show both to be about
+one thing. The reader's opinion alone is only ever enough for a question.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Protocol
+
+from tinytalk.language.facts.keys import describe_key
+from tinytalk.language.facts.statements import same_value
+from tinytalk.language.negation import denies
+from tinytalk.language.reading import LIKELY, About, Effect, Kind, Reader, Reading, Slot, Stretch
+from tinytalk.language.sameness import gist
+from tinytalk.language.vocabulary import KIN, LANGUAGES, VERBS
+from tinytalk.language.words import stems, terms
+
+_ONE_AT_A_TIME = (Slot.PRONOUNS, Slot.HOME, Slot.JOB, Slot.EMPLOYER, Slot.AGE)
+_AN_ITEM = 3
+_MAY_OUTDATE, _SURE = 0.5, 0.9
+_RELATED = 0.5
+_COMMON_VERBS = frozenset(stems(sorted(VERBS)))
+_LANGUAGES = frozenset(stems(sorted(LANGUAGES)))
+_EXACT_KEYS = ("password", "passphrase", "passcode", "token", "_key")
+"""Where letter case and punctuation are part of the value."""
+_SAYS_IT_IS_A_NAME = re.compile(r"\b(?:name[ds]?|call(?:ed)?|goes by|go by|known as)\b", re.I)
+_JOINT = re.compile(r"[,;] | (?:and|but|with|plus|&) ", re.I)
+
+
+class Told(Protocol):
+    @property
+    def text(self) -> str: ...
+
+    @property
+    def values(self) -> Mapping[str, str]: ...
+
+
+@dataclass(frozen=True)
+class Words:
+    """A statement that is not a memory yet, or one fact of a memory."""
+
+    text: str
+    values: Mapping[str, str] = field(default_factory=dict)
+
+
+class Relation(StrEnum):
+    SAME = "the same"
+    REPLACES = "replaces"
+    ASK = "may replace"
+    LATER_NEWS = "later news"
+    UNRELATED = "unrelated"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    relation: Relation
+    evidence: str = ""
+    chance: float = 1.0
+    """That the old statement is outdated, or repeated."""
+
+    @property
+    def outdates(self) -> bool:
+        return self.relation in (Relation.REPLACES, Relation.ASK)
+
+
+def compare(old: Told, new: Told, reader: Reader) -> Comparison:
+    if changed := changed_keys(old, new):
+        doubt = _doubt_on_a_key(changed[0], old, new, reader)
+        return (
+            Comparison(Relation.ASK, doubt)
+            if doubt
+            else Comparison(Relation.REPLACES, f"both give the {describe_key(changed[0])}")
+        )
+    if gist(old.text) == gist(new.text):
+        return Comparison(Relation.SAME, "the words are the same")
+    effect = reader.effect(old.text, new.text)
+    outdated = effect[Effect.OUTDATES]
+    if effect[Effect.SAME] >= LIKELY:
+        return Comparison(Relation.SAME, "the reader takes them to mean the same", effect[Effect.SAME])
+    if outdated >= _MAY_OUTDATE:
+        evidence = _one_thing(old, new, reader, outdated)
+        if evidence and not _says_more(old, new, reader):
+            return Comparison(Relation.REPLACES, evidence, outdated)
+        return Comparison(Relation.ASK, "the reader takes it for a change", outdated)
+    related = effect[Effect.UNRELATED] < _RELATED or not old.values.keys().isdisjoint(new.values)
+    return Comparison(Relation.LATER_NEWS if related else Relation.UNRELATED, chance=outdated)
+
+
+def is_news(old: Told, new: Told, reader: Reader) -> bool:
+    """Without its encoder the reader rules nothing out."""
+    return bool(reader.fault) or compare(old, new, reader).relation is not Relation.UNRELATED
+
+
+def changed_keys(old: Told, new: Told) -> list[str]:
+    """The keys to which the two give different values."""
+
+    def same(key: str, one: str, other: str) -> bool:
+        return one == other if key.endswith(_EXACT_KEYS) else same_value(one, other)
+
+    return [key for key, value in new.values.items() if key in old.values and not same(key, value, old.values[key])]
+
+
+def _doubt_on_a_key(key: str, old: Told, new: Told, reader: Reader) -> str:
+    reading = reader.read(new.text)
+    if not all(stretch.now or stretch.kind is Kind.PLAN for stretch in reading.across(new.values[key])):
+        return "it may not hold now"
+    if key == "name" and not _SAYS_IT_IS_A_NAME.search(new.text):
+        return "it does not say that it is a name"
+    if key.partition("_")[0] in KIN and reading.main.kind is not Kind.CHANGE:
+        return "one can have two such relatives"
+    if old.values.keys() - new.values.keys() or _says_more(old, new, reader):
+        return "the old memory says more than that"
+    return ""
+
+
+def _one_thing(old: Told, new: Told, reader: Reader, outdated: float) -> str:
+    """What shows that the new statement is about the very thing that the old one is, and holds now."""
+    earlier, later = reader.read(old.text), reader.read(new.text)
+    if not (_holds_now(earlier) and _holds_now(later) and _subject(earlier) == _subject(later)):
+        return ""
+    if _are_opposites(old.text, new.text):
+        return "it says the opposite"
+    if slot := _shared_slot(earlier.main, later.main):
+        return f"both give the {slot}"
+    if outdated < _SURE:
+        return ""
+    was, now = (set(terms(" ".join(stretch.words for stretch in each.told))) for each in (earlier, later))
+    if earlier.main.kind is later.main.kind is Kind.WISH and len(was & _LANGUAGES) == len(now & _LANGUAGES) == 1:
+        return "both give the language of replies"
+    shared = (was | set(terms(" ".join(old.values)))) & now - _subject(earlier)
+    shared -= _COMMON_VERBS if was - now else set()
+    return f"it reports a change to “{max(shared, key=len)}”" if shared and later.has(Kind.CHANGE) else ""
+
+
+def _holds_now(reading: Reading) -> bool:
+    return any(stretch.now for stretch in reading.told)
+
+
+def _subject(reading: Reading) -> set[str]:
+    """The terms that name the other person whom it is about, if it is about one."""
+    if reading.main.about is not About.PERSON:
+        return set()
+    return set(terms(" ".join(reading.subjects) or reading.text))
+
+
+def _shared_slot(earlier: Stretch, later: Stretch) -> Slot | None:
+    """A name is left to its key, since so much else is worded like one."""
+    one_at_a_time = later.slot is earlier.slot and later.slot in _ONE_AT_A_TIME
+    plain = all(each.value and each.now and each.about is About.ME for each in (earlier, later))
+    return later.slot if one_at_a_time and plain else None
+
+
+def _are_opposites(old: str, new: str) -> bool:
+    """They differ only in a denial, or in "love" against "hate"."""
+
+    def stance(text: str) -> tuple[int, list[str]]:
+        said = gist(text)
+        against = sum(denies(word) or word == "hate" for word in said)
+        return against % 2, stems(["like" if word == "hate" else word for word in said if not denies(word)])
+
+    (was_against, was), (is_against, now) = stance(old), stance(new)
+    return was == now and was_against != is_against
+
+
+def _says_more(old: Told, new: Told, reader: Reader) -> bool:
+    """Replacing "I have a dog and two cats" because the dog died would retire the cats."""
+    pieces = _JOINT.split(" ; ".join(stretch.words for stretch in reader.read(old.text).told))
+    settled = set(terms(" ".join([new.text, *(value for value in old.values.values() if value != old.text)])))
+    untouched = [piece for piece in pieces if terms(piece) and settled.isdisjoint(set(terms(piece)) - _COMMON_VERBS)]
+    if len(untouched) == len(pieces):
+        untouched = untouched[1:]
+    return any(len(piece.split()) <= _AN_ITEM or _is_a_fact(reader.read(piece).main) for piece in untouched)
+
+
+def _is_a_fact(stretch: Stretch) -> bool:
+    return stretch.telling >= LIKELY and (stretch.now or stretch.kind is Kind.PLAN)

@@ -1,0 +1,69 @@
+"""Finding, among many memories, those that a new statement outdates."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from tinytalk.domain.memory import Memory
+from tinytalk.language import dates
+from tinytalk.language.reading import Effect, Reader
+from tinytalk.memory.change import Comparison, Relation, Told, compare
+from tinytalk.memory.division import Division, divide
+
+LONGEST_COMPARED = 600
+"""A longer text is a note: it outdates nothing, and no one sentence outdates it."""
+
+_NEIGHBOURS = 6
+_WORTH_DIVIDING = 0.9
+"""The most chance of being unrelated at which a memory's facts are still compared one by one."""
+_FURTHER_OFF = (0.0, 0.8, 0.85, 0.9)
+"""Among many memories some look outdated by chance, so each that is less near takes a surer reader."""
+
+
+@dataclass(frozen=True)
+class Change:
+    old: Memory
+    division: Division
+    comparison: Comparison
+
+    @property
+    def clear(self) -> bool:
+        """It can be replaced without a question."""
+        return self.comparison.relation is Relation.REPLACES
+
+
+@dataclass(frozen=True)
+class Judge:
+    reader: Reader
+    nearest: Callable[[str, Sequence[Memory], int], list[tuple[Memory, float]]]
+    subject_of: Callable[[str], str | None]
+
+    def outdated_by(self, new: Told, among: Sequence[Memory]) -> list[Change]:
+        """For a statement that shares no key with any memory: the nearest that it replaces, else one to ask about."""
+        if not among or len(new.text) > LONGEST_COMPARED:
+            return []
+        near = [old for old, _ in self.nearest(new.text, among, 2 * _NEIGHBOURS) if _comparable(old, new.text)]
+        found = []
+        for rank, old in enumerate(near[:_NEIGHBOURS]):
+            if self.reader.effect(old.text, new.text)[Effect.UNRELATED] > _WORTH_DIVIDING:
+                continue
+            change = change_to(old, new, self.reader)
+            if (
+                change.comparison.outdates
+                and change.comparison.chance >= _FURTHER_OFF[min(rank, len(_FURTHER_OFF) - 1)]
+            ):
+                found.append(change)
+        clear = [change for change in found if change.clear]
+        return clear[:1] or sorted(found, key=lambda change: -change.comparison.chance)[:1]
+
+
+def change_to(old: Memory, new: Told, reader: Reader) -> Change:
+    """A memory of several facts is compared by the one that the news is about."""
+    division = divide(old, new.text, reader)
+    return Change(old, division, compare(division.of(old), new, reader))
+
+
+def _comparable(old: Memory, text: str) -> bool:
+    """Words of time make any two plans look alike."""
+    dated = old.when is not None and dates.read_when(text, datetime.now().astimezone()) is not None
+    return len(old.text) <= LONGEST_COMPARED and not (dated and not dates.names_the_plan(text, old.text))

@@ -1,0 +1,36 @@
+"""The key to write in a new memory's file, where its wording gives none or a wrong one."""
+
+from collections.abc import Mapping
+
+from tinytalk.language.facts.keys import PROFILE_KEYS
+from tinytalk.language.reading import About, Reading, Slot
+from tinytalk.vault.files.memory_file import NO_KEY
+
+_SURE = 0.8
+_LONGEST = 200
+
+
+def key_for(reading: Reading, worded: Mapping[str, str]) -> str | None:
+    """`worded` are the values that the wording gives. None leaves those as they are."""
+    if worded:
+        return NO_KEY if _misleads(reading, worded) else None
+    told = reading.main
+    plain = len(reading.told) == 1 and told.now and told.about is About.ME and len(reading.text) <= _LONGEST
+    return (
+        told.slot.value
+        if plain and told.value and told.slot in PROFILE_KEYS and told.slots[told.slot] >= _SURE
+        else None
+    )
+
+
+def _misleads(reading: Reading, worded: Mapping[str, str]) -> bool:
+    """ "I am Bengali" gives no name, "I moved to Bitwarden" no home, and a stay of two weeks none either."""
+    if reading.unread:
+        return False
+    for key, value in worded.items():
+        held = reading.across(value)
+        if key in PROFILE_KEYS and not any(stretch.now for stretch in held):
+            return True
+        if key in list(Slot) and all(stretch.slots[Slot.NONE] >= _SURE for stretch in held):
+            return True
+    return False
