@@ -5,19 +5,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
-from reader_training.text import Message, Pair, Part, tastes
+from reader_training.text import Message, Pair, Part, frames, tastes
 from tinytalk.language.learned.labels import Effect, Kind, Mark
 
-_TIMES_A_PASS = {"clauses": 0.3, "telling": 0.5, "harder": 1.5, "traffic": 1.5, "contrasts": 1.3}
+_TIMES_A_PASS = {"clauses": 0.3, "telling": 0.6, "harder": 1.2, "traffic": 1.1}
 """By source, so that the mix is nearer to real traffic than what was written is."""
 _OF_A_CONVERSATION = {Kind.FICTION, Kind.OPENS_A_SCENE, Kind.ENDS_A_SCENE, Kind.CORRECTION, Kind.DECISION}
+_A_PLAIN_STATEMENT = re.compile(r"(?:i|i'?m|we|my \w+ (?:is|has|lives|works)) [^.,\n]{6,50}[., ]*", re.I)
 _HANDS_OVER_THEIR_OWN = re.compile(r"\b(?:my|mine|i|me)\b", re.I)
 
 
 def one_pass(written: Sequence[Message], chance: Random) -> Iterator[Message]:
     full = [m for m in written if not m.kinds_only]
     free = [m for m in full if not (m.leans or m.kinds & _OF_A_CONVERSATION or m.before)]
-    for message in (m for m in written for _ in range(int(_TIMES_A_PASS.get(m.source, 1) + chance.random()))):
+    for message in (m for m in written for _ in range(int(_TIMES_A_PASS.get(m.source, 1) + m.leans + chance.random()))):
         # People change the subject, so what came before is often beside the point.
         if not (message.before or message.leans) and chance.random() < 0.25:
             other = chance.choice(full)
@@ -27,6 +28,8 @@ def one_pass(written: Sequence[Message], chance: Random) -> Iterator[Message]:
     yield from _in_other_voices(full, told, chance, len(full) // 35)
     yield from _in_scenes(full, free, told, chance, len(full) // 35)
     yield from _in_one_breath(free, chance, len(full) // 35)
+    yield from _in_frames(free, chance, len(full) // 7)
+    yield from _after_a_long_paste(full, free, chance, len(full) // 300)
     yield from _as_memories(full, chance, len(full) // 10)
 
 
@@ -54,7 +57,9 @@ def tastes_amid_talk(written: Sequence[Message], chance: Random, count: int) -> 
         was = chance.choice(("for", "for", "turned for", "against", "turned against"))
         turn = "turned against" if was.endswith("for") else "turned for"
         earlier = said(was, thing, rival).text
-        yield Pair(earlier, (later := said(turn, thing, third)).text, Effect.OUTDATES)
+        yield Pair(earlier, (later := said(chance.choice((turn, turn, turn[7:])), thing, third)).text, Effect.OUTDATES)
+        if was == "for" and chance.random() < 0.5:
+            yield Pair(earlier, said("still for", thing, third).text, Effect.BOTH_TRUE)
         yield Pair(earlier, said(chance.choice((turn, turn, "for", "against")), third, fourth).text, Effect.UNRELATED)
         if chance.random() < 0.3 and "used to" in later.text:
             yield later
@@ -95,6 +100,33 @@ def _filled(part: Part, text: str) -> Part:
     opening, closing = (re.search(edge, part.words) for edge in (r"\A\W*", r"(?:[\"”]?\s*)\Z"))
     assert opening and closing
     return Part(opening[0] + text + closing[0], Kind.QUOTED)
+
+
+def _in_frames(free: list[Message], chance: Random, count: int) -> Iterator[Message]:
+    """One plain statement as a quotation, a supposition, a thing for later, or a fact beside others."""
+    parts = (part for message in free for part in message.parts if part.kind is Kind.FACT)
+    plain = [part for part in parts if _A_PLAIN_STATEMENT.fullmatch(part.words) and Mark.NOT_NOW not in part.notes]
+    # The profile's slots count twice, since a wrong one is in every prompt.
+    plain += [part for part in plain if Mark.VALUE in part.marked]
+
+    def filled(frame: Part) -> Part:
+        inner = chance.choices(plain, k=frame.marked.count("{}"))
+        ending = "." * (not frame.tells and "{} " in frame.marked)
+        words = [(each.marked if frame.tells else each.words).rstrip(" ,.") + ending for each in inner]
+        notes = inner[0].notes if inner and frame.tells else frozenset()
+        return Part(frame.marked.format(*words), frame.kind, frame.notes | notes)
+
+    for frame in chance.choices(frames(), k=count):
+        yield _untidy(Message(tuple(map(filled, frame))), chance)
+
+
+def _after_a_long_paste(full: list[Message], free: list[Message], chance: Random, count: int) -> Iterator[Message]:
+    pasted = [
+        part.words.strip() for m in full for part in m.parts if part.kind is Kind.QUOTED and len(part.words) > 200
+    ]
+    for message in chance.sample([m for m in free if Kind.QUOTED not in m.kinds and len(m.text) < 150], count):
+        paste = Part("\n\n".join([*chance.choices(pasted, k=chance.randint(3, 7)), ""]), Kind.QUOTED)
+        yield Message((Part("Sum this up:\n\n", Kind.NOTHING), paste, *message.parts))
 
 
 def _in_scenes(

@@ -99,6 +99,11 @@ def pairs(folder: Path = FOLDER) -> Iterator[Pair]:
                 yield Pair(row[1], row[2], Effect(row[0]))
 
 
+def frames() -> list[tuple[Part, ...]]:
+    """Messages with a {} wherever any plain statement can stand."""
+    return [_parts(line) for line in _lines(FOLDER / "frames.txt")]
+
+
 def tastes() -> dict[str, list[str]]:
     """Ways to say that one likes a thing or does not, and lines of things of one sort, by their headings."""
     sections = re.split(r"^# (.+)\n", (FOLDER / "tastes.txt").read_text(encoding="utf-8"), flags=re.M)[1:]

@@ -26,6 +26,7 @@ _LONGEST_READ = 20_000
 _A_TASK_OF_THEIR_OWN = 6
 """So many words in the person's own voice end a role-play that nobody said was over."""
 _A_FOLLOW_UP = 8
+_HEADING = re.compile(r"([^:\n]+):\s")
 _WORD = re.compile(r"\w")
 _MARK_AT = {mark: at for at, mark in enumerate(Mark)}
 
@@ -104,6 +105,12 @@ class Reading:
     @property
     def subjects(self) -> list[str]:
         return [subject for stretch in self.stretches for subject in stretch.subjects]
+
+    @property
+    def headed(self) -> bool:
+        """It stands under a heading that is no subject or slot, such as "No longer true:", and so may mean anything."""
+        heading = _HEADING.match(self.text)
+        return bool(heading and heading[1] not in list(Slot) and not any(s in heading[1] for s in self.subjects))
 
     def across(self, words: str) -> list[Stretch]:
         """The stretches that hold some of these words, or all of them if the words are not in the text."""

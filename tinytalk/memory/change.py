@@ -15,11 +15,11 @@ from tinytalk.language.facts.statements import same_value
 from tinytalk.language.negation import denies
 from tinytalk.language.reading import LIKELY, About, Effect, Kind, Reader, Reading, Slot, Stretch
 from tinytalk.language.sameness import gist
-from tinytalk.language.vocabulary import KIN, LANGUAGES, VERBS
+from tinytalk.language.vocabulary import KIN, LANGUAGES, PEOPLE, VERBS
 from tinytalk.language.words import stems, terms
 
 _ONE_AT_A_TIME = (Slot.PRONOUNS, Slot.HOME, Slot.JOB, Slot.EMPLOYER, Slot.AGE)
-_AN_ITEM = 3
+_AN_ITEM, _NO_ROOM_FOR_TALK = 3, 12
 _MAY_OUTDATE, _SURE = 0.5, 0.9
 _RELATED = 0.5
 _COMMON_VERBS = frozenset(stems(sorted(VERBS)))
@@ -27,7 +27,7 @@ _LANGUAGES = frozenset(stems(sorted(LANGUAGES)))
 _EXACT_KEYS = ("password", "passphrase", "passcode", "token", "_key")
 """Where letter case and punctuation are part of the value."""
 _SAYS_IT_IS_A_NAME = re.compile(r"\b(?:name[ds]?|call(?:ed)?|goes by|go by|known as)\b", re.I)
-_JOINT = re.compile(r"[,;] | (?:and|but|with|plus|&) ", re.I)
+_JOINT = re.compile(r"[,;.!?] |\n| (?:and|but|with|plus|&) ", re.I)
 
 
 class Told(Protocol):
@@ -76,6 +76,8 @@ def compare(old: Told, new: Told, reader: Reader) -> Comparison:
         )
     if gist(old.text) == gist(new.text):
         return Comparison(Relation.SAME, "the words are the same")
+    if _are_opposites(old.text, new.text):
+        return Comparison(Relation.REPLACES, "it says the opposite")
     effect = reader.effect(old.text, new.text)
     outdated = effect[Effect.OUTDATES]
     if effect[Effect.SAME] >= LIKELY:
@@ -104,14 +106,20 @@ def changed_keys(old: Told, new: Told) -> list[str]:
 
 
 def _doubt_on_a_key(key: str, old: Told, new: Told, reader: Reader) -> str:
-    reading = reader.read(new.text)
-    if not all(stretch.now or stretch.kind is Kind.PLAN for stretch in reading.across(new.values[key])):
+    """Why a shared key is not evidence enough, if it is not."""
+    reading, value = reader.read(new.text), new.values[key]
+    held = reading.across(value)
+    if not all(stretch.now or stretch.kind is Kind.PLAN for stretch in held):
         return "it may not hold now"
     if key == "name" and not _SAYS_IT_IS_A_NAME.search(new.text):
         return "it does not say that it is a name"
+    if key in _ONE_AT_A_TIME and all(stretch.slots[Slot.NONE] >= LIKELY for stretch in held):
+        return f"it may not give the {key}"
     if key.partition("_")[0] in KIN and reading.main.kind is not Kind.CHANGE:
         return "one can have two such relatives"
-    if old.values.keys() - new.values.keys() or _says_more(old, new, reader):
+    if key in PEOPLE and reader.effect(old.text, new.text)[Effect.BOTH_TRUE] >= _SURE:
+        return "it may only describe them"
+    if old.values.keys() - new.values.keys() or _untouched(old.text, old, new):
         return "the old memory says more than that"
     return ""
 
@@ -121,8 +129,6 @@ def _one_thing(old: Told, new: Told, reader: Reader, outdated: float) -> str:
     earlier, later = reader.read(old.text), reader.read(new.text)
     if not (_holds_now(earlier) and _holds_now(later) and _subject(earlier) == _subject(later)):
         return ""
-    if _are_opposites(old.text, new.text):
-        return "it says the opposite"
     if slot := _shared_slot(earlier.main, later.main):
         return f"both give the {slot}"
     if outdated < _SURE:
@@ -136,7 +142,7 @@ def _one_thing(old: Told, new: Told, reader: Reader, outdated: float) -> str:
 
 
 def _holds_now(reading: Reading) -> bool:
-    return any(stretch.now for stretch in reading.told)
+    return not reading.headed and any(stretch.now for stretch in reading.told)
 
 
 def _subject(reading: Reading) -> set[str]:
@@ -165,14 +171,21 @@ def _are_opposites(old: str, new: str) -> bool:
     return was == now and was_against != is_against
 
 
-def _says_more(old: Told, new: Told, reader: Reader) -> bool:
-    """Replacing "I have a dog and two cats" because the dog died would retire the cats."""
-    pieces = _JOINT.split(" ; ".join(stretch.words for stretch in reader.read(old.text).told))
+def _untouched(text: str, old: Told, new: Told) -> list[str]:
+    """The pieces of the old statement that the new one has no word of, but for the one that it must be about."""
+    pieces = [piece for piece in _JOINT.split(text) if terms(piece)]
     settled = set(terms(" ".join([new.text, *(value for value in old.values.values() if value != old.text)])))
-    untouched = [piece for piece in pieces if terms(piece) and settled.isdisjoint(set(terms(piece)) - _COMMON_VERBS)]
-    if len(untouched) == len(pieces):
-        untouched = untouched[1:]
-    return any(len(piece.split()) <= _AN_ITEM or _is_a_fact(reader.read(piece).main) for piece in untouched)
+    untouched = [piece for piece in pieces if settled.isdisjoint(set(terms(piece)) - _COMMON_VERBS)]
+    return untouched[1:] if len(untouched) == len(pieces) else untouched
+
+
+def _says_more(old: Told, new: Told, reader: Reader) -> bool:
+    """Replacing "I have a dog and two cats" because the dog died would retire the cats. Mere talk may go."""
+    if len(old.text.split()) <= _NO_ROOM_FOR_TALK:
+        return bool(_untouched(old.text, old, new))
+    told = " ; ".join(stretch.words for stretch in reader.read(old.text).told)
+    items = (piece for piece in _untouched(told, old, new) if len(piece.split()) <= _AN_ITEM)
+    return any(items) or any(_is_a_fact(reader.read(piece).main) for piece in _untouched(old.text, old, new))
 
 
 def _is_a_fact(stretch: Stretch) -> bool:

@@ -1,11 +1,12 @@
 """Dividing a memory of several facts, so that a change retires only the one that it changes."""
 
+import re
 from dataclasses import dataclass, replace
 
 from tinytalk.domain.memory import Draft, Memory, Status
 from tinytalk.language.facts.statements import job_and_employer, read_facts
 from tinytalk.language.lists import read_listing
-from tinytalk.language.reading import Effect, Reader
+from tinytalk.language.reading import Effect, Kind, Reader, Reading
 from tinytalk.language.statements import split
 from tinytalk.language.vocabulary import KIN
 from tinytalk.language.words import terms, words
@@ -13,6 +14,11 @@ from tinytalk.memory.change import Words
 from tinytalk.memory.tags import tags_for
 from tinytalk.prompt.rules import asked_of_replies
 from tinytalk.vault.files.memory_file import NO_KEY
+
+_SPEAKS = re.compile(r"(?:i|im|we|my|our)\b", re.I)
+_SPEAKS_AGAIN = re.compile(
+    r"(?:[,.;]|,? and|,? but) (?=(?:i|im|we|my|our)\b\S* \S+(?<!,)(?: |$))| (?=with (?:my|our) )", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -28,7 +34,16 @@ class Division:
 
 
 def parts_of(memory: Memory, reader: Reader) -> list[str]:
-    return [half for part in split(memory.text, reader) for half in job_and_employer(part.text)]
+    """Cut eagerly: here a needless cut leaves a scrap, and a missed one loses a fact."""
+    facts = [part.text for part in split(memory.text, reader)]
+    cut = (_SPEAKS_AGAIN.split(fact) if _is_plain_facts(reader.read(fact)) else [fact] for fact in facts)
+    return [half for parts in cut for part in parts for half in job_and_employer(part)]
+
+
+def _is_plain_facts(reading: Reading) -> bool:
+    """With no condition, heading or talk that a cut would leave behind."""
+    plain = all(stretch.now and stretch.kind is not Kind.CHANGE for stretch in reading.told)
+    return plain and not reading.headed and "\n" not in reading.text and bool(_SPEAKS.match(reading.text))
 
 
 def divide(old: Memory, news: str, reader: Reader) -> Division:
@@ -47,7 +62,8 @@ def divide(old: Memory, news: str, reader: Reader) -> Division:
 
 def _changed(parts: list[str], news: str, reader: Reader) -> str:
     def evidence(part: str) -> tuple[bool, float]:
-        return bool(_keys(news) & _keys(part)), reader.effect(part, news)[Effect.OUTDATES]
+        shared = len(_terms(part) & _terms(news)) + bool(_terms(" ".join(_keys(part))) & _terms(news))
+        return bool(_keys(news) & _keys(part)), shared + 2 * reader.effect(part, news)[Effect.OUTDATES]
 
     return max(parts, key=evidence) if parts[1:] else parts[0]
 

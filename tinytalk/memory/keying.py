@@ -15,7 +15,13 @@ def key_for(reading: Reading, worded: Mapping[str, str]) -> str | None:
     if worded:
         return NO_KEY if _misleads(reading, worded) else None
     told = reading.main
-    plain = len(reading.told) == 1 and told.now and told.about is About.ME and len(reading.text) <= _LONGEST
+    plain = (
+        len(reading.told) == 1
+        and not reading.headed
+        and told.now
+        and told.about is About.ME
+        and len(reading.text) <= _LONGEST
+    )
     return (
         told.slot.value
         if plain and told.value and told.slot in PROFILE_KEYS and told.slots[told.slot] >= _SURE
@@ -29,7 +35,7 @@ def _misleads(reading: Reading, worded: Mapping[str, str]) -> bool:
         return False
     for key, value in worded.items():
         held = reading.across(value)
-        if key in PROFILE_KEYS and not any(stretch.now for stretch in held):
+        if key in PROFILE_KEYS and (reading.headed or not any(stretch.now for stretch in held)):
             return True
         if key in list(Slot) and all(stretch.slots[Slot.NONE] >= _SURE for stretch in held):
             return True
