@@ -26,6 +26,7 @@ from tinytalk.ingest.chats.chats import import_chats
 from tinytalk.ingest.documents.documents import ingest
 from tinytalk.ingest.documents.readers import read_document
 from tinytalk.ingest.importing import import_file
+from tinytalk.memory.opening import open_vault
 from tinytalk.models.chat import open_model
 from tinytalk.vault.vault import VaultFolder
 
@@ -50,7 +51,7 @@ class Prose:
 
 @contextmanager
 def scratch() -> Iterator[tuple[Path, VaultFolder]]:
-    with tempfile.TemporaryDirectory() as folder, closing(VaultFolder.open(Path(folder) / "vault", "sam")) as vault:
+    with tempfile.TemporaryDirectory() as folder, closing(open_vault(Path(folder) / "vault", "sam")) as vault:
         yield Path(folder), vault
 
 

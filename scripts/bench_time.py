@@ -19,9 +19,9 @@ from pathlib import Path
 from bench_retrieval import PLACES, THINGS, fresh, held
 
 from tinytalk.ingest.importing import import_file
+from tinytalk.memory.opening import open_vault
 from tinytalk.settings import Settings
 from tinytalk.tui.app import TinyTalkApp
-from tinytalk.vault.vault import VaultFolder
 
 
 def calendar(events: int) -> str:
@@ -43,7 +43,7 @@ def importing(folder: Path, events: int) -> float:
     for name, size in (("warm", 5), ("timed", events)):
         file = folder / f"{name}-{events}.ics"
         file.write_bytes(calendar(size).encode())
-        with closing(VaultFolder.open(file.with_suffix(""), "sam")) as vault:
+        with closing(open_vault(file.with_suffix(""), "sam")) as vault:
             before = sum(os.times()[:4])
             import_file(file, vault)
             spent = sum(os.times()[:4]) - before

@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median
 
 from tinytalk.domain.memory import Draft
-from tinytalk.vault.vault import VaultFolder
+from tinytalk.memory.opening import open_vault
 
 ROUNDS = 9
 
@@ -39,7 +39,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--memories", type=int, default=10_000)
     size = parser.parse_args().memories
-    with tempfile.TemporaryDirectory() as folder, contextlib.closing(VaultFolder.open(Path(folder), "sam")) as vault:
+    with tempfile.TemporaryDirectory() as folder, contextlib.closing(open_vault(Path(folder), "sam")) as vault:
         root = vault.root
 
         def save(texts):

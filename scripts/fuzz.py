@@ -15,6 +15,9 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
+from tinytalk.language.english import ENGLISH
+from tinytalk.vault.files.defaults import Defaults
+
 atheris = importlib.import_module("atheris")
 
 with atheris.instrument_imports(include=["tinytalk"]):
@@ -37,6 +40,7 @@ with atheris.instrument_imports(include=["tinytalk"]):
     from tinytalk.vault.files import front_matter, memory_file, transcripts
 
 NOW = datetime(2030, 1, 2, 3, 4, tzinfo=UTC)
+NOOR = Defaults("noor", ENGLISH)
 
 
 def _text(data: bytes) -> str:
@@ -88,12 +92,12 @@ def commands(data: bytes) -> None:
 
 def memory_files(data: bytes) -> None:
     """A file is read or gives a fault, and a change of status changes nothing else."""
-    memory, faults = memory_file.read_memory("memories/a.md", data, "noor")
+    memory, faults = memory_file.read_memory("memories/a.md", data, NOOR)
     assert memory or faults
     if memory:
         with contextlib.suppress(front_matter.UnreadableError):
             edited = front_matter.with_fields(data, {"status": "superseded", "supersedes": ["b"]})
-            after, faults = memory_file.read_memory("memories/a.md", edited, "noor")
+            after, faults = memory_file.read_memory("memories/a.md", edited, NOOR)
             assert after, faults
             assert (after.text, after.owner, after.scope) == (memory.text, memory.owner, memory.scope)
             assert after.written_status == "superseded"
@@ -102,14 +106,14 @@ def memory_files(data: bytes) -> None:
 def conversations(data: bytes) -> None:
     """Any file is read or refused, and whatever was said comes back as it was."""
     with contextlib.suppress(transcripts.TranscriptError):
-        transcripts.parse("a", data, "noor")
+        transcripts.parse("a", data, NOOR)
     text = front_matter.unix_lines(_text(data)).replace("\0", "")
     said = (
         Utterance(id="1", speaker="noor", time=NOW, text=text, private=True),
         Utterance(id=text[:20] or "2", speaker="assistant", time=NOW, text=text[::-1]),
     )
     written = transcripts.render(Transcript(id="a", owner="noor", title=text, started=NOW, messages=said))
-    assert transcripts.parse("a", written, "bo").messages == said
+    assert transcripts.parse("a", written, Defaults("bo", ENGLISH)).messages == said
 
 
 # Coverage cannot see inside a regular expression, so each target starts from texts that reach its branches.

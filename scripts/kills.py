@@ -26,10 +26,10 @@ from tinytalk.domain.memory import Draft, Status
 from tinytalk.domain.transcript import Transcript, Utterance
 from tinytalk.ingest.chats.chats import import_chats
 from tinytalk.ingest.documents.documents import ingest
+from tinytalk.memory.opening import open_vault
 from tinytalk.vault.files.disk import VaultError
 from tinytalk.vault.purge import purge
 from tinytalk.vault.sync.sync import sync
-from tinytalk.vault.vault import VaultFolder
 
 BYSTANDER, SECRET = "I keep bees.", "My safe word is Quokkaberry."
 STEPS = ("os.rename", "os.remove", "os.rmdir", "subprocess.Popen")
@@ -146,7 +146,7 @@ class Sync:
         git(folder, "init", "--bare", "remote.git")
         sync(vault, str(folder / "remote.git"))
         git(folder, "clone", "remote.git", "other")
-        other = VaultFolder.open(folder / "other", "sam")
+        other = open_vault(folder / "other", "sam")
         save(other, "I live in Porto.", home)
         other.apply("Forget", delete=[boat])
         for machine, fruit in ((other, "fig"), (vault, "plum")):
@@ -224,7 +224,7 @@ def in_a_child(task, root, fatal_step=None, delay=0.0):
     if (child := os.fork()) == 0:
         try:
             os.setsid()
-            vault = VaultFolder.open(root, "sam")
+            vault = open_vault(root, "sam")
             sys.addaudithook(_killer(writing, fatal_step, delay))
             task.run(vault, lambda: os.write(writing, b"!"))
         except BaseException:
@@ -257,7 +257,7 @@ def _killer(report, fatal_step, delay):
 
 
 def check_after_a_kill(task, root, acknowledged):
-    with contextlib.closing(VaultFolder.open(root, "sam")) as vault:
+    with contextlib.closing(open_vault(root, "sam")) as vault:
         assert vault.cache, vault.take_notices()
         task.check(vault, acknowledged)
         task.again(vault)
@@ -272,7 +272,7 @@ def check_after_a_kill(task, root, acknowledged):
 def kill_during(name, kills, seed, folder):
     """How many of the kills left something wrong."""
     task, work, template, failures = TASKS[name], folder / name, folder / f"{name}-template", 0
-    with contextlib.closing(vault := VaultFolder.open(work / "vault", "sam")):
+    with contextlib.closing(vault := open_vault(work / "vault", "sam")):
         save(vault, BYSTANDER)
         task.prepare(vault)
     (vault.root / "draft.txt").write_text("Staged by the person, and never to be committed for them.")

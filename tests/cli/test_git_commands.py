@@ -8,13 +8,13 @@ from click.testing import CliRunner
 from tests.vault.clones import git, save, texts, traces_of, write
 from tinytalk.cli.main import tinytalk
 from tinytalk.domain.memory import PRIVATE
+from tinytalk.memory.opening import open_vault
 from tinytalk.vault.purge import apply
-from tinytalk.vault.vault import VaultFolder
 
 
 @pytest.fixture
 def vault(tmp_path):
-    return VaultFolder.open(tmp_path / "vault", "sam")
+    return open_vault(tmp_path / "vault", "sam")
 
 
 def run(vault, command, *arguments, typed=None):

@@ -4,7 +4,7 @@ from click.testing import CliRunner
 
 from tinytalk.cli import import_chats, ingest
 from tinytalk.errors import TinyTalkError
-from tinytalk.vault.vault import VaultFolder
+from tinytalk.memory.opening import open_vault
 
 
 def run(module, tmp_path, *words):
@@ -13,7 +13,7 @@ def run(module, tmp_path, *words):
 
 
 def memories(tmp_path):
-    return [(m.text, m.status) for m in VaultFolder.open(tmp_path / "vault", "sam").scan().memories.values()]
+    return [(m.text, m.status) for m in open_vault(tmp_path / "vault", "sam").scan().memories.values()]
 
 
 def test_ingest_loads_a_model_only_when_it_has_work_for_one(tmp_path):

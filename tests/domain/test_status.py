@@ -4,7 +4,7 @@ import pytest
 
 from tinytalk.domain.memory import Memory, Scope, Source, Status
 from tinytalk.domain.status import derive
-from tinytalk.language.facts.statements import WORDING
+from tinytalk.language.english import ENGLISH
 
 OSLO, ROME = {"values": {"home": "Oslo"}}, {"values": {"home": "Rome"}}
 
@@ -13,7 +13,7 @@ def derived(**files):
     written = {
         name: Memory(**{"id": name, "path": name, "text": name, "owner": "sam"} | f) for name, f in files.items()
     }
-    return derive(written, {}, WORDING)
+    return derive(written, {}, ENGLISH)
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,10 @@
 import pytest
 
-from tinytalk.vault.vault import VaultFolder
+from tinytalk.memory.opening import open_vault
 
 
 @pytest.fixture
 def vault(tmp_path):
-    opened = VaultFolder.open(tmp_path / "vault", "sam")
+    opened = open_vault(tmp_path / "vault", "sam")
     yield opened
     opened.close()

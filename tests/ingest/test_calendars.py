@@ -10,6 +10,7 @@ from icalendar import Calendar
 
 import tinytalk
 from tests.clock import clock_at
+from tests.defaults import SAM
 from tinytalk.domain.memory import Snapshot
 from tinytalk.domain.policy import Audience
 from tinytalk.domain.when import Days
@@ -157,7 +158,7 @@ SERIES = st.tuples(
 @given(SERIES, some("UTC", "Europe/London", "America/Los_Angeles", "Australia/Sydney"))
 def test_any_series_exported_and_expanded_elsewhere_gives_the_agendas_own_occasions(text, zone):
     with clock_at("2026-03-11T10:00", zone) as now:
-        memory, _ = read_memory("memories/a.md", f"---\ncreated: {now.isoformat()}\n---\n{text}".encode(), "sam")
+        memory, _ = read_memory("memories/a.md", f"---\ncreated: {now.isoformat()}\n---\n{text}".encode(), SAM)
         assume(memory.when)
         snapshot, days = Snapshot({"a": memory}), [now.date() + timedelta(day) for day in range(400)]
         own = {

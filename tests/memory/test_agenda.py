@@ -5,13 +5,14 @@ from dateutil.rrule import rrulestr
 from icalendar import Calendar
 
 from tests.clock import clock_at
+from tests.defaults import SAM
 from tinytalk.domain import policy
 from tinytalk.domain.memory import Snapshot, Status
 from tinytalk.domain.policy import Audience
 from tinytalk.domain.status import derive
 from tinytalk.errors import TinyTalkError
 from tinytalk.language import dates
-from tinytalk.language.facts.statements import WORDING
+from tinytalk.language.english import ENGLISH
 from tinytalk.memory.agenda import agenda, due, read_days
 from tinytalk.memory.agenda_file import as_ics
 from tinytalk.vault.files.memory_file import read_memory
@@ -31,8 +32,8 @@ def file(text, created=SAID, **fields):
 
 
 def vault(**files):
-    read = {name: read_memory(f"memories/{name}.md", text.encode(), "sam")[0] for name, text in files.items()}
-    return Snapshot(derive(read, {}, WORDING)[0])
+    read = {name: read_memory(f"memories/{name}.md", text.encode(), SAM)[0] for name, text in files.items()}
+    return Snapshot(derive(read, {}, ENGLISH)[0])
 
 
 def listed(snapshot, span="", **options):

@@ -11,6 +11,7 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
+from tests.defaults import SAM
 from tinytalk.chat.session import Session
 from tinytalk.chat.turn import take_turn
 from tinytalk.domain.memory import Status
@@ -119,7 +120,7 @@ class Household(RuleBasedStateMachine):
     @rule(user=USERS)
     def a_save_with_no_key_leaves_the_snapshot_as_a_fresh_reader_finds_it(self, user):
         self.say(user, f"Remember this: crate {self.value(user)} needs a new lid.")
-        kept, fresh = self.sessions[user].vault.snapshot, Reader(self.root, None, "sam").scan()
+        kept, fresh = self.sessions[user].vault.snapshot, Reader(self.root, None, SAM).scan()
         assert (kept.memories, kept.faults) == (fresh.memories, fresh.faults)
 
     @invariant()

@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from tinytalk.domain.policy import Audience
+from tinytalk.memory.opening import open_vault
 from tinytalk.retrieve.memories.retriever import Retriever
-from tinytalk.vault.vault import VaultFolder
 
 SAM = Audience("sam")
 
 
 class Desk:
     def __init__(self, root, **options):
-        self.vault = VaultFolder.open(root, "sam")
+        self.vault = open_vault(root, "sam")
         self.options = options
         self.restart()
 

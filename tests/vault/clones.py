@@ -4,9 +4,9 @@ import subprocess
 
 from tinytalk.domain.memory import Draft, Status
 from tinytalk.domain.transcript import ASSISTANT, Transcript, Utterance
+from tinytalk.memory.opening import open_vault
 from tinytalk.vault.purge import purge
 from tinytalk.vault.sync.sync import sync
-from tinytalk.vault.vault import VaultFolder
 
 
 def git(folder, *arguments):
@@ -71,7 +71,7 @@ def purge_now(vault, *asked, every=False):
 def two_machines(folder, *statements):
     """Two vaults that share these memories through a bare repository, and the memories' ids."""
     git(folder, "init", "--quiet", "--bare", "remote.git")
-    one = VaultFolder.open(folder / "one", "sam")
+    one = open_vault(folder / "one", "sam")
     ids = [save(one, text) for text in statements]
     sync(one, str(folder / "remote.git"))
     return one, clone(folder, "two"), ids
@@ -79,7 +79,7 @@ def two_machines(folder, *statements):
 
 def clone(folder, name):
     git(folder, "clone", "--quiet", "remote.git", name)
-    return VaultFolder.open(folder / name, None)
+    return open_vault(folder / name, None)
 
 
 def meet(one, two):

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pytest
 
+from tinytalk.memory.opening import open_vault
 from tinytalk.vault.files.disk import VaultError
-from tinytalk.vault.vault import VaultFolder
 
 
 def test_a_format_1_vault_opens_whole_and_unchanged(home):
     shutil.copytree(Path(__file__).parents[1] / "fixtures/format-1", home.root)
     before = home.files()
-    vault = VaultFolder.open(home.root)
+    vault = open_vault(home.root)
     vault.commit_hand_edits()
     snapshot = vault.scan()
 
@@ -57,5 +57,5 @@ def test_a_format_1_vault_opens_whole_and_unchanged(home):
 def test_a_manifest_that_cannot_be_followed_stops_the_vault_untouched(home, manifest, cause):
     home.write("vault.toml", manifest)
     with pytest.raises(VaultError, match=cause):
-        VaultFolder.open(home.root)
+        open_vault(home.root)
     assert [p.name for p in home.root.iterdir()] == ["vault.toml"]

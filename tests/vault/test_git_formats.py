@@ -7,10 +7,10 @@ import zlib
 import pytest
 
 from tests.vault.clones import git, meet, purge_now, save, talk, texts, traces_of, two_machines, write
+from tinytalk.memory.opening import open_vault
 from tinytalk.vault.files.disk import VaultError
 from tinytalk.vault.history.undo import undo
 from tinytalk.vault.sync.sync import sync
-from tinytalk.vault.vault import VaultFolder
 
 SECRET = "My safe word is Quokkaberry."
 VERSION = tuple(map(int, re.findall(r"\d+", subprocess.check_output(["git", "version"], text=True))[:2]))
@@ -42,7 +42,7 @@ def in_reftables(vault):
 
 
 def test_a_purge_leaves_nothing_and_keeps_stashes_and_undo(tmp_path, default_format):
-    vault = VaultFolder.open(tmp_path / "vault", "sam")
+    vault = open_vault(tmp_path / "vault", "sam")
     assert default_format in (vault.root / ".git/config").read_text()
     talk(vault, "one", SECRET, saved=(save(vault, SECRET),))
     git(vault.root, "commit", "--allow-empty", "-m", "Quokkaberry by hand")
@@ -78,13 +78,13 @@ def test_a_purge_reaches_the_other_machine(tmp_path, default_format):
 
 def test_a_vault_made_before_the_default_changed_can_be_purged(tmp_path, default_format):
     git(tmp_path, "init", "--object-format=sha1", *(["--ref-format=files"] if VERSION >= (2, 47) else []), "vault")
-    save(vault := VaultFolder.open(tmp_path / "vault", "sam"), SECRET)
+    save(vault := open_vault(tmp_path / "vault", "sam"), SECRET)
     purge_now(vault, "quokkaberry")
     assert traces_of("quokkaberry", vault.root) == []
 
 
 def test_no_save_is_made_on_no_branch(tmp_path, default_format):
-    vault = VaultFolder.open(tmp_path / "vault", "sam")
+    vault = open_vault(tmp_path / "vault", "sam")
     save(vault, "I keep bees.")
     git(vault.root, "checkout", "--detach")
     with pytest.raises(VaultError, match="on no branch"):
@@ -98,6 +98,6 @@ def test_a_remote_of_the_other_object_format_is_refused_for_that_reason(tmp_path
     for name, object_format in (("one", ours), ("two", theirs)):
         git(tmp_path, "init", f"--object-format={object_format}", name)
     if not empty:
-        sync(VaultFolder.open(tmp_path / "two", "sam"), str(tmp_path / "remote.git"))
+        sync(open_vault(tmp_path / "two", "sam"), str(tmp_path / "remote.git"))
     with pytest.raises(VaultError, match=f"The vault uses {ours}.*--object-format={ours}"):
-        sync(VaultFolder.open(tmp_path / "one", "sam"), str(tmp_path / "remote.git"))
+        sync(open_vault(tmp_path / "one", "sam"), str(tmp_path / "remote.git"))

@@ -9,7 +9,7 @@ import yaml
 
 from tests.clock import clock_at
 from tinytalk.domain.when import Days
-from tinytalk.vault.vault import VaultFolder
+from tinytalk.memory.opening import open_vault
 
 PROJECT = Path(__file__).parents[2]
 FORTNIGHT = Days(date(2027, 3, 1), date(2027, 3, 14))
@@ -40,5 +40,5 @@ def meaning(memory):
 @pytest.mark.parametrize("folder", RELEASED)
 def test_keys_pins_dates_and_statuses_are_as_released(folder, tmp_path):
     with clock_at("2027-01-04 09:00"):
-        memories = VaultFolder.open(shutil.copytree(PROJECT / folder, tmp_path / "vault")).scan().memories
+        memories = open_vault(shutil.copytree(PROJECT / folder, tmp_path / "vault")).scan().memories
         assert {name: meaning(memory) for name, memory in memories.items()} == RELEASED[folder]

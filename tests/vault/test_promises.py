@@ -8,17 +8,18 @@ import pytest
 from tests.vault.clones import git, go_manual, save, talk, texts, write
 from tinytalk.domain.memory import PRIVATE, Draft
 from tinytalk.domain.transcript import Utterance
+from tinytalk.language.english import ENGLISH
+from tinytalk.memory.opening import open_vault
 from tinytalk.vault.files.disk import VaultError, remove_tree
 from tinytalk.vault.health import check_repository
 from tinytalk.vault.history.review import Review
 from tinytalk.vault.history.undo import undo
 from tinytalk.vault.lint import lint
-from tinytalk.vault.vault import VaultFolder
 
 
 @pytest.fixture
 def vault(tmp_path):
-    return VaultFolder.open(tmp_path / "vault", "sam")
+    return open_vault(tmp_path / "vault", "sam")
 
 
 def mode(place):
@@ -85,7 +86,7 @@ def test_undo_brings_a_forgotten_link_back_as_a_link(vault, linked):
     applied = vault.apply("Forget", delete=["bees"])
     assert not applied.in_git
     assert str(target) in applied.warnings[0]
-    assert [memory.text for memory in undo(VaultFolder.open(vault.root)).restored] == ["I keep bees."]
+    assert [memory.text for memory in undo(open_vault(vault.root)).restored] == ["I keep bees."]
     assert link.readlink() == target
     undo(vault)
     assert (link.is_symlink(), target.read_text()) == (False, "I keep bees.\n")
@@ -115,8 +116,11 @@ def test_a_revert_restores_a_link_and_never_writes_through_one(vault, linked):
 def test_a_file_in_another_encoding_is_named_to_its_owner_alone(vault, owner, encoding):
     for folder in ("memories", "conversations"):
         write(vault, f"{folder}/a.md", f"---\nowner: {owner}\n---\nI am allergic to nuts.\n".encode(encoding))
-    assert [fault.partition(":")[0] for fault in lint(vault.root, owner)[1]] == ["memories/a.md", "conversations/a.md"]
-    assert lint(vault.root, "sam")[1] == []
+    assert [fault.partition(":")[0] for fault in lint(vault.root, ENGLISH, owner)[1]] == [
+        "memories/a.md",
+        "conversations/a.md",
+    ]
+    assert lint(vault.root, ENGLISH, "sam")[1] == []
     vault.scan()
     vault.user = owner.casefold()
     assert [fault.owner for fault in vault.scan().faults] == [vault.user]
@@ -143,21 +147,21 @@ def test_the_cache_never_holds_a_private_memory(vault):
     assert "lithium" in cache.read_text()
     assert "lupus" not in cache.read_text()
 
-    vault = VaultFolder.open(vault.root)
+    vault = open_vault(vault.root)
     vault.apply("Hide", edit={"pills": {"scope": "private"}})
     assert not cache.exists()
     vault.close()
     assert "lithium" not in cache.read_text()
-    assert texts(VaultFolder.open(vault.root)) == {"My diagnosis is lupus.", "I take lithium."}
+    assert texts(open_vault(vault.root)) == {"My diagnosis is lupus.", "I take lithium."}
 
 
 def test_a_clone_is_closed_to_other_accounts_once(vault, tmp_path):
     git(tmp_path, "clone", "vault", "copy")
     (copy := tmp_path / "copy").chmod(0o755)
-    assert "Other accounts could read" in VaultFolder.open(copy).take_notices()[0]
+    assert "Other accounts could read" in open_vault(copy).take_notices()[0]
     assert mode(copy) == 0o700
     copy.chmod(0o750)
-    assert (VaultFolder.open(copy).take_notices(), mode(copy)) == ([], 0o750)
+    assert (open_vault(copy).take_notices(), mode(copy)) == ([], 0o750)
 
 
 @pytest.mark.parametrize("first", ["a save", "a conversation"])

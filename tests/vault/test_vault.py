@@ -8,16 +8,16 @@ from pathlib import Path
 import pytest
 
 from tinytalk.domain.memory import Draft
+from tinytalk.memory.opening import open_vault
 from tinytalk.vault.files import rewrite
 from tinytalk.vault.files.disk import VaultError
-from tinytalk.vault.vault import VaultFolder
 
 BEES = Draft(text="I keep bees.", owner="sam")
 
 
 @pytest.fixture
 def vault(home):
-    return VaultFolder.open(home.root, "Sam")
+    return open_vault(home.root, "Sam")
 
 
 def texts(vault):
@@ -26,13 +26,13 @@ def texts(vault):
 
 def test_a_new_vault_is_its_own_repository_readable_by_its_user_alone(home):
     subprocess.run(["git", "init", "-q", home.root.parent], check=True)
-    vault = VaultFolder.open(home.root, "Sam")
+    vault = open_vault(home.root, "Sam")
     assert str(home.root) in vault.take_notices()[0]
     assert home.git("rev-parse", "--show-toplevel").strip() == str(home.root.resolve())
     assert home.git("rev-parse", "reviewed") == home.git("rev-parse", "HEAD")
     assert home.git("status", "--short") == ""
     assert stat.S_IMODE(home.root.stat().st_mode) == 0o700
-    assert VaultFolder.open(home.root).user == "sam"
+    assert open_vault(home.root).user == "sam"
 
 
 def test_a_save_is_one_commit_whatever_the_user_has_set_up(home, vault):
@@ -72,7 +72,7 @@ def test_a_lock_left_by_a_killed_tinytalk_is_cleared(home, vault):
 
 def test_manual_commits_leave_every_change_to_plain_git_diff(home):
     home.write("vault.toml", 'format = 1\ncommit = "manual"\n')
-    VaultFolder.open(home.root, "sam").apply("Remember", add=[BEES])
+    open_vault(home.root, "sam").apply("Remember", add=[BEES])
     assert "+I keep bees." in home.git("diff")
     assert home.git("log") == ""
 
@@ -101,7 +101,7 @@ def test_the_cache_of_files_changes_nothing(home, vault, damage):
     vault.close()
     if damage is not None:
         (vault.cache / "memories.json").write_bytes(damage)
-    assert VaultFolder.open(home.root).scan().memories == fresh
+    assert open_vault(home.root).scan().memories == fresh
 
 
 @pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])
@@ -157,8 +157,9 @@ def test_recovery_marks_the_old_file_but_never_overrules_a_later_hand_edit(home,
 
 def test_two_processes_can_found_and_fill_one_vault(home):
     script = (
-        "import sys, pathlib; from tinytalk.vault.vault import VaultFolder; from tinytalk.domain.memory import Draft\n"
-        "vault = VaultFolder.open(pathlib.Path(sys.argv[1]), 'sam')\n"
+        "import sys, pathlib; from tinytalk.memory.opening import open_vault\n"
+        "from tinytalk.domain.memory import Draft\n"
+        "vault = open_vault(pathlib.Path(sys.argv[1]), 'sam')\n"
         "for n in range(5):\n"
         "    assert not vault.apply('x', add=[Draft(text=sys.argv[2] * (n + 1), owner='sam')]).uncommitted"
     )
@@ -179,14 +180,14 @@ def test_an_edit_to_a_comment_alone_is_committed_too(home, vault):
 def test_a_large_commit_leaves_no_heap_of_loose_objects(home):
     for n in range(500):
         home.write(f"memories/{n}.md", f"Note {n}")
-    VaultFolder.open(home.root, "sam")
+    open_vault(home.root, "sam")
     assert home.git("count-objects").startswith("0 objects")
 
 
 def test_hundreds_of_memories_are_written_whole_in_one_commit(home, vault):
     wanted = sorted(f"Crate {n} needs a lid." for n in range(200))
     vault.apply("Ingest", add=[Draft(text=text, owner="sam") for text in wanted])
-    assert texts(VaultFolder.open(home.root)) == wanted
+    assert texts(open_vault(home.root)) == wanted
     assert (home.git("rev-list", "--count", "reviewed.."), home.git("status", "--short")) == ("1\n", "")
 
 
@@ -209,7 +210,7 @@ def test_an_interrupted_change_of_many_files_is_all_or_nothing(home, vault, monk
     home.write("memories/gone.md", "Gone.")
     crates = [Draft(text=f"Crate {n}.", owner="sam") for n in range(30)]
     cut_short(vault, monkeypatch, renames, add=crates, edit={"edited": {"pinned": True}}, delete=["gone"])
-    vault = VaultFolder.open(home.root)
+    vault = open_vault(home.root)
     assert texts(vault) == (sorted([*(d.text for d in crates), "Edited."]) if renames else ["Edited.", "Gone."])
     assert vault.snapshot.memories["edited"].pinned == bool(renames)
     assert ("Finished a change" in str(vault.commit_hand_edits())) == bool(renames)
@@ -221,7 +222,7 @@ def test_finishing_a_change_spares_a_file_that_was_edited_since(home, vault, mon
     file = home.write("memories/a.md", "Old.")
     cut_short(vault, monkeypatch, 1, add=[BEES, Draft(text="I row.", owner="sam")], delete=["a"])
     file.write_text("Mine now.")
-    assert "memories/a.md has been edited since" in VaultFolder.open(home.root).commit_hand_edits()[1]
+    assert "memories/a.md has been edited since" in open_vault(home.root).commit_hand_edits()[1]
     assert texts(vault) == ["I keep bees.", "I row.", "Mine now."]
 
 

@@ -7,10 +7,10 @@ import click
 
 from tinytalk.cli.options import with_settings
 from tinytalk.cli.terminal import say, tell
+from tinytalk.memory.opening import open_vault
 from tinytalk.settings import Settings
 from tinytalk.text import counted, printable
 from tinytalk.vault.history.review import Review
-from tinytalk.vault.vault import VaultFolder
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -20,7 +20,7 @@ _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 @with_settings
 def command(settings: Settings, accept: bool) -> None:
     """Show how your memories have changed since the last review."""
-    with closing(VaultFolder.open(settings.vault, settings.user)) as vault:
+    with closing(open_vault(settings.vault, settings.user)) as vault:
         review = Review(vault)
         with vault.transaction(only_reads=True) as transaction:
             changes = review.changes()

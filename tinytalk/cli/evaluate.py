@@ -9,11 +9,11 @@ from tinytalk.cli.options import with_settings
 from tinytalk.cli.terminal import progress, say
 from tinytalk.domain.memory import plain_name
 from tinytalk.domain.policy import Audience, knows_of
+from tinytalk.memory.opening import open_vault
 from tinytalk.progress import Notice
 from tinytalk.retrieve.memories.evaluate import evaluate, read_questions
 from tinytalk.retrieve.memories.retriever import Retriever
 from tinytalk.settings import Settings
-from tinytalk.vault.vault import VaultFolder
 
 
 @click.command("eval")
@@ -24,7 +24,7 @@ def command(settings: Settings, file: Path | None) -> None:
 
     FILE is a YAML list of {ask: QUESTION, needs: ID}. The default is questions.yaml in the vault.
     """
-    with closing(VaultFolder.open(settings.vault, settings.user)) as vault:
+    with closing(open_vault(settings.vault, settings.user)) as vault:
         file = file or vault.root / "questions.yaml"
         # A fault in the file should not have to wait for a first index.
         read_questions(file)

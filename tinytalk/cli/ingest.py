@@ -8,6 +8,7 @@ import click
 from tinytalk.cli.options import with_settings
 from tinytalk.cli.terminal import progress, say
 from tinytalk.errors import TinyTalkError
+from tinytalk.memory.opening import open_vault
 from tinytalk.models.backend import ChatModel
 from tinytalk.progress import Notice
 from tinytalk.settings import Settings
@@ -28,10 +29,9 @@ from tinytalk.settings import Settings
 def command(settings: Settings, path: Path, accept: bool, verbatim: bool, left_out: bool, slots: int) -> None:
     """Turn a document, or a folder of them, into memories: Markdown, text, CSV, PDF, DOCX or HTML."""
     from tinytalk.ingest.documents.documents import ingest
-    from tinytalk.vault.vault import VaultFolder
 
     with ExitStack() as stack:
-        vault = stack.enter_context(closing(VaultFolder.open(settings.vault, settings.user)))
+        vault = stack.enter_context(closing(open_vault(settings.vault, settings.user)))
         report = stack.enter_context(progress())
         for notice in vault.take_notices():
             report(Notice(notice))

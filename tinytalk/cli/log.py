@@ -6,9 +6,9 @@ import click
 
 from tinytalk.cli.options import with_settings
 from tinytalk.cli.terminal import say, tell
+from tinytalk.memory.opening import open_vault
 from tinytalk.settings import Settings
 from tinytalk.vault.history.review import Review
-from tinytalk.vault.vault import VaultFolder
 
 
 @click.command("log")
@@ -17,7 +17,7 @@ from tinytalk.vault.vault import VaultFolder
 def command(settings: Settings, limit: int) -> None:
     """List the changes to your memories and the soul, newest first."""
     with (
-        closing(VaultFolder.open(settings.vault, settings.user)) as vault,
+        closing(open_vault(settings.vault, settings.user)) as vault,
         vault.transaction(only_reads=True) as taken_up,
     ):
         notes = [*vault.take_notices(), *taken_up.warnings]

@@ -9,9 +9,9 @@ import click
 from tinytalk.cli.options import with_settings
 from tinytalk.cli.terminal import say, tell
 from tinytalk.errors import TinyTalkError
+from tinytalk.memory.opening import open_vault
 from tinytalk.settings import Settings
 from tinytalk.vault.purge import purge
-from tinytalk.vault.vault import VaultFolder
 
 _NOTHING_NAMED = "Missing argument 'ID-OR-WORDS'."
 
@@ -25,7 +25,7 @@ def command(settings: Settings, asked: tuple[str, ...], every: bool, yes: bool) 
     """Remove a memory for good, even a forgotten one: from history, conversations, indexes and traces."""
     if not asked and not (settings.vault.expanduser() / ".git").exists():
         raise click.UsageError(_NOTHING_NAMED)
-    with closing(VaultFolder.open(settings.vault, settings.user)) as vault:
+    with closing(open_vault(settings.vault, settings.user)) as vault:
         if finished := purge.finish_interrupted(vault):
             _tell(finished.warnings)
             _conclude(finished, "\n".join(["Finished a purge that had been interrupted.", *finished.findings()]))

@@ -9,10 +9,10 @@ import click
 from tinytalk.cli.options import with_settings
 from tinytalk.cli.terminal import say, tell
 from tinytalk.errors import TinyTalkError
+from tinytalk.memory.opening import open_vault
 from tinytalk.settings import Settings
 from tinytalk.text import printable
 from tinytalk.vault.sync.sync import NeedsConsent, sync
-from tinytalk.vault.vault import VaultFolder
 
 
 @click.command("sync")
@@ -22,7 +22,7 @@ from tinytalk.vault.vault import VaultFolder
 def command(settings: Settings, remote: str | None, yes: bool) -> None:
     """Exchange changes with REMOTE: a git remote's name, a URL or a path. It is remembered."""
     interactive = sys.stdin is not None and sys.stdin.isatty()
-    with closing(VaultFolder.open(settings.vault, settings.user)) as vault:
+    with closing(open_vault(settings.vault, settings.user)) as vault:
         for notice in vault.take_notices():
             tell(notice)
         try:

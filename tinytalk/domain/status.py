@@ -1,26 +1,19 @@
 """Status is derived from the whole vault, not only read from a file."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from datetime import datetime
 
 from tinytalk.domain import policy
 from tinytalk.domain.memory import Fault, Memory, Source, Status
 from tinytalk.domain.references import References
 from tinytalk.domain.when import Bearing
+from tinytalk.domain.wording import Wording
 
 _Links = dict[str, tuple[str, ...]]
 _WAITING = (Status.PENDING, Status.PROPOSED)
 _RIVALS_NAMED = 20
-
-
-@dataclass(frozen=True)
-class Wording:
-    """The two things that take English."""
-
-    same_value: Callable[[str, str], bool]
-    describe_key: Callable[[str], str]
 
 
 def derive(

@@ -58,7 +58,7 @@ class Inbox:
                 text=each.text, owner=self._vault.user, status=Status.PROPOSED, source=Source.INFERRED, origin=origin
             )
             name = f"offer-{each.said:%Y%m%d-%H%M%S}-{at:02}-{memory_file.random_ending()}.md"
-            self._write(name, memory_file.render(draft, each.said))
+            self._write(name, memory_file.render(draft, each.said, self._vault.wording))
 
     def remove(self, texts: Iterable[str]) -> None:
         gists = set(map(gist, texts))
@@ -101,7 +101,7 @@ class Inbox:
     def _files(self) -> dict[Path, Statement]:
         found = {}
         for file in sorted(self._folder.glob(_OFFERS)):
-            offer, _ = memory_file.read_memory(f"{INBOX}/{file.name}", _read(file), self._vault.default_owner)
+            offer, _ = memory_file.read_memory(f"{INBOX}/{file.name}", _read(file), self._vault.defaults)
             if offer and offer.owner == self._vault.user:
                 found[file] = Statement(offer.text, offer.created, offer.origin or "")
         return found

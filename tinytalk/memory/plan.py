@@ -9,6 +9,7 @@ from tinytalk.domain.memory import GLOBAL, PRIVATE, Draft, Memory, Reach, Scope,
 from tinytalk.domain.policy import Audience, authority, not_yet, over
 from tinytalk.domain.receipt import Outcome
 from tinytalk.language import dates
+from tinytalk.language.english import ENGLISH
 from tinytalk.language.facts.statements import read_facts, same_value
 from tinytalk.language.instructions.kinds import is_about_every_reply, is_instruction
 from tinytalk.language.reading import LIKELY, Effect, Kind, Reading
@@ -21,7 +22,7 @@ from tinytalk.memory.judge import Change, Judge, change_to
 from tinytalk.memory.keying import key_for
 from tinytalk.memory.tags import tags_for
 from tinytalk.vault.files.front_matter import FieldValue
-from tinytalk.vault.files.memory_file import NO_KEY, facts_of, values_set
+from tinytalk.vault.files.memory_file import NO_KEY, values_set
 
 _STANDING = (Status.CURRENT, Status.CONFLICT)
 _SURELY_NO_WISH, _SURELY_A_WISH = 0.05, 0.9
@@ -109,9 +110,9 @@ def _prepare(
         options = replace(options, scope=PRIVATE)
     later = dates.starts_later(text, said)
     peers = _peers(owner, options, memories, audience, later=later)
-    facts = facts_of(text, dates.read_when(text, said))
+    facts = ENGLISH.facts_of(text, dates.read_when(text, said))
     reading = judge.reader.read(dates.as_begun(text) if later else text)
-    key = options.key or key_for(reading, values_set(text, facts, None))
+    key = options.key or key_for(reading, values_set(text, facts, None, ENGLISH))
     if key and key not in (options.key, NO_KEY) and _adds_to_its_slot(reading, key, peers, judge):
         key = None
     draft = Draft(
@@ -127,7 +128,9 @@ def _prepare(
         tags=tags_for(reading, judge.subject_of(text)),
         created=said,
     )
-    return _Save(draft, options, Words(reading.text, values_set(text, facts, key)), peers, later, bool(statement.said))
+    return _Save(
+        draft, options, Words(reading.text, values_set(text, facts, key, ENGLISH)), peers, later, bool(statement.said)
+    )
 
 
 def _adds_to_its_slot(reading: Reading, key: str, peers: Sequence[Memory], judge: Judge) -> bool:

@@ -21,6 +21,7 @@ from tinytalk.memory.agenda import Agenda, agenda, due, read_days
 from tinytalk.memory.change import is_news
 from tinytalk.memory.inbox import Inbox
 from tinytalk.memory.judge import LONGEST_COMPARED, Judge
+from tinytalk.memory.opening import open_vault
 from tinytalk.memory.plan import SaveOptions, copies_of
 from tinytalk.memory.ringing import Bell
 from tinytalk.memory.settle import OpenQuestion, Side
@@ -33,7 +34,6 @@ from tinytalk.vault.files.front_matter import FieldValue
 from tinytalk.vault.history import timeline
 from tinytalk.vault.history.departed import Departed
 from tinytalk.vault.history.timeline import Period
-from tinytalk.vault.vault import VaultFolder
 
 if TYPE_CHECKING:
     from tinytalk.retrieve.conversations.search import ConversationSearch
@@ -45,7 +45,7 @@ class MemoryService:
     """One person's view of a vault. What reads works on the last `catch_up` or `scan`."""
 
     def __init__(self, settings: Settings) -> None:
-        self.vault = VaultFolder.open(settings.vault, settings.user)
+        self.vault = open_vault(settings.vault, settings.user)
         self.project = (
             plain_name(settings.project or (settings.project_dir.name if settings.project_dir else "")) or None
         )

@@ -4,7 +4,9 @@ import contextlib
 from pathlib import Path
 
 from tinytalk.domain.memory import Fault, Status, knows_of
+from tinytalk.domain.wording import Wording
 from tinytalk.vault.files import manifest
+from tinytalk.vault.files.defaults import Defaults
 from tinytalk.vault.files.disk import VaultError
 from tinytalk.vault.files.layout import SOUL
 from tinytalk.vault.files.reader import Reader, read_file
@@ -12,7 +14,7 @@ from tinytalk.vault.files.transcripts import TranscriptError, Transcripts
 from tinytalk.vault.vault import checked_user, login
 
 
-def lint(root: Path, user: str | None) -> tuple[int, list[str]]:
+def lint(root: Path, wording: Wording, user: str | None) -> tuple[int, list[str]]:
     """How many of the user's memories can be read, and what is wrong. Other owners' files are passed over."""
     if not root.is_dir():
         raise VaultError(f"There is no vault at {root}. Name one with --vault.")
@@ -20,7 +22,8 @@ def lint(root: Path, user: str | None) -> tuple[int, list[str]]:
     with contextlib.suppress(VaultError):
         owner = manifest.read_manifest(read_file(root, manifest.FILE) or b"").owner
     user = checked_user(user or owner or login())
-    snapshot = Reader(root, None, owner or user, user).scan()
+    defaults = Defaults(owner or user, wording)
+    snapshot = Reader(root, None, defaults, user).scan()
     # A folder that is not yet a vault gets its soul on first use.
     faults = [fault for fault in snapshot.faults if (root / fault.path).exists() or fault.path != SOUL]
     memories, named = snapshot.memories, {fault.path for fault in faults}
@@ -30,7 +33,7 @@ def lint(root: Path, user: str | None) -> tuple[int, list[str]]:
             faults.append(Fault(memory.path, 1, f"it is not settled with {rivals}; /settle answers that", memory.owner))
     found = [str(fault) for fault in sorted(faults, key=lambda f: (f.path, f.line)) if knows_of(user, fault.owner)]
 
-    transcripts = Transcripts(root, owner or user, user)
+    transcripts = Transcripts(root, defaults, user)
     for conversation_id in sorted(transcripts.stamps()):
         try:
             transcripts.read(conversation_id)

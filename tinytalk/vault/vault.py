@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tinytalk.domain.memory import EVERYONE, Draft, Fault, Snapshot, plain_name
+from tinytalk.domain.wording import Wording
 from tinytalk.text import excerpt
 from tinytalk.vault import create
 from tinytalk.vault.files import manifest
+from tinytalk.vault.files.defaults import Defaults
 from tinytalk.vault.files.disk import LinkTo, VaultError, unwritable
 from tinytalk.vault.files.edits import Edits
 from tinytalk.vault.files.front_matter import FieldValue
@@ -59,7 +61,8 @@ def checked_user(name: str) -> str:
 class VaultFolder:
     """The folder and its repository. The public `tinytalk.Vault` is a whole session on one."""
 
-    def __init__(self, root: Path, user: str | None = None) -> None:
+    def __init__(self, root: Path, wording: Wording, user: str | None = None) -> None:
+        self.wording = wording
         self.root = root = root.expanduser().absolute()
         self.cache: Path | None = None
         if root.exists() and not root.is_dir():
@@ -68,7 +71,9 @@ class VaultFolder:
         user = checked_user(user or settings.owner or login())
         self.repository = Repository(root, user)
         self._lock = VaultLock(root, self.repository.git_dir)
-        self._reader = Reader(root, root / CACHE, settings.owner or user, user, manual=settings.manual)
+        self._reader = Reader(
+            root, root / CACHE, Defaults(settings.owner or user, wording), user, manual=settings.manual
+        )
         self._writer = Writer(self.repository, self._reader)
         self._transaction: Transaction | None = None
         self._notices: list[str] = []
@@ -82,11 +87,6 @@ class VaultFolder:
                 raise
             self.cache = None
             self._notices.append(f"Memories can be read, but nothing can be saved. {error}")
-
-    @classmethod
-    def open(cls, root: Path, user: str | None = None) -> "VaultFolder":
-        """Open a vault, or make one of a missing, empty or hand-made folder."""
-        return cls(root, user)
 
     @property
     def user(self) -> str:
@@ -102,8 +102,8 @@ class VaultFolder:
         return self._writer.uncommitted
 
     @property
-    def default_owner(self) -> str:
-        return self._reader.owner
+    def defaults(self) -> Defaults:
+        return self._reader.defaults
 
     @property
     def manual(self) -> bool:
@@ -115,7 +115,7 @@ class VaultFolder:
 
     @property
     def transcripts(self) -> Transcripts:
-        return Transcripts(self.root, self.default_owner, self.user)
+        return Transcripts(self.root, self.defaults, self.user)
 
     def take_notices(self) -> list[str]:
         notices, self._notices = self._notices, []
@@ -171,7 +171,7 @@ class VaultFolder:
     ) -> Applied:
         """Add, edit and delete memories as one change, or raise and leave the vault as it was."""
         with self.transaction(scanned=True) as transaction:
-            edits = Edits(self.root, self.default_owner, self.snapshot)
+            edits = Edits(self.root, self.defaults, self.snapshot)
             added = list(edits.additions(add))
             edited = [edits.edit(memory_id, fields) for memory_id, fields in (edit or {}).items()]
             ids = tuple(id_of(rewrite.path) or "" for rewrite in added)
@@ -257,7 +257,7 @@ class VaultFolder:
 
     def _git_has(self, deleted: Sequence[Rewrite]) -> bool:
         def text(path: str, content: bytes | None) -> str | None:
-            memory = read_memory(path, content or b"", self.default_owner)[0]
+            memory = read_memory(path, content or b"", self.defaults)[0]
             return memory.text if memory else None
 
         if any(rewrite.of_a_link or "\n" in rewrite.path for rewrite in deleted):

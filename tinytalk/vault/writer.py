@@ -169,7 +169,7 @@ class Writer:
 
     def _finish_replacements(self) -> list[str]:
         """Do step 3 of each replacement that lacks it."""
-        unfinished = list(Edits(self._root, self._reader.owner, self._reader.scan()).unfinished_replacements())
+        unfinished = list(Edits(self._root, self._reader.defaults, self._reader.scan()).unfinished_replacements())
         if unfinished:
             carry_out(self._root, [mark for _, _, mark in unfinished])
             self._reader.scan()

@@ -9,7 +9,7 @@ from tests.household import suggest
 from tinytalk.domain.memory import Source, Status
 from tinytalk.errors import TinyTalkError
 from tinytalk.ingest.chats.chats import import_chats
-from tinytalk.vault.vault import VaultFolder
+from tinytalk.memory.opening import open_vault
 
 NOON = datetime(2024, 3, 14, 12, tzinfo=UTC)
 
@@ -99,7 +99,7 @@ def test_a_second_import_adds_nothing_and_a_grown_conversation_only_its_new_mess
 
 def test_each_owner_gets_their_own_copy(vault, tmp_path):
     import_chats(file := save(tmp_path, [chatgpt(("user", "Hello"))]), vault)
-    assert import_chats(file, VaultFolder.open(vault.root, "bo")).added == 1
+    assert import_chats(file, open_vault(vault.root, "bo")).added == 1
 
 
 def test_a_malformed_conversation_is_named_and_the_rest_go_on(vault, tmp_path):

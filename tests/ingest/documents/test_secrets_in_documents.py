@@ -3,7 +3,7 @@ import pytest
 from tinytalk.ingest.documents.documents import ingest
 from tinytalk.ingest.documents.editions import PastIngests
 from tinytalk.ingest.documents.readers import read_document
-from tinytalk.vault.vault import VaultFolder
+from tinytalk.memory.opening import open_vault
 
 FERRY = "The Ostra ferry leaves at 7:40."
 ROWS = "<tr><th>Site</th><th>User</th><th>PW</th></tr><tr><td>Shop</td><td>Kim</td><td>moonbeam</td></tr>"
@@ -23,7 +23,7 @@ ROWS = "<tr><th>Site</th><th>User</th><th>PW</th></tr><tr><td>Shop</td><td>Kim</
     ],
 )
 def test_a_documents_secrets_are_private_and_no_model_reads_them(tmp_path, name, text):
-    vault, folder = VaultFolder.open(tmp_path / "vault", "sam"), tmp_path / "documents"
+    vault, folder = open_vault(tmp_path / "vault", "sam"), tmp_path / "documents"
     folder.mkdir()
     (folder / name).write_text(text)
     (folder / "ferry.txt").write_text(FERRY)

@@ -7,16 +7,16 @@ from tinytalk.domain.memory import PRIVATE, Draft, Scope, Source, Status
 from tinytalk.domain.policy import Audience
 from tinytalk.domain.transcript import ACKNOWLEDGEMENT, Transcript, Utterance
 from tinytalk.language.intents.search_query import read_query
+from tinytalk.memory.opening import open_vault
 from tinytalk.models.embedders import load_encoder, load_static
 from tinytalk.retrieve.conversations.search import ConversationSearch
 from tinytalk.vault.files.transcripts import Transcripts
 from tinytalk.vault.history.departed import Departed
-from tinytalk.vault.vault import VaultFolder
 
 
 class Chats:
     def __init__(self, root):
-        self.vault = VaultFolder.open(root, "sam")
+        self.vault = open_vault(root, "sam")
         self.archive = ConversationSearch(self.vault.cache, Departed(self.vault))
 
     def write(self, name, *lines, owner="sam", day="2024-03-14", **marks):

@@ -1,14 +1,14 @@
 import pytest
 
 from tests.vault.clones import save, texts, write
-from tinytalk.vault.vault import VaultFolder
+from tinytalk.memory.opening import open_vault
 
 MEDS = "I take lithium every evening."
 
 
 @pytest.fixture
 def vault(tmp_path):
-    return VaultFolder.open(tmp_path / "vault", "sam")
+    return open_vault(tmp_path / "vault", "sam")
 
 
 @pytest.mark.parametrize(

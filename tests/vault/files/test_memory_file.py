@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.defaults import SAM
 from tinytalk.domain.memory import Draft, knows_of
+from tinytalk.language.english import ENGLISH
 from tinytalk.vault.files.front_matter import UnreadableError, unix_lines, with_fields
 from tinytalk.vault.files.memory_file import id_of, new_id, read_memory, render
 
@@ -14,7 +16,7 @@ CLEAN = (
 
 
 def read(text):
-    return read_memory("memories/a.md", text if isinstance(text, bytes) else text.encode(), "sam")
+    return read_memory("memories/a.md", text if isinstance(text, bytes) else text.encode(), SAM)
 
 
 @pytest.mark.parametrize(
@@ -120,16 +122,16 @@ PRINTABLE = st.characters(exclude_categories=["Cs", "Cc"], include_characters="\
 @given(st.text(PRINTABLE).filter(str.strip), st.text(st.sampled_from("a:#[]'\"-é& *"), min_size=1).filter(str.strip))
 def test_any_text_comes_back_as_it_was_saved(text, origin):
     draft = Draft(text=f"{text}\n---\nstatus: superseded", owner="no", origin=origin, supersedes=("01", "a: b"))
-    memory, faults = read(render(draft, datetime.now().astimezone()))
+    memory, faults = read(render(draft, datetime.now().astimezone(), ENGLISH))
     assert faults == ()
     assert (memory.text, memory.status, memory.owner) == (unix_lines(draft.text).strip(), "current", "no")
     assert (memory.origin, memory.supersedes) == (" ".join(origin.split()), ("01", "a: b"))
-    assert set(new_id(draft)) <= set("abcdefghijklmnopqrstuvwxyz0123456789-")
+    assert set(new_id(draft, ENGLISH)) <= set("abcdefghijklmnopqrstuvwxyz0123456789-")
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "mac-roman", "utf-16"])
 def test_a_file_that_is_not_utf8_is_named_to_its_accented_owner_alone(encoding):
-    _, [fault] = read_memory("memories/a.md", "---\nowner: José\n---\nNuts.\n".encode(encoding), "sam")
+    _, [fault] = read_memory("memories/a.md", "---\nowner: José\n---\nNuts.\n".encode(encoding), SAM)
     assert [user for user in ("josé", "josh", "sam") if knows_of(user, fault.owner)] == ["josé"]
 
 
@@ -138,7 +140,7 @@ def test_a_file_that_is_not_utf8_is_named_to_its_accented_owner_alone(encoding):
     [("draft", "`status: current`"), ("active", "`status: current`"), ("superceded", "`status: superseded`")],
 )
 def test_an_unknown_status_comes_with_its_fix(status, fix):
-    memory, [fault] = read_memory("memories/a.md", f"---\nstatus: {status}\n---\nBees.".encode(), "sam")
+    memory, [fault] = read_memory("memories/a.md", f"---\nstatus: {status}\n---\nBees.".encode(), SAM)
     assert (memory, fault.line) == (None, 2)
     assert fix in fault.cause
 
@@ -155,18 +157,18 @@ def test_an_unknown_status_comes_with_its_fix(status, fix):
     ],
 )
 def test_when_overrules_the_body(written, first, last):
-    memory, faults = read_memory("memories/a.md", f"---\nwhen: {written}\n---\nVet on 3 May 2027.".encode(), "sam")
+    memory, faults = read_memory("memories/a.md", f"---\nwhen: {written}\n---\nVet on 3 May 2027.".encode(), SAM)
     assert (memory.when.first, memory.when.last, faults) == (date(2027, 3, first), date(2027, 3, last), ())
 
 
 @pytest.mark.parametrize("written", ["pigs fly", "2027-03-19/2027-03-12", "2027-02-30", "0001-01-01", "{a: b}"])
 def test_a_when_that_cannot_be_read_is_a_warning(written):
-    memory, [fault] = read_memory("memories/a.md", f"---\nwhen: {written}\n---\nVet.".encode(), "sam")
+    memory, [fault] = read_memory("memories/a.md", f"---\nwhen: {written}\n---\nVet.".encode(), SAM)
     assert (memory.when, fault.line) == (None, 2)
 
 
 @pytest.mark.parametrize("avoid", [None, (), ("nuts", "no")])
 def test_a_drafts_when_and_avoid_come_back(avoid):
     draft = Draft(text="Vet.", owner="sam", when="2027-03-14", avoid=avoid)
-    memory, _ = read_memory("memories/a.md", render(draft, datetime.now().astimezone()), "sam")
+    memory, _ = read_memory("memories/a.md", render(draft, datetime.now().astimezone(), ENGLISH), SAM)
     assert (memory.when.first, memory.avoid) == (date(2027, 3, 14), avoid)

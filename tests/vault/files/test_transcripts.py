@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.defaults import BO, SAM
 from tinytalk.domain.transcript import Transcript, Utterance
 from tinytalk.vault.files.transcripts import TranscriptError, Transcripts, parse, render
 
@@ -20,15 +21,15 @@ def test_nothing_that_is_said_can_change_a_transcripts_structure(texts, windows)
     )
     conversation = Transcript(id="c", owner="sam", title="a: [b", started=NOON, messages=tuple(said))
     content = render(conversation)
-    assert parse("c", content.replace(b"\n", b"\r\n") if windows else content, "bo") == conversation
+    assert parse("c", content.replace(b"\n", b"\r\n") if windows else content, BO) == conversation
 
 
 def test_a_damaged_comment_leaves_a_private_turn_private():
-    [said] = parse("c", '## sam · undated <!-- {"id": "1", "private": tru -->\n> x'.encode(), "sam").messages
+    [said] = parse("c", '## sam · undated <!-- {"id": "1", "private": tru -->\n> x'.encode(), SAM).messages
     assert said.private
 
 
 def test_an_id_cannot_lead_out_of_the_folder(tmp_path):
     (tmp_path / "soul.md").write_text("x")
     with pytest.raises(TranscriptError, match="no conversation"):
-        Transcripts(tmp_path, "sam").read("../soul")
+        Transcripts(tmp_path, SAM).read("../soul")

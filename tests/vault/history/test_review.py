@@ -3,14 +3,14 @@ import pytest
 from tests.vault.clones import git, go_manual, save, texts, write
 from tinytalk.domain.memory import Status
 from tinytalk.errors import TinyTalkError
+from tinytalk.memory.opening import open_vault
 from tinytalk.vault.history.review import Kind, Review
 from tinytalk.vault.history.undo import undo
-from tinytalk.vault.vault import VaultFolder
 
 
 @pytest.fixture
 def vault(tmp_path):
-    return VaultFolder.open(tmp_path / "vault", "sam")
+    return open_vault(tmp_path / "vault", "sam")
 
 
 def shown(vault):
@@ -51,7 +51,7 @@ def test_keeping_one_file_leaves_the_rest_and_keeping_all_reaches_head(vault):
 
 
 def test_another_owners_changes_are_neither_shown_nor_accepted(vault):
-    bo = VaultFolder.open(vault.root, "bo")
+    bo = open_vault(vault.root, "bo")
     save(bo, "The present is a telescope.")
     save(bo, "Dinner is at six.", owner="everyone")
     write(vault, "memories/telescope.md", "---\nOwner: Bo\nscope: [\n---\nA broken telescope.")
@@ -70,7 +70,7 @@ def test_another_owners_changes_are_neither_shown_nor_accepted(vault):
 
 def test_a_file_that_changed_owner_shows_only_the_users_side(vault):
     write(vault, "memories/a.md", "---\nowner: bo\n---\nA telescope.\n")
-    Review(VaultFolder.open(vault.root, "bo")).keep()
+    Review(open_vault(vault.root, "bo")).keep()
     write(vault, "memories/a.md", "A kite.\n")
     assert "+A kite." in shown(vault)
     assert "telescope" not in shown(vault)
@@ -80,7 +80,7 @@ def test_a_file_that_changed_owner_shows_only_the_users_side(vault):
 
 def test_review_works_with_manual_commits_and_no_commit_at_all(tmp_path):
     (tmp_path / "vault.toml").write_text('commit = "manual"\n')
-    vault = VaultFolder.open(tmp_path, "sam")
+    vault = open_vault(tmp_path, "sam")
     bees, kite = save(vault, "I keep bees."), save(vault, "I fly a kite.")
     write(vault, "memories/.a.md.swp", "leftover")
     assert Review(vault).log() == []

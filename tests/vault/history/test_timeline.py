@@ -5,13 +5,13 @@ import pytest
 
 from tests.vault.clones import git, go_manual, save, write
 from tinytalk.domain.memory import Status
+from tinytalk.memory.opening import open_vault
 from tinytalk.vault.history.timeline import Fate, as_of, forgotten, timeline
-from tinytalk.vault.vault import VaultFolder
 
 
 @pytest.fixture
 def vault(tmp_path):
-    return VaultFolder.open(tmp_path / "vault", "sam")
+    return open_vault(tmp_path / "vault", "sam")
 
 
 def story(vault, memory_id):

@@ -4,19 +4,20 @@ import json
 
 import pytest
 
+from tests.defaults import SAM
 from tests.vault.clones import git, go_manual, purge_now, said, save, talk, texts, traces_of, write
 from tinytalk.domain.transcript import ACKNOWLEDGEMENT
+from tinytalk.memory.opening import open_vault
 from tinytalk.vault.files.disk import remove_tree
 from tinytalk.vault.purge import purge
 from tinytalk.vault.purge.redact import Copy, Redactor
-from tinytalk.vault.vault import VaultFolder
 
 SECRET = "My safe word is Quokkaberry."
 
 
 @pytest.fixture
 def vault(tmp_path):
-    return VaultFolder.open(tmp_path / "vault", "sam")
+    return open_vault(tmp_path / "vault", "sam")
 
 
 def outcome(vault, *asked):
@@ -168,7 +169,7 @@ def test_another_repository_behind_a_link_is_named_as_not_searched(vault, tmp_pa
     ],
 )
 def test_the_search_sees_through_quoting_and_escapes(content, holds):
-    redactor = Redactor([Copy("memories/a.md", "My PIN at the café is 12-34.".encode(), "sam")])
+    redactor = Redactor([Copy("memories/a.md", "My PIN at the café is 12-34.".encode(), SAM)])
     assert redactor.holds_the_words(content) == holds
 
 

@@ -4,11 +4,12 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from tests.defaults import SAM
 from tests.vault.clones import git, purge_now, said, save, talk, write
 from tinytalk.errors import TinyTalkError
+from tinytalk.memory.opening import open_vault
 from tinytalk.vault.purge import purge
 from tinytalk.vault.purge.redact import Copy, Redactor
-from tinytalk.vault.vault import VaultFolder
 
 SECRET = "Guest password is hunter22."
 NAMES = st.sampled_from(["wi-fi", "2031-03-01", "gym", "README", "to-do-list", "1", "id", "c++", "home/wi-fi"])
@@ -46,7 +47,7 @@ def expected(path, lines):
 @settings(max_examples=300)
 @given(NAMES, FILES, LINES, st.sampled_from(["\n", "\r\n"]))
 def test_a_reference_goes_and_a_word_stays(name, path, lines, end):
-    redactor = Redactor([Copy(f"memories/{name}.md", SECRET.encode(), "sam")])
+    redactor = Redactor([Copy(f"memories/{name}.md", SECRET.encode(), SAM)])
     assert redactor.clean(path, spelt(path, lines, name, end)) == spelt(path, expected(path, lines), name, end)
 
 
@@ -62,7 +63,7 @@ def every_line(vault):
 @settings(max_examples=5, phases=[Phase.generate])
 @given(NAMES, st.lists(st.tuples(FILES, LINES), min_size=2, max_size=5))
 def test_the_plan_shows_every_line_that_changes_and_no_other(tmp_path_factory, name, edits):
-    vault = VaultFolder.open(tmp_path_factory.mktemp("vault"), "sam")
+    vault = open_vault(tmp_path_factory.mktemp("vault"), "sam")
     write(vault, f"memories/{name}.md", SECRET)
     talk(vault, "chat", "Tea?", f"The {name} is slow.", SECRET, "Noted.", "Coffee?")
     for number, (path, lines) in enumerate(edits):
@@ -82,7 +83,7 @@ def test_the_plan_shows_every_line_that_changes_and_no_other(tmp_path_factory, n
 
 @pytest.fixture
 def vault(tmp_path):
-    return VaultFolder.open(tmp_path / "vault", "sam")
+    return open_vault(tmp_path / "vault", "sam")
 
 
 def test_a_link_that_means_a_namesake_stays(vault):
@@ -98,7 +99,7 @@ def test_files_and_subjects_that_only_resemble_it_stay(vault):
     vault.commit_hand_edits()
     kept = [write(vault, path, "Something else.") for path in ("memories/a.mdx", ".trash/a.md")]
     save(vault, "I like steak and tea.")
-    save(VaultFolder.open(vault.root, "bo"), "Tea")
+    save(open_vault(vault.root, "bo"), "Tea")
     purge_now(vault, "a")
     assert all(file.exists() for file in kept)
     assert git(vault.root, "log", "--format=%s").count("Remember: ") == 2
@@ -122,4 +123,4 @@ def test_a_line_that_appears_after_the_plan_stops_the_purge(vault):
     ],
 )
 def test_a_year_alone_does_not_blank_a_message(memory, message, goes):
-    assert Redactor([Copy("memories/a.md", memory.encode(), "sam")]).echoes(message) == goes
+    assert Redactor([Copy("memories/a.md", memory.encode(), SAM)]).echoes(message) == goes

@@ -3,18 +3,18 @@ import pytest
 from tests.vault.clones import git, go_manual, purge_now, said, save, talk, texts, traces_of, write
 from tinytalk.domain.memory import PRIVATE
 from tinytalk.errors import TinyTalkError
+from tinytalk.memory.opening import open_vault
 from tinytalk.vault.history.review import Review
 from tinytalk.vault.history.timeline import timeline
 from tinytalk.vault.history.undo import undo
 from tinytalk.vault.purge import apply, purge
-from tinytalk.vault.vault import VaultFolder
 
 SECRET = "My safe word is Quokkaberry."
 
 
 @pytest.fixture
 def vault(tmp_path):
-    return VaultFolder.open(tmp_path / "vault", "sam")
+    return open_vault(tmp_path / "vault", "sam")
 
 
 def assert_gone(vault, word="quokkaberry"):
@@ -134,7 +134,7 @@ def test_purging_one_side_of_a_conflict_settles_the_other(vault):
 def test_it_works_with_manual_commits(tmp_path, committed):
     if not committed:
         (tmp_path / "vault.toml").write_text('commit = "manual"\n')
-    vault = VaultFolder.open(tmp_path, "sam")
+    vault = open_vault(tmp_path, "sam")
     go_manual(vault)
     save(vault, "I keep bees.")
     save(vault, SECRET, owner="everyone")
@@ -167,7 +167,7 @@ def test_a_broken_file_can_be_purged(vault):
 
 
 def test_other_people_and_other_memories_are_left_alone(vault):
-    bo = VaultFolder.open(vault.root, "bo")
+    bo = open_vault(vault.root, "bo")
     theirs = save(bo, "I live in Lisbon.")
     talk(bo, "bo", "I live in Lisbon.")
     mine, sister = save(vault, "I live in Lisbon."), save(vault, "My sister lives in Lisbon.")
@@ -201,7 +201,7 @@ def test_an_interrupted_purge_is_finished_by_the_next(vault, monkeypatch, step):
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(apply, step, interrupt)
         purge_now(vault, "quokkaberry")
-    vault = VaultFolder.open(vault.root, "sam")
+    vault = open_vault(vault.root, "sam")
     vault.commit_hand_edits()
     assert purge.finish_interrupted(vault)
     assert_gone(vault)

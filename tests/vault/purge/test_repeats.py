@@ -1,16 +1,16 @@
 import pytest
 
 from tests.vault.clones import git, meet, purge_now, said, save, talk, traces_of, two_machines
+from tinytalk.memory.opening import open_vault
 from tinytalk.vault.files.disk import VaultError
 from tinytalk.vault.purge import purge
-from tinytalk.vault.vault import VaultFolder
 
 PURGED = "[purged]"
 
 
 @pytest.fixture
 def vault(tmp_path):
-    return VaultFolder.open(tmp_path / "vault", "sam")
+    return open_vault(tmp_path / "vault", "sam")
 
 
 def test_repeats_are_found_by_a_telling_word_and_shown_in_the_plan(vault):

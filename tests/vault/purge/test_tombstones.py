@@ -2,11 +2,12 @@ import unicodedata
 
 import pytest
 
+from tests.defaults import SAM
 from tinytalk.vault.purge.redact import Copy
 from tinytalk.vault.purge.tombstones import Tombstone, fingerprint
 
 FILE = "---\nowner: sam\n---\nI like the café.\n"
-TOMBSTONE = Tombstone.of([Copy("memories/a.md", FILE.encode(), "sam")])
+TOMBSTONE = Tombstone.of([Copy("memories/a.md", FILE.encode(), SAM)])
 
 
 @pytest.mark.parametrize(
@@ -21,4 +22,4 @@ TOMBSTONE = Tombstone.of([Copy("memories/a.md", FILE.encode(), "sam")])
     ],
 )
 def test_a_tombstone_stands_for_one_name_and_text_however_the_file_is_saved(path, content, matches):
-    assert (fingerprint(Copy(path, content.encode(), "sam")) in TOMBSTONE.fingerprints) == matches
+    assert (fingerprint(Copy(path, content.encode(), SAM)) in TOMBSTONE.fingerprints) == matches

@@ -7,24 +7,24 @@ from tests.vault.clones import clone, git, go_manual, meet, said, save, talk, te
 from tinytalk.domain.memory import PRIVATE, Status
 from tinytalk.domain.transcript import Utterance
 from tinytalk.errors import TinyTalkError
+from tinytalk.memory.opening import open_vault
 from tinytalk.vault.history.undo import undo
 from tinytalk.vault.sync import checkout
 from tinytalk.vault.sync.remote import Remote
 from tinytalk.vault.sync.sync import NeedsConsent, sync
-from tinytalk.vault.vault import VaultFolder
 
 
 @pytest.mark.parametrize("branch", ["main", "master"])
 def test_a_plain_clone_of_the_remote_is_a_working_vault(tmp_path, monkeypatch, branch):
     git(tmp_path, "init", "--bare", f"--initial-branch={branch}", "./-remote.git")
-    vault = VaultFolder.open(tmp_path / "one", "sam")
+    vault = open_vault(tmp_path / "one", "sam")
     write(vault, "memories/bees.md", "I keep bees.")
     monkeypatch.chdir(tmp_path)
     assert sync(vault, "-remote.git").sent
     monkeypatch.chdir(vault.root)
     assert str(sync(vault, None)) == str(sync(vault, "origin")) == f"Synced with {tmp_path}/-remote.git: up to date."
     git(tmp_path, "clone", "./-remote.git", "two")
-    assert texts(VaultFolder.open(tmp_path / "two", None)) == {"I keep bees."}
+    assert texts(open_vault(tmp_path / "two", None)) == {"I keep bees."}
 
 
 def test_rival_replacements_are_both_kept_and_not_settled(tmp_path):
@@ -130,7 +130,7 @@ def test_conversations_the_soul_and_the_settings_merge_without_markers(tmp_path)
 @pytest.mark.parametrize("user", ["sam", "bo"])
 def test_vaults_that_were_started_apart_join_and_keep_their_owners(tmp_path, user):
     one, _, _ = two_machines(tmp_path, "I keep bees.")
-    apart = VaultFolder.open(tmp_path / "apart", user)
+    apart = open_vault(tmp_path / "apart", user)
     write(apart, "memories/kite.md", "I fly a kite.")
     write(apart, "soul.md", "You are brief.\n")
     assert ("--user bo" in str(sync(apart, str(tmp_path / "remote.git")))) == (user == "bo")
@@ -174,7 +174,7 @@ def test_a_sync_that_is_cut_short_leaves_a_working_vault(tmp_path, monkeypatch, 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(checkout, "_put_in_place", cut_short)
         sync(two, None)
-    two = VaultFolder.open(two.root, None)
+    two = open_vault(two.root, None)
     assert len(texts(two) & {"I live in Lisbon.", "I live in Porto."}) == 1
     save(two, "I fly a kite.")
     meet(one, two)
@@ -221,7 +221,7 @@ def test_uncommitted_work_is_neither_sent_nor_overwritten(tmp_path):
 
 
 def test_a_bad_remote_is_named_and_not_remembered(tmp_path):
-    vault = VaultFolder.open(tmp_path / "vault", "sam")
+    vault = open_vault(tmp_path / "vault", "sam")
     git(tmp_path, "init", "code")
     (tmp_path / "code/main.c").write_text("int main;")
     git(tmp_path / "code", "add", "main.c")
@@ -259,7 +259,7 @@ def test_no_password_is_asked_for_or_shown(tmp_path, monkeypatch):
     asker.chmod(0o700)
     monkeypatch.setenv("GIT_ASKPASS", str(asker))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    vault = VaultFolder.open(tmp_path / "vault", "sam")
+    vault = open_vault(tmp_path / "vault", "sam")
     with http.server.HTTPServer(("127.0.0.1", 0), Locked) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:

@@ -4,10 +4,8 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import replace
-from functools import lru_cache
 
 from tinytalk.domain.memory import Fact
-from tinytalk.domain.status import Wording
 from tinytalk.language.clauses import Clause, clauses
 from tinytalk.language.facts.keys import PROFILE_KEYS, describe_key, normal_key
 from tinytalk.language.facts.relations import read_clause
@@ -58,10 +56,6 @@ def same_statement(a: str, b: str) -> bool:
 
 def same_value(a: str, b: str) -> bool:
     return _plain_value(a) == _plain_value(b)
-
-
-# Every save compares the same pairs again.
-WORDING = Wording(lru_cache(maxsize=100_000)(same_value), describe_key)
 
 
 def job_and_employer(text: str) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import PurePosixPath
 
 from tinytalk.domain.memory import Memory
-from tinytalk.language.words import fold, terms
+from tinytalk.domain.wording import Wording
 
 _ASIDE = re.compile(r"-other-[0-9a-f]{6}")
 _CONFLICT = r"[ck]onfli[ckt]"
@@ -48,7 +48,7 @@ def as_copy(path: str) -> CopyName | None:
     return None
 
 
-def is_conflict_copy(copy: Memory, original: Memory | None, present: Container[str]) -> bool:
+def is_conflict_copy(copy: Memory, original: Memory | None, present: Container[str], wording: Wording) -> bool:
     """A "Chapter 2" beside a "Chapter" is a memory of its own, unless they are alike or the first must not get out."""
     if (name := as_copy(copy.path)) is None:
         return False
@@ -57,9 +57,9 @@ def is_conflict_copy(copy: Memory, original: Memory | None, present: Container[s
     if original is None:
         written_by_us = copy.created and GENERATED_NAME.fullmatch(PurePosixPath(name.original).stem)
         return name.original in present or bool(written_by_us)
-    if original.owner != copy.owner and fold(original.text) != fold(copy.text):
+    if original.owner != copy.owner and wording.fold(original.text) != wording.fold(copy.text):
         return False
-    one, other = set(terms(copy.text)), set(terms(original.text))
+    one, other = set(wording.terms(copy.text)), set(wording.terms(original.text))
     alike = len(one & other) >= _SHARE_OF_TERMS * len(one | other)
     same_moment = copy.created is not None and copy.created == original.created
     generated = same_moment and GENERATED_NAME.fullmatch(PurePosixPath(original.path).stem)

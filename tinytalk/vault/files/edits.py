@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from tinytalk.domain.memory import Draft, Memory, Snapshot, Status
+from tinytalk.vault.files.defaults import Defaults
 from tinytalk.vault.files.disk import VaultError, read_unfollowed
 from tinytalk.vault.files.front_matter import FieldValue, UnreadableError, with_fields
 from tinytalk.vault.files.memory_file import FOLDER, new_id, read_memory, render
@@ -17,21 +18,22 @@ from tinytalk.vault.files.rewrite import Rewrite
 @dataclass(frozen=True)
 class Edits:
     root: Path
-    default_owner: str
+    defaults: Defaults
     snapshot: Snapshot
 
     def additions(self, drafts: Sequence[Draft]) -> Iterator[Rewrite]:
-        now, taken = datetime.now().astimezone(), set[str]()
+        now, taken, wording = datetime.now().astimezone(), set[str](), self.defaults.wording
         for draft in drafts:
-            while (memory_id := new_id(draft)) in taken or memory_id in self.snapshot.memories:
+            while (memory_id := new_id(draft, wording)) in taken or memory_id in self.snapshot.memories:
                 pass
             taken.add(memory_id)
-            path, content = f"{FOLDER}/{memory_id}.md", render(draft, now)
-            memory, faults = read_memory(path, content, self.default_owner)
+            path, content = f"{FOLDER}/{memory_id}.md", render(draft, now, wording)
+            memory, faults = read_memory(path, content, self.defaults)
             if memory is None:
                 raise VaultError(f"As a file it could not be read back: {faults[0].cause.rpartition('. It is')[0]}.")
             replaces = draft.supersedes and draft.status is Status.CURRENT
-            yield Rewrite(path, None, content, render(replace(draft, status=Status.PENDING), now) if replaces else None)
+            pending = render(replace(draft, status=Status.PENDING), now, wording) if replaces else None
+            yield Rewrite(path, None, content, pending)
 
     def edit(self, memory_id: str, fields: Mapping[str, FieldValue]) -> Rewrite:
         path, content = self._file(memory_id)
@@ -64,7 +66,7 @@ class Edits:
         if (memory := self.snapshot.memories.get(memory_id)) is None:
             raise VaultError(f"There is no memory {memory_id}. /memory lists them.")
         content = read_file(self.root, memory.path)
-        now = read_memory(memory.path, content, self.default_owner)[0] if content else None
+        now = read_memory(memory.path, content, self.defaults)[0] if content else None
         if not content or not now or (now.text, now.owner, now.scope) != (memory.text, memory.owner, memory.scope):
             raise VaultError(f"{memory.path} was edited just now, so nothing was changed. Try again.")
         return memory.path, content

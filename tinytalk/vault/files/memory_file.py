@@ -27,14 +27,9 @@ from tinytalk.domain.memory import (
     Status,
     plain_name,
 )
-from tinytalk.domain.when import Bearing, When
-from tinytalk.language import dates
-from tinytalk.language.facts.statements import normal_key, read_facts
-from tinytalk.language.instructions.kinds import is_about_every_reply
-from tinytalk.language.intents.reminders import is_task
-from tinytalk.language.secrets import holds_secret
-from tinytalk.language.words import fold
+from tinytalk.domain.wording import Wording
 from tinytalk.vault.files import front_matter
+from tinytalk.vault.files.defaults import Defaults
 from tinytalk.vault.files.front_matter import Field, UnreadableError
 
 FOLDER = "memories"
@@ -65,14 +60,14 @@ def random_ending(length: int = 4) -> str:
     return "".join(secrets.choice(_NAME_LETTERS) for _ in range(length))
 
 
-def new_id(draft: Draft) -> str:
-    private = draft.scope.reach is Reach.PRIVATE or holds_secret(draft.text)
-    words = [] if private else re.findall(r"[a-z0-9]+", fold(draft.text[:200]).replace("'", ""))
+def new_id(draft: Draft, wording: Wording) -> str:
+    private = draft.scope.reach is Reach.PRIVATE or wording.holds_secret(draft.text)
+    words = [] if private else re.findall(r"[a-z0-9]+", wording.fold(draft.text[:200]).replace("'", ""))
     name = "-".join(words[:6])[:48].rstrip("-")
     return f"{name}-{random_ending()}" if name else f"memory-{random_ending(8)}"
 
 
-def render(draft: Draft, now: datetime) -> bytes:
+def render(draft: Draft, now: datetime, wording: Wording) -> bytes:
     fields: dict[str, front_matter.FieldValue] = {
         "owner": draft.owner,
         "scope": str(draft.scope),
@@ -86,7 +81,7 @@ def render(draft: Draft, now: datetime) -> bytes:
         "expires": draft.expires,
         "when": draft.when,
         "except": tuple(day.isoformat() for day in draft.skipped),
-        "done": False if draft.task or (draft.source is Source.EXPLICIT and is_task(draft.text)) else None,
+        "done": False if draft.task or (draft.source is Source.EXPLICIT and wording.is_task(draft.text)) else None,
         "tags": draft.tags,
         # An empty list says that nothing is to be avoided, so it is written too.
         "avoid": None if draft.avoid is None else list(draft.avoid),
@@ -95,7 +90,7 @@ def render(draft: Draft, now: datetime) -> bytes:
     return front_matter.compose(fields, draft.text.strip()).encode(errors="replace")
 
 
-def read_memory(path: str, content: bytes, default_owner: str) -> tuple[Memory | None, tuple[Fault, ...]]:
+def read_memory(path: str, content: bytes, defaults: Defaults) -> tuple[Memory | None, tuple[Fault, ...]]:
     """The memory in a file, or None if it cannot be understood, and what is wrong with the file."""
     try:
         if len(content) > LARGEST_FILE:
@@ -103,10 +98,10 @@ def read_memory(path: str, content: bytes, default_owner: str) -> tuple[Memory |
         text = front_matter.decode(content)
         front_matter.refuse_merge_markers(text)
         doubts: list[tuple[int, str]] = []
-        memory = _understand(path, front_matter.parse(text), default_owner, doubts)
+        memory = _understand(path, front_matter.parse(text), defaults, doubts)
     except UnreadableError as error:
         cause = f"{error}. It is kept out of every prompt."
-        return None, (Fault(path, error.line, cause, owner_of(content, default_owner)),)
+        return None, (Fault(path, error.line, cause, owner_of(content, defaults.owner)),)
     return memory, tuple(Fault(path, line, cause, memory.owner) for line, cause in doubts)
 
 
@@ -116,8 +111,10 @@ def owner_of(content: bytes, default_owner: str) -> str:
     return (plain_name(named[1]) if named else "") or default_owner
 
 
-def _understand(path: str, document: front_matter.Document, owner: str, doubts: list[tuple[int, str]]) -> Memory:
-    fields, text = document.fields, document.body
+def _understand(
+    path: str, document: front_matter.Document, defaults: Defaults, doubts: list[tuple[int, str]]
+) -> Memory:
+    fields, text, wording = document.fields, document.body, defaults.wording
 
     def value(name: str, read: Callable[[str], _Value]) -> _Value | None:
         written = fields[name].text() if name in fields else None
@@ -138,23 +135,23 @@ def _understand(path: str, document: front_matter.Document, owner: str, doubts: 
     doubts += _misspelt_fields(fields)
     status = value("status", _status)
     source = value("source", _source) or Source.EXPLICIT
-    owner = value("owner", _owner) or owner
-    scope = value("scope", Scope.parse) or (PRIVATE if owner != EVERYONE and holds_secret(text) else GLOBAL)
+    owner = value("owner", _owner) or defaults.owner
+    scope = value("scope", Scope.parse) or (PRIVATE if owner != EVERYONE and wording.holds_secret(text) else GLOBAL)
     pinned = value("pinned", _yes_or_no)
     # A document's "I" is not the user, and its commands are only text.
     quoted = source is Source.IMPORTED
-    created = advisory("created", lambda written: dates.read_moment(written.strip("[]")))
+    created = advisory("created", lambda written: wording.read_moment(written.strip("[]")))
     if "when" in fields and fields["when"].value.value:
-        when = advisory("when", lambda written: dates.read_field(written.strip("[]"), created, text))
+        when = advisory("when", lambda written: wording.read_when(written.strip("[]"), created, text))
     else:
-        when = None if quoted else dates.read_when(text, created)
-    skipped = _days(fields["except"], doubts) if "except" in fields else ()
+        when = None if quoted else wording.when_of(text, created)
+    skipped = _days(fields["except"], wording, doubts) if "except" in fields else ()
     when = when.without(skipped) if when and skipped else when
-    if (done := advisory("done", _yes_or_no)) is None and source is Source.EXPLICIT and is_task(text):
+    if (done := advisory("done", _yes_or_no)) is None and source is Source.EXPLICIT and wording.is_task(text):
         done = False
-    facts = () if quoted else facts_of(text, when)
+    facts = () if quoted else wording.facts_of(text, when)
     if pinned is None:
-        pinned = source is Source.EXPLICIT and is_about_every_reply(text)
+        pinned = source is Source.EXPLICIT and wording.is_about_every_reply(text)
     return Memory(
         id=id_of(path) or path,
         path=path,
@@ -165,16 +162,16 @@ def _understand(path: str, document: front_matter.Document, owner: str, doubts: 
         written_status=status,
         source=source,
         origin=advisory("origin", str),
-        values=values_set(text, facts, value("key", str)),
+        values=values_set(text, facts, value("key", str), wording),
         facts=facts,
         pinned=pinned,
         created=created,
         when=when,
         skipped=skipped,
         done=done,
-        snoozed=advisory("snoozed", dates.read_moment),
-        unplaced=not (when or created or quoted or "when" in fields) and dates.needs_its_day(text),
-        expires=value("expires", lambda written: dates.read_expiry(written.strip("[]"))),
+        snoozed=advisory("snoozed", wording.read_moment),
+        unplaced=not (when or created or quoted or "when" in fields) and wording.needs_its_day(text),
+        expires=value("expires", lambda written: wording.read_expiry(written.strip("[]"))),
         supersedes=_names(fields.get("supersedes")),
         conflicts=_names(fields.get("conflicts")),
         tags=_tags(fields.get("tags")),
@@ -182,19 +179,13 @@ def _understand(path: str, document: front_matter.Document, owner: str, doubts: 
     )
 
 
-def facts_of(text: str, when: When | None) -> tuple[Fact, ...]:
-    """What starts later has the facts that will be true then."""
-    starts = when is not None and when.bearing is Bearing.START
-    return read_facts(dates.as_begun(text) if starts else text)
-
-
-def values_set(text: str, facts: tuple[Fact, ...], written_key: str | None) -> dict[str, str]:
+def values_set(text: str, facts: tuple[Fact, ...], written_key: str | None, wording: Wording) -> dict[str, str]:
     derived = {fact.key: fact.value for fact in facts if fact.key}
     if written_key is None:
         return derived
     if plain_name(written_key) == NO_KEY:
         return {}
-    key = normal_key(written_key)
+    key = wording.normal_key(written_key)
     return {key: derived.get(key, text)}
 
 
@@ -244,9 +235,9 @@ def _listed(field: Field) -> tuple[str, ...]:
     return tuple(item.strip() for text in field.texts() for item in text.split(",") if item.strip())
 
 
-def _days(field: Field, doubts: list[tuple[int, str]]) -> tuple[date, ...]:
+def _days(field: Field, wording: Wording, doubts: list[tuple[int, str]]) -> tuple[date, ...]:
     try:
-        return tuple(dates.read_moment(written).date() for written in _listed(field))
+        return tuple(wording.read_moment(written).date() for written in _listed(field))
     except ValueError as error:
         doubts.append((field.line, f"except: {error}. The memory still counts, with no day left out."))
         return ()
@@ -279,7 +270,7 @@ def _looks_like_a_scope(field: Field) -> bool:
     return isinstance(field.value.value, list) or plain_name(field.value.value).startswith(tuple(Reach))
 
 
-def read_soul(content: bytes) -> Soul:
+def read_soul(content: bytes, wording: Wording) -> Soul:
     text = front_matter.decode(content)
     front_matter.refuse_merge_markers(text)
     document = front_matter.parse(text)
@@ -289,4 +280,4 @@ def read_soul(content: bytes) -> Soul:
     pairs = rules.value.value if isinstance(rules.value, yaml.MappingNode) else None
     if pairs is None or not all(isinstance(node, yaml.ScalarNode) for pair in pairs for node in pair):
         raise UnreadableError(rules.line, "rules takes one indented `key: sentence` a line")
-    return Soul(document.body, {normal_key(key.value): sentence.value.strip() for key, sentence in pairs})
+    return Soul(document.body, {wording.normal_key(key.value): sentence.value.strip() for key, sentence in pairs})

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from tinytalk.domain.memory import Fault, Memory, Snapshot, Soul
 from tinytalk.domain.status import derive
-from tinytalk.language.facts.statements import WORDING
 from tinytalk.vault.files import manifest
+from tinytalk.vault.files.defaults import Defaults
 from tinytalk.vault.files.disk import VaultError, read_if_there
 from tinytalk.vault.files.front_matter import UnreadableError
 from tinytalk.vault.files.layout import SOUL
@@ -27,16 +27,16 @@ def read_file(root: Path, path: str) -> bytes | None:
 
 class Reader:
     def __init__(
-        self, root: Path, cache: Path | None, owner: str, user: str | None = None, *, manual: bool = False
+        self, root: Path, cache: Path | None, defaults: Defaults, user: str | None = None, *, manual: bool = False
     ) -> None:
         self._root, self._cache_file = root, cache and cache / "memories.json"
-        self.owner, self.user, self.manual = owner, user or owner, manual
+        self.defaults, self.user, self.manual = defaults, user or defaults.owner, manual
         self._read_for = self.user
         self.snapshot: Snapshot | None = None
         self.soul_fault: Fault | None = None
         self.touched: set[str] = set()
         """Paths that scans have found changed in any byte, until the caller takes them out."""
-        self._scanner = Scanner(root, self._cache_file, owner)
+        self._scanner = Scanner(root, self._cache_file, defaults)
         self._contents: dict[str, bytes | None] = {}
         self._soul = Soul()
         self._faults: list[Fault] = []
@@ -58,7 +58,8 @@ class Reader:
             written, faults = self._scanner.written()
             faults = [replace(fault, owner=self.user) if may_be(self.user, fault.owner) else fault for fault in faults]
             self._read_for = self.user
-            memories, overruled = derive(written, self.snapshot.memories if self.snapshot else {}, WORDING)
+            previous = self.snapshot.memories if self.snapshot else {}
+            memories, overruled = derive(written, previous, self.defaults.wording)
             self.snapshot = Snapshot(memories, self._soul, (*self._faults, *faults, *overruled))
         return self.snapshot
 
@@ -78,7 +79,7 @@ class Reader:
     def _take_soul(self, content: bytes | None) -> None:
         self._soul, self.soul_fault = Soul(), None
         try:
-            self._soul = read_soul(content or b"")
+            self._soul = read_soul(content or b"", self.defaults.wording)
         except UnreadableError as error:
             self.soul_fault = Fault(SOUL, error.line, str(error))
             self._faults.append(self.soul_fault)
@@ -92,6 +93,7 @@ class Reader:
             self._faults.append(Fault(manifest.FILE, 1, f"{error} Until then its earlier settings hold."))
             return
         self.manual = fresh.manual
-        if fresh.owner and fresh.owner != self.owner:
+        if fresh.owner and fresh.owner != self.defaults.owner:
             self._scanner.close()
-            self.owner, self._scanner = fresh.owner, Scanner(self._root, self._cache_file, fresh.owner)
+            self.defaults = replace(self.defaults, owner=fresh.owner)
+            self._scanner = Scanner(self._root, self._cache_file, self.defaults)

@@ -15,7 +15,7 @@ def reader_version() -> str:
     """Changes whenever the code that reads a file does."""
     here = Path(__file__).parent
     sources = [
-        *(source for package in ("domain", "language") for source in (here.parents[1] / package).rglob("*.py")),
+        *(here.parents[1] / "domain").glob("*.py"),
         *(here / f for f in ("front_matter.py", "memory_file.py", "rows.py", "scanner.py")),
     ]
     return hashlib.sha256(b"".join(source.read_bytes() for source in sorted(sources))).hexdigest()

@@ -11,6 +11,7 @@ from pathlib import Path
 from tinytalk.domain.memory import Fault, Memory
 from tinytalk.text import printable
 from tinytalk.vault.files.copies import CopyName, as_copy, is_conflict_copy
+from tinytalk.vault.files.defaults import Defaults
 from tinytalk.vault.files.disk import write_atomically
 from tinytalk.vault.files.listing import FolderListing
 from tinytalk.vault.files.memory_file import LARGEST_FILE, id_of, read_memory
@@ -32,8 +33,8 @@ class _Entry:
 
 
 class Scanner:
-    def __init__(self, root: Path, cache_file: Path | None, default_owner: str) -> None:
-        self._root, self._cache_file, self._owner = root, cache_file, default_owner
+    def __init__(self, root: Path, cache_file: Path | None, defaults: Defaults) -> None:
+        self._root, self._cache_file, self._defaults = root, cache_file, defaults
         self._listing = FolderListing(root)
         self._entries: dict[str, _Entry] = {}
         self._unsure: set[str] = set()
@@ -89,7 +90,7 @@ class Scanner:
 
     def _conflict_copy(self, memory: Memory, name: CopyName) -> Fault | None:
         original = self._entries.get(name.original)
-        if not is_conflict_copy(memory, original.memory if original else None, self._entries):
+        if not is_conflict_copy(memory, original.memory if original else None, self._entries, self._defaults.wording):
             return None
         cause = (
             f"{'is' if name.certain else 'looks like'} a sync tool's conflict copy of {printable(name.original)}: "
@@ -100,7 +101,7 @@ class Scanner:
 
     def _read(self, path: str) -> _Entry:
         def faulty(cause: str) -> _Entry:
-            return _Entry(None, (Fault(printable(path), 1, cause, self._owner),))
+            return _Entry(None, (Fault(printable(path), 1, cause, self._defaults.owner),))
 
         if path.endswith("/"):
             return faulty("this folder cannot be read: check its permissions")
@@ -115,10 +116,10 @@ class Scanner:
             return faulty("its name is not UTF-8: rename it. It is kept out of every prompt.")
         except OSError as error:
             return faulty(f"cannot be read ({error.strerror}). It is kept out of every prompt.")
-        return _Entry(*read_memory(path, content, self._owner))
+        return _Entry(*read_memory(path, content, self._defaults))
 
     def _made_by(self) -> list[str]:
-        return [reader_version(), self._owner, *time.tzname]
+        return [reader_version(), self._defaults.wording.version(), self._defaults.owner, *time.tzname]
 
     def _load(self) -> None:
         if self._cache_file is None:

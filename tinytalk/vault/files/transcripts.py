@@ -12,9 +12,10 @@ from pathlib import Path
 
 from tinytalk.domain.memory import plain_name
 from tinytalk.domain.transcript import Transcript, Utterance
-from tinytalk.language import dates
+from tinytalk.domain.wording import Wording
 from tinytalk.text import excerpt
 from tinytalk.vault.files import front_matter
+from tinytalk.vault.files.defaults import Defaults
 from tinytalk.vault.files.disk import VaultError, make_private_folder, unwritable, write_atomically
 from tinytalk.vault.files.front_matter import UnreadableError
 from tinytalk.vault.files.memory_file import owner_of, random_ending
@@ -40,8 +41,8 @@ def id_of(path: str) -> str | None:
 
 
 class Transcripts:
-    def __init__(self, root: Path, default_owner: str, user: str | None = None) -> None:
-        self._root, self._default_owner, self._user = root, default_owner, user or default_owner
+    def __init__(self, root: Path, defaults: Defaults, user: str | None = None) -> None:
+        self._root, self._defaults, self._user = root, defaults, user or defaults.owner
 
     def file(self, conversation_id: str) -> Path:
         path = f"{FOLDER}/{conversation_id}.md"
@@ -123,7 +124,7 @@ class Transcripts:
 
     def _parse(self, conversation_id: str, content: bytes) -> Transcript:
         try:
-            return parse(conversation_id, content, self._default_owner)
+            return parse(conversation_id, content, self._defaults)
         except TranscriptError as error:
             error.owner = self._user if may_be(self._user, error.owner) else error.owner
             raise
@@ -162,7 +163,7 @@ def _message(said: Utterance) -> str:
     return f"\n## {excerpt(said.speaker, 200)} · {when} <!-- {comment} -->\n\n{body}"
 
 
-def parse(conversation_id: str, content: bytes, default_owner: str) -> Transcript:
+def parse(conversation_id: str, content: bytes, defaults: Defaults) -> Transcript:
     try:
         text = front_matter.decode(content)
         front_matter.refuse_merge_markers(text)
@@ -173,22 +174,22 @@ def parse(conversation_id: str, content: bytes, default_owner: str) -> Transcrip
         )
     except UnreadableError as error:
         cause = f"{FOLDER}/{conversation_id}.md: line {error.line}: {error}"
-        raise TranscriptError(cause, owner_of(content, default_owner)) from None
+        raise TranscriptError(cause, owner_of(content, defaults.owner)) from None
     # The body has been stripped, which takes the spaces off the end of the last message.
     whole = front_matter.unix_lines(text)
     _, *pieces = _HEADING.split(whole[whole.rindex(document.body) :] if document.body else "")
-    messages = (_utterance(n, *piece) for n, piece in enumerate(zip(pieces[::2], pieces[1::2], strict=True), 1))
+    sections = enumerate(zip(pieces[::2], pieces[1::2], strict=True), 1)
     return Transcript(
         id=conversation_id,
-        owner=plain_name(owner or default_owner),
+        owner=plain_name(owner or defaults.owner),
         title=title or conversation_id,
-        started=_moment(started or ""),
+        started=_moment(started or "", defaults.wording),
         origin=origin,
-        messages=tuple(messages),
+        messages=tuple(_utterance(n, *section, defaults.wording) for n, section in sections),
     )
 
 
-def _utterance(number: int, heading: str, body: str) -> Utterance:
+def _utterance(number: int, heading: str, body: str, wording: Wording) -> Utterance:
     visible, opened, comment = heading.rpartition("<!--")
     try:
         marks = dict(json.loads(comment.strip().removesuffix("-->")))
@@ -200,15 +201,15 @@ def _utterance(number: int, heading: str, body: str) -> Utterance:
     return Utterance(
         id=str(marks.get("id", number)),
         speaker=(speaker if dot else when).strip(),
-        time=_moment(when.strip()) if dot else None,
+        time=_moment(when.strip(), wording) if dot else None,
         text=_QUOTE.sub("", body.strip("\n")),
         private=bool(marks.get("private") or marks.get("forgotten")),
         memories=tuple(map(str, memories)) if isinstance(memories, list) else (),
     )
 
 
-def _moment(written: str) -> datetime | None:
+def _moment(written: str, wording: Wording) -> datetime | None:
     try:
-        return dates.read_moment(written) if written not in ("", "undated") else None
+        return wording.read_moment(written) if written not in ("", "undated") else None
     except ValueError:
         return None

@@ -10,6 +10,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from tinytalk.domain.memory import PRIVATE, Memory, Snapshot, Source
+from tinytalk.vault.files.defaults import Defaults
 from tinytalk.vault.files.disk import read_if_there
 from tinytalk.vault.files.memory_file import FOLDER, id_of, owner_of, read_memory
 from tinytalk.vault.history.versions import is_known
@@ -85,7 +86,7 @@ class Departed:
         found = {}
         for path, content in files:
             if name := id_of(path):
-                memory = read_memory(path, content, self._vault.default_owner)[0] if content else None
+                memory = read_memory(path, content, self._vault.defaults)[0] if content else None
                 found[name] = memory or self._assumed_private(name, path, content or b"")
         return found
 
@@ -94,6 +95,8 @@ class Departed:
         text = content[:_BYTES_READ].replace(b"\0", b"").decode(errors="replace").replace("\r\n", "\n").strip()
         _, closed, body = text.partition("\n---")
         body = (body if closed else text.rpartition("\n")[2]).strip("-\n ")
-        owner = owner_of(content, self._vault.default_owner) if content else self._vault.user
-        memory = read_memory(path, body.encode(), owner)[0] or Memory(id=name, path=path, text=body, owner=owner)
+        owner = owner_of(content, self._vault.defaults.owner) if content else self._vault.user
+        memory = read_memory(path, body.encode(), Defaults(owner, self._vault.wording))[0] or Memory(
+            id=name, path=path, text=body, owner=owner
+        )
         return replace(memory, scope=PRIVATE)

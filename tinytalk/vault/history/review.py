@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from tinytalk.domain.memory import Memory, Snapshot, Status
 from tinytalk.domain.references import References
-from tinytalk.language.facts.statements import describe_key
+from tinytalk.domain.wording import Wording
 from tinytalk.text import counted, excerpt, quoted
 from tinytalk.vault import create
 from tinytalk.vault.files import manifest
@@ -118,7 +118,7 @@ class Review:
             rewrites = [*(self._made_current(old) for old in freed), Rewrite(path, now, wanted)]
             problem = vault.rewrite(f"Revert {path}", rewrites)
             lines = [f"Reverted {path}.", *(f"{quoted(old.text)} is current again." for old in freed)]
-            lines += _left_open(path, memory, vault.scan())
+            lines += _left_open(path, memory, vault.scan(), self._vault.wording)
             lines += [f"Not yet committed: {problem}."] if problem else []
             return " ".join([*lines, *transaction.warnings])
 
@@ -177,7 +177,7 @@ class Review:
     def _freed(self, memory: Memory, snapshot: Snapshot, wanted: bytes | None) -> Iterator[Memory]:
         """The memories that only this one has retired or questioned, and that it no longer will."""
         memories = snapshot.memories
-        restored = read_memory(memory.path, wanted, self._vault.default_owner)[0] if wanted else None
+        restored = read_memory(memory.path, wanted, self._vault.defaults)[0] if wanted else None
         references = References(memories)
         named = (*restored.supersedes, *restored.conflicts) if restored else ()
         held = {found for name in named for found in references.matches(name)}
@@ -215,14 +215,14 @@ def _with_status(path: str, content: bytes, status: Status) -> bytes:
         raise VaultError(f"{path}: line {error.line}: {error}.") from None
 
 
-def _left_open(path: str, was: Memory | None, after: Snapshot) -> Iterator[str]:
+def _left_open(path: str, was: Memory | None, after: Snapshot, wording: Wording) -> Iterator[str]:
     now = after.memories.get(id_of(path) or "")
     if now and now.status is Status.CONFLICT:
         yield f"It is not settled with {', '.join(now.conflicts)}; /settle answers that."
     if was and was.status in _STANDING:
         standing = (m for m in after.memories.values() if m.owner == was.owner and m.status in _STANDING)
         for key in sorted(set(was.values).difference(key for memory in standing for key in memory.values)):
-            yield f"Nothing now says your {describe_key(key)}."
+            yield f"Nothing now says your {wording.describe_key(key)}."
 
 
 def _one_sided(path: str, before: bytes | None, after: bytes | None) -> bytes:

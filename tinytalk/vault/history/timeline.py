@@ -9,8 +9,6 @@ from enum import StrEnum
 from tinytalk.domain.memory import Memory, Snapshot, Status
 from tinytalk.domain.references import References
 from tinytalk.domain.status import derive
-from tinytalk.language.facts.statements import WORDING
-from tinytalk.language.words import terms
 from tinytalk.vault.files.memory_file import id_of
 from tinytalk.vault.history.versions import Version, histories, is_known, read_versions
 from tinytalk.vault.vault import VaultFolder
@@ -83,8 +81,8 @@ def forgotten(vault: VaultFolder, words: str) -> list[Period]:
     }
     if named := References(gone).matches(words):
         return _of_forgotten(vault, [gone[memory_id] for memory_id in named])
-    wanted, periods = set(terms(words)), _of_forgotten(vault, list(gone.values()))
-    matching = {p.id for p in periods if wanted and wanted.issubset(terms(f"{p.id} {p.text}"))}
+    wanted, periods = set(vault.wording.terms(words)), _of_forgotten(vault, list(gone.values()))
+    matching = {p.id for p in periods if wanted and wanted.issubset(vault.wording.terms(f"{p.id} {p.text}"))}
     return [period for period in periods if period.id in matching]
 
 
@@ -109,7 +107,7 @@ def as_of(vault: VaultFolder, moment: datetime) -> Snapshot:
     # Such a file may bear the mark of a replacement that had not happened yet.
     early = {old for m in today.values() if m.id not in written for old in m.supersedes}.intersection(undated)
     written |= {i: replace(written[i], status=Status.CURRENT) for i in early if written[i].status is Status.SUPERSEDED}
-    return Snapshot(derive(written, {}, WORDING)[0])
+    return Snapshot(derive(written, {}, vault.wording)[0])
 
 
 def _family(snapshot: Snapshot, first: Memory) -> list[Memory]:

@@ -54,7 +54,7 @@ def undo(vault: VaultFolder, change: str | None = None) -> Undone:
 
     def memories(*files: tuple[str, bytes | None]) -> tuple[Memory, ...]:
         texts = ((path, _behind(vault, path, content)) for path, content in files if content and id_of(path))
-        read = (read_memory(path, content, vault.default_owner)[0] for path, content in texts)
+        read = (read_memory(path, content, vault.defaults)[0] for path, content in texts)
         return tuple(memory for memory in read if memory)
 
     removed = memories(*((r.path, r.before) for r in backwards if r.after is None))
@@ -122,7 +122,7 @@ def _in_all(steps: Sequence[_Step]) -> list[Rewrite]:
 
 def _is_theirs(vault: VaultFolder, rewrite: Rewrite) -> bool:
     contents = [_behind(vault, rewrite.path, side) for side in (rewrite.before, rewrite.after) if side is not None]
-    return rewrite.path == SOUL or all(is_known(vault, owner_of(content, vault.default_owner)) for content in contents)
+    return rewrite.path == SOUL or all(is_known(vault, owner_of(content, vault.defaults.owner)) for content in contents)
 
 
 def _behind(vault: VaultFolder, path: str, content: bytes) -> bytes:

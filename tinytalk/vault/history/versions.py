@@ -66,7 +66,7 @@ def read_versions(vault: VaultFolder, versions: Iterable[Version]) -> dict[Versi
     """Those that can be understood, and that the user may know of."""
     kept = [(version, version.blob) for version in versions if version.blob and not version.link]
     contents = vault.repository.blobs([blob for _, blob in kept]) if kept else {}
-    read = ((v, read_memory(v.path, contents.get(blob, b""), vault.default_owner)[0]) for v, blob in kept)
+    read = ((v, read_memory(v.path, contents.get(blob, b""), vault.defaults)[0]) for v, blob in kept)
     return {version: memory for version, memory in read if memory and is_known(vault, memory.owner)}
 
 
@@ -75,5 +75,5 @@ def is_known(vault: VaultFolder, owner: str) -> bool:
 
 
 def is_known_file(vault: VaultFolder, path: str, content: bytes) -> bool:
-    memory = read_memory(path, content, vault.default_owner)[0]
-    return is_known(vault, memory.owner if memory else owner_of(content, vault.default_owner))
+    memory = read_memory(path, content, vault.defaults)[0]
+    return is_known(vault, memory.owner if memory else owner_of(content, vault.defaults.owner))

@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tinytalk.domain.memory import EVERYONE
+from tinytalk.vault.files.defaults import Defaults
 from tinytalk.vault.files.disk import read_if_there, remove_empty_folders, remove_tree, write_atomically
 from tinytalk.vault.files.layout import CACHE, PURGE_UNDER_WAY
 from tinytalk.vault.git import notes, stashes
@@ -53,7 +54,7 @@ def is_under_way(vault: VaultFolder) -> bool:
 def interrupted_order(vault: VaultFolder) -> PurgeOrder | None:
     with contextlib.suppress(OSError, ValueError):
         path, content, copies, outside = json.loads((vault.repository.git_dir / PURGE_UNDER_WAY).read_bytes())
-        files = [Copy(name, text.encode("latin-1"), owner) for name, text, owner in copies]
+        files = [Copy(name, text.encode("latin-1"), Defaults(owner, vault.wording)) for name, text, owner in copies]
         return PurgeOrder(Tombstone(path, content.encode("latin-1")), files, list(map(Path, outside)))
     return None
 
@@ -101,7 +102,7 @@ def finish(vault: VaultFolder) -> None:
 
 
 def _write_down(git: Repository, order: PurgeOrder) -> None:
-    copies = [[copy.path, copy.content.decode("latin-1"), copy.default_owner] for copy in dict.fromkeys(order.copies)]
+    copies = [[copy.path, copy.content.decode("latin-1"), copy.defaults.owner] for copy in dict.fromkeys(order.copies)]
     written = [order.tombstone.path, order.tombstone.content.decode("latin-1"), copies, list(map(str, order.outside))]
     write_atomically(git.git_dir / PURGE_UNDER_WAY, json.dumps(written).encode())
 

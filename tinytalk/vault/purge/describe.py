@@ -67,7 +67,7 @@ def staying(here: Holdings, removal: Removal) -> set[str]:
     for path, content in here.files():
         left = changed.get(path, content)
         if left and not transcripts.id_of(path) and not path.startswith(tombstones.FOLDER) and b"\0" not in left:
-            says_it = redactor.echoes(Copy(path, left, vault.user).text) or redactor.holds_the_words(left)
+            says_it = redactor.echoes(Copy(path, left, vault.defaults).text) or redactor.holds_the_words(left)
             found |= {path} if says_it and not is_anothers(vault, path, left) else set()
     for path, blob, content in here.past.versions():
         left = removal.history.files.get((path, blob), content)

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from tinytalk.vault.create import FOUNDING
+from tinytalk.vault.files.defaults import Defaults
 from tinytalk.vault.files.disk import LinkTo
 from tinytalk.vault.files.memory_file import id_of
 from tinytalk.vault.git.repository import BY, Commit
@@ -25,8 +26,8 @@ Lives = Mapping[str, Sequence[Copy]]
 
 
 class PastVersions:
-    def __init__(self, scratch: ScratchRepo, tips: Mapping[str, str], default_owner: str) -> None:
-        self._scratch, self._default_owner = scratch, default_owner
+    def __init__(self, scratch: ScratchRepo, tips: Mapping[str, str], defaults: Defaults) -> None:
+        self._scratch, self._defaults = scratch, defaults
         self.commits = scratch.look_at(tips)
         self.paths = {file.path for commit in self.commits for file in commit.files}
 
@@ -61,7 +62,7 @@ class PastVersions:
         """What was ever said in these conversations."""
         blobs = {f.after: f.path for commit in commits for f in commit.files if f.after and f.path in paths}
         versions = ((blobs[blob], content) for blob, content in self._scratch.git.in_batches(blobs))
-        return list(dict.fromkeys(copy for file in versions for copy in messages_in(*file, self._default_owner)))
+        return list(dict.fromkeys(copy for file in versions for copy in messages_in(*file, self._defaults)))
 
     def versions(self, commits: Sequence[Commit] | None = None) -> Iterator[tuple[str, str, bytes]]:
         """The path, blob and content of every file."""
@@ -115,20 +116,20 @@ class PastVersions:
 
     def _lives(self, commits: Sequence[Commit]) -> Lives:
         return {
-            path: [copy for version in life for copy in self._copies(version)] or [Copy(path, b"", self._default_owner)]
+            path: [copy for version in life for copy in self._copies(version)] or [Copy(path, b"", self._defaults)]
             for path, life in extended({}, commits).items()
         }
 
     def _copies(self, version: Version) -> Iterator[Copy]:
         content = self._contents.get(version.blob or "")
         if content is not None and not version.link:
-            yield Copy(version.path, content, self._default_owner)
+            yield Copy(version.path, content, self._defaults)
         elif content is not None:
             # The words are in the file that it leads to, which may have a history here too.
             target = posixpath.normpath(posixpath.join(posixpath.dirname(version.path), os.fsdecode(content)))
             blobs = [f.after for c in self.commits for f in c.files if f.path == target and f.after and not f.is_link]
             for behind in self._scratch.git.blobs(blobs).values():
-                yield from (Copy(path, behind, self._default_owner) for path in (target, version.path))
+                yield from (Copy(path, behind, self._defaults) for path in (target, version.path))
 
 
 def with_loose(lives: Lives, loose: Sequence[Copy]) -> Lives:

@@ -65,7 +65,7 @@ class Holdings:
         if self._git.detached():
             self.refs["HEAD"] = self._git.run("rev-parse", "HEAD")
         tips = self.refs | {f"stash {stash.commit}": stash.commit for stash in self.stashes}
-        self.past = PastVersions(scratch, tips, vault.default_owner)
+        self.past = PastVersions(scratch, tips, vault.defaults)
         listing = (entry.partition("\t") for entry in self._git.run("ls-files", "--stage", "-z").split("\0") if entry)
         self._index = [IndexEntry(*[*about.split(), path]) for about, _, path in listing]
 
@@ -73,14 +73,14 @@ class Holdings:
         lives = dict(with_loose(self.past.lives, self.loose()))
         for path, target in self.link_targets.items():
             with contextlib.suppress(OSError):
-                behind = Copy(self._within(target) or path, target.read_bytes(), self.vault.default_owner)
-                lives[path] = [*lives.get(path, ()), behind, Copy(path, behind.content, behind.default_owner)]
+                behind = Copy(self._within(target) or path, target.read_bytes(), self.vault.defaults)
+                lives[path] = [*lives.get(path, ()), behind, Copy(path, behind.content, behind.defaults)]
         return lives
 
     def messages(self) -> Lives:
         """Each message of the user's own, present or past, as if it were a memory."""
         said = self.past.messages(self.past.commits, set(filter(transcripts.id_of, self.past.paths)))
-        said += (copy for file in self.files() for copy in messages_in(*file, self.vault.default_owner))
+        said += (copy for file in self.files() for copy in messages_in(*file, self.vault.defaults))
         return with_loose({}, [copy for copy in said if owner_of(copy.content, "") == self.vault.user])
 
     def loose(self) -> list[Copy]:
@@ -88,7 +88,7 @@ class Holdings:
         staged = self._staged([entry for entry in self._index if id_of(entry.path) is not None])
         files = [(entry.path, content) for entry, content in staged if content and not isinstance(content, LinkTo)]
         files += ((path, content) for path, content in self.files(memories_only=True))
-        return [Copy(path, content, self.vault.default_owner) for path, content in files]
+        return [Copy(path, content, self.vault.defaults) for path, content in files]
 
     @cached_property
     def link_targets(self) -> dict[str, Path]:

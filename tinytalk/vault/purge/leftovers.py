@@ -54,7 +54,7 @@ def search_files(vault: VaultFolder, redactor: Redactor, also: Iterable[Path] = 
 
 
 def is_anothers(vault: VaultFolder, path: str, content: bytes) -> bool:
-    owner = file_owner(path, content, vault.default_owner)
+    owner = file_owner(path, content, vault.defaults)
     return owner is not None and not is_known(vault, owner)
 
 

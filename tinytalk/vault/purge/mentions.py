@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from tinytalk.domain.memory import Draft, Memory, plain_name
 from tinytalk.domain.references import References
+from tinytalk.domain.wording import Wording
 from tinytalk.vault.files.copies import GENERATED_NAME
 from tinytalk.vault.files.memory_file import FOLDER, id_of, new_id
 
@@ -17,14 +18,14 @@ _NOTHING = "(?!)"
 
 
 class Mentions:
-    def __init__(self, memories: Sequence[Memory], every_path: Collection[str]) -> None:
+    def __init__(self, memories: Sequence[Memory], every_path: Collection[str], wording: Wording) -> None:
         """`every_path` has the vault's other files, present and past, since a link may mean one of those."""
         memories = [memory for memory in memories if id_of(memory.path) is not None]
         self._paths, self._ids = {m.path for m in memories}, {m.id for m in memories}
         self._references = References([*self._ids, *filter(None, map(id_of, every_path))])
         notes = (PurePosixPath(path) for path in every_path if path.endswith(".md") and id_of(path) is None)
         self._notes = {plain_name(note.stem) for note in notes if not note.parts[0].startswith(".")}
-        self.generated = {PurePosixPath(memory.path).stem for memory in memories if _has_generated_name(memory)}
+        self.generated = {PurePosixPath(m.path).stem for m in memories if _has_generated_name(m, wording)}
         """Names with a random ending, which can mean nothing else."""
         self._bare = re.compile(rf"(?<![^\W_])(?:{_any_of(self.generated)})(?![^\W_])", re.I)
         self._whole_path = re.compile(rf"(?<![\w/.-])((?:\.\.?/)*)(?:{_any_of(self._paths)})(?![\w/-]|\.\w)")
@@ -52,12 +53,12 @@ class Mentions:
         return self.removed_from(text) != text
 
 
-def _has_generated_name(memory: Memory) -> bool:
+def _has_generated_name(memory: Memory, wording: Wording) -> bool:
     name = PurePosixPath(memory.path).stem
     words, _, ending = name.rpartition("-")
     if not GENERATED_NAME.fullmatch(name) or memory.created is None:
         return False
-    from_its_text = words in ("memory", new_id(Draft(text=memory.text, owner="")).rpartition("-")[0])
+    from_its_text = words in ("memory", new_id(Draft(text=memory.text, owner=""), wording).rpartition("-")[0])
     return from_its_text or not (ending.isalpha() or ending.isdigit())
 
 

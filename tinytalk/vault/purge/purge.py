@@ -8,8 +8,7 @@ from dataclasses import dataclass, replace
 
 from tinytalk.domain.references import References
 from tinytalk.domain.transcript import ACKNOWLEDGEMENT
-from tinytalk.language.facts.statements import plain_statement
-from tinytalk.language.words import terms
+from tinytalk.domain.wording import Wording
 from tinytalk.text import counted, quoted
 from tinytalk.vault.files import front_matter
 from tinytalk.vault.files.copies import as_copy, is_conflict_copy, original_of
@@ -96,10 +95,10 @@ def plan(vault: VaultFolder, asked: Sequence[str], *, every: bool = False) -> Pu
     with _holdings(vault) as (here, warnings):
         lives = _known_lives(here, asked)
         try:
-            paths = _choose(lives, asked, every)
+            paths = _choose(lives, asked, every, vault.wording)
         except NoSuchMemory:
             lives = here.messages()
-            paths = _choose(lives, asked, every)
+            paths = _choose(lives, asked, every, vault.wording)
         order, removal = _prepare(here, lives, paths)
         changes, stay = changed_lines(here, removal, paths), staying(here, removal)
         linked = {str(target) for target in here.outside(paths).values() if target not in order.outside}
@@ -207,42 +206,42 @@ def _only_in_conversations(vault: VaultFolder, ids: set[str]) -> Iterator[Copy]:
                     texts[memory_id] = texts.get(memory_id) or (said.text if reply.text == ACKNOWLEDGEMENT else "")
     for memory_id, text in texts.items():
         content = front_matter.compose({"owner": vault.user}, text).encode(errors="replace")
-        yield Copy(f"{FOLDER}/{memory_id}.md", content, vault.default_owner)
+        yield Copy(f"{FOLDER}/{memory_id}.md", content, vault.defaults)
 
 
-def _choose(lives: Lives, asked: Sequence[str], every: bool) -> tuple[str, ...]:
+def _choose(lives: Lives, asked: Sequence[str], every: bool, wording: Wording) -> tuple[str, ...]:
     references, words = References(id_of(path) or "" for path in lives), " ".join(asked)
     named = [references.matches(name) for name in ([words] if references.matches(words) else asked)]
     if named and all(named):
         chosen = {path for path in lives if any(id_of(path) in ids for ids in named)}
         every = every or all(len(ids) == 1 for ids in named)
     else:
-        wanted = set(terms(words))
+        wanted = set(wording.terms(words))
         said = ((path, _LINK.sub("", text)) for path, life in lives.items() for text in {copy.text for copy in life})
-        chosen = {path for path, text in said if wanted and wanted.issubset(terms(text))}
+        chosen = {path for path, text in said if wanted and wanted.issubset(wording.terms(text))}
     if not chosen:
         raise NoSuchMemory(f"No memory, present or forgotten, matches {quoted(words)}, and no message.")
-    chosen = _with_aliases(lives, chosen)
-    if not every and len(_with_aliases(lives, {min(chosen)})) < len(chosen):
+    chosen = _with_aliases(lives, chosen, wording)
+    if not every and len(_with_aliases(lives, {min(chosen)}, wording)) < len(chosen):
         listing = listed([f"{id_of(path) or path}: {quoted(lives[path][-1].text)}" for path in sorted(chosen)])
         several, how = ("memories", "their ids") if id_of(min(chosen)) else ("messages", "more words")
         raise VaultError("\n".join([f"Several {several} match {quoted(words)}. Give {how}, or add --all.", *listing]))
     return tuple(sorted(chosen))
 
 
-def _with_aliases(lives: Lives, chosen: set[str]) -> set[str]:
+def _with_aliases(lives: Lives, chosen: set[str], wording: Wording) -> set[str]:
     """Also the same file under another name or as a sync copied it, and the same statement saved again."""
 
     def copied_from(copy: Copy) -> str:
         if (name := as_copy(copy.path)) and (original := lives.get(name.original)):
             one, other = copy.memory, replace(original[-1].memory, scope=copy.memory.scope)
             # A doubt is enough to keep a file out of a prompt, but not to destroy it.
-            if one.created is not None and one.created == other.created and is_conflict_copy(one, other, lives):
+            if one.created and one.created == other.created and is_conflict_copy(one, other, lives, wording):
                 return original_of(name.original)
         return original_of(copy.path)
 
     def marks(life: Sequence[Copy]) -> set[object]:
-        said = plain_statement(life[-1].text)
+        said = wording.plain_statement(life[-1].text)
         return {*map(copied_from, life), *([(life[-1].memory.owner, said)] if said else [])}
 
     marked = {path: marks(life) for path, life in lives.items()}

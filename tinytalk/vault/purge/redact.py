@@ -10,12 +10,8 @@ from pathlib import PurePosixPath
 
 from tinytalk.domain.memory import EVERYONE, Memory, Status
 from tinytalk.domain.transcript import ASSISTANT
-from tinytalk.language.echo import echo_of
-from tinytalk.language.facts.statements import plain_statement
-from tinytalk.language.secrets import holds_secret
-from tinytalk.language.telling import TellingWords
-from tinytalk.language.words import fold, terms
 from tinytalk.vault.files import transcripts
+from tinytalk.vault.files.defaults import Defaults
 from tinytalk.vault.files.disk import TEMPORARY, LinkTo
 from tinytalk.vault.files.front_matter import FieldValue, UnreadableError, compose, unix_lines, with_fields
 from tinytalk.vault.files.layout import INBOX
@@ -42,7 +38,7 @@ class Copy:
 
     path: str
     content: bytes
-    default_owner: str
+    defaults: Defaults
 
     @property
     def conversation(self) -> str | None:
@@ -57,44 +53,48 @@ class Copy:
 
     @cached_property
     def memory(self) -> Memory:
-        read = read_memory(self.path, self.content, self.default_owner)[0]
-        owner = owner_of(self.content, self.default_owner)
+        read = read_memory(self.path, self.content, self.defaults)[0]
+        owner = owner_of(self.content, self.defaults.owner)
         return read or Memory(id=id_of(self.path) or self.path, path=self.path, text=self.text, owner=owner)
 
 
-def messages_in(path: str, content: bytes, default_owner: str) -> list[Copy]:
+def messages_in(path: str, content: bytes, defaults: Defaults) -> list[Copy]:
     """What the person said, if the file is a conversation."""
     with contextlib.suppress(transcripts.TranscriptError):
         if conversation_id := transcripts.id_of(path):
-            conversation = transcripts.parse(conversation_id, content, default_owner)
+            conversation = transcripts.parse(conversation_id, content, defaults)
             said = (m for m in conversation.messages if m.speaker != ASSISTANT and m.text != PURGED)
             files = ((m.id, compose({"owner": conversation.owner}, m.text)) for m in said)
-            return [Copy(f"{path}#{name}", file.encode(errors="replace"), default_owner) for name, file in files]
+            return [Copy(f"{path}#{name}", file.encode(errors="replace"), defaults) for name, file in files]
     return []
 
 
-def file_owner(path: str, content: bytes, default_owner: str) -> str | None:
+def file_owner(path: str, content: bytes, defaults: Defaults) -> str | None:
     """None for a file of a kind that has no owner."""
     if id_of(path) is not None:
-        return Copy(path, content, default_owner).memory.owner
-    return owner_of(content, default_owner) if transcripts.id_of(path) or _is_offer(path) else None
+        return Copy(path, content, defaults).memory.owner
+    return owner_of(content, defaults.owner) if transcripts.id_of(path) or _is_offer(path) else None
 
 
 class Redactor:
     def __init__(self, copies: Sequence[Copy], every_path: Collection[str] = ()) -> None:
         memories = [copy.memory for copy in copies]
-        self._default_owner = copies[0].default_owner
+        self._defaults = copies[0].defaults
+        self._wording = wording = self._defaults.wording
         self.paths = {memory.path for memory in memories}
         self._owners = {memory.owner for memory in memories}
-        self.mentions = Mentions(memories, every_path)
+        self.mentions = Mentions(memories, every_path, wording)
         self._listed = {json.dumps(memory.id) for memory in memories}
         versions = {memory.text: memory for memory in memories if memory.text}.values()
-        self._echoes, self._telling = list(map(echo_of, versions)), list(map(TellingWords, versions))
+        self._echoes, self._telling = list(map(wording.echo_of, versions)), list(map(wording.telling_words, versions))
         self.rare_words = sorted({word for telling in self._telling for word in telling.rare.values()})
-        self._statements = {plain_statement(memory.text) for memory in memories} - {""}
-        self._terms = {term for memory in memories for term in terms(memory.text)}
-        self._secret = any(memory.private or holds_secret(memory.text) for memory in memories)
-        sought = {*(_pattern_for(memory.text) for memory in memories), *map(re.escape, self.mentions.generated)}
+        self._statements = {wording.plain_statement(memory.text) for memory in memories} - {""}
+        self._terms = {term for memory in memories for term in wording.terms(memory.text)}
+        self._secret = any(memory.private or wording.holds_secret(memory.text) for memory in memories)
+        sought = {
+            *(_pattern_for(wording.fold(memory.text[:2000])) for memory in memories),
+            *map(re.escape, self.mentions.generated),
+        }
         self._words = [re.compile(pattern) for pattern in sorted(sought - {""})]
         # Each version of a conversation repeats all of the messages of the one before.
         self.echoes = cache(self._echoed)
@@ -110,12 +110,12 @@ class Redactor:
         if b"\0" in content:
             return content
         if _is_offer(path) and self._says_it(path, content):
-            return None if self.concerns(owner_of(content, self._default_owner)) else content
+            return None if self.concerns(owner_of(content, self._defaults.owner)) else content
         text = (content if id_of(path) is None else self._unlinked(path, content)).decode(errors="surrogateescape")
         if transcripts.id_of(path):
-            text = self._conversation(text) if self.concerns(owner_of(content, self._default_owner)) else text
+            text = self._conversation(text) if self.concerns(owner_of(content, self._defaults.owner)) else text
         cleaned = self.mentions.removed_from(text, path).encode(errors="surrogateescape")
-        unchanged = cleaned == content or not self.concerns(file_owner(path, content, self._default_owner))
+        unchanged = cleaned == content or not self.concerns(file_owner(path, content, self._defaults))
         return content if unchanged else cleaned
 
     def clean_note(self, note: bytes) -> bytes:
@@ -129,7 +129,7 @@ class Redactor:
         return owner in (None, EVERYONE) or owner in self._owners or EVERYONE in self._owners
 
     def shares_a_word(self, text: str) -> bool:
-        return not self._terms.isdisjoint(terms(text))
+        return not self._terms.isdisjoint(self._wording.terms(text))
 
     def quotes(self, text: str) -> bool:
         return self.holds_the_words(text.encode(errors="replace"))
@@ -137,7 +137,7 @@ class Redactor:
     def holds_the_words(self, content: bytes) -> bool:
         """Whether any kind of file has the opening words of a version, or a generated name, however it is spelt."""
         text = content.replace(b"\0", b"").decode(errors="replace")
-        text = fold(_ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"'), text) if "\\" in text else text)
+        text = self._wording.fold(_ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"'), text))
         return any(pattern.search(text) for pattern in self._words)
 
     def has_a_rare_word(self, content: bytes) -> bool:
@@ -156,17 +156,17 @@ class Redactor:
             return False
         # A year alone is no sign of the memory, unless it may be a code.
         rest = _YEAR.sub("", text)
-        return rest == text or self._secret or self.shares_a_word(rest) or not terms(rest)
+        return rest == text or self._secret or self.shares_a_word(rest) or not self._wording.terms(rest)
 
     def _says_it(self, path: str, content: bytes) -> bool:
-        text = Copy(path, content, self._default_owner).text
+        text = Copy(path, content, self._defaults).text
         return self.holds_the_words(content) or self.echoes(text) or (_is_offer(path) and self._tells(text))
 
     def _is_owners(self, path: str, content: bytes) -> bool:
         # A new file that is only shown to `git diff` is staged as empty, whoever owns it.
         if not content or isinstance(content, LinkTo):
             return True
-        return Copy(path, content, self._default_owner).memory.owner in self._owners
+        return Copy(path, content, self._defaults).memory.owner in self._owners
 
     def _is_leftover(self, path: str, content: bytes) -> bool:
         """An editor's backup or swap file, a copy in Obsidian's bin, or half of an interrupted write."""
@@ -183,7 +183,7 @@ class Redactor:
 
     def _unlinked(self, path: str, content: bytes) -> bytes:
         linked = re.search(rb"supersedes|conflicts", content, re.I)
-        memory = read_memory(path, content, self._default_owner)[0] if linked else None
+        memory = read_memory(path, content, self._defaults)[0] if linked else None
         if memory is None or memory.owner not in self._owners:
             return content
         changes: dict[str, FieldValue] = {}
@@ -213,7 +213,7 @@ class Redactor:
                 section = f"{_SAVED.sub('', heading)}\n{end}> {PURGED}{end}{gap}"
                 removed.append(said)
             elif may_tell and not reply:
-                brought_up.update(terms(said))
+                brought_up.update(self._wording.terms(said))
             cleaned.append(section)
             answers_one = goes and not reply
         return self._header(header, removed) + "".join(cleaned)
@@ -221,8 +221,8 @@ class Redactor:
     def _header(self, header: str, removed: Sequence[str]) -> str:
         def retitled(found: re.Match[str]) -> str:
             # A title is often the first message cut short, with too little left to be told by its words alone.
-            title = plain_statement(found[1].strip().strip("'\"").replace("''", "'").removesuffix("…"))
-            opens_one = title and any(plain_statement(said).startswith(title) for said in removed)
+            title = self._wording.plain_statement(found[1].strip().strip("'\"").replace("''", "'").removesuffix("…"))
+            opens_one = title and any(self._wording.plain_statement(said).startswith(title) for said in removed)
             cut_from_it = len(title) >= _SHORTEST_CUT_TITLE and any(title in text for text in self._statements)
             if opens_one or cut_from_it or self.echoes(found[1]) or self._tells(found[1]):
                 return f"title: '{PURGED}'" + "\r" * found[1].endswith("\r")
@@ -238,9 +238,9 @@ def _is_offer(path: str) -> bool:
     return path.startswith(f"{INBOX}/offer-") and path.endswith(".md")
 
 
-def _pattern_for(text: str) -> str:
+def _pattern_for(folded: str) -> str:
     """The words may be wrapped, quoted or punctuated otherwise. Joined by hyphens they are some file's name."""
-    pieces = [bare for word in fold(text[:2000]).split() if (bare := _EDGES.sub("", word))][:_WORDS_SOUGHT]
+    pieces = [bare for word in folded.split() if (bare := _EDGES.sub("", word))][:_WORDS_SOUGHT]
     cut = next((n for n, piece in enumerate(pieces, 1) if len(piece) > _LONGEST_WORD_SOUGHT), None)
     if not (pieces := [piece[:_LONGEST_WORD_SOUGHT] for piece in pieces[:cut]]):
         return ""

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from enum import StrEnum
 from functools import lru_cache
 
+from tinytalk.domain.wording import Wording
 from tinytalk.errors import TinyTalkError
-from tinytalk.language.secrets import secrets_in
 from tinytalk.text import excerpt
 from tinytalk.vault.files import memory_file, transcripts
 from tinytalk.vault.history.versions import is_known
@@ -46,14 +46,14 @@ def seek_consent(vault: VaultFolder, remote: Remote, head: str, theirs: str | No
     kinds, loose = set(), dict[str, set[str]]()
     for blob, content in git.in_batches(sent):
         kinds.add((sent[blob], kind := _kind(vault, sent[blob], content)))
-        if kind is not _Delicate.OTHERS and (secrets := _loose_secrets(sent[blob], content, kind)):
+        if kind is not _Delicate.OTHERS and (secrets := _loose_secrets(vault, sent[blob], content, kind)):
             loose.setdefault(sent[blob], set()).update(secrets)
     delicate = {(path, kind) for path, kind in kinds if kind and kind not in agreed}
     # A change to a file that is on the remote already is no first push of it.
     there = {f"{theirs}:{p}": p for p in (*(path for path, _ in delicate), *loose) if theirs and "\n" not in p}
     for name, content in git.in_batches(there):
         delicate.discard((there[name], _kind(vault, there[name], content)))
-        loose.get(there[name], set()).difference_update(_loose_secrets(there[name], content, None))
+        loose.get(there[name], set()).difference_update(_loose_secrets(vault, there[name], content, None))
     unasked = [kind for kind in _Delicate if any(found is kind for _, found in delicate)]
     if not (held := [*(_CALLED[kind] for kind in unasked), *_called(loose)]):
         return None
@@ -68,19 +68,19 @@ def seek_consent(vault: VaultFolder, remote: Remote, head: str, theirs: str | No
     return warning
 
 
-def _loose_secrets(path: str, content: bytes, kind: _Delicate | None) -> tuple[str, ...]:
+def _loose_secrets(vault: VaultFolder, path: str, content: bytes, kind: _Delicate | None) -> tuple[str, ...]:
     """Those that are not marked private, so that no earlier yes to private memories covers them."""
     if transcripts.id_of(path):
         messages = _MESSAGE.findall(content.decode(errors="replace"))
         said = (body for heading, body in messages if '"private": true' not in heading)
-        return tuple(secret for body in said for secret in _secrets_in_message(body))
-    return () if kind else secrets_in(Copy(path, content, "").text)
+        return tuple(secret for body in said for secret in _secrets_in_message(body, vault.wording))
+    return () if kind else vault.wording.secrets_in(Copy(path, content, vault.defaults).text)
 
 
 @lru_cache(maxsize=2000)
-def _secrets_in_message(body: str) -> tuple[str, ...]:
+def _secrets_in_message(body: str, wording: Wording) -> tuple[str, ...]:
     """Each version of a conversation repeats all of the messages of the one before."""
-    return secrets_in(_QUOTE.sub("", body))
+    return wording.secrets_in(_QUOTE.sub("", body))
 
 
 def _called(loose: Mapping[str, set[str]]) -> list[str]:
@@ -91,8 +91,8 @@ def _called(loose: Mapping[str, set[str]]) -> list[str]:
 
 def _kind(vault: VaultFolder, path: str, content: bytes) -> _Delicate | None:
     if transcripts.id_of(path):
-        owner, private = memory_file.owner_of(content, vault.default_owner), bool(_PRIVATE_TURN.search(content))
+        owner, private = memory_file.owner_of(content, vault.defaults.owner), bool(_PRIVATE_TURN.search(content))
     else:
-        memory = Copy(path, content, vault.default_owner).memory
+        memory = Copy(path, content, vault.defaults).memory
         owner, private = memory.owner, memory.private or bool(_MEANT_AS_PRIVATE.search(content))
     return _Delicate.OTHERS if not is_known(vault, owner) else _Delicate.PRIVATE if private else None

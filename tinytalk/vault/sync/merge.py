@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 import tomlkit
@@ -29,7 +30,7 @@ class Merge:
         self._vault, self._git, self._parents = vault, vault.repository, (ours, theirs)
         self._base = self._git.run("merge-base", ours, theirs, allow=(0, 1)) or self._git.run("mktree")
         self._written: dict[str, bytes] = {}
-        self._owner = vault.default_owner
+        self._defaults = vault.defaults
         self.notes: list[str] = []
 
     def commit(self) -> str:
@@ -75,7 +76,7 @@ class Merge:
                 self._note(path, kept, "was deleted on one machine and edited on the other, so the edit is kept.")
             return set()
         if is_memory:
-            outcome = reconcile.reconcile(path, base, mine, other, self._owner)
+            outcome = reconcile.reconcile(path, base, mine, other, self._defaults)
         elif path == manifest.FILE:
             outcome = reconcile.Reconciled(self._manifest(base or b"", mine, other))
         else:
@@ -107,7 +108,7 @@ class Merge:
             try:
                 together = self._git.run_bytes("merge-file", "--stdout", "--quiet", *options, *map(str, files))
                 if path == SOUL:
-                    memory_file.read_soul(together)
+                    memory_file.read_soul(together, self._vault.wording)
             except (GitError, UnreadableError):
                 return None
         return together
@@ -129,14 +130,14 @@ class Merge:
         for name in [name for name in base if name not in mine and merged.get(name) == base[name]]:
             del merged[name]
         content = tomlkit.dumps(merged).encode()
-        self._owner = manifest.read_manifest(content).owner or self._owner
+        self._defaults = replace(self._defaults, owner=manifest.read_manifest(content).owner or self._defaults.owner)
         return content
 
     def _keep_owners(self, entries: _Entries, mine: set[str]) -> None:
         """A file that names no owner must not pass to another person along with the default."""
-        if self._owner == (was := self._vault.default_owner):
+        if (now := self._defaults.owner) == (was := self._vault.defaults.owner):
             return
-        self.notes.append(f"Without --user {was}, or user in config.toml, this machine now opens as {self._owner}.")
+        self.notes.append(f"Without --user {was}, or user in config.toml, this machine now opens as {now}.")
         paths = [path for path in mine if path in entries and (memory_file.id_of(path) or transcripts.id_of(path))]
         for path, content in self._contents(entries, paths).items():
             try:
@@ -151,7 +152,7 @@ class Merge:
         files = {
             p: c for p, c in files.items() if not ((name := as_copy(p)) and (name.certain or name.original in files))
         }
-        changed, pairs, hidden = reconcile.question(files, mine, others, self._owner)
+        changed, pairs, hidden = reconcile.question(files, mine, others, self._defaults)
         self._written |= changed
         self.notes += [
             f"Not settled: {quoted(one.text)} or {quoted(other.text)} (/settle chooses)."

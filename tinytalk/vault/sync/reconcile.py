@@ -8,9 +8,9 @@ from itertools import product
 from tinytalk.domain.memory import PRIVATE, Memory, Status, plain_name
 from tinytalk.domain.status import derive
 from tinytalk.domain.when import Bearing
-from tinytalk.language.echo import echo_of
-from tinytalk.language.facts.statements import WORDING, same_statement, same_value
+from tinytalk.domain.wording import Wording
 from tinytalk.vault.files import front_matter
+from tinytalk.vault.files.defaults import Defaults
 from tinytalk.vault.files.front_matter import FieldValue, UnreadableError, with_fields
 from tinytalk.vault.files.memory_file import id_of, read_memory
 
@@ -34,9 +34,9 @@ def text_of(content: bytes) -> str:
         return content.decode(errors="replace")
 
 
-def reconcile(path: str, base: bytes | None, ours: bytes, theirs: bytes, owner: str) -> Reconciled:
+def reconcile(path: str, base: bytes | None, ours: bytes, theirs: bytes, defaults: Defaults) -> Reconciled:
     """One file that both sides changed."""
-    was, mine, other = (read_memory(path, content or b"", owner)[0] for content in (base, ours, theirs))
+    was, mine, other = (read_memory(path, content or b"", defaults)[0] for content in (base, ours, theirs))
     if mine is None or other is None:
         return Reconciled(theirs, ours) if other else Reconciled(ours, theirs)
     if _is_retired(other) and not _is_retired(mine):
@@ -100,20 +100,16 @@ def _with(content: bytes, wanted: _Fields) -> bytes:
     return with_fields(content, {name: spelt(name, new) for name, new in wanted.items() if have.get(name, ()) != new})
 
 
-def read_all(files: Mapping[str, bytes], owner: str) -> dict[str, Memory]:
-    read = (read_memory(path, content, owner)[0] for path, content in files.items() if id_of(path) is not None)
-    return {memory.id: memory for memory in read if memory}
-
-
 def question(
-    files: Mapping[str, bytes], ours: Collection[str], theirs: Collection[str], owner: str
+    files: Mapping[str, bytes], ours: Collection[str], theirs: Collection[str], defaults: Defaults
 ) -> tuple[dict[str, bytes], list[tuple[Memory, Memory]], list[Memory]]:
     """Mark the statements that disagree, among all of the merged files, given the paths that each side changed.
 
     Returns the files to change, the pairs that are now not settled, and the memories that are now private.
     """
-    written = read_all(files, owner)
-    memories = derive(written, {}, WORDING)[0]
+    read = (read_memory(path, content, defaults)[0] for path, content in files.items() if id_of(path) is not None)
+    written, wording = {memory.id: memory for memory in read if memory}, defaults.wording
+    memories = derive(written, {}, wording)[0]
     mine, others = ([m for m in memories.values() if m.path in paths] for paths in (ours, theirs))
     changes: dict[str, dict[str, FieldValue]] = {}
     pairs: dict[frozenset[str], tuple[Memory, Memory]] = {}
@@ -125,15 +121,15 @@ def question(
         if link and to not in (known := fields.get(link) or getattr(written[memory.id], link)):  # type: ignore[operator]
             fields[link] = (*known, to)  # type: ignore[misc]
 
-    hidden = list({memory.id: memory for memory in _exposing(memories, mine, others)}.values())
+    hidden = list({memory.id: memory for memory in _exposing(memories, mine, others, wording)}.values())
     for memory in hidden:
         changes[memory.id] = {"scope": str(PRIVATE)}
-    for one, other in _rivals(memories, mine, others):
-        if not _says_the_same(one, other):
+    for one, other in _rivals(memories, mine, others, wording):
+        if not _says_the_same(one, other, wording):
             pairs[frozenset((one.id, other.id))] = one, other
             change(one, Status.CONFLICT, "conflicts", other.id)
             change(other, Status.CONFLICT, "conflicts", one.id)
-        elif _is_a_twin(one, other) and not {one.id, other.id} & changes.keys():
+        elif _is_a_twin(one, other, wording) and not {one.id, other.id} & changes.keys():
             change(one, Status.SUPERSEDED)
             change(other, None, "supersedes", one.id)
     changed = {}
@@ -145,7 +141,7 @@ def question(
 
 
 def _rivals(
-    memories: Mapping[str, Memory], mine: list[Memory], others: list[Memory]
+    memories: Mapping[str, Memory], mine: list[Memory], others: list[Memory], wording: Wording
 ) -> Iterator[tuple[Memory, Memory]]:
     """Standing memories, one from each side, that set one key, replace one memory or say one thing."""
     sides: dict[object, tuple[list[Memory], list[Memory]]] = {}
@@ -157,17 +153,19 @@ def _rivals(
     for one, other in ((memories[a], memories[b]) for a, b in sorted(pairs)):
         related = _ancestors(memories, one) & _ancestors(memories, other)
         about_other_things = one.values and other.values and one.values.keys().isdisjoint(other.values)
-        if other.id in one.conflicts or (related and not about_other_things) or _says_the_same(one, other):
+        if other.id in one.conflicts or (related and not about_other_things) or _says_the_same(one, other, wording):
             yield one, other
 
 
-def _exposing(memories: Mapping[str, Memory], mine: list[Memory], others: list[Memory]) -> Iterator[Memory]:
+def _exposing(
+    memories: Mapping[str, Memory], mine: list[Memory], others: list[Memory], wording: Wording
+) -> Iterator[Memory]:
     """What one side left open, though it repeats or replaces what the other side keeps private."""
     for hiding, showing in ((mine, others), (others, mine)):
         for secret in (memory for memory in hiding if memory.private):
-            repeats = echo_of(secret)
+            repeats = wording.echo_of(secret)
             for memory in (m for m in showing if not m.private and m.owner == secret.owner):
-                same = same_statement(secret.text, memory.text) or _same_values(secret, memory)
+                same = _same_words(secret, memory, wording) or _same_values(secret, memory, wording)
                 if same or secret.id in _ancestors(memories, memory) or (not secret.values and repeats(memory.text)):
                     yield memory
 
@@ -185,15 +183,20 @@ def _gist(memory: Memory) -> str:
     return plain_name(memory.text).rstrip(".!")
 
 
-def _says_the_same(one: Memory, other: Memory) -> bool:
+def _says_the_same(one: Memory, other: Memory, wording: Wording) -> bool:
     if other.id in one.conflicts or _occasion(one) != _occasion(other):
         return False
-    return _same_values(one, other) or same_statement(one.text, other.text)
+    return _same_values(one, other, wording) or _same_words(one, other, wording)
 
 
-def _same_values(one: Memory, other: Memory) -> bool:
+def _same_words(one: Memory, other: Memory, wording: Wording) -> bool:
+    return wording.plain_statement(one.text) == wording.plain_statement(other.text)
+
+
+def _same_values(one: Memory, other: Memory, wording: Wording) -> bool:
     keys = one.values.keys()
-    return bool(keys) and keys == other.values.keys() and all(same_value(one.values[k], other.values[k]) for k in keys)
+    same = (wording.same_value(one.values[key], other.values[key]) for key in keys)
+    return bool(keys) and keys == other.values.keys() and all(same)
 
 
 def _occasion(memory: Memory) -> object:
@@ -202,6 +205,6 @@ def _occasion(memory: Memory) -> object:
     return when.occasion() if when and (when.words or when.bearing is not Bearing.RECORD) else None
 
 
-def _is_a_twin(one: Memory, other: Memory) -> bool:
+def _is_a_twin(one: Memory, other: Memory, wording: Wording) -> bool:
     settings = {(m.owner, m.scope, m.status, m.source, m.pinned, m.expires) for m in (one, other)}
-    return len(settings) == 1 and one.status is Status.CURRENT and same_statement(one.text, other.text)
+    return len(settings) == 1 and one.status is Status.CURRENT and _same_words(one, other, wording)

@@ -159,7 +159,7 @@ class _Sync:
         for tombstone in dict.fromkeys(
             [*tombstones.on_disk(self._vault.root), *tombstones.in_commit(scratch.git, theirs)]
         ):
-            past = past or PastVersions(scratch, {"theirs": theirs}, self._vault.default_owner)
+            past = past or PastVersions(scratch, {"theirs": theirs}, self._vault.defaults)
             if copies := past.buried(tombstone):
                 edits = past.redactions(Redactor(copies, past.paths), past.before(tombstone))
                 theirs, past, held_back = rewrite_history(scratch, edits).tips["theirs"], None, True
