@@ -1,9 +1,10 @@
 """Status is derived from the whole vault, not only read from a file."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from tinytalk.domain import policy
 from tinytalk.domain.memory import Fault, Memory, Source, Status
@@ -12,6 +13,8 @@ from tinytalk.domain.when import Bearing
 from tinytalk.domain.wording import Wording
 
 _Links = dict[str, tuple[str, ...]]
+_Clash = tuple[str, str, str]
+_STANDING = (Status.CURRENT, Status.CONFLICT)
 _WAITING = (Status.PENDING, Status.PROPOSED)
 _RIVALS_NAMED = 20
 
@@ -20,55 +23,63 @@ def derive(
     written: Mapping[str, Memory], previous: Mapping[str, Memory], wording: Wording
 ) -> tuple[dict[str, Memory], list[Fault]]:
     """Memories with their real status and resolved references. One unchanged since `previous` stays that object."""
-    references, faults = References(written), list[Fault]()
-    supersedes = {
-        m.id: _resolve(m, m.supersedes, written, references, faults) for m in written.values() if m.supersedes
-    }
-    disputes = {m.id: _resolve(m, m.conflicts, written, references, faults) for m in written.values() if m.conflicts}
-
-    effective = {new: olds for new, olds in supersedes.items() if written[new].status not in _WAITING}
-    loops = _loops(effective)
-    successor = {old: new for new, olds in effective.items() for old in olds if new not in loops.get(old, ())}
+    faults = list[Fault]()
+    resolve = partial(_resolve, written=written, references=References(written), faults=faults)
+    supersedes = {m.id: resolve(m, m.supersedes) for m in written.values() if m.supersedes}
+    disputes = {m.id: resolve(m, m.conflicts) for m in written.values() if m.conflicts}
+    successor, loops = _succession(written, supersedes)
     handovers = _handovers(written, successor)
 
     def stands(memory: Memory) -> bool:
-        said_to = memory.status in (Status.CURRENT, Status.CONFLICT) or memory.id in loops
-        return said_to and memory.id not in successor
+        return (memory.status in _STANDING or memory.id in loops) and memory.id not in successor
 
-    rivals: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for one, other, why in (
-        *((a, b, "they supersede each other") for a, members in loops.items() for b in members),
-        *((a, b, "conflicts says so") for a, others in disputes.items() for b in others),
-        *_clashes((m for m in written.values() if m.values and stands(m) and m.id not in handovers), wording),
-    ):
-        if stands(written[one]) and stands(written[other]):
-            rivals[one][other] = rivals[other][one] = why
-
+    lasting = (m for m in written.values() if m.values and stands(m) and m.id not in handovers)
+    rivals = _rivals(loops, disputes, _clashes(lasting, wording), lambda memory_id: stands(written[memory_id]))
     memories = dict(written)
     for memory_id in {*supersedes, *disputes, *successor, *rivals, *handovers}:
-        memory = written[memory_id]
-        if (heir := handovers.get(memory_id)) and (start := _start(heir)):
-            memory = replace(memory, expires=min(start, memory.expires or start), gives_way_to=heir.id)
-        status, why = memory.status, ""
-        if memory_id in successor:
-            status, why = Status.SUPERSEDED, f"{successor[memory_id]} supersedes it"
-        elif memory_id in rivals:
-            other, cause = min(rivals[memory_id].items())
-            status = Status.CONFLICT
-            if all(written[rival].written_status is not Status.CONFLICT for rival in rivals[memory_id]):
-                why = f"it is not settled with {other} ({cause}); /settle answers that"
-        elif status is Status.CONFLICT and memory_id in disputes:
-            status = Status.CURRENT
+        memory, its_rivals = written[memory_id], rivals.get(memory_id, {})
+        status, why = _status(memory, successor.get(memory_id), its_rivals, written, disputed=memory_id in disputes)
         if why and memory.written_status is Status.CURRENT:
             faults.append(Fault(memory.path, 1, f"its status says current, but {why}", memory.owner))
-        derived = replace(
-            memory,
-            status=status,
-            supersedes=supersedes.get(memory_id, ()),
-            conflicts=tuple(sorted(rivals.get(memory_id, ()))),
-        )
+        if (heir := handovers.get(memory_id)) and (start := _start(heir)):
+            memory = replace(memory, expires=min(start, memory.expires or start), gives_way_to=heir.id)
+        olds, others = supersedes.get(memory_id, ()), tuple(sorted(its_rivals))
+        derived = replace(memory, status=status, supersedes=olds, conflicts=others)
         memories[memory_id] = previous[memory_id] if previous.get(memory_id) == derived else derived
     return memories, sorted(faults, key=str)
+
+
+def _succession(written: Mapping[str, Memory], supersedes: _Links) -> tuple[dict[str, str], dict[str, set[str]]]:
+    """What replaces each memory, and the loops, within which nothing does."""
+    effective = {new: olds for new, olds in supersedes.items() if written[new].status not in _WAITING}
+    loops = _loops(effective)
+    return {old: new for new, olds in effective.items() for old in olds if new not in loops.get(old, ())}, loops
+
+
+def _rivals(
+    loops: Mapping[str, set[str]], disputes: _Links, clashes: Iterable[_Clash], stands: Callable[[str], bool]
+) -> dict[str, dict[str, str]]:
+    """For each memory, those that it is not settled with, and why."""
+    looped = ((a, b, "they supersede each other") for a, members in loops.items() for b in members)
+    disputed = ((a, b, "conflicts says so") for a, others in disputes.items() for b in others)
+    rivals: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for one, other, why in (*looped, *disputed, *clashes):
+        if stands(one) and stands(other):
+            rivals[one][other] = rivals[other][one] = why
+    return rivals
+
+
+def _status(
+    memory: Memory, successor: str | None, rivals: Mapping[str, str], written: Mapping[str, Memory], *, disputed: bool
+) -> tuple[Status, str]:
+    """With the reason, if no file gives one."""
+    if successor:
+        return Status.SUPERSEDED, f"{successor} supersedes it"
+    if rivals:
+        other, cause = min(rivals.items())
+        marked = any(written[rival].written_status is Status.CONFLICT for rival in rivals)
+        return Status.CONFLICT, "" if marked else f"it is not settled with {other} ({cause}); /settle answers that"
+    return Status.CURRENT if disputed and memory.status is Status.CONFLICT else memory.status, ""
 
 
 def _start(memory: Memory) -> datetime | None:
@@ -100,8 +111,15 @@ def _handovers(written: Mapping[str, Memory], successor: dict[str, str]) -> dict
             continue
         # Otherwise the change was called off before its day.
         del successor[old]
+    return _heirs_by_key(written, coming.values(), successor) | handovers
 
-    heirs = {(key, m.owner, m.scope): m for m in coming.values() if m.id not in successor for key in m.values}
+
+def _heirs_by_key(
+    written: Mapping[str, Memory], coming: Iterable[Memory], successor: Container[str]
+) -> dict[str, Memory]:
+    """A value that starts later takes over from today's, even if it does not name it."""
+    handovers: dict[str, Memory] = {}
+    heirs = {(key, m.owner, m.scope): m for m in coming if m.id not in successor for key in m.values}
     for memory in written.values() if heirs else ():
         for key in memory.values if memory.status is Status.CURRENT and memory.id not in successor else ():
             heir = heirs.get((key, memory.owner, memory.scope))
@@ -164,7 +182,7 @@ def _was_over(plan: Memory, later: Memory) -> bool:
     return plan.when is not None and later.created is not None and policy.over(plan, later.created)
 
 
-def _clashes(standing: Iterable[Memory], wording: Wording) -> Iterable[tuple[str, str, str]]:
+def _clashes(standing: Iterable[Memory], wording: Wording) -> Iterable[_Clash]:
     """Different lasting values of one key, owner and scope. An explicit value outranks a guess instead."""
     groups = defaultdict(list)
     for memory in standing:

@@ -27,6 +27,7 @@ from tinytalk.domain.memory import (
     Status,
     plain_name,
 )
+from tinytalk.domain.when import When
 from tinytalk.domain.wording import Wording
 from tinytalk.vault.files import front_matter
 from tinytalk.vault.files.defaults import Defaults
@@ -97,12 +98,14 @@ def read_memory(path: str, content: bytes, defaults: Defaults) -> tuple[Memory |
             raise UnreadableError(1, f"over the limit of {LARGEST_FILE // 10**6} MB: split it, or use tinytalk ingest")
         text = front_matter.decode(content)
         front_matter.refuse_merge_markers(text)
-        doubts: list[tuple[int, str]] = []
-        memory = _understand(path, front_matter.parse(text), defaults, doubts)
+        document = front_matter.parse(text)
+        if not document.body:
+            raise UnreadableError(document.closing_line or 1, "there is no text: write the memory, or delete the file")
+        memory = _understand(path, document.body, fields := _Fields(document.fields), defaults)
     except UnreadableError as error:
         cause = f"{error}. It is kept out of every prompt."
         return None, (Fault(path, error.line, cause, owner_of(content, defaults.owner)),)
-    return memory, tuple(Fault(path, line, cause, memory.owner) for line, cause in doubts)
+    return memory, tuple(Fault(path, line, cause, memory.owner) for line, cause in fields.doubts)
 
 
 def owner_of(content: bytes, default_owner: str) -> str:
@@ -111,47 +114,45 @@ def owner_of(content: bytes, default_owner: str) -> str:
     return (plain_name(named[1]) if named else "") or default_owner
 
 
-def _understand(
-    path: str, document: front_matter.Document, defaults: Defaults, doubts: list[tuple[int, str]]
-) -> Memory:
-    fields, text, wording = document.fields, document.body, defaults.wording
+class _Fields:
+    """A file's fields, each read by the function that is given for it."""
 
-    def value(name: str, read: Callable[[str], _Value]) -> _Value | None:
-        written = fields[name].text() if name in fields else None
+    def __init__(self, written: Mapping[str, Field]) -> None:
+        self.written, self.doubts = written, list[tuple[int, str]]()
+
+    def value(self, name: str, read: Callable[[str], _Value]) -> _Value | None:
+        """One that cannot be read makes the whole file unreadable."""
+        text = self.written[name].text() if name in self.written else None
         try:
-            return None if written is None else read(written)
+            return None if text is None else read(text)
         except ValueError as error:
-            raise UnreadableError(fields[name].line, f"{name}: {error}") from None
+            raise UnreadableError(self.written[name].line, f"{name}: {error}") from None
 
-    def advisory(name: str, read: Callable[[str], _Value]) -> _Value | None:
+    def advisory(self, name: str, read: Callable[[str], _Value]) -> _Value | None:
         try:
-            return value(name, read)
+            return self.value(name, read)
         except UnreadableError as error:
-            doubts.append((error.line, f"{error}. The memory still counts."))
+            self.doubts.append((error.line, f"{error}. The memory still counts."))
             return None
 
-    if not text:
-        raise UnreadableError(document.closing_line or 1, "there is no text: write the memory, or delete the file")
-    doubts += _misspelt_fields(fields)
+
+def _understand(path: str, text: str, fields: _Fields, defaults: Defaults) -> Memory:
+    """A field that is written holds. The others follow from the text."""
+    wording, written, value, advisory = defaults.wording, fields.written, fields.value, fields.advisory
+    fields.doubts += _misspelt_fields(written)
     status = value("status", _status)
     source = value("source", _source) or Source.EXPLICIT
     owner = value("owner", _owner) or defaults.owner
     scope = value("scope", Scope.parse) or (PRIVATE if owner != EVERYONE and wording.holds_secret(text) else GLOBAL)
-    pinned = value("pinned", _yes_or_no)
     # A document's "I" is not the user, and its commands are only text.
-    quoted = source is Source.IMPORTED
-    created = advisory("created", lambda written: wording.read_moment(written.strip("[]")))
-    if "when" in fields and fields["when"].value.value:
-        when = advisory("when", lambda written: wording.read_when(written.strip("[]"), created, text))
-    else:
-        when = None if quoted else wording.when_of(text, created)
-    skipped = _days(fields["except"], wording, doubts) if "except" in fields else ()
-    when = when.without(skipped) if when and skipped else when
-    if (done := advisory("done", _yes_or_no)) is None and source is Source.EXPLICIT and wording.is_task(text):
+    quoted, own = source is Source.IMPORTED, source is Source.EXPLICIT
+    if (pinned := value("pinned", _yes_or_no)) is None:
+        pinned = own and wording.is_about_every_reply(text)
+    created = advisory("created", lambda moment: wording.read_moment(moment.strip("[]")))
+    when, skipped = _when(text, fields, created, wording, quoted=quoted)
+    if (done := advisory("done", _yes_or_no)) is None and own and wording.is_task(text):
         done = False
     facts = () if quoted else wording.facts_of(text, when)
-    if pinned is None:
-        pinned = source is Source.EXPLICIT and wording.is_about_every_reply(text)
     return Memory(
         id=id_of(path) or path,
         path=path,
@@ -170,13 +171,30 @@ def _understand(
         skipped=skipped,
         done=done,
         snoozed=advisory("snoozed", wording.read_moment),
-        unplaced=not (when or created or quoted or "when" in fields) and wording.needs_its_day(text),
-        expires=value("expires", lambda written: wording.read_expiry(written.strip("[]"))),
-        supersedes=_names(fields.get("supersedes")),
-        conflicts=_names(fields.get("conflicts")),
-        tags=_tags(fields.get("tags")),
-        avoid=_listed(fields["avoid"]) if "avoid" in fields else None,
+        unplaced=not any((when, created, quoted, "when" in written)) and wording.needs_its_day(text),
+        expires=value("expires", lambda moment: wording.read_expiry(moment.strip("[]"))),
+        supersedes=_names(written.get("supersedes")),
+        conflicts=_names(written.get("conflicts")),
+        tags=_tags(written.get("tags")),
+        avoid=_listed(written["avoid"]) if "avoid" in written else None,
     )
+
+
+def _when(
+    text: str, fields: _Fields, created: datetime | None, wording: Wording, *, quoted: bool
+) -> tuple[When | None, tuple[date, ...]]:
+    """With the days that `except` takes out of it."""
+    if "when" in fields.written and fields.written["when"].value.value:
+        when = fields.advisory("when", lambda days: wording.read_when(days.strip("[]"), created, text))
+    else:
+        when = None if quoted else wording.when_of(text, created)
+    skipped: tuple[date, ...] = ()
+    if field := fields.written.get("except"):
+        try:
+            skipped = tuple(wording.read_moment(day).date() for day in _listed(field))
+        except ValueError as error:
+            fields.doubts.append((field.line, f"except: {error}. The memory still counts, with no day left out."))
+    return when.without(skipped) if when and skipped else when, skipped
 
 
 def values_set(text: str, facts: tuple[Fact, ...], written_key: str | None, wording: Wording) -> dict[str, str]:
@@ -233,14 +251,6 @@ def _names(field: Field | None) -> tuple[str, ...]:
 
 def _listed(field: Field) -> tuple[str, ...]:
     return tuple(item.strip() for text in field.texts() for item in text.split(",") if item.strip())
-
-
-def _days(field: Field, wording: Wording, doubts: list[tuple[int, str]]) -> tuple[date, ...]:
-    try:
-        return tuple(wording.read_moment(written).date() for written in _listed(field))
-    except ValueError as error:
-        doubts.append((field.line, f"except: {error}. The memory still counts, with no day left out."))
-        return ()
 
 
 def _tags(field: Field | None) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """What a fact used to be: from `supersedes`, and from git, so that an edit in place counts."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
@@ -89,25 +89,35 @@ def forgotten(vault: VaultFolder, words: str) -> list[Period]:
 def as_of(vault: VaultFolder, moment: datetime) -> Snapshot:
     """The user's memories as they stood then. Before git knew of a file, its `created` date is believed."""
     today, versions = vault.scan().memories, histories(vault.repository)
+    known = {m.id: m for m in today.values() if is_known(vault, m.owner)}
     if moment >= datetime.now().astimezone():
-        return Snapshot({m.id: m for m in today.values() if is_known(vault, m.owner)})
-    then = {path: next((v for v in reversed(found) if v.time <= moment), None) for path, found in versions.items()}
-    firsts = {m.id: versions[m.path][0] for m in today.values() if m.path in versions and not then[m.path]}
-    read = read_versions(vault, [*filter(None, then.values()), *firsts.values()])
-    written = {read[version].id: read[version] for version in then.values() if version in read}
-    undated = []
-    for memory in (m for m in today.values() if is_known(vault, m.owner)):
-        if (edited := _edited(vault, memory)) <= moment:
-            written[memory.id] = replace(memory, status=memory.written_status or Status.CURRENT)
-            undated.append(memory.id)
-        elif not then.get(memory.path) and (memory.created or edited) <= moment:
-            first = read.get(firsts[memory.id]) if memory.id in firsts else None
-            written[memory.id] = first or replace(memory, status=memory.written_status or Status.CURRENT)
-            undated.append(memory.id)
+        return Snapshot(known)
+    then = {path: version for path, found in versions.items() for version in found if version.time <= moment}
+    read = read_versions(vault, then.values())
+    undated = {m.id: m for m in _beyond_git(vault, known.values(), moment, versions, then)}
+    written = {read[version].id: read[version] for version in then.values() if version in read} | undated
     # Such a file may bear the mark of a replacement that had not happened yet.
     early = {old for m in today.values() if m.id not in written for old in m.supersedes}.intersection(undated)
     written |= {i: replace(written[i], status=Status.CURRENT) for i in early if written[i].status is Status.SUPERSEDED}
     return Snapshot(derive(written, {}, vault.wording)[0])
+
+
+def _beyond_git(
+    vault: VaultFolder,
+    memories: Collection[Memory],
+    moment: datetime,
+    versions: Mapping[str, Sequence[Version]],
+    committed: Container[str],
+) -> Iterator[Memory]:
+    """Those that stood by then, going by their files' own dates."""
+    firsts = {m.id: versions[m.path][0] for m in memories if m.path in versions and m.path not in committed}
+    read = read_versions(vault, firsts.values())
+    for memory in memories:
+        as_written, edited = replace(memory, status=memory.written_status or Status.CURRENT), _edited(vault, memory)
+        if edited <= moment:
+            yield as_written
+        elif memory.path not in committed and (memory.created or edited) <= moment:
+            yield read.get(firsts[memory.id], as_written) if memory.id in firsts else as_written
 
 
 def _family(snapshot: Snapshot, first: Memory) -> list[Memory]:

@@ -45,17 +45,17 @@ def changed_lines(here: Holdings, removal: Removal, purged: Sequence[str]) -> li
             shown.update((file.path, line) for line in fresh)
             hidden = is_anothers(here.vault, file.path, file.before)
             found.append(ChangedLines(file.path, where, _summary(file), fresh if file.after else (), hidden))
+    return [*found, *_changed_messages(here, removal)]
+
+
+def _changed_messages(here: Holdings, removal: Removal) -> Iterator[ChangedLines]:
     messages, made_for = here.scratch.messages(), {c.sha: c.trailers.get(BY) for c in here.past.commits}
+    known = {sha: is_known(here.vault, made_for.get(sha) or here.vault.user) for sha in removal.history.messages}
     for hidden in (False, True):
-        told = [
-            sha
-            for sha in removal.history.messages
-            if hidden != is_known(here.vault, made_for.get(sha) or here.vault.user)
-        ]
+        told = [sha for sha, own in known.items() if hidden != own]
         if lines := [f"- {line}" for sha in told for line in messages[sha].splitlines() if _is_prose(line)]:
             summary = f"{len(told):,} become “(subject purged)”"
-            found.append(ChangedLines(_MESSAGES, "", summary, tuple(sorted(set(lines))), hidden))
-    return found
+            yield ChangedLines(_MESSAGES, "", summary, tuple(sorted(set(lines))), hidden)
 
 
 def staying(here: Holdings, removal: Removal) -> set[str]:
@@ -84,6 +84,25 @@ def _has_words(redactor: Redactor, content: bytes) -> bool:
 def describe(
     here: Holdings, lives: Lives, paths: Sequence[str], changes: Sequence[ChangedLines], stay: set[str]
 ) -> Iterator[str]:
+    yield from _to_be_purged(here, lives, paths)
+    if changes:
+        yield "Also changed:"
+    for change in (change for change in changes if not change.hidden):
+        yield f"  {excerpt(change.path, 300)}{change.where}: {change.summary}"
+        yield from (f"    {' '.join(printable(line).splitlines())}" for line in change.lines)
+    if hidden := sum(len(change.lines) or 1 for change in changes if change.hidden):
+        yield f"  {counted(hidden, 'line')} of other owners, which you may not be shown"
+    yield "Git's history is rewritten. Its reflogs, its unreachable objects and the history of its notes are dropped."
+    yield f"The indexes, traces and the model's cache in {CACHE} are deleted. None of this can be undone."
+    if stay:
+        yield "These say something like it, or have one of its words, and stay as they are:"
+        yield from listed(sorted(stay))
+    family = {old for path in paths for old in lives[path][-1].memory.supersedes}
+    if earlier := sorted(family.intersection(here.vault.scan().memories).difference(map(id_of, paths))):
+        yield from ("The values that it replaced stay, superseded:", *listed(earlier))
+
+
+def _to_be_purged(here: Holdings, lives: Lives, paths: Sequence[str]) -> Iterator[str]:
     root, outside = here.vault.root, here.outside(paths)
     yield "To be purged:"
     for path in paths:
@@ -95,23 +114,6 @@ def describe(
             yield f"    with the file that it links to, {excerpt(str(outside[path]), 300)}"
         if (root / path).exists() and (root / path).stat().st_nlink > 1:
             yield "    It has a hard link, under another name, which keeps the text."
-    if changes:
-        yield "Also changed:"
-    for change in (change for change in changes if not change.hidden):
-        yield f"  {excerpt(change.path, 300)}{change.where}: {change.summary}"
-        yield from (f"    {' '.join(printable(line).splitlines())}" for line in change.lines)
-    if hidden := sum(len(change.lines) or 1 for change in changes if change.hidden):
-        yield f"  {counted(hidden, 'line')} of other owners, which you may not be shown"
-    yield "Git's history is rewritten. Its reflogs, its unreachable objects and the history of its notes are dropped."
-    yield f"The indexes, traces and the model's cache in {CACHE} are deleted. None of this can be undone."
-    if stay:
-        yield from (
-            "These say something like it, or have one of its words, and stay as they are:",
-            *listed(sorted(stay)),
-        )
-    family = {old for path in paths for old in lives[path][-1].memory.supersedes}
-    if earlier := sorted(family.intersection(here.vault.scan().memories).difference(map(id_of, paths))):
-        yield from ("The values that it replaced stay, superseded:", *listed(earlier))
 
 
 def listed(lines: Sequence[str]) -> list[str]:

@@ -81,28 +81,23 @@ class PastVersions:
     def _telling_messages(
         self, redactor: Redactor, commits: Sequence[Commit], files: Collection[tuple[str, str]]
     ) -> list[str]:
-        about_it, about_others, by_us = set[str](), set[str](), set[str]()
-        spared = {commit.sha for commit in self.commits} - {commit.sha for commit in commits}
-        for commit in (commit for commit in commits if FOUNDING not in commit.trailers):
-            by_us |= {commit.sha} if BY in commit.trailers else set()
-            for file in (file for file in commit.files if id_of(file.path) is not None):
-                edited = (file.path, file.before) in files or (file.path, file.after) in files
-                # A subject that is cut short may end in half a link.
-                its_own = edited and (file.path in redactor.paths or commit.subject.endswith("…"))
-                (about_it if its_own else about_others).add(commit.sha)
-        spared |= {c.sha for c in commits if c.sha not in about_it and not redactor.concerns(c.trailers.get(BY))}
-        telling: dict[str, str] = {}
-        openings: dict[str, str] = {}
+        about_it, about_others = _by_what_they_change(commits, redactor, files)
+        by_us = {commit.sha for commit in commits if BY in commit.trailers}
+        open_to_it = about_it | {commit.sha for commit in commits if redactor.concerns(commit.trailers.get(BY))}
+        spared = {commit.sha for commit in (*self.commits, *commits)} - open_to_it
+        telling, openings = list[str](), dict[str, str]()
         for sha, message in self._scratch.messages().items():
             # TinyTalk's subject for another memory has that memory's words, which may well overlap with this one's.
-            test = redactor.echoes if sha not in about_others else redactor.quotes if sha not in by_us else None
-            told = redactor.mentions.are_in(message) or bool(test and test(message))
+            told = (
+                redactor.echoes(message) if sha not in about_others else sha not in by_us and redactor.quotes(message)
+            )
             # A stash and a revert repeat the subject of the commit that they name.
             repeated = any(openings[named] in message for named in _COMMIT_NAMED.findall(message) if named in openings)
             prose = message.partition(f"\n\n{BY}: ")[0]
             hints = sha in about_it and (redactor.shares_a_word(prose) or redactor.echoes(prose))
-            if sha not in spared and (hints or told or repeated):
-                telling[sha] = openings[sha[:7]] = message.partition("\n")[0][:_SUBJECT_COMPARED]
+            if sha not in spared and any((hints, told, repeated, redactor.mentions.are_in(message))):
+                telling.append(sha)
+                openings[sha[:7]] = message.partition("\n")[0][:_SUBJECT_COMPARED]
         return sorted(telling)
 
     @cached_property
@@ -130,6 +125,20 @@ class PastVersions:
             blobs = [f.after for c in self.commits for f in c.files if f.path == target and f.after and not f.is_link]
             for behind in self._scratch.git.blobs(blobs).values():
                 yield from (Copy(path, behind, self._defaults) for path in (target, version.path))
+
+
+def _by_what_they_change(
+    commits: Sequence[Commit], redactor: Redactor, files: Collection[tuple[str, str]]
+) -> tuple[set[str], set[str]]:
+    """The commits that change the purged memory, and those that change another."""
+    about_it, about_others = set[str](), set[str]()
+    for commit in (commit for commit in commits if FOUNDING not in commit.trailers):
+        for file in (file for file in commit.files if id_of(file.path) is not None):
+            edited = (file.path, file.before) in files or (file.path, file.after) in files
+            # A subject that is cut short may end in half a link.
+            its_own = edited and (file.path in redactor.paths or commit.subject.endswith("…"))
+            (about_it if its_own else about_others).add(commit.sha)
+    return about_it, about_others
 
 
 def with_loose(lives: Lives, loose: Sequence[Copy]) -> Lives:

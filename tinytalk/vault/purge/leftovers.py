@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -118,17 +118,23 @@ def _in_objects(vault: VaultFolder, holds: Callable[[bytes], bool], *, with_tree
     names = ((name, tree.translate(None, _NOT_ASCII)) for name, tree in git.in_batches(trees, _TREES_AT_ONCE))
     objects = itertools.chain(git.in_batches(kinds.keys() - trees), names if with_trees else ())
     holding = {name: content for name, content in objects if holds(content)}
-    explained = set[str]()
-    for commit in git.log("--all", "--reflog", "--diff-merges=separate") if holding else ():
+    if holding:
+        yield from _places_of(vault, holding, kinds)
+
+
+def _places_of(vault: VaultFolder, holding: Mapping[str, bytes], kinds: Mapping[str, str]) -> Iterator[str]:
+    """Each object by the path that it has or had, or else by its kind and name. Other owners' are passed over."""
+    git, explained = vault.repository, set[str]()
+    for commit in git.log("--all", "--reflog", "--diff-merges=separate"):
         if BY in commit.trailers and not is_known(vault, commit.trailers[BY]):
             explained.add(commit.sha)
         for file in commit.files:
-            for blob in (blob for blob in (file.before, file.after) if blob in holding):
+            for blob in (blob for blob in (file.before, file.after) if blob and blob in holding):
                 # A subject that repeats the file of its commit is no further place.
                 explained |= {blob, commit.sha}
                 if not is_anothers(vault, file.path, holding[blob]):
                     yield file.path
-    for entry in git.run("ls-files", "--stage", "-z").split("\0") if holding else ():
+    for entry in git.run("ls-files", "--stage", "-z").split("\0"):
         about, _, path = entry.partition("\t")
         if entry and (staged := about.split()[1]) in holding:
             explained.add(staged)

@@ -216,9 +216,7 @@ def _choose(lives: Lives, asked: Sequence[str], every: bool, wording: Wording) -
         chosen = {path for path in lives if any(id_of(path) in ids for ids in named)}
         every = every or all(len(ids) == 1 for ids in named)
     else:
-        wanted = set(wording.terms(words))
-        said = ((path, _LINK.sub("", text)) for path, life in lives.items() for text in {copy.text for copy in life})
-        chosen = {path for path, text in said if wanted and wanted.issubset(wording.terms(text))}
+        chosen = _with_the_words(lives, words, wording)
     if not chosen:
         raise NoSuchMemory(f"No memory, present or forgotten, matches {quoted(words)}, and no message.")
     chosen = _with_aliases(lives, chosen, wording)
@@ -227,6 +225,12 @@ def _choose(lives: Lives, asked: Sequence[str], every: bool, wording: Wording) -
         several, how = ("memories", "their ids") if id_of(min(chosen)) else ("messages", "more words")
         raise VaultError("\n".join([f"Several {several} match {quoted(words)}. Give {how}, or add --all.", *listing]))
     return tuple(sorted(chosen))
+
+
+def _with_the_words(lives: Lives, words: str, wording: Wording) -> set[str]:
+    wanted = set(wording.terms(words))
+    said = ((path, _LINK.sub("", text)) for path, life in lives.items() for text in {copy.text for copy in life})
+    return {path for path, text in said if wanted and wanted.issubset(wording.terms(text))}
 
 
 def _with_aliases(lives: Lives, chosen: set[str], wording: Wording) -> set[str]:

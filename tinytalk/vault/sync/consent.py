@@ -1,7 +1,7 @@
 """Asking before private memories or other people's files first leave the machine, and before each loose secret."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from enum import StrEnum
 from functools import lru_cache
 
@@ -39,22 +39,7 @@ _CALLED = {_Delicate.PRIVATE: "private memories", _Delicate.OTHERS: "other owner
 
 def seek_consent(vault: VaultFolder, remote: Remote, head: str, theirs: str | None, *, yes: bool) -> str | None:
     """Every commit that the remote lacks counts, since a forgotten memory travels too. Returns what was agreed to."""
-    git, agreed = vault.repository, remote.agreed()
-    commits = git.log("--no-merges", head, *([f"^{theirs}"] if theirs else []))
-    owned = (f for commit in commits for f in commit.files if memory_file.id_of(f.path) or transcripts.id_of(f.path))
-    sent = {file.after: file.path for file in owned if file.after}
-    kinds, loose = set(), dict[str, set[str]]()
-    for blob, content in git.in_batches(sent):
-        kinds.add((sent[blob], kind := _kind(vault, sent[blob], content)))
-        if kind is not _Delicate.OTHERS and (secrets := _loose_secrets(vault, sent[blob], content, kind)):
-            loose.setdefault(sent[blob], set()).update(secrets)
-    delicate = {(path, kind) for path, kind in kinds if kind and kind not in agreed}
-    # A change to a file that is on the remote already is no first push of it.
-    there = {f"{theirs}:{p}": p for p in (*(path for path, _ in delicate), *loose) if theirs and "\n" not in p}
-    for name, content in git.in_batches(there):
-        delicate.discard((there[name], _kind(vault, there[name], content)))
-        loose.get(there[name], set()).difference_update(_loose_secrets(vault, there[name], content, None))
-    unasked = [kind for kind in _Delicate if any(found is kind for _, found in delicate)]
+    unasked, loose = _first_to_leave(vault, head, theirs, remote.agreed())
     if not (held := [*(_CALLED[kind] for kind in unasked), *_called(loose)]):
         return None
     warning = (
@@ -63,9 +48,30 @@ def seek_consent(vault: VaultFolder, remote: Remote, head: str, theirs: str | No
     )
     if not yes:
         raise NeedsConsent(warning)
-    with git.working():
+    with vault.repository.working():
         remote.agree(unasked)
     return warning
+
+
+def _first_to_leave(
+    vault: VaultFolder, head: str, theirs: str | None, agreed: Container[str]
+) -> tuple[list[_Delicate], dict[str, set[str]]]:
+    """The kinds of file that nobody has agreed to yet, and by path the secrets that the remote lacks."""
+    git = vault.repository
+    files = (f for commit in git.log("--no-merges", head, *([f"^{theirs}"] if theirs else [])) for f in commit.files)
+    sent = {f.after: f.path for f in files if f.after and (memory_file.id_of(f.path) or transcripts.id_of(f.path))}
+    delicate, loose = set(), dict[str, set[str]]()
+    for blob, content in git.in_batches(sent):
+        if (kind := _kind(vault, sent[blob], content)) and kind not in agreed:
+            delicate.add((sent[blob], kind))
+        if kind is not _Delicate.OTHERS and (secrets := _loose_secrets(vault, sent[blob], content, kind)):
+            loose.setdefault(sent[blob], set()).update(secrets)
+    # A change to a file that is on the remote already is no first push of it.
+    there = {f"{theirs}:{p}": p for p in (*(path for path, _ in delicate), *loose) if theirs and "\n" not in p}
+    for name, content in git.in_batches(there):
+        delicate.discard((there[name], _kind(vault, there[name], content)))
+        loose.get(there[name], set()).difference_update(_loose_secrets(vault, there[name], content, None))
+    return sorted({kind for _, kind in delicate}, key=list(_Delicate).index), loose
 
 
 def _loose_secrets(vault: VaultFolder, path: str, content: bytes, kind: _Delicate | None) -> tuple[str, ...]:

@@ -41,25 +41,29 @@ def reconcile(path: str, base: bytes | None, ours: bytes, theirs: bytes, default
         return Reconciled(theirs, ours) if other else Reconciled(ours, theirs)
     if _is_retired(other) and not _is_retired(mine):
         ours, theirs, mine, other = theirs, ours, other, mine
-    try:
+    with contextlib.suppress(UnreadableError):
         fields, agreed = _merged_fields(_fields(base) if was and base else {}, _fields(ours), _fields(theirs))
-        final = max(mine.status, other.status, key=_FINALITY.index)
-        edited = [memory for memory in (mine, other) if was is None or memory.text != was.text]
-        # An edit must not vanish under a replacement that was made without knowing of it.
-        buried = other in edited and _is_retired(mine) and not _is_retired(other)
+        if agreed and (kept := _says_all(was, mine, other)):
+            if mine.status is not other.status:
+                fields.setdefault("status", (max(mine.status, other.status, key=_FINALITY.index).value,))
+            return Reconciled(_with(ours if kept is mine else theirs, fields))
+        if mine.owner == other.owner:
+            shared = {"scope": fields["scope"]} if "scope" in fields else {}
+            link = "supersedes" if _is_retired(mine) else "conflicts"
+            return Reconciled(_with(ours, shared), _with(theirs, shared | {link: (*getattr(other, link), mine.id)}))
+    return Reconciled(ours, theirs)
+
+
+def _says_all(was: Memory | None, mine: Memory, other: Memory) -> Memory | None:
+    """The side whose text can stand for both, if either can."""
+    if was is None:
         # The same words, written on two days under one name, can be two plans.
-        agreed = agreed and (was is not None or _occasion(mine) == _occasion(other))
-        if agreed and (mine.text == other.text or (len(edited) == 1 and not buried)):
-            if "status" not in fields and mine.status is not other.status:
-                fields["status"] = (final.value,)
-            return Reconciled(_with(theirs if edited == [other] else ours, fields))
-        if mine.owner != other.owner:
-            return Reconciled(ours, theirs)
-        shared = {"scope": fields["scope"]} if "scope" in fields else {}
-        link = "supersedes" if _is_retired(mine) else "conflicts"
-        return Reconciled(_with(ours, shared), _with(theirs, shared | {link: (*getattr(other, link), mine.id)}))
-    except UnreadableError:
-        return Reconciled(ours, theirs)
+        return mine if mine.text == other.text and _occasion(mine) == _occasion(other) else None
+    if other.text in (mine.text, was.text):
+        return mine
+    # An edit must not vanish under a replacement that was made without knowing of it.
+    buried = _is_retired(mine) and not _is_retired(other)
+    return other if mine.text == was.text and not buried else None
 
 
 def _is_retired(memory: Memory) -> bool:
