@@ -31,7 +31,8 @@ with atheris.instrument_imports(include=["tinytalk"]):
     from tinytalk.domain.transcript import Transcript, Utterance
     from tinytalk.domain.verdict import Reason, Verdict
     from tinytalk.errors import TinyTalkError
-    from tinytalk.language.facts.statements import describe_key, normal_key, read_facts, split_clauses
+    from tinytalk.language.facts.keys import describe_key, normal_key
+    from tinytalk.language.facts.statements import read_facts, split_clauses
     from tinytalk.language.instructions.kinds import is_about_every_reply, task_of_instruction
     from tinytalk.language.intents.questions import asks_about_past, read_question
     from tinytalk.language.intents.save_requests import read_forget, read_request, read_search

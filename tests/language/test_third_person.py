@@ -3,9 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tinytalk.language.facts.statements import read_facts
-from tinytalk.language.third_person import Person, in_first_person, person_in, standalone_parts
+from tinytalk.language.third_person import Person, person_in, standalone_parts
 
 PRIYA = Person(("priya raman", "priya"))
+
+
+def in_first_person(line, *person):
+    said = " ".join(standalone_parts(line, *person))
+    return line if said.split() == line.split() else said
 
 
 @pytest.mark.parametrize(

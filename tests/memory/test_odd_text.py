@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from tests.household import reader, suggest
 from tinytalk.domain.memory import Memory
 from tinytalk.domain.verdict import Reason, Verdict
-from tinytalk.language.facts.statements import normal_key, read_facts
+from tinytalk.language.facts.keys import normal_key
+from tinytalk.language.facts.statements import read_facts
 from tinytalk.language.instructions.kinds import is_about_every_reply, task_of_instruction
 from tinytalk.language.intents.forget_requests import read_forget
 from tinytalk.language.intents.memory_talk import promises_to_remember, read_search

@@ -4,17 +4,16 @@ import re
 from dataclasses import dataclass
 
 from tinytalk.language.sentences import sentence_spans, straighten
-from tinytalk.language.vocabulary import VERBS, any_of
+from tinytalk.language.vocabulary import CHAT_WORDS, VERBS, any_of
 
 VERB = rf"(?:is|are|was|were|has|had|does|goes|studies|moved|{any_of(VERBS)}(?:e?s)?)"
 
 # Greetings, thanks and noises. Those that are also ordinary words ("morning shifts") count only before a pause.
 _INTERJECTION = (
-    r"(?:hi(?:ya)?|hello|hey+a?|howdy|yo|o+h+|a+h+|u+m+|erm|hm+|ugh+|oof|omg|wow|lo+l|lmao|(?:ha){2,}h?|ok|okay|yes|yeah?"
-    r"|yep|yup|nah|well|anyways?|btw|fyi|fwiw|tbh|ngl|sorry|thx"
+    rf"(?:{any_of(CHAT_WORDS)}|hi(?:ya)?|hello|hey+a?|howdy|yo|o+h+|a+h+|u+m+|erm|hm+|ugh+|oof|omg|wow|lo+l"
+    r"|(?:ha){2,}h?|ok|okay|yes|yeah?|yep|yup|nah|well|anyways?|sorry"
     r"|(?:no|thanks|thank you|cheers|right|cool|great|nice|(?:good )?(?:morning|afternoon|evening))(?=[,.!]| so\b|$))"
 )
-ONLY_INTERJECTS = re.compile(rf"(?:{_INTERJECTION}(?:[,.:!]*\s+|\W*$))+", re.I)
 LEAD_IN = re.compile(
     rf"(?:(?:[-*+>]|{_INTERJECTION}|actually|also|and|but|so|now|nowadays|currently|these days|by the way|please"
     r"|update|correction|from now on|as of (?:today|now)|for the record|(?:note|context|background|ps)(?=:))"
@@ -25,7 +24,7 @@ _SUBJECT = (
     rf"(?:(?:i|we)(?:'?(?:m|ve|re|d|ll))? |(?:my|our|the|his|her|their|(?-i:[A-Z])\w+'s)(?: \S+){{1,5}}? {VERB} )"
 )
 _JOINT = re.compile(
-    rf"(?:,? (?P<word>and|but) |[;,] )(?=(?:also |now )?(?:{_SUBJECT}|(?:he|she|it|they)(?:'s| {VERB}) "
+    rf"(?:,? (?:and|but) |[;,] )(?=(?:also |now )?(?:{_SUBJECT}|(?:he|she|it|they)(?:'s| {VERB}) "
     rf"|(?-i:[A-Z])\w+ {VERB} "
     r"|(?P<verb>(?:am|was born|live|work|moved|drive|have|like|love|hate|prefer|own|speak|lives|works|drives) )))",
     re.I,
@@ -45,16 +44,10 @@ _SETS_A_SCENE = re.compile(r"(?:imagine|suppose|pretend|let'?s (?:say|pretend|pl
 
 @dataclass(frozen=True, slots=True)
 class Clause:
-    start: int
-    end: int
-    borrowed: str
-    """The subject that it shares with the clause before: "I " for the second half of "I live here and work there"."""
     words: str
     """With its subject, straight quotes and single spaces, and without openers such as "by the way"."""
     asserted: bool
     """False inside a question, a condition, a wish, a story or someone else's words."""
-    contrasts: bool
-    """Joined to the clause before by "but"."""
 
 
 def clauses(text: str) -> list[Clause]:
@@ -64,7 +57,8 @@ def clauses(text: str) -> list[Clause]:
     for start, end in sentence_spans(straight):
         in_scene = in_scene or bool(_SETS_A_SCENE.match(straight, start))
         asserted = not in_scene and straight[end - 1] != "?"
-        borrowed, contrasts = "", False
+        # The second half of "I live here and work there" borrows its subject.
+        borrowed = ""
         for joint in (*_JOINT.finditer(straight, start, end), None):
             piece = straight[start : joint.start() if joint else end]
             words = " ".join(LEAD_IN.sub("", piece, count=1).split())
@@ -75,9 +69,9 @@ def clauses(text: str) -> list[Clause]:
                 continue
             frame = _FRAME.search(words)
             asserted = asserted and not (frame and frame[0].islower() | (frame.start() == 0))
-            found.append(Clause(start, start + len(piece), borrowed, borrowed + words, asserted, contrasts))
+            found.append(Clause(borrowed + words, asserted))
             if joint:
                 subject = _OWN_SUBJECT.match(borrowed + words) if joint["verb"] else None
                 borrowed = f"{subject[0]} " if subject else ""
-                start, contrasts = joint.end(), (joint["word"] or "").lower() == "but"
+                start = joint.end()
     return found

@@ -21,7 +21,7 @@ from tinytalk.language.words import fold, terms
 @cache
 def _version() -> str:
     here = Path(__file__).parent
-    sources = sorted([*here.rglob("*.py"), *here.glob("lexicon/*.txt")])
+    sources = sorted([*here.rglob("*.py"), *here.glob("lexicon/*.t*")])
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
 
 

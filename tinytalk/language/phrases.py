@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
 
+from tinytalk.language.lexicon import word_class
 from tinytalk.language.negation import TURNS, denies, under_denial
-from tinytalk.language.vocabulary import word_set
+from tinytalk.language.vocabulary import COUNTS, WEEKDAYS, word_set
 from tinytalk.language.words import STOP_WORDS, fold, stems, words
 
 HEDGES = word_set(
@@ -27,18 +28,8 @@ _GLUE = (STOP_WORDS - _TELLING) | word_set(
     "located situated called named known used use uses must shall one include includes including within among upon "
     "however therefore thus example indeed"
 )
-_COUNTS = dict(
-    zip(
-        "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "  # noqa: SIM905
-        "eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million".split(),
-        map(str, [*range(2, 20), *range(20, 101, 10), 1000, 1_000_000]),
-        strict=True,
-    )
-)
-_DAYS = word_set(
-    "monday tuesday wednesday thursday friday saturday sunday january february april june july august september "
-    "october november december"
-)
+_COUNTS = {word: str(count) for word, count in (COUNTS | {"million": 10**6}).items() if word != "one"}
+_DAYS = WEEKDAYS | (word_class("calendar/months") - {"march", "may"})
 _VERB_AFTER_A_NAME = re.compile(r"is|was|has|had|will|can|said|and|[a-z]{2,}(?:s|ed)")
 _NOT_A_NAME = re.compile(r"\w+(?:ly|ing|ed|tion|ment|ness|one|body)|\w*[^aeiou]s")
 

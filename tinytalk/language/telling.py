@@ -4,10 +4,10 @@ import re
 from collections.abc import Set
 from functools import cache
 from itertools import pairwise
-from pathlib import Path
 
 from tinytalk.domain.memory import Memory
 from tinytalk.language.foreign import is_foreign
+from tinytalk.language.lexicon import in_order
 from tinytalk.language.sentences import sentences
 from tinytalk.language.words import content_words, fold, stems, terms, words
 
@@ -21,9 +21,7 @@ _OF_THE_PERSON = frozenset({"i", "im", "me", "we", "you", *_OWNING})
 
 @cache
 def _ranks() -> dict[str, int]:
-    lines = Path(__file__).with_name("common_words.txt").read_text(encoding="ascii").splitlines()
-    listed = (stem for line in lines if not line.startswith("#") for stem in line.split())
-    return {stem: rank for rank, stem in enumerate(listed)}
+    return {stem: rank for rank, stem in enumerate(in_order("common_words/stems"))}
 
 
 class TellingWords:

@@ -6,14 +6,9 @@ import unicodedata
 
 import Stemmer
 
-STOP_WORDS = frozenset(
-    """a about above after again all also am an and any are as at be because been before being between both but by can
-    could d did didn do does doesn doing don down during each few for from further had has have having he her here hers
-    him his how i if in into is isn it its just ll m me more most my myself no nor not now of off on once only or other
-    our ours out over own re s same she should so some such t than that the their theirs them then there these they this
-    those through to too under until up us ve very was we were what when where which while who whom why will with would
-    you your yours""".split()  # noqa: SIM905
-)
+from tinytalk.language.lexicon import word_class
+
+STOP_WORDS = word_class("grammar/stop words")
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 _RUN = re.compile(rf"([{_UNSPACED}]+)|[^\W_{_UNSPACED}]+")

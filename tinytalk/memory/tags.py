@@ -3,7 +3,8 @@
 import re
 
 from tinytalk.domain.memory import HOUSEHOLD
-from tinytalk.language.facts.statements import describe_key, read_facts
+from tinytalk.language.facts.keys import describe_key
+from tinytalk.language.facts.statements import read_facts
 from tinytalk.language.facts.subjects import ME
 from tinytalk.language.reading import About, Kind, Reading, Slot
 from tinytalk.language.words import STOP_WORDS

@@ -1,13 +1,8 @@
 import pytest
 
 from tinytalk.domain.memory import Fact
-from tinytalk.language.facts.statements import (
-    describe_key,
-    normal_key,
-    read_facts,
-    same_statement,
-    same_value,
-)
+from tinytalk.language.facts.keys import describe_key, normal_key
+from tinytalk.language.facts.statements import plain_statement, read_facts, same_value
 
 
 def keyed(text):
@@ -246,9 +241,9 @@ def test_a_derived_key_survives_being_written_down_or_described(key):
 
 
 def test_sameness_ignores_case_spacing_and_end_punctuation_only():
-    assert same_statement("I keep  Goats.", "i keep goats")
-    assert same_statement("I’m Zoë!", "I'm Zoe\u0308")
-    assert not same_statement("I keep goats.", "I keep a goat.")
+    assert plain_statement("I keep  Goats.") == plain_statement("i keep goats")
+    assert plain_statement("I’m Zoë!") == plain_statement("I'm Zoe\u0308")
+    assert plain_statement("I keep goats.") != plain_statement("I keep a goat.")
     assert same_value("Dr. Amari", "dr amari")
     assert same_value("the Netherlands", "Netherlands")
     assert same_value("34", "34 years old")

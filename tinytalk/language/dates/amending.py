@@ -14,7 +14,6 @@ from tinytalk.language.dates.names import (
     WEEKDAY,
     WEEKDAYS,
     follows,
-    listed,
     lowered,
     number,
     pattern,
@@ -22,6 +21,7 @@ from tinytalk.language.dates.names import (
 )
 from tinytalk.language.dates.reading import read_when
 from tinytalk.language.dates.timing import LONGEST_DATED, NOT_THE_DAY, TimeWords, find_timing
+from tinytalk.language.lexicon import word_class
 from tinytalk.language.words import stems
 
 _Edit = tuple[int, int, str]
@@ -31,12 +31,7 @@ MOVES = (
     r"|rearranged|switched|shifted|delayed|bumped|now|instead|actually|wait|sorry|meant?|make (?:it|that)|correction"
     r"|no|not|oops)\b"
 )
-_OF_THE_MOVE = listed(
-    """move moved moves moving change changed push pushed put back brought forward postponed reschedule rescheduled re
-    scheduled rebooked rearranged switched shifted delayed bumped instead actually wait sorry meant mean make correction
-    oops got ok okay oh hang btw fyi update ive thats say said rather starts start one time day date remember please
-    appointment appt booking morning afternoon evening night till wrong mistake bad ll now so was will"""
-)
+_OF_THE_MOVE = word_class("calendar/of a move")
 _BARE_HOUR = r"\b(?:to|it'?s|is|now|meant|it|that|sorry,?|wait,?) (\d\d?(?:\.\d\d)?)(?:\W*\Z|,? (?:not\b|(?:on )?¤))"
 _SHIFT = (
     rf"\b(?:(?:back|forward|delayed|postponed|moved|pushed)(?: by)?(?= {COUNT} )|(?={COUNT} \w+ (?:later|earlier)))"

@@ -8,36 +8,22 @@ from tinytalk.domain.when import Days
 from tinytalk.language.dates import mentions, naming, tense
 from tinytalk.language.dates.days import Meant, Standpoint
 from tinytalk.language.dates.mentions import DayWords
-from tinytalk.language.dates.names import WEEK, WEEKEND, follows, listed, lowered, pattern
+from tinytalk.language.dates.names import WEEK, WEEKEND, follows, lowered, pattern
 from tinytalk.language.dates.timing import find_timing, standpoint
+from tinytalk.language.lexicon import word_class
 from tinytalk.language.sentences import spell_out
+from tinytalk.language.vocabulary import word_set
 from tinytalk.language.words import STOP_WORDS, stems, words
 
 _LONGEST_QUESTION = 200
 _LONGEST_REQUEST = 600
 _MOST_DAYS_FOR_A_PROMPT = 14
 
-_OF_A_CALENDAR = listed(
-    """agenda schedule calendar calender cal diary planner programme itinerary plans planned scheduled booked arranged
-    appointment appointments appt appts engagement engagements commitments reminders deadlines events meetings bookings
-    upcoming lined pencilled penciled due"""
-)
-_OF_BEING_BUSY = listed(
-    """on got have get doing happening going coming comin anything something owt much free busy clear packed available
-    look looks looking lookin like through waiting clash clashes conflicts slots gap fixed spoken store ahead hold holds
-    meeting plan birthdays classes lessons shifts visitors stuff things todo up gig gigs
-    hearings calls function event exams tests parties deliveries arrangement arrangements sched tasks"""
-)
-_FILLING = listed(
-    """please pls plz tell show list read give run walk check see let know remind ok okay hey hi so right well thanks
-    anybody anyone everything else already still yet left rest next first thing day days time open deck meant supposed
-    need wat wot wats whats wht whos hows im ive ya u us kindly quick quickly exactly actually really lunch work early
-    late later soon near future many today tinytalk morning afternoon arvo evening night pm lot lots btwn set
-    week weekend remember month long falls fall stand stands go wen one two three four five six seven eight nine ten
-    eleven twelve important special urgent big major anywhere somewhere cards plate horizon forgetting missing"""
-)
+_OF_A_CALENDAR = word_class("calendar/of a calendar")
+_OF_BEING_BUSY = word_class("calendar/of being busy")
+_FILLING = word_class("requests/for the agenda")
 _KNOWN = STOP_WORDS | _OF_A_CALENDAR | _OF_BEING_BUSY | _FILLING
-_ONLY_A_DAY = listed("and what how about on in the then ok okay for morning afternoon evening night")
+_ONLY_A_DAY = word_set("and what how about on in the then ok okay for morning afternoon evening night")
 _ASKS = (
     r"\?|^(?:\w+,? ){0,3}?(?:wh?[ao]ts?|which|who|whos|wh?en|hows?|any\w*|owt|much|tell|show|list|read|give me|run me"
     r"|walk me|check|remind me)\b|^(?:(?:so|ok|okay|and|hey|please),? )*(?:am|is|are|do|did|have|has|got any\w*|will"

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from tinytalk.language.dates.names import PART_OF_DAY, listed, pattern
+from tinytalk.language.dates.names import PART_OF_DAY, pattern
 from tinytalk.language.dates.tense import REMIND
+from tinytalk.language.vocabulary import word_set
 from tinytalk.language.words import STOP_WORDS, words
 
 Span = tuple[int, int]
@@ -14,7 +15,7 @@ _GOES_ON = (
     r"\b(?:next|first|last|start(?:s|ed|ing)?|begin(?:s|ning)?|from|until|till|til|except|ends?|ending|finish\w*"
     r"|no|not|skip\w*|instead|again|one|due|back|home|return\w*|moved|changed)\b"
 )
-_NAMES_NOTHING = listed("maybe possibly sometimes usually always every around either early late")
+_NAMES_NOTHING = word_set("maybe possibly sometimes usually always every around either early late")
 
 
 def plan_spans(text: str, days: Sequence[Span], clocks: Sequence[Span]) -> list[Span]:

@@ -22,12 +22,13 @@ from tinytalk.language.dates.names import (
     WEEKEND,
     ends_a_phrase,
     follows,
-    listed,
     number,
     pattern,
     word_after,
     word_before,
 )
+from tinytalk.language.lexicon import word_class
+from tinytalk.language.vocabulary import word_set
 
 _CUES = {
     "near": rf"{TOMORROW}|morra|today|2day|toni(?:ght|te)|yesterday|{PART_OF_DAY}",
@@ -38,19 +39,17 @@ _CUES = {
     "feast": "christmas|xmas|nye|halloween|easter|boxing|valentines?|years?|friday",
     "soon": r"remind(?:er)?|nudge|ping|prod|bug|nag|poke|alert|notify|forget|\d*(?:hours?|hrs?|min(?:ute)?s?)|\d+h",
 }
-_LEADS_TO_A_DAY = listed("on by until till til from for before due starting since after between and to through except")
-_LEADS_TO_A_MONTH = listed("in during until till til from since by before for starting come except")
-_DETERMINERS = listed("a an the my our your his her their any one some that each every")
-_NAMING = listed("called named song album black cyber palm ash shrove pancake")
-_COMPOUNDS = listed("league roast roasts school times papers paper best service driver addams job club")
-_COUNTED = listed(
-    """floor floors time times try attempt day days week weeks month months year years row page street st avenue ave
-    hole grade place century edition level shelf line hour hours minute minutes mins miles km kg people of cup cups tsp
-    tbsp inch inches percent anniversary birthday episode chapter lap green tee round question step visit go"""
+_LEADS_TO_A_DAY = word_set(
+    "on by until till til from for before due starting since after between and to through except"
 )
-_ROADS = listed("street road rd avenue ave lane terrace crescent gardens square")
-_AFTER_THE_VERB_MAY = listed("be have not need want also well go come get take still never or")
-_SUBJECTS = listed("i we he she they you it who just was were been have had has get got")
+_LEADS_TO_A_MONTH = word_set("in during until till til from since by before for starting come except")
+_DETERMINERS = word_set("a an the my our your his her their any one some that each every")
+_NAMING = word_set("called named song album black cyber palm ash shrove pancake")
+_COMPOUNDS = word_set("league roast roasts school times papers paper best service driver addams job club")
+_COUNTED = word_class("calendar/counted")
+_ROADS = word_set("street road rd avenue ave lane terrace crescent gardens square")
+_AFTER_THE_VERB_MAY = word_set("be have not need want also well go come get take still never or")
+_SUBJECTS = word_set("i we he she they you it who just was were been have had has get got")
 _HAS_A_DATE = r"(?:birthday|anniversary|appointment|appt|deadline|date)(?: is)?:?"
 _A_TIME_FOLLOWS = rf",? (?:(?:at|@|from|after|before) ?\d|\d|{PART_OF_DAY}\b|[ap]m\b|at (?:noon|half))"
 

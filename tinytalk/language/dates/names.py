@@ -3,15 +3,11 @@
 import re
 from functools import cache
 
+from tinytalk.language.lexicon import in_order, word_class
 from tinytalk.language.sentences import straighten
 
-MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-
-_COUNTS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
-    eighteen nineteen""".split()  # noqa: SIM905
-_RANKS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
-    fifteenth sixteenth seventeenth eighteenth nineteenth""".split()  # noqa: SIM905
+MONTHS, WEEKDAYS = in_order("calendar/months"), in_order("calendar/weekdays")
+_COUNTS, _RANKS = in_order("grammar/numbers")[:19], in_order("grammar/ranks")
 _NUMBERS = {
     **{word: value for words in (_COUNTS, _RANKS) for value, word in enumerate(words, 1)},
     **{"twenty": 20, "twentieth": 20, "thirty": 30, "thirtieth": 30, "forty": 40, "fifty": 50, "couple": 2},
@@ -36,17 +32,7 @@ MOVED_FROM = r"(?:moved?|changed?|pushed|put back|brought forward|postponed|resc
 THROUGH = r"(?: ?[-–—] ?| (?:to|till?|'til|until|through(?: to)?|thru) )"
 
 
-def listed(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-LINKING_WORDS = listed(
-    """a about after again all already and anyway around as at because before btw but by for from he i i'm i'll if im in
-    instead is it it's its my next not now on onwards or our please she so then there they this though through til till
-    to too until we we're when which will with morning afternoon arvo evening night noon midnight every each free
-    clear that the am pm ok okay except apart unless starting daily weekly"""
-)
-"""What may follow a date. After anything else, a bare number or rank is counting that thing."""
+LINKING_WORDS = word_class("calendar/after a date")
 
 
 @cache

@@ -2,17 +2,13 @@
 
 from tinytalk.language.dates import tense
 from tinytalk.language.dates.clock import SOON
-from tinytalk.language.dates.names import COUNT, PART_OF_DAY, listed, lowered, pattern
+from tinytalk.language.dates.names import COUNT, PART_OF_DAY, lowered, pattern
 from tinytalk.language.dates.reading import OFFSET
 from tinytalk.language.dates.timing import LONGEST_DATED, UNIT, find_timing, masked
+from tinytalk.language.lexicon import word_class
 from tinytalk.language.words import stems, words
 
-# Short on purpose. Any other word, such as "not", "if", "might" or "her", makes a difference.
-_FILLING = listed(
-    """the a an my our i we me us im ive m ve re s is are am be been has have got it its that this to of for on at in by
-    from with about and up just go goes going come comes coming appointment appt booking booked plan plans please
-    reminder task get"""
-)
+_FILLING = word_class("calendar/naming no plan")
 _DETAILS = r"[,;:.(\n]|\b(?:with|at|in|about|re|before|after|when|so|because)\b"
 _FRAME = rf"\A(?:add|put)(?= .*{tense.ON_THE_LIST})|{tense.ASKS_TO_BE_REMINDED}|{tense.ON_THE_LIST}|{tense.ADDS_A_TASK}"
 _TIME = (

@@ -5,11 +5,11 @@ from datetime import datetime
 from re import Match
 
 from tinytalk.language.dates import naming, tense
-from tinytalk.language.dates.names import listed, lowered, pattern
+from tinytalk.language.dates.names import lowered, pattern
 from tinytalk.language.dates.reading import read_when
 from tinytalk.language.dates.timing import LONGEST_DATED, find_timing
 from tinytalk.language.sentences import sentence_spans, spell_out
-from tinytalk.language.vocabulary import VERBS, any_of
+from tinytalk.language.vocabulary import VERBS, any_of, word_set
 from tinytalk.language.words import STOP_WORDS, stems
 
 _LONGEST_REQUEST = 160
@@ -23,7 +23,7 @@ _NEXT = rf"{_POLITE}what is (?:my |our )next (?P<about>.+)"
 _WHATEVER_IS_NEXT = rf"{_POLITE}(?:whens|wh(?:en|at) is) (?:my|our) next (?:appointment|appt|plan|reminder|booking)"
 _CALL_OFF = rf"{_POLITE}(?:(?:cancel|call off|scrap|skip)|(?:delete|remove|drop|clear)(?=.* reminder)) (?P<about>.+)"
 _STOP_REMINDING = rf"{_POLITE}(?:stop reminding|do not remind|no need to remind) me (?P<about>.+?)(?: any more)?"
-_OF_ANY_PLAN = listed("next due get need supposed meant happening scheduled exactly trip")
+_OF_ANY_PLAN = word_set("next due get need supposed meant happening scheduled exactly trip")
 _LEANS_ON_THE_LAST = r"\b(?:s?he|it|they|him|her|them|his|its|their|there|that|too|same|another|shes|hes)\b"
 _TURNS_TO = (
     r"(?:[,.;] (?:oh,? )?(?:and )?| (?:oh )?and )(?:also,? )?(?:please |can you )?"

@@ -1,7 +1,9 @@
 """What the words around a date make of it: behind or ahead, a habit, a taste, or the start of something."""
 
-from tinytalk.language.dates.names import follows, listed, pattern
+from tinytalk.language.dates.names import follows, pattern
+from tinytalk.language.lexicon import word_class
 from tinytalk.language.negation import has_negation
+from tinytalk.language.vocabulary import word_set
 
 ENDED = (
     r"\b(?:used to|no longer|no more|any ?more|stopp(?:ed|ing)|g[ai]v(?:e|en|ing) up|quit(?:ting)?|dropp(?:ed|ing)"
@@ -16,7 +18,7 @@ ADDS_A_TASK = r"add an? (?:task|to-?do)\b"
 REMIND = rf"(?:{ASKS_TO_BE_REMINDED}|reminder|{ON_THE_LIST}|{ADDS_A_TASK})"
 PRESENT_OF = dict(
     pair.partition(":")[::2]
-    for pair in listed(
+    for pair in word_set(
         """did:do went:go came:come saw:see met:meet took:take gave:give made:make bought:buy sold:sell ate:eat
         drank:drink drove:drive flew:fly ran:run won:win lost:lose left:leave began:begin broke:break fell:fall
         found:find sent:send spent:spend paid:pay spoke:speak wrote:write became:become brought:bring caught:catch
@@ -25,18 +27,10 @@ PRESENT_OF = dict(
     )
 )
 
-_PAST = {*PRESENT_OF, *listed("was were wasn't weren't had didn't born been done gone died")}
-_NOT_PAST = listed(
-    """is are am isn't aren't i'm im we're he's she's it's its they're that's there's will won't i'll we'll he'll she'll
-    they'll gonna going must should need needs due have has i've we've comes starts begins goes arrives leaves opens
-    closes ends expires runs remind ticket tickets"""
-)
-_ARRANGING = listed(
-    """booked scheduled planned arranged confirmed fixed listed expected invited promised reserved pencilled penciled
-    closed need feed speed seed weed shed bed red wed fred ted ed ned jed ahmed mohammed mohamed alfred jared hundred
-    rescheduled postponed advanced supposed agreed decided offered volunteered"""
-)
-_BEFORE_A_PARTICIPLE = listed(
+_PAST = {*PRESENT_OF, *word_set("was were wasn't weren't had didn't born been done gone died")}
+_NOT_PAST = word_class("verbs/not past")
+_ARRANGING = word_class("verbs/arranging")
+_BEFORE_A_PARTICIPLE = word_set(
     "is are am be being get gets getting i'm im we're they're it's a an the my our his her their your for to of with"
 )
 _POINTS_AHEAD = r"for|to|until|till|til|by|before|due(?: on)?|starting|back to|forward to"

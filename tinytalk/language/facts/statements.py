@@ -7,21 +7,10 @@ from dataclasses import replace
 
 from tinytalk.domain.memory import Fact
 from tinytalk.language.clauses import Clause, clauses
-from tinytalk.language.facts.keys import PROFILE_KEYS, describe_key, normal_key
 from tinytalk.language.facts.relations import read_clause
 from tinytalk.language.facts.subjects import ME
 from tinytalk.language.sentences import straighten
 from tinytalk.language.words import fold
-
-__all__ = [
-    "PROFILE_KEYS",
-    "describe_key",
-    "normal_key",
-    "plain_statement",
-    "read_facts",
-    "same_statement",
-    "same_value",
-]
 
 # Past either limit a text is a note. One sentence in it must not let a later save retire all the rest.
 _LONGEST = 400
@@ -48,10 +37,6 @@ def read_facts(text: str) -> tuple[Fact, ...]:
 def plain_statement(text: str) -> str:
     """The form that ignores letter case, spacing and end punctuation."""
     return " ".join(unicodedata.normalize("NFC", straighten(text)).casefold().split()).rstrip(" .!。")
-
-
-def same_statement(a: str, b: str) -> bool:
-    return plain_statement(a) == plain_statement(b)
 
 
 def same_value(a: str, b: str) -> bool:

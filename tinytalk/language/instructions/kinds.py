@@ -4,6 +4,7 @@ import re
 
 from tinytalk.language.instructions.areas import TASKS
 from tinytalk.language.instructions.manner import PADDING, read_manner
+from tinytalk.language.lexicon import word_class
 from tinytalk.language.sentences import sentences, spell_out
 from tinytalk.language.vocabulary import FUNCTION_WORDS, STATES, any_of, word_set
 
@@ -18,19 +19,8 @@ REPLIES = r"(?:answers?|repl(?:y|ies)|responses?|messages?|explanations?)"
 _SPEAKING = word_set(
     "answer reply respond speak talk address greet apologise apologize swear curse ramble lecture hedge"
 )
-_DOING = _SPEAKING | word_set("""
-    use give write say tell ask end start begin finish open close include add put show mention suggest recommend
-    offer keep be make avoid explain format call refer cite list provide skip leave stick spell indent assume check
-    prefer state quote convert translate summarise summarize repeat bring sign number round express treat remind
-    warn follow do try wrap omit limit default sound act plan schedule book run confirm propose comment name sort
-    print display double-check drop double guess spoil share reveal invent capitalise capitalize think reason
-    challenge correct flatter praise compliment sugarcoat moralise moralize patronise patronize point flag highlight
-    label link define describe clarify verify admit push pretend cut shorten simplify break bold prioritise
-    prioritize consider favour favor pick choose test delete overwrite commit install send""")
-# After "always" or "never" these open a remark that has dropped its "I": "never seen my dog so happy".
-_REMARKING = word_set("""
-    seen heard known knew thought felt got gotten gone done made met told said saw found took taken went came lost kept
-    forgot forgotten gonna wanna love like enjoy appreciate hate want wonder forget mind fear""")
+_DOING = _SPEAKING | word_class("verbs/ordering")
+_REMARKING = word_class("verbs/remarking")
 _NO_VERBS = FUNCTION_WORDS | STATES | _REMARKING
 _PERSONAL_ORDER = re.compile(
     r"(?:please )?(?:always|never|do not ever) (?!\w+(?:ed|ing|ly|[^s]s)\b)(?P<verb>[a-z-]+) "

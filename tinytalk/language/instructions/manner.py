@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from tinytalk.language.instructions.areas import TASKS
 from tinytalk.language.sentences import sentences, spell_out, straighten
-from tinytalk.language.vocabulary import FUNCTION_WORDS, PEOPLE, any_of
+from tinytalk.language.vocabulary import COUNTS, FUNCTION_WORDS, PEOPLE, any_of
 
 _Item = TypeVar("_Item")
 
@@ -128,13 +128,8 @@ _AFTER_WORDS = re.compile(
     r" (?:again|any more|ever|in|to me|please|at all|so|when|all the time)\b.*|[.!;].*|, (?:it|i) .*"
 )
 
-_SMALL = "one two three four five six seven eight nine ten".split()  # noqa: SIM905
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety hundred".split()  # noqa: SIM905
-_COUNTS = (
-    {word: count for count, word in enumerate(_SMALL, 1)}
-    | {word: 10 * count for count, word in enumerate(_TENS, 2)}
-    | {"single": 1, "couple of": 2, "twelve": 12, "fifteen": 15, "one hundred": 100, "two hundred": 200}
-)
+_COUNTS = {word: count for word, count in COUNTS.items() if count <= 10 or count in (12, 15, *range(20, 101))}
+_COUNTS |= {"single": 1, "couple of": 2, "one hundred": 100, "two hundred": 200}
 AMOUNT_OF_TEXT = re.compile(
     rf"\b(?P<count>\d{{1,5}}|{any_of(frozenset(_COUNTS))})[ -](?:short )?(?P<unit>word|sentence|paragraph)s?\b"
     r"(?P<or_two> or two)?"

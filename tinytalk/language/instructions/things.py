@@ -7,6 +7,7 @@ from tinytalk.language.instructions.areas import areas_of
 from tinytalk.language.instructions.groups import GROUPS, UNIONS, Area, Group
 from tinytalk.language.instructions.manner import CALLED, PADDING, UNITS_CALLED
 from tinytalk.language.instructions.phrases import key_of
+from tinytalk.language.lexicon import word_class
 from tinytalk.language.sentences import spell_out
 from tinytalk.language.vocabulary import FUNCTION_WORDS, NUMBERS, PEOPLE, VERBS, WEEKDAYS, any_of, word_set
 
@@ -22,12 +23,7 @@ _SORT_OF_THING = re.compile(
     r"|classes|shows|drinks|suggestions|ideas)$"
 )
 _AFTER_A_CLASS = re.compile(r"[ -](?:fruits?|vegetables?|veg|veggies|family|based|containing)$")
-_VAGUE = FUNCTION_WORDS | word_set("""
-    people things stuff food time times idea ideas problem problems way one ones thanks worries need longer matter
-    money work mornings morning evenings weekends life love like loves likes prefer prefers enjoy eat eats drink drinks
-    use suggest recommend never please ever try word words phrase answers replies questions seasonal myself diet
-    water severe activities taste smell look engaging visiting breakfast lunch dinner supper meal meals cooking well
-    late left""")
+_VAGUE = FUNCTION_WORDS | word_class("things/vague")
 _VAGUE |= NUMBERS | PEOPLE | WEEKDAYS | {f"{day}s" for day in WEEKDAYS}
 _MOST_WORDS = 3
 

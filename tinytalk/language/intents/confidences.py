@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from tinytalk.language.lexicon import word_class
 from tinytalk.language.sentences import spell_out
 from tinytalk.language.words import content_words, words
 
@@ -31,10 +32,7 @@ _UNLESS_SAVING = (
 _ASKS = re.compile(rf"(?<![\w\"'])(?:{'|'.join((*_WORDINGS, *_UNLESS_SAVING))})")
 _ASKS_BESIDE_A_SAVE = re.compile(rf"(?:^|[.,;:!?(-] ?|\b(?:but|and|please|this) )(?:{'|'.join(_WORDINGS)})")
 _LASTING = re.compile(r"\b(?:this (?:chat|conversation)|from (?:now|here) on)\b")
-_TELLS_NOTHING = frozenset(
-    """actually ask go hey let like need oh ok okay oops please pls question said say something sorry talk tell thanks
-    wait want way""".split()  # noqa: SIM905
-)
+_TELLS_NOTHING = word_class("requests/for confidence")
 _POINTS_BACK = frozenset({"that", "it", "was", "said", "told", "last"})
 _ENDS_READ = 400
 

@@ -4,9 +4,10 @@ from datetime import datetime
 
 from tinytalk.language.dates import naming, tense
 from tinytalk.language.dates.clock import DURATION, duration
-from tinytalk.language.dates.names import listed, lowered, pattern
+from tinytalk.language.dates.names import lowered, pattern
 from tinytalk.language.dates.reading import read_when, read_whole
 from tinytalk.language.dates.timing import UnreadError
+from tinytalk.language.lexicon import word_class
 from tinytalk.language.sentences import spell_out
 from tinytalk.language.words import words
 
@@ -26,10 +27,7 @@ _BY_AN_EVENT = (
 )
 _OF_MY_PLANS = r"\W*(?:of|about) (?:my |the )?(?:plans|schedule|agenda|appointments|what)\b"
 _THE_LIST = r"\b(?:to-?dos?|to do list|tasks|task list|(?:have|need|got|left|still) to do)\b"
-_ASKS_FOR_THE_LIST = listed(
-    """what which is are on in my our the list show me tell read give please can could you do i we have got any anything
-    there still left open overdue outstanding all today now else to does look like whats so ok okay and"""
-)
+_ASKS_FOR_THE_LIST = word_class("requests/for the tasks")
 _FINISHED = (
     r"(?:(?:that is|it is|all|i am) )?(?:done|finished)\b(?: with)?(?P<what>.*)",
     r"(?:tick|check|cross) off (?P<what>.+)",

@@ -8,16 +8,14 @@ from datetime import date
 from tinytalk.domain.transcript import ASSISTANT
 from tinytalk.domain.when import Days
 from tinytalk.language import dates
+from tinytalk.language.lexicon import word_class
 from tinytalk.language.words import STOP_WORDS, fold, stems, words
 
 _TELLING = r"(?:say|said|tell|told|mention(?:ed)?|suggest(?:ed)?|recommend(?:ed)?|ask(?:ed)?|wr[io]te)"
 _MINE, _YOURS = re.compile(rf"\bi {_TELLING}\b"), re.compile(rf"\byou {_TELLING}\b")
 _NAME = re.compile(r"(\w+)('s\b)?")
 _ASKS_WHEN = re.compile(r"^\W*when\b|\bhow long\b|\b(?:what|which) (?:year|month|week|day|date|time)\b")
-_FRAMING = frozenset(
-    """say said tell told mention mentioned talk talked talking discuss discussed chat conversation kind kinds type
-    types sort thing things something anything ever likely""".split()  # noqa: SIM905
-)
+_FRAMING = word_class("requests/for a search")
 FIRST_PERSON = re.compile(r"\b(?:i|my|me|we|our)\b")
 TELLS_WHEN = re.compile(
     r"\b(?:yesterday|tonight|tomorrow|ago|recently|since|(?:to|mon|tues|wednes|thurs|fri|satur|sun)day|(?:19|20)\d\d|"

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from tinytalk.language.lexicon import word_class
 from tinytalk.language.sentences import sentences, straighten
 from tinytalk.language.third_person.verbs import past_adverbs, with_i
 from tinytalk.language.vocabulary import ANIMALS, FUNCTION_WORDS, PEOPLE, SPELLINGS, word_set
@@ -25,14 +26,7 @@ _NAMING = re.compile(
 )
 _PRONOUNS_GIVEN = re.compile(r"(?:\w+(?:'s)? )?pronouns(?::| are) (he|she|they)\b", re.I)
 _OPENING_NAME = re.compile(rf"(?P<name>{_NAME}) (?P<rest>.+)")
-_OWN_HEADINGS = word_set("""
-    memory memories saved manage md user users human profile personal person context background bio biography basics
-    basic identity info information details facts key core general misc miscellaneous other others notes long short
-    term brief history recent earlier months current currently top mind preferences preference likes dislikes interests
-    hobbies goals plans habits routine routines lifestyle life daily health medical diet dietary food drink fitness
-    allergies restrictions work career job professional education skills languages location home travel communication
-    style response responses instructions rules tone format formatting learned lessons known important things summary
-    overview values finances money music reading schedule tools family pets relationships people friends""")
+_OWN_HEADINGS = word_class("people/own headings")
 _A_TITLE = re.compile(r"\b(?:user|memory)\.md\b|\babout (?:me|you|the user|your human)\b", re.I)
 _OF_OTHERS = word_set("family pets relationships people friends")
 

@@ -48,12 +48,6 @@ class _Rewording:
     """None when it is in doubt who is meant."""
 
 
-def in_first_person(line: str, person: Person = UNNAMED, *, implied: bool = True) -> str:
-    """Any other line comes back unchanged. With `implied`, a line that has no subject is about the person."""
-    parts = standalone_parts(line, person, implied=implied)
-    return line if " ".join(parts).split() == line.split() else " ".join(parts)
-
-
 def standalone_parts(text: str, person: Person = UNNAMED, *, implied: bool = True) -> list[str]:
     """Its sentences in the first person, each joined to the one before if it cannot be understood without it."""
     if labelled := LABELLED.fullmatch(text):

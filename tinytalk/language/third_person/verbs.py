@@ -4,29 +4,16 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
+from tinytalk.language.lexicon import word_class
 from tinytalk.language.vocabulary import FUNCTION_WORDS, VERBS, word_set
 
 _IRREGULAR = {"is": "am", "has": "have", "does": "do", "goes": "go", "isn't": "am not", "hasn't": "haven't"}
 _IRREGULAR |= {"doesn't": "don't", "was": "was", "wasn't": "wasn't"}
 _MODALS = word_set("can can't cannot could couldn't will won't would wouldn't must should may might did didn't had")
-_NEVER_NOUNS = word_set("""
-    prefer enjoy adore dislike appreciate want like love hate own speak teach eat listen avoid attend suffer know
-    believe think require depend manage expect ask consider identify reside maintain tend intend seek develop create
-    follow understand find feel get keep prioritise prioritize specialise specialize describe refer rely operate
-    organise organize coordinate participate contribute serve learn explore pursue prepare choose detest despise
-    admire recommend communicate meditate celebrate observe oversee spend write sing grow bring carry employ""")
-_VERBS = (VERBS | _NEVER_NOUNS) | word_set("""
-    value favour favor aim try code program design research coach mentor host hike ski surf sail fish garden sew lift
-    jog dance draw fly care look focus report track rate repair fix brew compete perform mix record edit review test
-    tutor farm raise foster share split see say talk take make wear move plant camp fast pray request respond check""")
-_PAST = word_set("""
-    grew went got took left lost bought sold built made met ran began became came gave spent taught wrote won broke
-    quit found felt said told chose kept led drove flew moved worked lived studied graduated started joined adopted
-    visited learned learnt mentioned asked wanted stopped switched completed finished launched founded co-founded
-    relocated served attended decided requested expressed purchased earned tried played turned""")
-_STATES = word_set("""
-    based interested married engaged divorced allergic intolerant afraid scared fluent passionate fond keen located
-    employed responsible familiar comfortable experienced sensitive skilled proficient new""")
+_NEVER_NOUNS = word_class("verbs/never nouns")
+_VERBS = (VERBS | _NEVER_NOUNS) | word_class("verbs/nouns too")
+_PAST = word_class("verbs/past")
+_STATES = word_class("people/states")
 _DIETS = re.compile(
     r"(?:vegan|\w+[ae]tarian|(?:left|right)-handed|\w+[- ]intolerant|colou?r-?blind)(?:[.,]|$| since| and)"
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from tinytalk.domain.memory import GLOBAL, Fact, Memory, Status
-from tinytalk.language.facts.statements import describe_key
+from tinytalk.language.facts.keys import describe_key
 from tinytalk.language.words import fold, terms
 from tinytalk.text import counted, excerpt, quoted
 

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tinytalk.domain.memory import HOUSEHOLD, Memory, Reach, Source, Status
-from tinytalk.language.facts.statements import PROFILE_KEYS
+from tinytalk.language.facts.keys import PROFILE_KEYS
 from tinytalk.language.foreign import is_foreign
 from tinytalk.language.instructions.kinds import task_of_instruction
 from tinytalk.language.intents.task_wordings import BUILT_IN

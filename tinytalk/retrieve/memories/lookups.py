@@ -10,7 +10,8 @@ from tinytalk.domain.references import References
 from tinytalk.domain.verdict import Reason, Verdict
 from tinytalk.language import dates
 from tinytalk.language.aliases import naming_terms
-from tinytalk.language.facts.statements import describe_key, normal_key, plain_statement, same_value
+from tinytalk.language.facts.keys import describe_key, normal_key
+from tinytalk.language.facts.statements import plain_statement, same_value
 from tinytalk.language.intents.questions import About, Question
 from tinytalk.language.words import terms
 from tinytalk.retrieve.memories.gather import gather

@@ -9,7 +9,7 @@ from tinytalk.domain import policy
 from tinytalk.domain.memory import HOUSEHOLD, Memory, Soul, Source, Status
 from tinytalk.domain.policy import Audience
 from tinytalk.domain.verdict import Reason, Verdict
-from tinytalk.language.facts.statements import PROFILE_KEYS
+from tinytalk.language.facts.keys import PROFILE_KEYS
 from tinytalk.retrieve.keywords import Mask
 from tinytalk.retrieve.memories.index import Index
 
