@@ -2,7 +2,7 @@
 
 import time
 from collections import ChainMap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from threading import Event
 from typing import Any
@@ -94,10 +94,7 @@ def prepare(
     selection = memory.recall(text, audience, earlier)
     retrieval_ms = (time.perf_counter() - started) * 1000 + memory.scan_ms
 
-    verdicts = selection.verdicts
-    if excerpts:
-        recalled = (replace(verdict, listed=False) for verdict in excerpts.verdicts)
-        verdicts = (*(v for v in verdicts if v.sent), *recalled, *(v for v in verdicts if not v.sent))
+    verdicts = _with_excerpts(selection.verdicts, excerpts) if excerpts else selection.verdicts
     page = Page(soul=snapshot.soul, verdicts=verdicts, history=history, today=audience.now, message=text)
     window = model.info.window
     reserve = reserve_for(window, scene.max_reply)
@@ -126,11 +123,19 @@ def prepare(
         private=any(verdict.sent and verdict.memory.private for verdict in records),
         everything=ChainMap(decided, selection.everything),  # type: ignore[arg-type]
     )
-    rules = fitted.page.binding()
-    weighed = set() if scene.schema else {verdict.memory.id for verdict in records if verdict.sent}
-    unsent = allergy_rules(snapshot.memories.values(), text, earlier, as_json=scene.schema is not None)
-    rules += tuple(r for r in unsent if r.memory.id not in weighed and not barred_from_owner(r.memory, audience))
+    allergies = allergy_rules(snapshot.memories.values(), text, earlier, as_json=scene.schema is not None)
+    rules = (*fitted.page.binding(), *_unsent(allergies, records, scene))
     return Ready(turn, fitted.prompt, model, reserve, scene, rules, text)
+
+
+def _with_excerpts(verdicts: Sequence[Verdict], excerpts: Selection) -> tuple[Verdict, ...]:
+    recalled = (replace(verdict, listed=False) for verdict in excerpts.verdicts)
+    return (*(v for v in verdicts if v.sent), *recalled, *(v for v in verdicts if not v.sent))
+
+
+def _unsent(rules: Iterable[Rule], records: Sequence[Verdict], scene: Scene) -> list[Rule]:
+    weighed = set() if scene.schema else {verdict.memory.id for verdict in records if verdict.sent}
+    return [r for r in rules if r.memory.id not in weighed and not barred_from_owner(r.memory, scene.audience)]
 
 
 def speak(ready: Ready, models: ModelLoader, listen: Listener, stop: Event | None) -> Turn:

@@ -11,7 +11,7 @@ from tinytalk.chat.hearing import Hearing
 from tinytalk.chat.live import LIVE_TURNS, Live, Window, may_be_live, still_holds
 from tinytalk.chat.result import AnsweredBy, Turn
 from tinytalk.chat.traces import Traces
-from tinytalk.domain.memory import Snapshot, Source, Status
+from tinytalk.domain.memory import Memory, Snapshot, Source, Status
 from tinytalk.domain.policy import Audience, knows_of
 from tinytalk.domain.transcript import ACKNOWLEDGEMENT, ASSISTANT, Transcript, Utterance
 from tinytalk.language.secrets import blanked, secrets_in
@@ -121,10 +121,7 @@ class Conversation:
             conversation._make_live(turn, number, parts[0].memories, snapshot, audience)
             carried = (v.memory for v in turn.records if v.sent and v.memory.source is not Source.NOTES)
             gone |= {m.id: m for m in carried if not still_holds(m, snapshot, audience)}
-        barred = (
-            m for m in snapshot.memories.values() if knows_of(audience.user, m.owner) and not may_be_live(m, audience)
-        )
-        conversation.window.evict([*gone.values(), *(m for m in barred if m.source is not Source.IMPORTED)], snapshot)
+        conversation.window.evict([*gone.values(), *_barred(snapshot, audience)], snapshot)
         conversation.hearing = Hearing(exchange.message for exchange in conversation.window.history)
         answered = (turn for turn in reversed(conversation.turns[-LIVE_TURNS:]) if turn.answered_by is AnsweredBy.MODEL)
         conversation.attachments.restore(next((turn.attached for turn in answered), ()))
@@ -232,6 +229,11 @@ def _memories_of(turn: Turn) -> tuple[str, ...]:
     """Those that the turn saved or read out, and old values that it asked for."""
     told = (v.memory.id for v in turn.records if v.listed or (v.sent and v.memory.status is Status.SUPERSEDED))
     return tuple(dict.fromkeys((*(turn.memory.ids if turn.memory else ()), *told)))
+
+
+def _barred(snapshot: Snapshot, audience: Audience) -> list[Memory]:
+    own = (m for m in snapshot.memories.values() if knows_of(audience.user, m.owner))
+    return [m for m in own if m.source is not Source.IMPORTED and not may_be_live(m, audience)]
 
 
 def _paired(messages: Sequence[Utterance]) -> Iterator[tuple[Utterance | None, Utterance | None]]:

@@ -23,8 +23,7 @@ _WITHDRAWN = "The offer is withdrawn."
 def correct(text: str, memory: MemoryService, conversation: Conversation) -> Turn | None:
     """None when the message repairs nothing."""
     last = _last_that_counts(conversation)
-    ids = last.memory.ids if last.memory and last.memory.outcome in _KEPT else ()
-    saved = [m for m in map(memory.get, ids) if m and m.status is not Status.SUPERSEDED]
+    saved = _saved_by(last, memory)
     offered = [offer for offer in last.suggestions if offer in conversation.offers.values()]
     if takes_it_back(text) and (saved or offered or last.answered_by is AnsweredBy.COMMAND):
         return _taken_back(last, saved, offered, memory)
@@ -40,14 +39,21 @@ def correct(text: str, memory: MemoryService, conversation: Conversation) -> Tur
         old = saved[at]
         options = SaveOptions(owner=old.owner, scope=old.scope, expires=old.expires, replaces=old.id)
         return turn_for(memory.save(new, options))
+    return _with_amended_offer(offered, offered[at - len(saved)], new, memory)
 
-    wrong = offered[at - len(saved)]
+
+def _with_amended_offer(offered: Sequence[str], wrong: str, new: str, memory: MemoryService) -> Turn:
     turn = turn_for(receipts.offer_amended(new))
     turn = replace(turn, suggestions=tuple(new if offer == wrong else offer for offer in offered))
     if waiting := next((offer for offer in memory.inbox.waiting() if offer.text == wrong), None):
         memory.inbox.remove([wrong])
         return offers.into_inbox(turn, [Statement(new, waiting.said or turn.time)], memory)
     return turn
+
+
+def _saved_by(turn: Turn, memory: MemoryService) -> list[Memory]:
+    ids = turn.memory.ids if turn.memory and turn.memory.outcome in _KEPT else ()
+    return [m for m in map(memory.get, ids) if m and m.status is not Status.SUPERSEDED]
 
 
 def _last_that_counts(conversation: Conversation) -> Turn:

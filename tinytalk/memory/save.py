@@ -11,6 +11,7 @@ from tinytalk.language.sameness import gist
 from tinytalk.language.statements import Statement, split
 from tinytalk.memory import receipts, rescheduling
 from tinytalk.memory.anchoring import with_its_anchor
+from tinytalk.memory.division import Division
 from tinytalk.memory.judge import Judge
 from tinytalk.memory.plan import Plan, SaveOptions, plan
 from tinytalk.vault.files.disk import VaultError
@@ -81,15 +82,24 @@ def _carry_out(plans: Sequence[Plan], vault: VaultFolder) -> Receipt:
         return receipts.for_plans(plans, ids, None)
 
     drafts = [p.draft for p in fresh]
-    divisions = [division for each in replacing for division in each.divisions]
-    retired = [division.retired for division in divisions if division.kept]
-    remainders = {d.text: d for division in divisions for d in division.kept if not any(d.text in r for r in retired)}
-    verb = "Replace" if any(p.outcome is Outcome.REPLACED for p in plans) else "Remember"
-    verb = "Propose" if any(draft.status is Status.PROPOSED for draft in drafts) else verb
-    subject = receipts.subject_of(verb, drafts or [p.draft for p in repeats])
+    remainders = _remainders([division for each in replacing for division in each.divisions])
+    subject = receipts.subject_of(_verb(plans, drafts), drafts or [p.draft for p in repeats])
     # Remainders go first, so that a crash cannot retire a memory before its other facts are safe.
-    applied = vault.apply(subject, add=[*remainders.values(), *drafts], edit=edits)
+    applied = vault.apply(subject, add=[*remainders, *drafts], edit=edits)
     return receipts.for_plans(plans, [*applied.ids[len(remainders) :], *ids], applied)
+
+
+def _remainders(divisions: Sequence[Division]) -> list[Draft]:
+    """The untouched facts of the replaced memories, each once."""
+    retired = [division.retired for division in divisions if division.kept]
+    kept = {draft.text: draft for division in divisions for draft in division.kept}
+    return [draft for text, draft in kept.items() if not any(text in words for words in retired)]
+
+
+def _verb(plans: Sequence[Plan], drafts: Sequence[Draft]) -> str:
+    if any(draft.status is Status.PROPOSED for draft in drafts):
+        return "Propose"
+    return "Replace" if any(p.outcome is Outcome.REPLACED for p in plans) else "Remember"
 
 
 def _retiring(old: Memory, successor: Draft) -> dict[str, FieldValue]:

@@ -97,24 +97,12 @@ def _answer(
     side: Side, new: Memory, olds: Sequence[Memory], divisions: Sequence[Division]
 ) -> tuple[Outcome, str, _Edits]:
     ids = {new.id, *(old.id for old in olds)}
-
-    def unlinked(memory: Memory) -> dict[str, FieldValue]:
-        """It stands again, and gives up any claim to supersede the others in the question."""
-        fields = dict(_CURRENT) if memory.written_status not in (None, Status.CURRENT) or memory is new else {}
-        if ids.intersection(memory.supersedes):
-            fields["supersedes"] = tuple(other for other in memory.supersedes if other not in ids)
-        return fields
-
+    edits = {memory.id: _standing_again(memory, ids, new=memory is new) for memory in (new, *olds)}
     if side is Side.BOTH:
-        edits = {memory.id: unlinked(memory) for memory in (new, *olds)}
         shared = [old for old in olds if new.values.keys() & old.values.keys()]
         for memory in [new, *shared] if shared or not new.values else []:
             edits[memory.id]["key"] = NO_KEY
-        return (
-            Outcome.SAVED,
-            f"saved both: {named([new, *olds])}.",
-            {i: fields for i, fields in edits.items() if fields},
-        )
+        return Outcome.SAVED, f"saved both: {named([new, *olds])}.", _changing(edits)
     if side is Side.OLD and new.status is Status.PENDING:
         return Outcome.FORGOTTEN, f"forgotten: the unfinished update {named([new])} is discarded.", {}
     if side is Side.OLD and not olds:
@@ -123,15 +111,24 @@ def _answer(
         return Outcome.SAVED, f"saved {named([new])}.", {new.id: _CURRENT}
 
     winners, losers = ([new], olds) if side is Side.NEW else (olds, [new])
-    edits = {memory.id: unlinked(memory) for memory in (*winners, *losers)}
     earlier = [other for other in winners[0].supersedes if other not in ids]
     edits[winners[0].id]["supersedes"] = (*earlier, *(loser.id for loser in losers))
-    for loser in losers:
-        edits[loser.id] |= _SUPERSEDED
-    said = (
-        f"replaced: {named(winners)} takes the place of {retired(divisions) or named(losers)}.{kept_apart(divisions)}"
-    )
-    return Outcome.REPLACED, said, {i: fields for i, fields in edits.items() if fields}
+    # Files are written in this order, the losers last.
+    edits |= {loser.id: edits.pop(loser.id) | _SUPERSEDED for loser in losers}
+    said = f"replaced: {named(winners)} takes the place of {retired(divisions) or named(losers)}."
+    return Outcome.REPLACED, said + kept_apart(divisions), _changing(edits)
+
+
+def _standing_again(memory: Memory, ids: set[str], *, new: bool) -> dict[str, FieldValue]:
+    """It gives up any claim to supersede the others in the question."""
+    fields = dict(_CURRENT) if new or memory.written_status not in (None, Status.CURRENT) else {}
+    if ids.intersection(memory.supersedes):
+        fields["supersedes"] = tuple(other for other in memory.supersedes if other not in ids)
+    return fields
+
+
+def _changing(edits: _Edits) -> _Edits:
+    return {memory_id: fields for memory_id, fields in edits.items() if fields}
 
 
 def _same_key(one: Memory, other: Memory) -> bool:

@@ -118,13 +118,7 @@ def _one_word(
 ) -> tuple[int, Sequence[str]] | None:
     """All that is said must repeat the statement, but for one word. That is a figure, or else it comes last."""
     sure = correction.admits or correction.contradicts
-    pairs = {
-        at + differing[0]: said[differing[0]]
-        for at, differing in _laid_over(words, said)
-        if len(differing) == 1 and (differing[0] == len(said) - 1 or _is_figure(said[differing[0]]))
-    }
-    pairs = {at: new for at, new in pairs.items() if _could_swap(words[at], new) and fold(new) not in map(fold, words)}
-    if not pairs or not (sure or len(said) == 1):
+    if not (pairs := _swaps(words, said)) or not (sure or len(said) == 1):
         return None
     places = [at for at, new in pairs.items() if _is_figure(new) or _nearly_spelt(words[at], new)]
     if sure and not places:
@@ -132,6 +126,13 @@ def _one_word(
     if sure and not places and embedder:
         places = _of_its_kind(said[-1], {at: words[at] for at in pairs}, embedder)
     return (places[0], [pairs[places[0]]]) if len(places) == 1 else None
+
+
+def _swaps(words: Sequence[str], said: Sequence[str]) -> dict[int, str]:
+    """By place in the statement, the one word of what was said that could go there."""
+    single = ((at, differing[0]) for at, differing in _laid_over(words, said) if len(differing) == 1)
+    pairs = {at + one: said[one] for at, one in single if one == len(said) - 1 or _is_figure(said[one])}
+    return {at: new for at, new in pairs.items() if _could_swap(words[at], new) and fold(new) not in map(fold, words)}
 
 
 def _laid_over(words: Sequence[str], said: Sequence[str]) -> list[tuple[int, list[int]]]:

@@ -149,14 +149,17 @@ def _if_meant(request: SaveRequest, opener: re.Match[str], *, introduced: bool) 
         lasting = request.until or request.for_project or _LASTING.search(spelt) or is_about_every_reply(said[3:])
         statement = f"{opener['remember'] or 'Remember'} {request.statement}"
         return replace(request, statement=statement) if lasting or _ERRAND.match(said) else None
-    if is_instruction(said):
-        return request
+    return request if is_instruction(said) else _if_it_tells(request, said, introduced, asks=bool(opener["asks"]))
+
+
+def _if_it_tells(request: SaveRequest, said: str, introduced: bool, *, asks: bool) -> SaveRequest | None:
+    spelt = spell_out(said)
     if _REMINISCING.match(said) and not (introduced and "," in said):
-        return request if _NAMES_NOTHING.fullmatch(spelt) and "what i" in spelt and not opener["asks"] else None
+        return request if _NAMES_NOTHING.fullmatch(spelt) and "what i" in spelt and not asks else None
     if introduced or _SAYS_SOMETHING.search(said):
         return request
     # "Remember my birthday" asks for a save and gives nothing to save.
-    return replace(request, vague=True) if spelt.startswith(("my ", "our ")) and not opener["asks"] else None
+    return replace(request, vague=True) if spelt.startswith(("my ", "our ")) and not asks else None
 
 
 def _with_rest(request: SaveRequest, body: str, *, explicit: bool) -> SaveRequest:
