@@ -58,6 +58,7 @@ class MemoryService:
             notes_dir=settings.notes,
             threads=settings.threads,
             is_news=lambda earlier, later: is_news(earlier, later, self.reader()),
+            read=lambda text: self.reader().read(text),
         )
         self.scan_ms = 0.0
         self._embedders_loaded = False

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.household import reader
 from tests.retrieve.memories.test_recall import ask, tell
 
 PEOPLE = {"tags": "[people]"}
@@ -69,3 +70,26 @@ def test_a_memory_does_not_go_without_a_delicate_change_to_it(home):
     assert "died" in home.sent("what does my dog love")
     sent = home.sent("a day out by the sea")
     assert "died" in sent or "dog" not in sent
+
+
+@pytest.fixture
+def medicines(open_desk):
+    desk = open_desk(read=reader().read)
+    tell(desk, 0, mine="I take ramipril every morning.")
+    tell(desk, 1, cats="Our cat Tansy is on thyroxine now.")
+    tell(desk, 2, mums="Mum: shes on 10mg of amlodipine")
+    return desk
+
+
+@pytest.mark.parametrize("request_", ["which tablets am i taking", "List my medication for the dentist's form"])
+def test_a_question_about_ones_own_medicine_gets_nobody_elses(medicines, request_):
+    assert medicines.sent(request_).keys() == {"mine"}
+    assert medicines.select(request_).everything["mums"].detail == "it is someone else's medicine"
+
+
+@pytest.mark.parametrize(
+    ("request_", "needed"),
+    [("which tablets do i collect for my mother", "mums"), ("i missed tansy's medicine, is that bad", "cats")],
+)
+def test_anothers_medicine_goes_when_they_are_mentioned(medicines, request_, needed):
+    assert needed in medicines.sent(request_)

@@ -5,8 +5,8 @@ from enum import Enum, auto
 
 from tinytalk.language.instructions.occasion import Purpose
 from tinytalk.language.sentences import spell_out
-from tinytalk.language.vocabulary import WEEKDAYS, any_of, word_set
-from tinytalk.language.words import fold, terms
+from tinytalk.language.vocabulary import ANIMALS, PEOPLE, WEEKDAYS, any_of, word_set
+from tinytalk.language.words import fold, terms, words
 
 _ADVICE = re.compile(
     r"""\b(?: should | shall | (?:would|can|could)\ i | for\ (?:me|us)
@@ -17,6 +17,8 @@ _ADVICE = re.compile(
     re.VERBOSE,
 )
 _PERSONAL = re.compile(r"\b(?:i|im|my|mine|we|our)\b|^\W*(?:when|where|what time)(?:'s| is| are| do| does| will)\b")
+_ONESELF = word_set("i im me my")
+_OTHERS = PEOPLE | ANIMALS | word_set("he him she her they them their we our pet give")
 _NAME = re.compile(r"(?<=\w )[^\W\da-z]\w+")
 _WEEKDAY = re.compile(rf" {any_of(WEEKDAYS)}\b", re.I)
 _WANTS_ALL = re.compile(
@@ -54,6 +56,12 @@ def is_a_question(request: str) -> bool:
 def is_personal(request: str) -> bool:
     """It says "I" or "my", or asks when or where something is."""
     return bool(_PERSONAL.search(fold(request)))
+
+
+def is_only_about_oneself(request: str) -> bool:
+    """It says "I" or "my", and speaks of no other person or animal."""
+    said = {word.removesuffix("s") for word in words(request)}
+    return not said.isdisjoint(_ONESELF) and said.isdisjoint(_OTHERS)
 
 
 def names_in(request: str) -> list[str]:

@@ -22,6 +22,7 @@ IMPERSONAL = frozenset(
     }
 )
 """The subjects of requests whose answer is the same for everyone."""
+MEDICAL = frozenset({"remedies", "medical matters"})
 PEOPLE_TAG = "people"
 FOR_SOMEONE = frozenset({"presents", "celebrations", "family and friends", "outings"})
 """The subjects of requests that are made with one person in mind."""

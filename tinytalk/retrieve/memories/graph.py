@@ -14,13 +14,7 @@ from tinytalk.retrieve.code.project import Project
 from tinytalk.retrieve.keywords import Mask, Numbers
 from tinytalk.retrieve.markdown import Note, read_note
 from tinytalk.retrieve.memories.index import Index, file_name
-
-_HOPS = 2
-_CROWD = 6
-"""A tag or a name that more memories share says little about any of them, unless the request itself names it."""
-_WIDEST = 24
-_STUB = 120
-"""A note with no more characters is a title and a property or two, there only to be linked to."""
+from tinytalk.retrieve.memories.tuning import CROWD, HOPS, STUB, WIDEST
 
 
 @dataclass(frozen=True)
@@ -77,12 +71,12 @@ class Graph:
         def reach(links: Iterator[Link]) -> list[Link]:
             allowed = [link for link in links if passes(link.memory)]
             allowed.sort(key=lambda link: -link.strength - scores[best_row(link.memory)])
-            new = [link for link in allowed[:_WIDEST] if found.setdefault(link.memory.id, link) is link]
-            return new[:_CROWD]
+            new = [link for link in allowed[:WIDEST] if found.setdefault(link.memory.id, link) is link]
+            return new[:CROWD]
 
         frontier = reach(self._from_request(request, named, among))
         frontier += [Link(index.memory_at[row], (), 1 - 0.1 * place) for place, row in enumerate(seeds)]
-        for hop in range(_HOPS):
+        for hop in range(HOPS):
             frontier = reach(
                 link
                 for start in frontier
@@ -95,24 +89,24 @@ class Graph:
         memory = start.memory
         path = start.via or (memory.id,)
         for target in self.targets(memory, row - self._index.rows_of[memory.id].start):
-            if target.source is not Source.NOTES or len(target.text) > _STUB:
+            if target.source is not Source.NOTES or len(target.text) > STUB:
                 yield Link(target, (*path, "links to", target.id), 0.8 * start.strength)
         if far:
             return
-        if len(self._index.pointing.get(f"[[{file_name(memory.id)}", ())) <= _WIDEST * _CROWD:
+        if len(self._index.pointing.get(f"[[{file_name(memory.id)}", ())) <= WIDEST * CROWD:
             sources = list(self.sources(memory))
-            for source in sources if len(sources) <= _CROWD else ():
+            for source in sources if len(sources) <= CROWD else ():
                 yield Link(source, (*path, "linked from", source.id), 0.6 * start.strength)
         note = self._index.notes.get(memory.id)
         if note and len(note.passages) == 1:
             # A memory is filed under "people" or "health" by a classifier, which is no link between any two.
             tags = (tag for tag in note.tags if tag not in subject_tags() or f"#{tag}" in memory.text.casefold())
             for node in (*(f"#{tag}" for tag in tags), *(f"`{word}" for word in note.code)):
-                holders = self._holders(node) if len(self._index.pointing[node]) <= _WIDEST * _CROWD else []
+                holders = self._holders(node) if len(self._index.pointing[node]) <= WIDEST * CROWD else []
                 # All that is said of one person has their name as a tag, and is not wanted whenever they come up.
-                if node[0] == "#" and len(holders) <= _CROWD and any(_names(node[1:], one) for one in holders):
+                if node[0] == "#" and len(holders) <= CROWD and any(_names(node[1:], one) for one in holders):
                     continue
-                for other in holders if len(holders) <= _CROWD else ():
+                for other in holders if len(holders) <= CROWD else ():
                     yield Link(other, (*path, node.lstrip("`"), other.id), 0.5 * start.strength)
 
     def _from_request(self, request: str, named: Sequence[int], among: Mask) -> Iterator[Link]:
@@ -129,9 +123,9 @@ class Graph:
                 yield from self._through_fact(self._index.memory_at[row], fact, asked, among)
 
     def _through_code(self, request: Note) -> Iterator[Link]:
-        for word in request.code[:_CROWD]:
+        for word in request.code[:CROWD]:
             yield from (Link(memory, (word, memory.id), 1.1) for memory in self._holders(f"`{word}"))
-        for place in self._project.around(request.code[:_CROWD]) if self._project and request.code else ():
+        for place in self._project.around(request.code[:CROWD]) if self._project and request.code else ():
             for name in place.names:
                 for memory in (*self._holders(f"`{name}"), *self._linking_to_file(name)):
                     yield Link(memory, (*place.via, memory.id), place.strength)
@@ -152,7 +146,7 @@ class Graph:
             rows = self._index.keywords.match(wanted, among).rows
             # "My sister's dog" is another node than "my dog".
             thing_meant = naming_terms(other)
-            for row in np.flatnonzero(np.bincount(rows) == len(wanted))[-_WIDEST * _CROWD :]:
+            for row in np.flatnonzero(np.bincount(rows) == len(wanted))[-WIDEST * CROWD :]:
                 found = self._index.memory_at[row]
                 if found is not memory and mentions(self._index.passage_at[row].plain, thing_meant):
                     yield Link(found, (said, memory.id, other, found.id), 0.9)

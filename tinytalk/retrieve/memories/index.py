@@ -39,9 +39,6 @@ _HEADER = 3
 class Index:
     """Not safe to use from two threads at once."""
 
-    MOST_SAID_TOGETHER = 6
-    """More memories than this from one moment are a list or an import, and have nothing to do with each other."""
-
     def __init__(self, folder: Path | None) -> None:
         maker = f"TinyTalk build {code_version(_READERS)}"
         self._notes_cache = Cache(folder, "passages", maker)

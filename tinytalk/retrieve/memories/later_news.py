@@ -8,31 +8,15 @@ import numpy as np
 from tinytalk.domain.memory import Memory
 from tinytalk.language.vocabulary import MONTHS, WEEKDAYS
 from tinytalk.language.words import stems, terms
-from tinytalk.retrieve.keywords import Mask, Numbers
+from tinytalk.retrieve.keywords import Mask, Numbers, Rows
 from tinytalk.retrieve.meaning import Meaning
+from tinytalk.retrieve.memories import tuning
 from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.ranking import highest
-from tinytalk.retrieve.memories.restraint import doubt_as_news, tells_more
+from tinytalk.retrieve.memories.restraint import tells_more
+from tinytalk.retrieve.memories.vectors import RowVectors
 
 _OF_TIME = frozenset(stems([*WEEKDAYS, *MONTHS, "ago", "last", "week", "month", "year", "today", "yesterday"]))
-_SAME_TOPIC = 0.2
-_REPORTS_A_CHANGE = 0.25
-_A_RARE_WORD = 0.33
-_ENOUGH = 0.7
-_STATIC_ALONE = 0.12
-_SURELY = 0.15
-_NEAR_THE_BEST = 0.15
-_FEW, _RISE = 50, 0.07
-_IS_A_CHANGE = 0.5
-_MAY_BE_A_CHANGE = 0.3
-_ON_ONE_TOPIC = 0.3
-_A_TOPIC_OF_ITS_OWN = 0.7
-_ALIKE = 0.3
-_MOST_COMPARED = 250
-_NO_LONGER_RARE = 20
-_MOST_FOR_ONE = 2
-_MOST_JUDGED = 4
-_MOST_IN_A_CHAIN = 5
 
 
 IsNews = Callable[[Memory, Memory], bool]
@@ -59,12 +43,14 @@ class LaterNews:
         for row in chain:
             # A chain goes on only through changes, or it would drift from one likeness to the next.
             is_news = row != chain[0]
-            if len(chain) > _MOST_IN_A_CHAIN or (is_news and self._layer and self._layer.news[row] < _MAY_BE_A_CHANGE):
+            if len(chain) > tuning.MOST_IN_A_CHAIN or (
+                is_news and self._layer and self._layer.news[row] < tuning.MAY_BE_A_CHANGE
+            ):
                 continue
             for news in self._about(row, surely or is_news):
                 rows = (news, *self._in_one_breath(news, chain[0]))
                 chain += [r for r in dict.fromkeys(rows) if r not in chain and self._passes(index.memory_at[r])]
-        later = sorted(chain[1 : _MOST_IN_A_CHAIN + 1], key=index.said.__getitem__)
+        later = sorted(chain[1 : tuning.MOST_IN_A_CHAIN + 1], key=index.said.__getitem__)
         return list({index.memory_at[row].id: index.memory_at[row] for row in later}.values())
 
     def _about(self, row: int, surely: bool) -> list[int]:
@@ -73,34 +59,44 @@ class LaterNews:
         if not later.any():
             return []
         rare = self._rarest_shared_word(row)
-        scores = _A_RARE_WORD * rare
         if layer is None or row in layer.waiting or index.foreign[row]:
-            return [] if surely else highest(scores, later & (scores >= _A_RARE_WORD), _MOST_FOR_ONE).tolist()
+            return [] if surely else highest(rare, later & (rare == 1), tuning.MOST_FOR_ONE).tolist()
+        changes = layer.news > tuning.IS_A_CHANGE
         if surely:
-            later &= layer.news > _IS_A_CHANGE
-        scores += _SAME_TOPIC * np.sqrt(layer.topics @ layer.topics[row]) + _REPORTS_A_CHANGE * layer.news
-        scores -= doubt_as_news(layer, row)
-        rows = highest(scores, later & ~index.foreign, _MOST_COMPARED)
-        scores = scores[rows] + self._meaning.scaled(layer.matrix[rows] @ layer.matrix[row])
-        # The more that has been said since, the likelier a chance likeness.
-        enough = _ENOUGH + _SURELY * surely + _RISE * math.log(max(int(later.sum()) / _FEW, 1))
-        enough += 0 if self._meaning.encoder else _STATIC_ALONE
-        best_first = np.argsort(-scores, kind="stable")
-        scores[best_first[_MOST_JUDGED:]] = 0
-        for at in np.flatnonzero(scores >= enough):
-            scores[at] *= self._is_news(index.memory_at[row], index.memory_at[rows[at]])
-        needed = max(enough, scores.max(initial=0) - _NEAR_THE_BEST)
-        best = [at for at in np.argsort(-scores, kind="stable")[:_MOST_FOR_ONE] if scores[at] >= needed]
+            later &= changes
+        rows, scores = self._likeliest(layer, row, later & ~index.foreign, rare)
+        enough = self._enough(int(later.sum()), surely)
+        found = {
+            news: score
+            for news, score in zip(rows.tolist(), scores.tolist(), strict=True)
+            if score >= enough and self._is_news(index.memory_at[row], index.memory_at[news])
+        }
+        best = [news for news, score in found.items() if score >= max(found.values()) - tuning.NEAR_THE_BEST_NEWS]
         # A memory of several facts can have a change to each, and the lesser one names what it changes.
-        names_it = np.flatnonzero((scores >= enough) & (rare[rows] == 1) & (layer.news[rows] > _IS_A_CHANGE))
-        return [int(rows[at]) for at in dict.fromkeys([*best, *names_it[:_MOST_FOR_ONE]])]
+        names_it = [news for news in found if rare[news] == 1 and changes[news]]
+        return list(dict.fromkeys([*best[: tuning.MOST_FOR_ONE], *names_it[: tuning.MOST_FOR_ONE]]))
+
+    def _likeliest(self, layer: RowVectors, row: int, later: Mask, rare: Numbers) -> tuple[Rows, Numbers]:
+        """The few rows that the reader is asked about, with their scores, from the highest down."""
+        scores = tuning.A_RARE_WORD * rare + tuning.REPORTS_A_CHANGE * layer.news
+        scores += tuning.SAME_TOPIC * np.sqrt(layer.topics @ layer.topics[row])
+        scores -= tuning.MORE_DELICATE * np.maximum(layer.delicate - layer.delicate[row], 0)
+        compared = highest(scores, later, tuning.CONSIDERED)
+        scores = scores[compared] + self._meaning.scaled(layer.matrix[compared] @ layer.matrix[row])
+        best = np.argsort(-scores, kind="stable")[: tuning.MOST_JUDGED]
+        return compared[best], scores[best]
+
+    def _enough(self, said_since: int, surely: bool) -> float:
+        """The more that has been said since, the likelier a chance likeness."""
+        enough = tuning.ENOUGH_FOR_NEWS + tuning.MORE_AS_IT_GROWS * math.log(max(said_since / tuning.SMALL_VAULT, 1))
+        return enough + tuning.MORE_TO_BE_SURE * surely + tuning.MORE_WITHOUT_ENCODER * (not self._meaning.encoder)
 
     def _rarest_shared_word(self, row: int) -> Numbers:
         """1 for a row that has a word which only it and this one have, a half if a third has it too, and so on."""
         held = dict.fromkeys(terms(self._index.passage_at[row].plain))
         wanted = [term for term in held if not term.isdigit() and term not in _OF_TIME]
         found = np.zeros(len(self._among), np.float32)
-        for rows in self._index.keywords.holders(wanted, self._among, _NO_LONGER_RARE):
+        for rows in self._index.keywords.holders(wanted, self._among, tuning.NO_LONGER_RARE):
             found[rows] = np.maximum(found[rows], 1 / max(int((rows != row).sum()), 1))
         return found
 
@@ -108,12 +104,15 @@ class LaterNews:
         """The rest of the same change: "sold the skoda" comes with "got a kia", and not with news of a new job."""
         index, layer = self._index, self._layer
         together = np.flatnonzero(self._among & (index.said == index.said[row]))
-        if layer is None or len(together) > index.MOST_SAID_TOGETHER:
+        if layer is None or len(together) > tuning.MOST_SAID_TOGETHER:
             return []
-        alike = np.sqrt(layer.topics[together] @ layer.topics[[row, earlier]].T).max(axis=1) >= _ON_ONE_TOPIC
-        if layer.news[together].max() > _IS_A_CHANGE:
-            alike |= self._meaning.scaled(layer.matrix[together] @ layer.matrix[[row, earlier]].T).max(axis=1) >= _ALIKE
+        alike = np.sqrt(layer.topics[together] @ layer.topics[[row, earlier]].T).max(axis=1) >= tuning.ONE_TOPIC
+        if layer.news[together].max() > tuning.IS_A_CHANGE:
+            alike |= (
+                self._meaning.scaled(layer.matrix[together] @ layer.matrix[[row, earlier]].T).max(axis=1)
+                >= tuning.ALIKE
+            )
             # What is too terse to be placed among a few topics ("on River now") leans on the rest of the message.
-            alike |= np.sort(layer.topics[together])[:, -3:].sum(axis=1) < _A_TOPIC_OF_ITS_OWN
+            alike |= np.sort(layer.topics[together])[:, -3:].sum(axis=1) < tuning.A_TOPIC_OF_ITS_OWN
         found: list[int] = together[alike & ~tells_more(layer, together, [row, earlier])].tolist()
         return found

@@ -12,9 +12,9 @@ from tinytalk.domain.verdict import Reason, Verdict
 from tinytalk.language.facts.keys import PROFILE_KEYS
 from tinytalk.retrieve.keywords import Mask
 from tinytalk.retrieve.memories.index import Index
+from tinytalk.retrieve.memories.tuning import MOST_OF_THE_HOUSEHOLD
 
 _ORDER = (Reason.PROFILE, Reason.PINNED, Reason.UNFINISHED)
-_MOST_OF_THE_HOUSEHOLD = 5
 
 
 class PolicyMask:
@@ -78,7 +78,7 @@ class PolicyMask:
         known = [m for m in told if not policy.not_yet(m, now) and not policy.over(m, now)]
         by_key = {key: m.id for m in reversed(known) for key in m.values if key in PROFILE_KEYS}
         household = sorted((m for m in known if HOUSEHOLD in m.tags), key=lambda m: (m.created or now).timestamp())
-        return {*by_key.values(), *(m.id for m in household[-_MOST_OF_THE_HOUSEHOLD:])}
+        return {*by_key.values(), *(m.id for m in household[-MOST_OF_THE_HOUSEHOLD:])}
 
 
 def _rows(index: Index, by_case: list[bool]) -> Mask:

@@ -10,6 +10,7 @@ from tinytalk.domain.memory import Status
 from tinytalk.language.foreign import FOREIGN_STOP_WORDS, is_foreign
 from tinytalk.language.instructions.occasion import Purpose
 from tinytalk.language.intents.closeness import ASKING_WORDS, Asking, names_in, what_is_asked
+from tinytalk.language.subjects.topics import IMPERSONAL, MEDICAL
 from tinytalk.language.words import content_words, stems
 from tinytalk.retrieve.keywords import Mask, Matches, Numbers, Rows
 from tinytalk.retrieve.meaning import Meaning
@@ -36,6 +37,8 @@ class Ranking:
     """Delicate matters that the request does not bear on."""
     named: Mask
     """The rows that hold much of the request's own wording."""
+    medical: bool
+    """The request is about medicine or health."""
 
     def or_better(self, other: "Ranking") -> "Ranking":
         lifted = other.total + max(self.cut - max(other.cut, self.floor), 0)
@@ -61,6 +64,7 @@ class Signals:
     words: dict[str, str]
     withheld: Mask
     asking: Asking = Asking.FACT
+    medical: bool = False
 
 
 class Ranker:
@@ -84,7 +88,7 @@ class Ranker:
         total, floor = _sum(parts), floor_for(signals.traits, fit, int(mask.known.sum()))
         best = total[highest(total, mask.open & ~withheld, tuning.SHORTLIST)]
         cut = cut_for(best, floor, fit, signals.asking)
-        return Ranking(parts, total, floor, cut, signals.words, withheld, named)
+        return Ranking(parts, total, floor, cut, signals.words, withheld, named, signals.medical)
 
     def signals(self, index: Index, text: str, mask: PolicyMask, purpose: Purpose) -> Signals:
         foreign, layer = is_foreign(text), index.best_layer
@@ -115,9 +119,10 @@ class Ranker:
             rows["related words"] = self._related(index, shortlist, list(wanted.values()), worth, matches) * understood
         rows["said together"] = self._said_together(index, _sum(_weighed(rows, weights)), mask.open & understood)
 
-        traits = traits_of(text, purpose, impersonal=subject.impersonal, names_someone=known, searched=matches.searched)
+        impersonal, medical = map(subject.chance_of, (IMPERSONAL, MEDICAL))
+        traits = traits_of(text, purpose, impersonal=impersonal, names_someone=known, searched=matches.searched)
         withheld = uncalled_for(layer, subject, cosines, matches, worth) & told
-        return Signals(rows, traits, wanted, withheld, asking)
+        return Signals(rows, traits, wanted, withheld, asking, medical > tuning.IS_MEDICAL)
 
     def _vector(self, text: str) -> Numbers:
         vector: Numbers = self.meaning.vectors((text,))[0]
@@ -142,7 +147,7 @@ class Ranker:
             others = np.flatnonzero(among & (index.said == index.said[leader]))
             others = others[others != leader]
             # Two clauses are often halves of one thought, and more may be a list.
-            if 0 < len(others) < index.MOST_SAID_TOGETHER:
+            if 0 < len(others) < tuning.MOST_SAID_TOGETHER:
                 gain[others] += share / len(others) ** 0.5
         return gain
 

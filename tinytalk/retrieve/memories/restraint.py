@@ -9,8 +9,11 @@ from functools import cache
 import numpy as np
 
 from tinytalk.domain.memory import Memory
+from tinytalk.language.intents.closeness import names_in
+from tinytalk.language.reading import About, Reading, Slot
 from tinytalk.language.subjects import topics
 from tinytalk.language.subjects.classifier import bearing_of_topics
+from tinytalk.language.words import terms
 from tinytalk.retrieve.keywords import Mask, Matches, Numbers, Rows
 from tinytalk.retrieve.memories import tuning
 from tinytalk.retrieve.memories.index import Index
@@ -52,10 +55,11 @@ def _bearing_whoever_is_meant() -> Numbers:
     return np.where(np.outer(of_someone, for_someone), np.float32(0), bearing_of_topics())
 
 
-def doubt_as_news(layer: RowVectors, earlier: int) -> Numbers:
-    """What each row loses as news about an earlier one, for giving more away than that does."""
-    doubt: Numbers = tuning.MORE_DELICATE * np.maximum(layer.delicate - layer.delicate[earlier], 0)
-    return doubt
+def is_anothers_medicine(reading: Reading, request: str) -> bool:
+    """Whether a memory tells only of another person's or a pet's medicine, and the request does not name them."""
+    takers = {stretch.about for stretch in reading.told if stretch.slot is Slot.MEDICINE}
+    named = {*names_in(reading.text), *terms(" ".join(reading.subjects))}
+    return bool(takers) and About.ME not in takers and named.isdisjoint(terms(request))
 
 
 def tells_more(layer: RowVectors, rows: Rows, than: list[int]) -> Mask:

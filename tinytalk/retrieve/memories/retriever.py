@@ -1,6 +1,6 @@
 """The memories for one request: policy, the two steps of ranking, the walk along links, and the floor."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -14,6 +14,8 @@ from tinytalk.domain.policy import Audience, knows_of
 from tinytalk.domain.verdict import Selection, Verdict
 from tinytalk.errors import TinyTalkError
 from tinytalk.language.foreign import is_foreign
+from tinytalk.language.intents.closeness import is_only_about_oneself
+from tinytalk.language.reading import Reading
 from tinytalk.language.subjects.classifier import tag_for, weights_for_minilm
 from tinytalk.language.words import terms
 from tinytalk.models import embedders
@@ -21,14 +23,15 @@ from tinytalk.models.backend import Embedder
 from tinytalk.progress import Notice, Report, Step, ignore
 from tinytalk.retrieve.cache import VectorCache, Vectors
 from tinytalk.retrieve.code.project import Project
+from tinytalk.retrieve.markdown import PASSAGE_LENGTH
 from tinytalk.retrieve.meaning import Meaning
 from tinytalk.retrieve.memories.graph import Graph
 from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.later_news import IsNews, LaterNews
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
-from tinytalk.retrieve.memories.ranking import ENCODER, STATIC, Ranker, Signals, best_of_each, highest
-from tinytalk.retrieve.memories.request import read_request, shortened
-from tinytalk.retrieve.memories.restraint import Restraint
+from tinytalk.retrieve.memories.ranking import ENCODER, STATIC, Ranker, Ranking, Signals, best_of_each, highest
+from tinytalk.retrieve.memories.request import Request, read_request, shortened
+from tinytalk.retrieve.memories.restraint import Restraint, is_anothers_medicine
 from tinytalk.retrieve.memories.select import Choice
 from tinytalk.retrieve.memories.subjects import fitted_to
 from tinytalk.retrieve.memories.tasks import kinds_of
@@ -53,8 +56,9 @@ class Retriever:
         notes_dir: Path | None = None,
         threads: int | None = None,
         is_news: IsNews = lambda earlier, later: True,
+        read: Callable[[str], Reading] | None = None,
     ) -> None:
-        self._is_news = is_news
+        self._is_news, self._read = is_news, read
         self._cache, self._second_step, self._threads = cache, second_step, threads
         self._project = Project(project_dir, cache) if project_dir else None
         self._notes = Notes(notes_dir, cache.parent if cache else None) if notes_dir else None
@@ -129,10 +133,11 @@ class Retriever:
             ranking = ranker.rank(index, request.text, mask, request.occasion.purpose)
             if request.part:
                 ranking = ranking.or_better(ranker.rank(index, request.part, mask, request.occasion.purpose))
+            anothers = self._anothers_medicine(request, ranking)
             news = LaterNews(
-                index, ranker.meaning, mask.open, lambda memory: mask.refusal(memory) is None, self._is_news
+                index, ranker.meaning, mask.open, lambda m: mask.refusal(m) is None and not anothers(m), self._is_news
             )
-            choice = Choice(index, self._memories, mask, ranking, news)
+            choice = Choice(index, self._memories, mask, ranking, news, anothers)
             verdicts = choice.make(request, Graph(index, mask.knows, self._project), past=past)
             return Selection(
                 verdicts, choice.everything, self._rankers(), self._warnings(audience.user) + request.warnings
@@ -249,6 +254,13 @@ class Retriever:
     def close(self) -> None:
         """Stops an `update` that is running, after the batch in hand."""
         self._closed = True
+
+    def _anothers_medicine(self, request: Request, ranking: Ranking) -> Callable[[Memory], bool]:
+        """Memories are read only for a question about one's own health, as each takes a pass of the reader."""
+        read = self._read if ranking.medical and is_only_about_oneself(request.text) else None
+        return lambda m: (
+            read is not None and len(m.text) <= PASSAGE_LENGTH and is_anothers_medicine(read(m.text), request.text)
+        )
 
     def _remedy(self) -> str:
         return f"Delete {self._cache}, and it is rebuilt."

@@ -1,6 +1,6 @@
 """From one request's scores to the memories that are sent."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -27,12 +27,19 @@ from tinytalk.retrieve.memories.verdicts import Verdicts
 
 class Choice:
     def __init__(
-        self, index: Index, memories: Mapping[str, Memory], mask: PolicyMask, ranking: Ranking, news: LaterNews
+        self,
+        index: Index,
+        memories: Mapping[str, Memory],
+        mask: PolicyMask,
+        ranking: Ranking,
+        news: LaterNews,
+        anothers: Callable[[Memory], bool],
     ) -> None:
         self._index, self._memories, self._mask, self._total = index, memories, mask, ranking.total
         self._floor, self._cut, self._withheld, self._news = ranking.floor, ranking.cut, ranking.withheld, news
         self._named, self._restraint = ranking.named, Restraint(index, ranking.withheld)
-        self.everything = Verdicts(index, memories, mask, ranking)
+        self._anothers = anothers
+        self.everything = Verdicts(index, memories, mask, ranking, anothers)
         self._decided = self.everything.decided
 
     def make(self, request: Request, graph: Graph, *, past: bool) -> tuple[Verdict, ...]:
@@ -51,7 +58,7 @@ class Choice:
         return (*_news_after_the_old(self._decided), *self._near_misses())
 
     def _passes(self, memory: Memory) -> bool:
-        return self._mask.refusal(memory) is None
+        return self._mask.refusal(memory) is None and not self._anothers(memory)
 
     def _send(self, memory: Memory, reason: Reason, *, whole: bool = False, detail: str = "") -> None:
         self._decided.setdefault(memory.id, self.everything.of(memory, reason, whole=whole, detail=detail))
@@ -105,7 +112,7 @@ class Choice:
         """The best matches take the first places, then what they link to, then the other matches."""
         rows = self._matching(request, past=past)
         strong = [row for row in rows[:room] if self._total[row] >= tuning.STRONG_SEED * self._total[rows[0]]]
-        named = self._passing(self._best(self._mask.open, self._floor))[: tuning.MOST_RANKED]
+        named = self._passing(self._best(self._mask.open, self._floor)[: tuning.MOST_RANKED])
         walked = graph.walk(request, strong[: tuning.SEEDS], self._total, self._mask.open, self._passes, named=named)
         matches = [memory for memory in self._memories_at(rows) if memory.id not in self._decided]
         first = matches[: room - tuning.MOST_LINKED]

@@ -23,10 +23,11 @@ class RequestSubject:
     """How far each row bears on it, from 0 to 1."""
     singled_out: Numbers
     """The same, but less where many rows bear on the subject."""
-    impersonal: float
-    """The chance that its answer is the same for everyone."""
     chances: Numbers
     """Its chance of being on each subject."""
+
+    def chance_of(self, subjects: frozenset[str]) -> float:
+        return float(self.chances[[subject in subjects for subject in topics.subjects()]].sum())
 
 
 def subject_of(query: Vectors, layer: RowVectors, among: Mask) -> RequestSubject:
@@ -35,8 +36,7 @@ def subject_of(query: Vectors, layer: RowVectors, among: Mask) -> RequestSubject
     crowds = among.astype(np.float32) @ layer.topics @ by_topic
     rarer = np.asarray(asked / (1 + crowds / tuning.FEW_ON_A_SUBJECT), np.float32)
     bearing, singled_out = (strength(layer.topics @ (by_topic @ some)) for some in (asked, rarer))
-    impersonal = float(asked[[subject in topics.IMPERSONAL for subject in topics.subjects()]].sum())
-    return RequestSubject(bearing * among, singled_out * among, impersonal, asked)
+    return RequestSubject(bearing * among, singled_out * among, asked)
 
 
 def strength(chance: Numbers) -> Numbers:

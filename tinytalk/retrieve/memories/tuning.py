@@ -118,6 +118,7 @@ NAMES_IT = 0.3
 NEARLY_THE_BEST = 0.85
 """The share of the best score at which a memory or a passage is also what the request is about."""
 MOST_PASSAGES = 2
+MOST_OF_THE_HOUSEHOLD = 5
 MOST_RIVALS = 2
 MOST_PAST = 4
 MOST_LIMITS = 4
@@ -125,11 +126,19 @@ LIMITS_READ = 12
 LEAST_FOR_A_LIMIT = 0.08
 MOST_ON_A_TOPIC = 32
 ON_THE_TOPIC = 0.4
+MOST_SAID_TOGETHER = 6
+"""More memories than this from one moment are a list or an import, and have nothing to do with each other."""
 NEAR_MISSES = 6
 CONSIDERED = 200
 
 # Links
 MOST_LINKED = 4
+HOPS = 2
+CROWD = 6
+"""A tag or a name that more memories share says little about any of them, unless the request itself names it."""
+WIDEST = 24
+STUB = 120
+"""A note with no more characters is a title and a property or two, there only to be linked to."""
 SEEDS = 3
 STRONG_SEED = 0.75
 """The share of the best score that a match needs, for its links to be followed."""
@@ -147,8 +156,20 @@ AN_EVERYDAY_WORD = 0.4
 """What a shared word counts for when ordinary memories hold it too, as they do a partner's name."""
 SAME_PERSON = 0.35
 ONE_TOPIC = 0.3
+IS_MEDICAL = 0.5
 
 # Later news
 MOST_LATER = 8
+MOST_FOR_ONE = 2
+MOST_JUDGED = 4
+MOST_IN_A_CHAIN = 5
 IS_A_CHANGE = 0.5
-MORE_DELICATE = 0.3
+MAY_BE_A_CHANGE = 0.3
+SAME_TOPIC, REPORTS_A_CHANGE, A_RARE_WORD, MORE_DELICATE = 0.2, 0.25, 0.33, 0.3
+"""Weights beside the cosine, in a later memory's score as news. The last is taken off."""
+NO_LONGER_RARE = 20
+ENOUGH_FOR_NEWS = 0.7
+MORE_TO_BE_SURE, MORE_AS_IT_GROWS, MORE_WITHOUT_ENCODER = 0.15, 0.07, 0.12
+NEAR_THE_BEST_NEWS = 0.15
+ALIKE = 0.3
+A_TOPIC_OF_ITS_OWN = 0.7

@@ -1,6 +1,6 @@
 """A verdict, with its scores and its passages, on any memory that the speaker may know of."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from tinytalk.domain import policy
@@ -16,9 +16,17 @@ from tinytalk.retrieve.memories.ranking import Ranking
 class Verdicts(Mapping[str, Verdict]):
     """A verdict on each memory that the speaker may know of. Those on the many left out are made when read."""
 
-    def __init__(self, index: Index, memories: Mapping[str, Memory], mask: PolicyMask, ranking: Ranking) -> None:
+    def __init__(
+        self,
+        index: Index,
+        memories: Mapping[str, Memory],
+        mask: PolicyMask,
+        ranking: Ranking,
+        anothers: Callable[[Memory], bool],
+    ) -> None:
         self._memories, self._mask, self._ranking = memories, mask, ranking
         self._rows_of, self._passage_at = index.rows_of, index.passage_at
+        self._anothers = anothers
         self.decided: dict[str, Verdict] = {}
 
     def __getitem__(self, name: str) -> Verdict:
@@ -36,6 +44,8 @@ class Verdicts(Mapping[str, Verdict]):
             return verdict
         if policy.over(memory, self._mask.audience.now):
             return replace(verdict, reason=Reason.OUTRANKED, detail="its day has passed, and it was not asked about")
+        if self._anothers(memory):
+            return replace(verdict, reason=Reason.OUTRANKED, detail="it is someone else's medicine")
         if self._ranking.withheld[self._rows_of[name]].all():
             return replace(verdict, reason=Reason.OUTRANKED, detail="it is delicate, and not what was asked about")
         return replace(verdict, reason=Reason.OUTRANKED)
