@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+from tests.household import reader
 from tinytalk.domain.policy import Audience
+from tinytalk.memory.change import is_news
 from tinytalk.memory.opening import open_vault
 from tinytalk.retrieve.memories.retriever import Retriever
 
@@ -16,7 +18,12 @@ class Desk:
         self.restart()
 
     def restart(self, load=True):
-        self.retriever = Retriever(self.vault.cache, **self.options)
+        self.retriever = Retriever(
+            self.vault.cache,
+            is_news=lambda earlier, later: is_news(earlier, later, reader()),
+            read=lambda text: reader().read(text),
+            **self.options,
+        )
         if load:
             self.retriever.load()
 

@@ -93,7 +93,13 @@ def compare(old: Told, new: Told, reader: Reader) -> Comparison:
 
 def is_news(old: Told, new: Told, reader: Reader) -> bool:
     """Without its encoder the reader rules nothing out."""
-    return bool(reader.fault) or compare(old, new, reader).relation is not Relation.UNRELATED
+    if reader.fault:
+        return True
+    relation = compare(old, new, reader).relation
+    earlier, later = reader.read(old.text).main, reader.read(new.text).main
+    # "My brother lives in Ghent too" is the same fact about someone else.
+    anothers = earlier.about is About.ME and later.about is About.PERSON and earlier.slot is later.slot is not Slot.NONE
+    return relation is not Relation.UNRELATED and not (anothers and relation in (Relation.LATER_NEWS, Relation.SAME))
 
 
 def changed_keys(old: Told, new: Told) -> list[str]:

@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.household import reader
 from tests.retrieve.memories.test_recall import ask, tell
 
 PEOPLE = {"tags": "[people]"}
@@ -73,8 +72,7 @@ def test_a_memory_does_not_go_without_a_delicate_change_to_it(home):
 
 
 @pytest.fixture
-def medicines(open_desk):
-    desk = open_desk(read=reader().read)
+def medicines(desk):
     tell(desk, 0, mine="I take ramipril every morning.")
     tell(desk, 1, cats="Our cat Tansy is on thyroxine now.")
     tell(desk, 2, mums="Mum: shes on 10mg of amlodipine")

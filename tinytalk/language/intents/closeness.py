@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from tinytalk.language.instructions.occasion import Purpose
 from tinytalk.language.sentences import spell_out
-from tinytalk.language.vocabulary import ANIMALS, PEOPLE, WEEKDAYS, any_of, word_set
+from tinytalk.language.vocabulary import ANIMALS, PEOPLE, SPELLINGS, WEEKDAYS, any_of, word_set
 from tinytalk.language.words import fold, terms, words
 
 _ADVICE = re.compile(
@@ -18,7 +18,8 @@ _ADVICE = re.compile(
 )
 _PERSONAL = re.compile(r"\b(?:i|im|my|mine|we|our)\b|^\W*(?:when|where|what time)(?:'s| is| are| do| does| will)\b")
 _ONESELF = word_set("i im me my")
-_OTHERS = PEOPLE | ANIMALS | word_set("he him she her they them their we our pet give")
+_CLINICIANS = word_set("doctor dentist pharmacist surgeon midwife therapist physio optician")
+_OTHERS = (PEOPLE - _CLINICIANS) | ANIMALS | word_set("he him she her they them their we our give children")
 _NAME = re.compile(r"(?<=\w )[^\W\da-z]\w+")
 _WEEKDAY = re.compile(rf" {any_of(WEEKDAYS)}\b", re.I)
 _WANTS_ALL = re.compile(
@@ -59,9 +60,10 @@ def is_personal(request: str) -> bool:
 
 
 def is_only_about_oneself(request: str) -> bool:
-    """It says "I" or "my", and speaks of no other person or animal."""
-    said = {word.removesuffix("s") for word in words(request)}
-    return not said.isdisjoint(_ONESELF) and said.isdisjoint(_OTHERS)
+    """It says "I" or "my", and speaks of no other person or animal who might be the patient."""
+    forms = (form for word in words(request) for form in (word, word.removesuffix("s")))
+    said = {SPELLINGS.get(form, form) for form in forms}
+    return not _ONESELF.isdisjoint(words(request)) and said.isdisjoint(_OTHERS)
 
 
 def names_in(request: str) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from tinytalk.domain.memory import Memory
+from tinytalk.language.intents.closeness import names_in
 from tinytalk.language.vocabulary import MONTHS, WEEKDAYS
 from tinytalk.language.words import stems, terms
 from tinytalk.retrieve.keywords import Mask, Numbers, Rows
@@ -69,12 +70,17 @@ class LaterNews:
         found = {
             news: score
             for news, score in zip(rows.tolist(), scores.tolist(), strict=True)
-            if score >= enough and self._is_news(index.memory_at[row], index.memory_at[news])
+            if score >= enough and self._of_one_thing(index.memory_at[row], index.memory_at[news], changes[news])
         }
         best = [news for news, score in found.items() if score >= max(found.values()) - tuning.NEAR_THE_BEST_NEWS]
         # A memory of several facts can have a change to each, and the lesser one names what it changes.
         names_it = [news for news in found if rare[news] == 1 and changes[news]]
         return list(dict.fromkeys([*best[: tuning.MOST_FOR_ONE], *names_it[: tuning.MOST_FOR_ONE]]))
+
+    def _of_one_thing(self, earlier: Memory, later: Memory, a_change: bool) -> bool:
+        """A change to something that both name is news, whatever the reader makes of the pair."""
+        named = a_change and not set(names_in(earlier.text)).isdisjoint(set(terms(later.text)) - _OF_TIME)
+        return named or self._is_news(earlier, later)
 
     def _likeliest(self, layer: RowVectors, row: int, later: Mask, rare: Numbers) -> tuple[Rows, Numbers]:
         """The few rows that the reader is asked about, with their scores, from the highest down."""
