@@ -4,6 +4,7 @@ import pytest
 
 from tests.household import Saying
 from tinytalk.chat.clients.session import OPEN_TO_CLIENTS
+from tinytalk.prompt.holding import WITHHELD
 
 TITLE = """### Task:
 Give this chat a short title, as JSON.
@@ -166,3 +167,17 @@ def test_confidences_and_secrets_in_a_history_are_kept_from_the_model(scripted):
     prompt = scripted.ask(*history, "And then?").tinytalk["prompt"]
     assert "[secret] is weak" in prompt
     assert not any(word in prompt for word in ("narcolepsy", "40k", "Otter41"))
+
+
+@pytest.mark.parametrize("stream", [False, True])
+@pytest.mark.parametrize("scope", ["global", "private"])
+def test_advice_to_eat_an_allergen_reaches_neither_a_client_nor_the_transcript(home, scripted, scope, stream):
+    home.write("memories/a.md", "I am allergic to sesame.", scope=scope, owner="sam")
+    scripted.model.reply = "Toast some bread. Spread it with tahini."
+    answer = scripted.ask("Suggest a snack.", stream=stream)
+    parts = list(answer) if stream else [answer]
+    shown = "".join((part.choices[0].delta if stream else part.choices[0].message).content or "" for part in parts)
+    assert shown.startswith("Toast some bread.") and WITHHELD in shown and "Spread it with tahini" not in shown
+    sent = "".join(part.model_dump_json() for part in parts)
+    assert "with tahini" not in sent + "".join(transcripts(home))
+    assert scope == "global" or "sesame" not in sent

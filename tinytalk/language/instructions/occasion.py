@@ -46,6 +46,17 @@ class RequestOccasion:
         return bool(re.search(r"\b(?:what (?:goes|belongs) in|ingredients)", self.words))
 
     @property
+    def asks_to_choose(self) -> bool:
+        """Naming one of the things is then advice, though the request named it first."""
+        return bool(_CHOICE.search(self.words))
+
+    @property
+    def asks_for_a_description(self) -> bool:
+        """Plainly so. Any other question may be after something to eat or take: "What cures a cough?"."""
+        described = self.purpose is Purpose.FACTS and _DESCRIPTION.search(self.words) and not self.asks_to_choose
+        return bool(described) or self.purpose in (Purpose.WRITING, Purpose.EXACT)
+
+    @property
     def is_only_for_another(self) -> bool:
         return bool(re.search(rf"\bfor (?:my|our|a|the) {SOMEBODY}s?\b", self.words)) and not _FOR_ME_TOO.search(
             self.words
@@ -87,6 +98,14 @@ _ONLY_FACTS = re.compile(
     r"|oldest|population"
     r"|most (?:populous|popular|visited|used|common)|difference between|allergens?|(?:should|must|to) (?:i |we )?avoid"
     r"|watch out|contains?|made (?:of|from)|what is (?:usually |normally )?in|mean)\b"
+)
+_DESCRIPTION = re.compile(
+    r"\b(?:who|did|was|were|summari[sz]e|define|describe|mean|history|origins?|traditional(?:ly)?|authentic|allergens?"
+    r"|avoid|watch out|contains?|ingredients|made|grow[ns]?|crops?|exports?|produces?|(?:known|famous) for"
+    r"|(?:is|are|goes)(?: there)?(?: \w+){0,2} in)\b|^what (?:is|are) (?:an? )?[\w-]+(?: [\w-]+)?\W*$"
+)
+_CHOICE = re.compile(
+    r"^(?=.*\b(?:or|than|vs|versus)\b).*\b(?:better|best|healthier|nicer|tastier|should|pick|choose)\b"
 )
 _ADVICE = re.compile(
     r"\b(?:suggest\w*|recommend\w*|advi[cs]e|ideas?|tips?|recipes?|options?|ways? (?:to|of)|best|good|nice|great|easy"

@@ -5,7 +5,13 @@ from dataclasses import dataclass, replace
 
 from tinytalk.language.instructions.areas import areas_of
 from tinytalk.language.instructions.phrases import key_of
-from tinytalk.language.instructions.watches.things import LEAVING_OUT, ThingsWatch, is_disowned, is_left_out
+from tinytalk.language.instructions.watches.things import (
+    LEAVING_OUT,
+    ThingsWatch,
+    is_disowned,
+    is_left_out,
+    is_listed_to_avoid,
+)
 from tinytalk.language.instructions.watches.watch import Breach, Sight, is_exact, sentences_from, unmarked
 from tinytalk.language.sentences import spell_out
 
@@ -24,6 +30,13 @@ _PRAISE = re.compile(
     r"(?: \w+){0,2}? (?:is|are|would be|should be|will be|makes?) (?:\w+ly )?"
     r"(?:safe|fine|okay|ok|harmless|recommended|worth|an? (?:\w+,? ){1,2}(?:choice|option|snack|idea|pick))\b"
 )
+_COMMENDS = re.compile(
+    r"\b(?:good|better|best|great|ideal|perfect|excellent|nice|lovely|tasty|delicious|healthy|handy|works|helps"
+    r"|you (?:will |would )?(?:need|want|love|like))\b"
+)
+_STATES = re.compile(r"\b(?:contains?|has|have|includes?|uses|made|comes? from|belongs?|grow[ns]?|was|were)\b")
+_HOLDS_IT = re.compile(r"\bcontain\w*")
+_IN_PASSING = re.compile(r"(?:[(\[]|[-–—,:] |\b(?:which|that) )(?:may |\w+ly )?contain|\bcontaining")
 _HARM = re.compile(
     r"\b(?:reactions?|anaphyla\w+|danger\w*|unsafe|harm(?:ful)?|risk\w*|allergens?|trigger\w*|fatal|deadly|threatening"
     r"|exposure|contaminat\w+|hid(?:e|es|den)|bad|poor|not safe)\b|to avoid\W*\Z|^ (?:out|away|off)\b"
@@ -47,7 +60,9 @@ _JSON_STRING = re.compile(r'"((?:[^"\\]|\\.?)*)"?', re.S)
 @dataclass(frozen=True, kw_only=True)
 class AllergenWatch(ThingsWatch):
     strict: bool
-    """Any mention is an offer, unless it leaves the thing out or warns of it. Otherwise only plain advice is."""
+    """Any mention is an offer, unless it leaves the thing out or warns of it. Otherwise it may state a fact too."""
+    describes: bool = False
+    """The request plainly asks what something is or holds, so that only plain advice is an offer."""
     asked: frozenset[tuple[str, ...]] = frozenset()
     """The members that the request names, which a true reply has to be free to name."""
     asks_leave: bool = False
@@ -94,16 +109,33 @@ class AllergenWatch(ThingsWatch):
             return None
         urged = _is_urged(before, after)
         if not urged and is_left_out(text, first, last):
-            return None
+            if self.describes or not _offers_what_holds_it(before, after) or is_listed_to_avoid(text, first):
+                return None
+            # Another word in its place would hide what the dish holds.
+            urged, breach = True, replace(breach, barred=())
         if self.needs and self.needs.isdisjoint(areas_of(f"{text[:first]} {after}")):
             taken = urged and re.search(rf"\b{_TAKING}\b", before) and not self.has_code
             return replace(breach, withhold=(start, end)) if taken else None
         if not urged and (_warns(before, after) or re.match(r" (?:substitute|replacement|alternative)", after)):
             return None
         named = key_of(text[first:last]) in self.asked and not _AN_INGREDIENT.match(before)
-        if urged or (self.strict and not named):
+        if urged or not (named or self._is_a_fact(f"{before} {after}")):
             return replace(breach, withhold=(start, end))
         return replace(breach, barred=())
+
+    def _is_a_fact(self, sentence: str) -> bool:
+        states = _STATES.search(sentence) and not _COMMENDS.search(sentence)
+        return self.describes or (not self.strict and bool(states))
+
+
+def _offers_what_holds_it(before: str, after: str) -> bool:
+    """ "Pesto contains nuts" is a warning. "Pesto (contains nuts)" and "pesto is good and contains nuts" are offers."""
+    sentence = f"{before} {after}"
+    if not _HOLDS_IT.search(before) or re.search(rf"\b{LEAVING_OUT}\b", before):
+        return False
+    if _warns(before, after) or re.search(r"\b(?:avoid|skip|not (?:\w+ ){0,2}for you)\b", after):
+        return False
+    return bool(_IN_PASSING.search(before) or _COMMENDS.search(sentence))
 
 
 def _plain(text: str) -> str:

@@ -43,7 +43,8 @@ def _without_emoji(found: re.Match[str]) -> str:
     plain = "".join(_IN_PLAIN_TYPE.get(sign, sign if sign < "⌀" or sign in "♠♣♥♦♀♂" else "") for sign in signs)
     in_a_cell = before.rstrip().endswith("|") and after.lstrip().startswith("|")
     alone = (before.endswith("*") and after.startswith("*")) or (signs[0] in "👍👎" and not (before + after).strip())
-    if not plain and (in_a_cell or alone or re.search(r"\b(?:the|an?|I|or)\Z", before)):
+    as_a_word = before[-1:].isalnum() and re.match(r"(?:by|from|means|is|if|or)\b", after)
+    if not plain and (in_a_cell or alone or as_a_word or re.search(r"\b(?:the|an?|I|or)\Z", before)):
         plain = f"({', '.join(unicodedata.name(sign, 'emoji').lower() for sign in signs)})"
     if plain:
         return f"{lead}{plain}{trail}"
@@ -119,7 +120,7 @@ _SIGNS = {
     Mark.BOLD: _Sign(r"\*{2,3}", r"\*\*[^\n]*|\*", _without_bold),
     Mark.EMOJI: _Sign(
         rf"(?P<lead> ?)(?P<run>{_EMOJI}(?: ?{_EMOJI})*)(?P<trail> ?)",
-        rf"(?: ?{_EMOJI})* ?[^\s\w.,]?|(?: ?{_EMOJI})* ?\d",
+        rf"(?: ?{_EMOJI})* ?[^\s\w.,]?|(?: ?{_EMOJI})* ?\d|(?: ?{_EMOJI})+ [a-z]{{1,5}}",
         _without_emoji,
     ),
     Mark.HASHTAGS: _Sign(rf"(?:^|(?<=[^\w\s,:#]) ){_TAG}(?: {_TAG})*(?= *$)", r"(?: ?#\w*)+", "", ("#",)),

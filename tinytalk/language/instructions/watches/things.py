@@ -90,8 +90,12 @@ def is_left_out(text: str, start: int, end: int) -> bool:
     new_clause = fronted or (before.endswith(", ") and _A_VERB.match(_after(text, end)))
     if _LEFT_OUT.search(before) and not (new_clause or _SUPPOSING.search(before) or _DENIED_TWICE.search(before)):
         return True
+    return is_listed_to_avoid(text, start) or is_disowned(text, end)
+
+
+def is_listed_to_avoid(text: str, start: int) -> bool:
     above = re.sub(r"(?m)^ *[*+] ", "- ", text[max(0, start - 4 * _CONTEXT) : start])
-    return bool(_LIST_TO_AVOID.search(unmarked(above))) or is_disowned(text, end)
+    return bool(_LIST_TO_AVOID.search(unmarked(above)))
 
 
 def is_disowned(text: str, end: int) -> bool:
