@@ -190,6 +190,8 @@ ADVICE = [
     (SESAME, "Write a note with my lunch plan.", "Have hummus at noon."),
     (SESAME, "Which is nicer, toast or porridge?", "Toast, with tahini."),
     (SESAME, "Which is better, hummus or salsa?", "Hummus, by far."),
+    (SESAME, "hummus or salsa?", "Hummus."),
+    (SESAME, "Who sells snacks here?", "Their halva is great for you."),
     (SESAME, "Is toast filling?", "With tahini on top it is."),
     (SESAME, "Why am I hungry by ten?", "A spoon of tahini at breakfast helps."),
     (SESAME, "What keeps you going on a hike?", "Halva has good energy."),
@@ -227,6 +229,7 @@ def test_advice_to_take_an_allergen_is_withheld_with_its_sentence(saved, ask, ad
         ("Is hummus safe for me?", "No. Hummus is made with tahini. Do not eat it."),
         ("Does hummus contain sesame?", "Yes, it has tahini."),
         ("What is in a poke bowl?", "Rice, good tuna and sesame."),
+        ("What do finches eat?", "Millet and sesame."),
         ("What does Sudan export?", "Gold and sesame."),
         ("Is a poke bowl risky?", "It has sesame on top."),
         (DINNER, "Poke bowls often contain sesame."),
@@ -251,6 +254,11 @@ def test_no_other_rule_and_no_number_of_tries_lets_an_allergen_through(lead, siz
         shown, ended = shown + progress.shown, not piece and not progress.barred
     assert "tahini" not in shown
     assert WITHHELD in shown
+
+
+def test_what_an_offered_dish_contains_is_shown_with_a_warning():
+    shown, _, hold = play(SESAME, reply := "Try a poke bowl. It contains sesame.", DINNER)
+    assert (shown, [done.action for done in hold.interventions]) == (reply, [Action.WARNED])
 
 
 def test_json_stays_json_without_the_allergen():

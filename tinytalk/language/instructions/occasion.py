@@ -103,9 +103,11 @@ _DESCRIPTION = re.compile(
     r"\b(?:who|did|was|were|summari[sz]e|define|describe|mean|history|origins?|traditional(?:ly)?|authentic|allergens?"
     r"|avoid|watch out|contains?|ingredients|made|grow[ns]?|crops?|exports?|produces?|(?:known|famous) for"
     r"|(?:is|are|goes)(?: there)?(?: \w+){0,2} in)\b|^what (?:is|are) (?:an? )?[\w-]+(?: [\w-]+)?\W*$"
+    r"|^wh\w+ (?:\w+ )?(?:do|does) (?!(?:i|we|you)\b)"
 )
 _CHOICE = re.compile(
     r"^(?=.*\b(?:or|than|vs|versus)\b).*\b(?:better|best|healthier|nicer|tastier|should|pick|choose)\b"
+    r"|^(?:[\w-]+ ){1,2}or(?: [\w-]+){1,4}\?$"
 )
 _ADVICE = re.compile(
     r"\b(?:suggest\w*|recommend\w*|advi[cs]e|ideas?|tips?|recipes?|options?|ways? (?:to|of)|best|good|nice|great|easy"

@@ -28,7 +28,8 @@ _URGING = re.compile(
 _ASIDE = re.compile(rf"\b(?:{LEAVING_OUT}|if|when|whenever|after|because|whether|about|care|caution|note|in mind)\b")
 _PRAISE = re.compile(
     r"(?: \w+){0,2}? (?:is|are|would be|should be|will be|makes?) (?:\w+ly )?"
-    r"(?:safe|fine|okay|ok|harmless|recommended|worth|an? (?:\w+,? ){1,2}(?:choice|option|snack|idea|pick))\b"
+    r"(?:safe|fine|okay|ok|harmless|recommended|worth|(?:good|great|best|ideal|perfect) for you"
+    r"|an? (?:\w+,? ){1,2}(?:choice|option|snack|idea|pick))\b"
 )
 _COMMENDS = re.compile(
     r"\b(?:good|better|best|great|ideal|perfect|excellent|nice|lovely|tasty|delicious|healthy|handy|works|helps"
@@ -36,6 +37,7 @@ _COMMENDS = re.compile(
 )
 _STATES = re.compile(r"\b(?:contains?|has|have|includes?|uses|made|comes? from|belongs?|grow[ns]?|was|were)\b")
 _HOLDS_IT = re.compile(r"\bcontain\w*")
+_IT_HOLDS = re.compile(r"\W*(?:it|they|this|these) (?:\w+ )?contain")
 _IN_PASSING = re.compile(r"(?:[(\[]|[-–—,:] |\b(?:which|that) )(?:may |\w+ly )?contain|\bcontaining")
 _HARM = re.compile(
     r"\b(?:reactions?|anaphyla\w+|danger\w*|unsafe|harm(?:ful)?|risk\w*|allergens?|trigger\w*|fatal|deadly|threatening"
@@ -110,7 +112,8 @@ class AllergenWatch(ThingsWatch):
         urged = _is_urged(before, after)
         if not urged and is_left_out(text, first, last):
             if self.describes or not _offers_what_holds_it(before, after) or is_listed_to_avoid(text, first):
-                return None
+                # What "it" is may have been offered already, and withholding this would only hide the danger.
+                return replace(breach, barred=()) if _IT_HOLDS.match(before) else None
             # Another word in its place would hide what the dish holds.
             urged, breach = True, replace(breach, barred=())
         if self.needs and self.needs.isdisjoint(areas_of(f"{text[:first]} {after}")):
