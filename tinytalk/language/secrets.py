@@ -64,6 +64,12 @@ _MEANS_SOMETHING = re.compile(
     r"|1password",
     re.I,
 )
+_WITH_A_VERSION = re.compile(r"[a-z]+\d{1,3}", re.I)
+_OPENED_OR_OWNED = re.compile(
+    r"(?:\b(?:log|sign)[ -]?[io]n ?(?:to|on|at)|\b(?:my|our|his|her|their)"
+    rf"|^(?!.*\b(?:swap|chang|switch|trad)).*(?:{_PASSWORD}|{_ACCESS})s? (?:for|of|on)) \Z",
+    re.I,
+)
 _ISSUED = re.compile(
     r"\b(?:(?:sk|pk|rk)[-_][\w-]{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[abpr]-[\w-]{10,}"
     r"|AKIA[0-9A-Z]{16}|AIza[\w-]{30,}|hf_\w{20,}|eyJ[\w-]{10,}\.[\w.-]{10,}|(?<!-)\d{3}-\d\d-\d{4}(?![\d-]))"
@@ -181,7 +187,15 @@ def _near(name: re.Match[str]) -> Iterator[str]:
         beside = any(named for named, _ in sentences[max(0, at - 1) : at + 2])
         # A labelled line next to it is about what its own label says.
         if own or (beside and len(sentence.split()) <= _FEW_WORDS and not re.search("[:=]", sentence)):
-            yield from _made_up(sentence)
+            yield from (token for token in _made_up(sentence) if not _names_a_product(token, sentence))
+
+
+def _names_a_product(token: str, sentence: str) -> bool:
+    """A name with a version, where it says what is logged in to or owned: "sign in to Office365", "my Pixel8"."""
+    if not _WITH_A_VERSION.fullmatch(token) or sentence.count(token) > 1:
+        return False
+    before, _, after = sentence.partition(token)
+    return bool(_OPENED_OR_OWNED.search(before)) and not _NAME.match(after.lstrip())
 
 
 def _across(name: re.Match[str]) -> Iterator[str]:
