@@ -51,9 +51,12 @@ def test_asking_first_covers_the_next_message_and_no_more(home, model):
     assert on_disk(home, "narcolepsy") == []
 
 
-def test_asking_afterwards_takes_out_the_last_message_with_its_title_trace_and_offer(home, model):
+@pytest.mark.parametrize(
+    "asking", ["oh, that was off the record", "dont keep that last bit", "pls dont save my previous msg lol"]
+)
+def test_asking_afterwards_takes_out_the_last_message_with_its_title_trace_and_offer(home, model, asking):
     assert home.say("I have narcolepsy.").suggestions
-    assert "Git" not in " ".join(home.say("oh, that was off the record").notices)
+    assert "Git" not in " ".join(home.say(asking).notices)
     home.say("Marker Q1Z.")
     assert transcript(home) == ["Marker Q1Z.", "OK"]
     assert on_disk(home, "narcolepsy") == []

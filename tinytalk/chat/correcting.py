@@ -10,7 +10,7 @@ from tinytalk.chat.saving import turn_for
 from tinytalk.domain.memory import Memory, Status
 from tinytalk.domain.receipt import Outcome
 from tinytalk.language import dates
-from tinytalk.language.intents.corrections import Correction, amended, read_correction, takes_it_back
+from tinytalk.language.intents.corrections import Correction, amended, may_take_it_back, read_correction, takes_it_back
 from tinytalk.language.statements import Statement
 from tinytalk.memory import forgetting, receipts
 from tinytalk.memory.plan import SaveOptions
@@ -28,7 +28,16 @@ def correct(text: str, memory: MemoryService, conversation: Conversation) -> Tur
     if takes_it_back(text) and (saved or offered or last.answered_by is AnsweredBy.COMMAND):
         return _taken_back(last, saved, offered, memory)
     saved = [] if conversation.unsaved else saved
-    if not (saved or offered) or not (correction := read_correction(text)):
+    if not (saved or offered):
+        return None
+    turn = _amend(text, saved, offered, memory)
+    if turn is None and saved and may_take_it_back(text):
+        return turn_for(forgetting.question("nothing was taken back yet.", saved))
+    return turn
+
+
+def _amend(text: str, saved: Sequence[Memory], offered: Sequence[str], memory: MemoryService) -> Turn | None:
+    if not (correction := read_correction(text)):
         return None
     texts = [*(m.text for m in saved), *offered]
     if not (found := _only_amendable(texts, text, correction, memory)):

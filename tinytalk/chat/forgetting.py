@@ -17,10 +17,10 @@ from tinytalk.memory.naming import Match
 from tinytalk.memory.receipts import receipt
 
 _YES = re.compile(
-    r"(?:(?:y|yes|yeah|yep|sure|all|both|do it|go ahead|please|forget (?:it|them|that)|ja|oui|si|sim|tak|да|是的?|نعم)"
-    r"[,.!。 ]*)+"
+    r"(?:(?:y|yes|yeah|yep|yup|sure|all|both|do it|go ahead|please|pls|(?:forget|cancel|delete|remove) (?:it|them|that)"
+    r"|ja|oui|si|sim|tak|да|是的?|نعم)[,.!。 ]*)+(?:(?:thanks|thank you)[.!]*)?"
 )
-_NO = re.compile(r"(?:(?:n|no|nope|keep (?:it|them)|thanks|nein|non|nao|nee|nej|nie|нет|不|لا)[,.!。 ]*)+")
+_NO = re.compile(r"(?:(?:n|no|nope|nah|keep (?:it|them)|thanks|nein|non|nao|nee|nej|nie|нет|不|لا)[,.!。 ]*)+")
 _NUMBERS = re.compile(r"\d{1,2}(?:(?:[, ]|and)+\d{1,2})*\.?")
 _LONGEST_ANSWER = 40
 

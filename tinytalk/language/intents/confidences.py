@@ -7,7 +7,7 @@ from tinytalk.language.lexicon import word_class
 from tinytalk.language.sentences import spell_out
 from tinytalk.language.words import content_words, words
 
-_ENDS = r"(?= ?(?:[^\w\s']|$)| (?:please|but|and|because|though|ok|okay|i|my|we)\b)"
+_ENDS = r"(?= ?(?:[^\w\s']|$)| (?:please|pls|thanks|lol|btw|but|and|because|though|tho|ok|okay|i|my|we)\b)"
 _NOT_STORE = (
     r"(?:(?<!\bi )(?<!we )(?<!they )(?<!you )(?:do not|never)"
     r"|(?:rather|prefer) (?:that )?you (?:did |do )?not|(?:do not want|ask) you (?:not )?to)"
@@ -17,8 +17,9 @@ _ANYWHERE = r"(?: down| anywhere| on disk| to disk| in (?:your )?memory)*"
 _WORDINGS = (
     r"(?:(?:keep |strike )?(?:this|that|it)(?: \w+)?(?: is| was| stays)? )?"
     r"(?:off|not for)[ -]the[ -]record(?! \w+er\b)",
-    rf"{_NOT_STORE} (?:any of )?(?:(?:this|that|the next|my next|my last)(?: one| message| part| bit| info\w*| chat"
-    rf"| conversation)?|what (?:follows|i (?:\w+ ){{0,3}}?(?:say|said|tell you|told you))|the following)"
+    rf"{_NOT_STORE} (?:any of )?(?:(?:(?:this|that|the|my) (?:next|last|previous)|this|that)"
+    r"(?: one| message| msg| part| bit| thing| line| info\w*| chat| conversation)?"
+    rf"(?: i (?:just )?(?:said|sent))?|what (?:follows|i (?:\w+ ){{0,3}}?(?:say|said|tell you|told you))|the following)"
     rf"{_ANYWHERE}{_ENDS}",
     rf"(?:this|that) (?:is not to|should not|must not) be (?:stored|saved|recorded|logged|kept){_ANYWHERE}{_ENDS}",
 )
@@ -33,7 +34,7 @@ _ASKS = re.compile(rf"(?<![\w\"'])(?:{'|'.join((*_WORDINGS, *_UNLESS_SAVING))})"
 _ASKS_BESIDE_A_SAVE = re.compile(rf"(?:^|[.,;:!?(-] ?|\b(?:but|and|please|this) )(?:{'|'.join(_WORDINGS)})")
 _LASTING = re.compile(r"\b(?:this (?:chat|conversation)|from (?:now|here) on)\b")
 _TELLS_NOTHING = word_class("requests/for confidence")
-_POINTS_BACK = frozenset({"that", "it", "was", "said", "told", "last"})
+_POINTS_BACK = frozenset({"that", "it", "was", "said", "told", "last", "previous"})
 _ENDS_READ = 400
 
 

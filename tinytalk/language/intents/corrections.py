@@ -12,6 +12,7 @@ from tinytalk.models.backend import Embedder
 
 _LONGEST = 160
 _LONGEST_BARE = 5
+_FEW_WORDS = 3
 _NEARLY_SPELT = 0.8
 _OF_A_KIND, _CLEAR_LEAD = 0.5, 0.1
 _ADMITS = (
@@ -73,6 +74,13 @@ def asks_for_an_update(text: str) -> bool:
 
 def takes_it_back(text: str) -> bool:
     return bool(_TAKES_BACK.fullmatch(straighten(text).strip()))
+
+
+def may_take_it_back(text: str) -> bool:
+    """The same with a few other words, which could change what it means."""
+    said = straighten(text).strip()
+    found = _TAKES_BACK.search(said) if len(said) <= _LONGEST and "?" not in said else None
+    return bool(found and len(said.split()) - len(found[0].split()) <= _FEW_WORDS)
 
 
 def read_correction(text: str) -> Correction | None:

@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 
 from tinytalk.language.intents.other_languages import read_foreign_forget
 from tinytalk.language.intents.save_options import POLITE, SaveRequest, wording
+from tinytalk.language.negation import has_negation
 from tinytalk.language.sentences import sentence_spans, spell_out, straighten
+from tinytalk.language.vocabulary import FUNCTION_WORDS
+from tinytalk.language.words import words
 
 _LONGEST = 600
 _END = r"(?:,? please)?[.!?]*"
@@ -43,7 +46,7 @@ class ForgetRequest:
     everything: bool = False
     """It is for all that is known of the subject."""
     whole: bool = True
-    """The message has no other sentence."""
+    """The message has no other words."""
 
     @property
     def first_clause(self) -> str:
@@ -59,6 +62,8 @@ def read_forget(text: str) -> ForgetRequest | None:
     for start, end in _own_sentences(text):
         if request := _in_sentence(text[start:end]):
             return replace(request, whole=end - start == len(text))
+        if request := _after_an_outburst(text[start:end]):
+            return replace(request, whole=False)
     return None
 
 
@@ -78,6 +83,17 @@ def _own_sentences(text: str) -> list[tuple[int, int]]:
     """What follows a colon or a quotation mark may be someone else's words."""
     straight = straighten(text)
     return [span for span in sentence_spans(text) if not re.search(r'"|:\s|```', straight[: span[0]])]
+
+
+def _after_an_outburst(text: str) -> ForgetRequest | None:
+    """ "Ugh, forget that…". A word or two that could be no subject, auxiliary or denial may stand before a request."""
+    for gap in list(re.finditer(" +", text))[:2]:
+        lead = spell_out(text[: gap.start()])
+        if has_negation(lead) or not FUNCTION_WORDS.isdisjoint(words(lead)) or re.search(r'["“:]', lead):
+            return None
+        if request := _in_sentence(text[gap.end() :]):
+            return request
+    return None
 
 
 def _in_sentence(text: str) -> ForgetRequest | None:
