@@ -11,6 +11,7 @@ from datetime import date, datetime
 from typing import Self
 
 from tinytalk.chat import saving
+from tinytalk.chat.conversations import Conversations
 from tinytalk.chat.result import AnsweredBy, Happening
 from tinytalk.chat.session import Session
 from tinytalk.chat.turn import LONGEST_MESSAGE, take_turn
@@ -156,7 +157,9 @@ class Vault:
         with self._lock:
             self._ready(memory_id)
             if found := self._memory.get(memory_id):
-                return self._done(self._memory.forget([found]))
+                receipt = self._memory.forget([found])
+                Conversations(self._memory.vault).erase_from_traces([found])
+                return self._done(receipt)
             raise TinyTalkError(f"There is no memory with the id {quoted(memory_id)}. memories() lists them.")
 
     def memories(self) -> Found:

@@ -2,6 +2,7 @@ import pytest
 
 from tests.household import Saying
 from tinytalk import open_vault
+from tinytalk.language.intents.forget_requests import read_forget
 from tinytalk.language.sameness import gist
 
 
@@ -194,3 +195,63 @@ def test_a_correction_changes_one_word_or_nothing(talk, said, repair, amended):
 @pytest.mark.parametrize(("one", "other"), [("20 C", "-20 C"), ("20 C", "- 20 C"), ("5 ml", ".5 ml"), ("O", "O-")])
 def test_a_sign_is_a_difference(one, other):
     assert gist(f"The label says {one}.") != gist(f"The label says {other}.")
+
+
+def traces(home):
+    return b"".join(content for path, content in home.files().items() if "traces/" in path).decode().lower()
+
+
+@pytest.mark.parametrize("how", ["in words", "private", "by hand", "by hand while closed", "from python"])
+def test_traces_lose_a_forgotten_memory_and_keep_the_other_turns(home, small_model, how):
+    model = Saying(small_model, "Mind your warfarin.")
+    home.restart(model)
+    [name] = home.say("/remember --pin I take warfarin").memory.ids
+    home.say("Marker Q1Z.")
+    model.reply = "I see."
+    home.say("Marker Q2Z.")
+    assert "warfarin" in traces(home)
+    if how == "private":
+        home.say(f"/scope {name} private")
+        [name] = (memory.id for memory in home.session.memory.scan())
+    if how in ("by hand while closed", "from python"):
+        home.close()
+    if how.startswith("by hand"):
+        (home.root / f"memories/{name}.md").unlink()
+        home.say("/memory")
+        home.close() if how.endswith("closed") else None
+    elif how == "from python":
+        with open_vault(home.root, user="sam") as vault:
+            vault.forget(name)
+    else:
+        home.say("Forget that I take warfarin")
+    assert "warfarin" not in traces(home)
+    assert "marker q2z" in traces(home)
+    home.say("/resume")
+    assert "warfarin" not in home.prompt()
+
+
+def test_a_request_after_an_outburst_reaches_the_inbox_and_the_traces(talk):
+    assert talk.say("My cousin Wilma lives in Ghent.").suggestions
+    talk.say("argh forget what i said about wilma")
+    assert not talk.session.memory.inbox.waiting()
+    assert "ghent" not in traces(talk)
+
+
+@pytest.mark.parametrize("message", ["I always forget that I keep goats", "never forget that I keep goats"])
+def test_a_subject_or_a_denial_before_forget_makes_it_no_request(message):
+    assert read_forget(message) is None
+
+
+@pytest.mark.parametrize("answer", ["yes", "yup", "Yes, cancel it, thanks."])
+def test_a_plain_yes_answers_the_question_after_a_loose_cancel(talk, answer):
+    talk.remember("Ida's recital at the library is next Friday")
+    assert talk.say("cancel the library").memory.asks_about
+    assert talk.say(answer).memory.outcome == "forgotten"
+
+
+def test_taking_back_among_other_words_asks(talk):
+    talk.remember("I keep goats")
+    assert talk.say("hm nvm scratch that haha").memory.asks_about
+    assert talk.statuses()
+    talk.say("yup")
+    assert not talk.statuses()

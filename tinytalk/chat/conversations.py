@@ -1,10 +1,12 @@
 """A person's saved conversations: listing, renaming, exporting and deleting."""
 
 import contextlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from tinytalk.chat.traces import Traces
 from tinytalk.domain.memory import Memory
+from tinytalk.domain.policy import knows_of
 from tinytalk.domain.transcript import Transcript
 from tinytalk.errors import TinyTalkError
 from tinytalk.language.echo import echo_of
@@ -14,6 +16,7 @@ from tinytalk.text import excerpt
 from tinytalk.vault import model_cache
 from tinytalk.vault.files.disk import unwritable
 from tinytalk.vault.files.transcripts import TranscriptError
+from tinytalk.vault.history.departed import Departed
 from tinytalk.vault.vault import VaultFolder
 
 
@@ -89,6 +92,21 @@ class Conversations:
             said = (message for message in self.read(header.id).messages if not message.private)
             if ids := [message.id for message in said if repeats(message.text) or telling.hinted_at(message.text)]:
                 self._vault.transcripts.mark_forgotten(header.id, ids)
+
+    def erase_from_traces(self, forgotten: Sequence[Memory] = ()) -> None:
+        """These, and all that git shows to have been forgotten since the last time, by whatever program."""
+        traces = Traces(self._vault.cache)
+        if not (traced := traces.stamps()):
+            return
+        head = self._vault.repository.resolve("HEAD")
+        if head and head != traces.checked:
+            forgotten = [*forgotten, *Departed(self._vault, after=traces.checked).since(self._vault.snapshot, None)]
+        for conversation_id in traced if forgotten else ():
+            with contextlib.suppress(TranscriptError):
+                owner = self._vault.transcripts.header(conversation_id).owner
+                traces.erase(conversation_id, [memory for memory in forgotten if knows_of(owner, memory.owner)])
+        if head:
+            traces.mark_checked(head)
 
     def drop_outdated_traces(self) -> None:
         """A conversation that was deleted by hand, or lost a message, takes with it what the cache has of it."""

@@ -49,6 +49,7 @@ class Session:
         self.conversations.drop_outdated_traces()
         self._notices = self.vault.take_notices()
         self._seen: tuple[Snapshot, Audience] | None = None
+        self._withdrawn: list[Memory] = []
         self._purged = purges.stamp(self.vault)
         self._turn_lock = threading.RLock()
         self._reading_soon = threading.Timer(0, self._read_ahead_if_idle)
@@ -125,12 +126,15 @@ class Session:
             for memory in gone if self.vault.manual else ():
                 if memory.id not in now[0].memories:
                     self.conversations.withhold(memory)
+        if self._seen and (deleted := live.deleted(self._seen[0], now[0])):
+            self.conversations.erase_from_traces(deleted)
         self._seen = now
 
     def forget_offers(self, texts: Sequence[str]) -> None:
         """The turns that told them leave the model's view for good, as those of a forgotten memory do."""
         if told := [Memory(id="", path="", text=text, owner=self.vault.user) for text in texts]:
             self._put_out_of_view(told)
+            self._withdrawn += told
         for memory in told:
             self.conversations.withhold(memory)
 
@@ -154,6 +158,10 @@ class Session:
         faults += filter(None, [self.memory.reader_fault])
         turn = replace(turn, warnings=(*faults, *turn.warnings), notices=(*self.take_notices(), *turn.notices))
         turn = self.conversation.add(turn, self.vault.snapshot, self.audience(), spoken=spoken)
+        if self._withdrawn:
+            # Only now, since this turn's own trace names them.
+            self.conversations.erase_from_traces(self._withdrawn)
+            self._withdrawn = []
         if turn.off_record or turn.secrets:
             self.models.forget()
         if turn.answered_by is AnsweredBy.MODEL:
@@ -194,6 +202,7 @@ class Session:
         """Work that can wait until the person is reading."""
         self._commit_conversation()
         self.conversations.drop_outdated_traces()
+        self.conversations.erase_from_traces()
         self.vault.tidy()
 
     def close(self) -> None:
@@ -203,6 +212,8 @@ class Session:
         self.models.close()
         self._commit_conversation()
         self.conversations.drop_outdated_traces()
+        with contextlib.suppress(TinyTalkError):
+            self.conversations.erase_from_traces()
         self.memory.close()
 
     def _commit_conversation(self) -> None:

@@ -5,15 +5,18 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass, replace
 from datetime import datetime
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
 from tinytalk.chat.result import AnsweredBy, Timing, Turn
-from tinytalk.domain.memory import Status
+from tinytalk.domain.memory import Memory, Status
 from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.domain.transcript import Utterance
 from tinytalk.domain.verdict import Reason, Scores, Verdict
+from tinytalk.language.echo import echo_of
 from tinytalk.language.secrets import blanked, secrets_in
+from tinytalk.language.telling import TellingWords
 from tinytalk.models.backend import Ending
 from tinytalk.prompt.attached import Seen
 from tinytalk.prompt.budget import Budget, Part
@@ -21,6 +24,7 @@ from tinytalk.prompt.holding import Action, InForce, Intervention
 from tinytalk.vault.files.rows import from_row, to_row
 
 _LONGEST_NOTE_KEPT = 4000
+_PROMPT_ERASED = "This prompt is no longer kept, because it held something that was forgotten."
 
 
 class Traces:
@@ -74,7 +78,34 @@ class Traces:
         return True
 
     def remove(self, conversation_id: str, message_id: str) -> None:
-        if (file := self.file(conversation_id)) and (traces := self.read(conversation_id)).pop(message_id, None):
+        if (traces := self.read(conversation_id)).pop(message_id, None):
+            self._rewrite(conversation_id, traces)
+
+    def erase(self, conversation_id: str, forgotten: Sequence[Memory]) -> None:
+        """Take these memories out of each turn's records and prompt. A turn that told one in other ways goes whole."""
+        left = traces = self.read(conversation_id)
+        for memory in forgotten:
+            telling = TellingWords(memory)
+            marks = [json.dumps(text)[1:-1].encode() for text in (memory.id, memory.text[:_LONGEST_NOTE_KEPT]) if text]
+            suspects = [n for n, t in left.items() if any(m in t for m in marks) or telling.is_in(t.decode("latin-1"))]
+            left = left | {name: _without(memory, telling, left[name]) for name in suspects}
+        if left != traces:
+            self._rewrite(conversation_id, left)
+
+    @property
+    def checked(self) -> str | None:
+        """The commit up to which forgotten memories have been erased."""
+        with contextlib.suppress(OSError):
+            return self._folder and (self._folder / "checked").read_text(encoding="ascii", errors="ignore")
+        return None
+
+    def mark_checked(self, commit: str) -> None:
+        if self._folder:
+            with contextlib.suppress(OSError):
+                (self._folder / "checked").write_text(commit, encoding="ascii")
+
+    def _rewrite(self, conversation_id: str, traces: Mapping[str, bytes]) -> None:
+        if file := self.file(conversation_id):
             with contextlib.suppress(OSError):
                 file.write_bytes(b"".join(f"\n{name}\t".encode() + t.rstrip() for name, t in traces.items() if t))
 
@@ -82,6 +113,31 @@ class Traces:
         if file := self.file(conversation_id):
             with contextlib.suppress(OSError):
                 file.unlink()
+
+
+def _without(memory: Memory, telling: TellingWords, trace: bytes) -> bytes:
+    repeats = echo_of(memory)
+
+    def tells(text: str) -> bool:
+        return memory.text in text or bool(memory.id and memory.id in text) or repeats(text) or telling.hinted_at(text)
+
+    if (turn := decode(trace)) is None:
+        return b""
+    if any(map(tells, (turn.message, turn.reply, turn.thinking, turn.memory.line if turn.memory else ""))):
+        return b""
+    if turn.prompt and tells(turn.prompt):
+        turn = replace(turn, prompt=_PROMPT_ERASED, live_turns=())
+    turn = replace(
+        turn,
+        warnings=tuple(filterfalse(tells, turn.warnings)),
+        notices=tuple(filterfalse(tells, turn.notices)),
+        records=tuple(verdict for verdict in turn.records if verdict.memory.id != memory.id),
+        rules=tuple(rule for rule in turn.rules if rule.id != memory.id),
+        enforced=tuple(done for done in turn.enforced if done.id != memory.id),
+    )
+    line = json.dumps(turn, default=_plain)
+    # Another record may still name it, as what it links to or is later news of.
+    return (line.replace(json.dumps(memory.id), '"(forgotten)"') if memory.id else line).encode()
 
 
 def _says(turn: Turn, message_id: str, said: Mapping[str, list[str]]) -> bool:

@@ -20,9 +20,10 @@ _BYTES_READ = 20_000
 
 
 class Departed:
-    def __init__(self, vault: VaultFolder) -> None:
+    def __init__(self, vault: VaultFolder, *, after: str | None = None) -> None:
+        """What was deleted up to the commit `after` is passed over."""
         self._vault = vault
-        self._reached: str | None = None
+        self._reached = after
         self._deleted: dict[str, Memory] = {}
         self._times: dict[str, int] = {}
 
