@@ -95,8 +95,9 @@ class Traces:
     @property
     def checked(self) -> str | None:
         """The commit up to which forgotten memories have been erased."""
-        with contextlib.suppress(OSError):
-            return self._folder and (self._folder / "checked").read_text(encoding="ascii", errors="ignore")
+        if self._folder:
+            with contextlib.suppress(OSError):
+                return (self._folder / "checked").read_text(encoding="ascii", errors="ignore")
         return None
 
     def mark_checked(self, commit: str) -> None:
