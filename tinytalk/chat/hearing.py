@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from tinytalk.language.intents.intent import Intent
+from tinytalk.language.intents.reminders import is_task
 from tinytalk.language.intents.save_options import SaveRequest
 from tinytalk.language.reading import Context, Kind, Reader, Reading
 
@@ -57,6 +58,8 @@ def _is_meant(request: SaveRequest, reading: Reading, context: Context) -> bool:
     if request.opens and not context.in_a_scene:
         # "Remember that song from the advert? What was it called?" only leads up to its question.
         return asks_to_save or not request.rest or reading.main.telling >= _MAY_BE
+    if is_task(request.statement):
+        return all(stretch.own_voice for stretch in said)
     if request.instruction:
         return own and (asks_to_save or max(stretch.chances[Kind.WISH] for stretch in said) >= _MAY_BE)
     return own and (asks_to_save or max(stretch.telling for stretch in said) >= _MAY_BE)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tinytalk.chat import finishing
 from tinytalk.chat.conversation import Conversation
 from tinytalk.chat.result import Turn
 from tinytalk.domain.memory import PRIVATE, Source
@@ -37,9 +38,12 @@ def read(text: str, memory: MemoryService, conversation: Conversation) -> tuple[
 
 def offers_in(text: str, memory: MemoryService, conversation: Conversation) -> tuple[str, ...]:
     """What would be offered. Nothing is written."""
-    return (
-        () if read_forget(text) else _texts(_to_offer(worth_keeping(*read(text, memory, conversation)), text, memory))
-    )
+    if read_forget(text):
+        return ()
+    reading, context = read(text, memory, conversation)
+    offers = _to_offer(worth_keeping(reading, context), text, memory)
+    finished = finishing.heard(reading, offers, memory, may_write=False)
+    return _texts(finished.other_news if finished else offers)
 
 
 def with_offers(
@@ -56,6 +60,11 @@ def with_offers(
     told = [replace(each, said=turn.time) for each in worth_keeping(reading, context)]
     offers, secret = _to_offer(told, intent.text, memory), _has_a_secret(told, intent.text)
     turn = replace(turn, secrets=tuple(each.text for each in told if each.secret and not holds_secret(each.text)))
+    if finished := finishing.heard(reading, offers, memory, may_write=not conversation.unsaved):
+        turn = _having_saved(turn, finished.receipt, ())
+        return (
+            turn if secret or turn.private else _offering(turn, finished.other_news, intent.text, memory, conversation)
+        )
     if told and reading.chance(Kind.SAVE) >= _SURELY_ASKS and not conversation.unsaved:
         return _having_saved(turn, memory.save_statements(told, SaveOptions(scope=PRIVATE if secret else None)), offers)
     if offers and auto_save and not (secret or conversation.unsaved):

@@ -44,6 +44,27 @@ def meant_by(words: str, tasks: Sequence[Memory]) -> tuple[list[Memory], bool]:
     return holding or sharing, len(holding) == 1 and naming.names(asked, holding[0].text, by_its_object=True)
 
 
+def reported(words: str, tasks: Sequence[Memory], *, sounds_done: bool) -> list[Memory]:
+    """The tasks that a remark may report as finished. Unless it `sounds_done`, it has to hold all of a task's words."""
+    said = naming.telling_words(words)
+    own = [(task, naming.telling_words(task.text)) for task in tasks]
+    whole = [task for task, its in own if its and set(its) <= set(said)]
+    return whole or [task for task, its in own if sounds_done and _are_alike(said, its)]
+
+
+def _are_alike(said: Sequence[str], task: Sequence[str]) -> bool:
+    shared = set(said) & set(task)
+    # "Renewed the licence" has only its verb in common with "renew the passport".
+    only_the_verb = len(said) > 1 and shared == set(said[:1]) == set(task[:1])
+    return bool(shared) and not only_the_verb and 2 * len(shared) >= min(len(said), len(task))
+
+
+def ask_if_done(tasks: Sequence[Memory]) -> Receipt:
+    shown = tasks[:_MOST_ASKED_ABOUT]
+    ways = " ".join(f"If {named([task])} is done, say /done {task.id}." for task in shown)
+    return receipt(Outcome.NOT_SAVED, f"nothing was ticked off. {ways}", private=any(task.private for task in shown))
+
+
 def which(tasks: Sequence[Memory], now: datetime) -> str:
     lines = [f"- {line(task, now)}  ({task.id})" for task in tasks[:_MOST_ASKED_ABOUT]]
     more = [f"And {len(tasks) - len(lines):,} more, which /todo lists."] * (len(tasks) > len(lines))

@@ -48,6 +48,17 @@ def occasions(text, now):
         ("wages every 3 weeks on Friday starting 27 March", "27/3, 17/4"),
         ("bins every other week starting 2 April", "2/4, 16/4, 30/4"),
         ("swim every monday at 7am and thursday at 8am until 20 March", "12/3 08:00, 16/3 07:00, 19/3 08:00"),
+        ("spin mon/thu 6.30am", "12/3 06:30, 16/3 06:30"),
+        ("fair on the first saturday in April", "4/4"),
+        ("fair on the last Monday of March at 2pm", "30/3 14:00"),
+        ("remind me every 8 hours for 1 day to take it", "11/3 10:00, 11/3 18:00, 12/3 02:00"),
+        ("drops every 12 hours from 9pm for 2 days", "11/3 21:00, 12/3 09:00, 12/3 21:00, 13/3 09:00"),
+        ("remind me every 3 hours between 11am and 5pm for 1 day to walk", "11/3 11:00, 11/3 14:00, 11/3 17:00"),
+        ("the rent is due Friday, remind me", "13/3"),
+        ("the party is on Saturday at 7pm, remind me tomorrow to get wine", "12/3"),
+        ("The exam is on Friday at 2pm. Remind me at 8am", "13/3 08:00"),
+        ("The lease ends on 20 April. Can you remind me a week before", "13/4"),
+        ("the interview is on Friday at 2pm, remind me the day before at 6pm", "12/3 18:00"),
         ("exams on 3, 4 and 17 April", "3/4, 4/4, 17/4"),
         ("exams on the 20th and 27th of April", "20/4, 27/4"),
         ("exams April 3 and 17 at 9am", "3/4 09:00, 17/4 09:00"),
@@ -78,6 +89,21 @@ def test_all_of_a_date_is_read(text, meant, now):
     assert occasions(text, now) == meant
 
 
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("drops every day at 8am and 8pm", "every day, at 08:00 and 20:00, next on Wed 11 Mar 2026 20:00"),
+        (
+            "the fair is every year on the first Monday in May",
+            "every year on the 1st Monday in May, next on Mon 4 May 2026",
+        ),
+        ("the bus comes every hour", None),
+    ],
+)
+def test_the_line_gives_a_series_once(text, line, now):
+    assert dates.understood(text, now) == line
+
+
 def test_a_day_that_a_month_lacks_falls_on_its_last(now):
     when = dates.read_when("wages on the 15th and 30th of every month", now)
     assert [one.first.day for one in when.occasions(Days(date(2027, 2, 1), date(2027, 3, 31)))] == [15, 28, 15, 30]
@@ -96,12 +122,18 @@ def test_a_day_that_a_month_lacks_falls_on_its_last(now):
         ("remind me to take drops three times a day", "three times a day"),
         ("drops twice a day at 8am", "twice a day"),
         ("meeting once a month on Friday", "friday"),
-        ("remind me every 4 hours to drink", "every 4 hours"),
+        ("remind me every 5 hours to drink", "every 5 hours"),
+        ("remind me every hour until 5pm to drink", "every hour"),
+        ("remind me every 2 hours for the next 6 hours to drink", "every 2 hours"),
+        ("spin mon/thu apart from the 16th", "apart from the 16th"),
+        ("cello on saturdays at 10 x8", "x8"),
+        ("cello every saturday for the next 3", "for the next 3"),
+        ("dentist on Friday at 2pm or maybe 3", "2pm or maybe 3"),
         ("remind me a week before the wedding to book a table for friday", "a week before"),
         ("talk on 23 March at 6pm their time", "their time"),
         ("talk on 23 March at 6pm BRT", "brt"),
         ("dentist monday or tuesday", "monday or tuesday"),
-        ("fair on the first saturday in May", "first saturday in may"),
+        ("fair on the fifth saturday in May", "fifth saturday in may"),
         ("away from the 3rd to the 10th except the 5th", "except the 5th"),
         ("exams on 20 February and 30 February", "30 february"),
     ],

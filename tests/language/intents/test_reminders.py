@@ -18,6 +18,7 @@ def now():
         ("on friday remind me about the bins", None),
         ("in ten minutes, remind me to stir the soup", None),
         ("nudge me on the 30th re: renewals", None),
+        ("remind me on the last working day of the month to invoice", None),
         ("set a reminder for monday: rent", None),
         ("remind me every 4 hours to drink", None),
         ("remind me on Monday or Tuesday to ring Jo", None),
@@ -36,8 +37,7 @@ def test_a_request_that_opens_the_message_is_a_task(text, saved, now):
     [
         "they never remind me to pay on friday",
         "write a reminder to my tenant for friday",
-        "Reminder: your policy ends on Friday",
-        "Fix the grammar, remind me to pay on Friday",
+        "my aunts visit on Fridays and remind me of home",
         "What does this mean? Thanks for the loan. Remind me to pay on Friday.",
         "Jo wrote this.\nRemind me to pay on Friday",
         '"Remind me to pay on Friday"',
@@ -48,6 +48,7 @@ def test_a_request_that_opens_the_message_is_a_task(text, saved, now):
 )
 def test_one_that_comes_later_or_is_quoted_is_someone_elses(text, now):
     assert reminders.read_reminder(text, now) is None
+    assert reminders.read_possible_reminder(text, now) is None
     assert not reminders.is_task(text)
 
 

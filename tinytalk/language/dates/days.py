@@ -1,5 +1,6 @@
 """Each way of naming a day or a stretch of days, and the days that it means."""
 
+from calendar import Calendar
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -237,6 +238,18 @@ def _month(found: Match[str], seen: Standpoint) -> Meant:
     return _part(_period(first, "month"), found["part"], today)
 
 
+def _nth_weekday(found: Match[str], seen: Standpoint) -> Meant:
+    month, wanted = month_number(found["month"]), weekday_number(found["weekday"])
+
+    def of_year(year: int) -> date:
+        days = [date(year, month, week[wanted]) for week in Calendar().monthdayscalendar(year, month) if week[wanted]]
+        return days[-1 if found["nth"] == "last" else number(found["nth"]) - 1]
+
+    if found["year"]:
+        return _one(of_year(_dated(1, month, found["year"], seen).year))
+    return _one(_nearest(lambda away: of_year(seen.today.year + away), seen))
+
+
 def _feast(found: Match[str], seen: Standpoint) -> Meant:
     words = [word for word in found["feast"].replace("'", "").replace("xmas", "christmas").split() if word != "day"]
     name = " ".join(word.removesuffix("s") if word in ("years", "valentines") else word for word in words)
@@ -290,6 +303,13 @@ FORMS = (
         "month",
         rf"\b{_ON}(?P<month>{MONTH})\.? ?(?:the )?(?P<day>{RANK}|\d\d?)\b{_NO_CLOCK}{_YEAR}",
         _with_month,
+    ),
+    Form(
+        "nth weekday",
+        "weekday",
+        rf"\b(?:the )?(?P<nth>first|second|third|fourth|1st|2nd|3rd|4th|last) (?P<weekday>{WEEKDAY}) (?:in|of) "
+        rf"(?P<month>{MONTH})\b(?!'){_YEAR}",
+        _nth_weekday,
     ),
     Form("rank", "rank", rf"\b{_ON}(?:the )?(?P<day>{RANK})\b(?: (?:of )?(?P<shift>next|this|last) month\b)?", _rank),
     Form(

@@ -10,7 +10,7 @@ from tinytalk.language.words import stems, words
 
 _FILLING = word_class("calendar/naming no plan")
 _DETAILS = r"[,;:.(\n]|\b(?:with|at|in|about|re|before|after|when|so|because)\b"
-_FRAME = rf"\A(?:add|put)(?= .*{tense.ON_THE_LIST})|{tense.ASKS_TO_BE_REMINDED}|{tense.ON_THE_LIST}|{tense.ADDS_A_TASK}"
+_FRAME = rf"\b(?:add|put)(?= .*{tense.ON_THE_LIST})|{tense.REMIND}"
 _TIME = (
     rf"(?:\b(?:on|at|in|for|from|until|by|starting|except) )?(?:¤+(?: (?:in the )?{PART_OF_DAY}\b)?|{SOON})"
     rf"|\bfor {COUNT} {UNIT}\b|\b(?:in the|at) {PART_OF_DAY}\b"

@@ -36,14 +36,16 @@ _LASTING = (
     r"\b(?:allergic|allergy|intolerant|vegan|vegetarian|diabetic|coeliac|my name|(?:is|are|'s) called|lives? in"
     r"|works? (?:at|as|for)|years old|i (?:have|own) (?:a|two|three) (?:dog|cat|son|daughter|kid|child))"
 )
-_BUT_FOR = r"\b(?:except|apart from|but not)\b(?: [\w¤]+){1,3}"
+_BUT_FOR = r"\b(?:except|apart from|excluding|other than|but not)\b(?: [\w¤]+){1,3}"
 _LASTS = rf"\bfor (?P<count>{COUNT}) (?P<unit>day|night|week|fortnight|month)s?\b"
+_THE_TASK = r" (?:to|that|about)\b|:"
 _NO_DAY_YET = r"(?:some ?time|some point|some day|any ?time|soon|shortly|not long) after"
 _QUOTED = r'(?m)(?<=\s)"[^"]*\s[^"]*"|^\s*>.*'
-# The stop in "Dec. 4" ends no sentence, and nor does the one before "Except on Sundays".
+# The stop in "Dec. 4" ends no sentence, and nor does the one before "Except on Sundays" or "Remind me".
 _NO_STOP = (
     r"(?<=\b[a-z]{3})\.(?= \d)|(?<=\bsept)\.|(?<=\d\s[ap]\.m)\."
     r"|\.(?= (?:except|apart from|but not|not on|until|starting|for \w+ (?:day|week|month)s)\b)"
+    rf"|[.!](?= (?:\w+ ){{0,3}}{tense.ASKS_TO_BE_REMINDED})"
 )
 
 
@@ -97,7 +99,7 @@ def _of_sentence(text: str, said: datetime | None, expected: bool) -> list[When]
 
 def _of_plan(timing: TimeWords, said: datetime | None, expected: bool) -> list[When]:
     if reminds := pattern(tense.REMIND).search(timing.text):
-        timing = _when_to_ring(timing, reminds.end())
+        timing = _when_to_ring(_without_the_reason(timing, reminds), reminds.end())
     elif not expected and not timing.clocks and tense.is_a_taste(timing.text):
         timing = replace(timing, series=(), days=[m for m in timing.days if not _could_be_any(m)])
     wanted = expected or bool(reminds)
@@ -110,21 +112,45 @@ def _of_plan(timing: TimeWords, said: datetime | None, expected: bool) -> list[W
     else:
         found = list(_within_a_day(timing, said, wanted)) if said else []
     if reminds or any(when.bearing is not Bearing.RECORD for when in found):
-        spanned = any(when.first < when.last and not when.vague for when in found)
-        timing.without(offset).refuse_leftovers(_BUT_FOR if spanned else "(?!)")
+        several = found[1:] or any(when.first < when.last and not when.vague for when in found)
+        timing.without(offset).refuse_leftovers(_BUT_FOR if several else "(?!)")
     return found
 
 
 def _offset(rest: str, *, reminds: bool) -> Match[str] | None:
     """A reminder may name the thing first: "a week before my passport runs out on 3 May"."""
     found = pattern(OFFSET).search(rest)
+    if found and _counts_from_the_reason(found):
+        return found
     return found if found and pattern(r"(?:(?! to )[^¤])*¤" if reminds else " ¤").match(rest, found.end()) else None
+
+
+def _counts_from_the_reason(offset: Match[str]) -> bool:
+    """As in "the exam is on Friday, remind me the day before"."""
+    rest = offset.string
+    asks = follows(tense.ASKS_TO_BE_REMINDED, rest, offset.start())
+    alone = pattern(r"(?: at ·+| please)*(?: to |\W*\Z)").match(rest, offset.end())
+    return bool(asks and alone) and len(pattern("¤+").findall(rest, 0, offset.start())) == 1
+
+
+def _without_the_reason(timing: TimeWords, asks: Match[str]) -> TimeWords:
+    """In "the party is on Friday at 7, remind me tomorrow", Friday is only the reason."""
+    reason = pattern(r"[,.;!-] | so ").search(timing.rest(), 0, asks.start())
+    if timing.series or not reason:
+        return timing
+    task = pattern(_THE_TASK).search(timing.rest(), asks.end())
+    asked_for = range(asks.end(), task.start() if task else len(timing.text))
+    days = [one for one in timing.days if one.start in asked_for]
+    clocks = [one for one in timing.clocks if one.start in asked_for]
+    if days:
+        return replace(timing, days=days, clocks=clocks)
+    return replace(timing, clocks=clocks or timing.clocks)
 
 
 def _when_to_ring(timing: TimeWords, asked: int) -> TimeWords:
     """In "remind me tomorrow to book a table for Friday", Friday is part of what is to be done."""
     text, soon = timing.text, pattern(SOON).search(timing.text)
-    task = pattern(r" (?:to|that|about)\b|:").search(timing.rest(), asked)
+    task = pattern(_THE_TASK).search(timing.rest(), asked)
     cut = task.start() if task else len(text)
     has_a_day, has_a_time = any(one.start < cut for one in timing.days), any(one.start < cut for one in timing.clocks)
 
@@ -166,7 +192,7 @@ def _on_days(
         later_today = said and clocks and clocks[0].at > said.time()
         if later_today and meant.other == seen.today and mention.form.name == "weekday":
             meant = Meant(seen.today, seen.today, other=meant.first)
-        shift = offset if offset and offset.end() < mention.start else None
+        shift = offset if offset and (offset.end() < mention.start or _counts_from_the_reason(offset)) else None
         when = _occasion(mention, meant, seen, timing.without(shift).rest(), lasts, anchored=said is not None)
         words = "" if mention.names_its_month or shift else " ".join(text[mention.start : mention.end].split())
         when, previous = replace(when, words=words, aside=_may_be_lasting(mention, timing)), when.first

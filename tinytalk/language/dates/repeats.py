@@ -32,6 +32,7 @@ _WORDINGS = (
     rf"\b(?P<days>(?:{WEEKDAY}(?:,| and| &) )*(?:{FULL_WEEKDAY}s|weekdays|{FULL_WEEKDAY} {PART_OF_DAY}s)\b{_LIST})",
     r"(?:(?<=except\s)|(?<=not\s))(?:at |on )?(?:the )?(?P<days>weekends?)\b",
     rf"\b{_EVERY}(?P<unit>day|week|fortnight|month|year|{PART_OF_DAY})s?\b",
+    rf"\b{_EVERY}(?P<unit>hour|hr)s?\b",
     rf"\b(?P<times>once|twice|{COUNT} times) (?:a |per |(?=daily))(?P<unit>da[yi]|week|month)(?:ly)?\b",
     r"\b(?P<unit>dai|night|week|fortnight|month|year|annual)ly\b",
 )
@@ -46,6 +47,8 @@ class Series:
     """For "every week" and the like, its day has still to be filled in."""
     times: int | None = None
     """Of "twice a day"."""
+    hours: int = 0
+    """Of "every 4 hours"."""
 
 
 def find(text: str) -> list[Series]:
@@ -72,6 +75,8 @@ def _read(found: Match[str]) -> Series | None:
     places = [-1 if rank in ("last", "end") else number(rank) for rank in ranks]
     if not 1 <= every <= 60 or 0 in places or max(places, default=1) > (5 if days else 31):
         return None
+    if unit in ("hour", "hr"):
+        return Series(*found.span(), Repeat("FREQ=DAILY"), hours=every)
     if unit:
         repeat = Repeat(f"FREQ={_PACES.get(unit, 'DAILY')}").having(INTERVAL=every * (2 if unit == "fortnight" else 1))
     elif places and days:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from itertools import filterfalse
 from re import Match
 
@@ -12,7 +12,7 @@ from tinytalk.language.dates import repeats, tense
 from tinytalk.language.dates.clock import Clock
 from tinytalk.language.dates.days import Meant, step
 from tinytalk.language.dates.mentions import DayWords
-from tinytalk.language.dates.names import COUNT, follows, number, pattern, word_before
+from tinytalk.language.dates.names import COUNT, follows, month_number, number, pattern, word_before
 from tinytalk.language.dates.repeats import Series
 from tinytalk.language.dates.timing import UNIT, UNTIL, Place, TimeWords, are_listed, standpoint, timed
 from tinytalk.language.negation import NEGATION
@@ -35,7 +35,8 @@ _NARROWS = (
     r"|during|when(?:ever)?|if)\b(?: [\w¤']+){1,3}|\bterm[-\s]?time\b"
     r"|\b(?:in|over|outside|through) (?:the )?(?:school )?(?:term|spring|summer|autumn|fall|winter|holidays)\b"
     rf"|\b(?!an? )(?:{COUNT}|few|other|alternat\w+|odd|even|most|some) (?:day|week|month|year)s?\b(?![-\s]old)"
-    rf"|\bfor (?:\w+ ){{1,3}}(?!min|hour){UNIT}\b"
+    rf"|\bfor (?:\w+ ){{1,3}}(?!min|hour){UNIT}\b|(?<=[¤·]),? \(?(?:[x×] ?\d+|\d+ ?[x×])(?![\w×])"
+    rf"|\bfor (?:the next|another) {COUNT}\b"
 )
 
 
@@ -49,13 +50,17 @@ class _Bounds:
     until: date | None = None
     vague: bool = False
     """The start names no one day, as "in May" does not."""
+    first_hour: time | None = None
+    """Of "every 4 hours". The hours before it begin on the next day."""
 
     def first_day(self, repeat: Repeat, start: date, clock: Clock | None, said: datetime | None) -> date | None:
         counted = self.lasts or self.so_many
         if said is None and (counted or repeat.part("INTERVAL")):
             return None
         # A course that is counted loses no dose to an hour that has already gone.
-        if counted and not self.start and said and clock and clock.at < said.time():
+        if self.first_hour and clock:
+            start += timedelta(clock.at < self.first_hour)
+        elif counted and not self.start and said and clock and clock.at < said.time():
             start = max(start, said.date() + timedelta(1))
         return Repeat(repeat.rule).having(INTERVAL="").next_day(start, start)
 
@@ -79,6 +84,8 @@ def read(timing: TimeWords, said: datetime | None, *, wanted: bool) -> list[When
     if not paces or tense.has_ended(timing.rest(), paces[0].start, yearly=paces[0].repeat.part("FREQ") == "YEARLY"):
         return []
     timing, named = _take_bounds(bounds, timing, [m for m in timing.days if m not in left_out], said)
+    if paces[0].hours and (wanted or timing.clocks):
+        timing = _through_the_day(timing, paces[0], bounds, said)
     found: list[When] = []
     for repeat, start, clocks in _rules(timing, paces, named, bounds, said):
         if repeat.part("FREQ") == "DAILY" and not any((clocks, wanted, bounds.lasts, bounds.until)):
@@ -93,6 +100,21 @@ def read(timing: TimeWords, said: datetime | None, *, wanted: bool) -> list[When
         _count_the_times(timing, paces, found, bounds.so_many, wanted)
         timing.refuse_leftovers(_NARROWS if wanted else rf"{_NARROWS}|\b{NEGATION}\b[^,;]*?[¤·]+")
     return found
+
+
+def _through_the_day(timing: TimeWords, pace: Series, bounds: _Bounds, said: datetime | None) -> TimeWords:
+    """ "Every 4 hours" is a daily series for each hour, counted from the time that is given, or else from now."""
+    ends_at_an_hour = any(follows(_ENDS, timing.text, one.start) for one in timing.clocks)
+    if timing.clocks[1:] or ends_at_an_hour or pattern(r"\b(?:hour|hr|min)").search(timing.rest()) or not said:
+        raise timing.unread(pace.start, pace.end)
+    first = timing.clocks[0] if timing.clocks else Clock(pace.start, pace.end, time(said.hour, said.minute))
+    start = datetime.combine(said.date(), first.at)
+    length = (datetime.combine(said.date(), first.ends_at or first.at) - start).seconds or 24 * 3600 - 1
+    if (24 % pace.hours and not first.ends_at) or (bounds.start and not timing.clocks):
+        raise timing.unread(pace.start, pace.end)
+    bounds.first_hour = first.at
+    moments = (start + timedelta(seconds=after) for after in range(0, length + 1, pace.hours * 3600))
+    return replace(timing, clocks=[replace(first, at=moment.time(), ends_at=None) for moment in moments])
 
 
 def _outside(days: Sequence[DayWords], lasts: Match[str] | None) -> list[DayWords]:
@@ -187,12 +209,22 @@ def _rules(
                 yield _at_the_pace(place.repeat, pace, timing), since, clocks
             elif _is_any_week(place) and how_often in ("DAILY", "WEEKLY"):
                 weekly.append(timing.text[place.start : place.end])
+            elif place.form.name == "nth weekday":
+                yield _every_year_on(place, pace, timing), since, clocks
             elif exact or how_often == "DAILY" or (_is_any_week(place) and how_often == "MONTHLY"):
                 raise timing.unread(place.start, place.end)
             elif day := _one_day(place, said):
                 yield _on(pace.repeat, day), bounds.start or (day if every or how_often != "YEARLY" else since), clocks
         if weekly:
             yield Repeat("FREQ=WEEKLY").having(BYDAY=repeats.weekdays(", ".join(weekly)), INTERVAL=every), since, clocks
+
+
+def _every_year_on(day: DayWords, pace: Series, timing: TimeWords) -> Repeat:
+    """ "The first Monday in May" falls on another date each year."""
+    if pace.repeat.rule != "FREQ=YEARLY":
+        raise timing.unread(day.start, day.end)
+    nth = -1 if day.found["nth"] == "last" else number(day.found["nth"])
+    return pace.repeat.having(BYMONTH=month_number(day.found["month"]), BYDAY=f"{nth}{repeats.weekdays(day.found[0])}")
 
 
 def _is_exact(pace: Series) -> bool:

@@ -15,7 +15,8 @@ ASKS_TO_BE_REMINDED = (
 )
 ON_THE_LIST = r"\b(?:to|on|onto) (?:my|our|the) (?:(?:to[-\s]?do|task)s? list|to-?dos?|tasks)\b"
 ADDS_A_TASK = r"add an? (?:task|to-?do)\b"
-REMIND = rf"(?:{ASKS_TO_BE_REMINDED}|reminder|{ON_THE_LIST}|{ADDS_A_TASK})"
+A_LABEL = r"\A(?:reminder|to[-\s]?do)(?: ?:| [-–—](?= ))"
+REMIND = rf"(?:{ASKS_TO_BE_REMINDED}|{A_LABEL}|reminder|{ON_THE_LIST}|{ADDS_A_TASK})"
 PRESENT_OF = dict(
     pair.partition(":")[::2]
     for pair in word_set(

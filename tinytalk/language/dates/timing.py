@@ -25,7 +25,9 @@ _QUALIFIES = (
     rf"\b(?:(?:{COUNT}|the|few) (?:\w+ )?)?{UNIT} (?:before(?:hand)?|after|earlier|later|prior|ahead|early)\b"
     rf"|\b(?:every|each) (?:\w+ ){{0,2}}{UNIT}\b|\bbi-?(?:week|month)ly\b|\b(?:twice|{COUNT} times) (?:a|per) {UNIT}"
     rf"|\b{COUNT} {UNIT} in advance\b"
-    r"|(?:\b(?:first|second|third|fourth|\d\w\w) )?¤+ (?:or(?: on)?|of|in|before|after|following) ¤+|·+ or (?:at )?·+"
+    r"|(?:\b(?:first|second|third|fourth|fifth|\d\w\w) )?¤+ (?:or(?: on)?|of|in|before|after|following) ¤+"
+    r"|·+,? or (?:maybe |perhaps |possibly )?(?:at )?(?:·+|\d\d?\b(?! \w))"
+    r"|¤+,? or (?:maybe|perhaps|possibly) (?:on )?¤+"
     r"|(?<=·),? \(?(?:(?!(?:local|my|our|this|next|that|last|on|is|and|for|so|to|the|a)\b)\w+ ){1,3}time\b"
     r"|(?<=·) ?\(?(?:[b-df-hj-np-tv-z]{2}[kt]\b|\+\d[\d:]*|(?:utc|gmt)\S*)"
 )
@@ -110,7 +112,7 @@ def masked(text: str, spans: Sequence[tuple[int, int]], mark: str = "¤") -> str
 
 
 def are_listed(text: str, end: int, start: int) -> bool:
-    return bool(pattern(r"(?:,| and| &| or)+(?: again| then)? (?:on |at )?").fullmatch(text, end, start))
+    return bool(pattern(r" ?/ ?|(?:,| and| &| or)+(?: again| then)? (?:on |at )?").fullmatch(text, end, start))
 
 
 def standpoint(said: datetime | None, *, back: bool = False) -> Standpoint:

@@ -118,9 +118,20 @@ def _rank(number: int) -> str:
 
 def describe(when: When, now: datetime) -> str:
     """The days and times, and where they stand from now: "Thu 6 Mar 2025, now past"."""
+    if when.repeat and when.also and (daily := _at_several_hours(when, local(now))):
+        return daily
     shown = [_describe(one, local(now)) for one in when.each()[:_MOST_SHOWN]]
     more = len(when.each()) - len(shown)
     return " and ".join([*shown, *[f"{more} more"] * bool(more)])
+
+
+def _at_several_hours(when: When, now: datetime) -> str | None:
+    """One series at several times of day is given once, with all of its times."""
+    coming = [found for one in when.each() if one.at and one.repeat == when.repeat and (found := one.coming(now))]
+    if when.repeat is None or len(coming) < len(when.each()):
+        return None
+    times = _listed(sorted(map(hours, coming)))
+    return f"{recurrence(when.repeat, now.date())}, at {times}, next on {occasion(min(coming, key=When.begins))}"
 
 
 def _describe(when: When, now: datetime) -> str:

@@ -53,6 +53,8 @@ def read_intent(text: str, *, after_agenda: bool = False) -> Intent:
     save, forget = read_request(text) or read_foreign_request(text), read_forget(text)
     # "From now on, forget that…" reads as a standing order too.
     save = without_forgetting(save) if save and not (forget and forget.whole and not save.aside) else None
+    if not (save or forget or read_possible_request(text)) and (note := reminders.read_possible_reminder(text, now)):
+        return Intent(text=text, save=note)
     asked = save.rest if save else text
     # "Stop reminding me about the rent" reads as a standing order too, unless there is such a reminder.
     intent = Intent(text=text, save=save, asked=asked, plan=dates.read_plan_request(text))

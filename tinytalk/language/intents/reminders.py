@@ -1,12 +1,14 @@
 """Talk of reminders and tasks: asking for one, listing them, putting one off, and saying that one is done."""
 
 from datetime import datetime
+from re import Match
 
 from tinytalk.language.dates import naming, tense
 from tinytalk.language.dates.clock import DURATION, duration
 from tinytalk.language.dates.names import lowered, pattern
 from tinytalk.language.dates.reading import read_when, read_whole
 from tinytalk.language.dates.timing import UnreadError
+from tinytalk.language.intents.save_options import SaveRequest
 from tinytalk.language.lexicon import word_class
 from tinytalk.language.sentences import spell_out
 from tinytalk.language.words import words
@@ -19,10 +21,12 @@ _POLITE = (
 )
 _LISTS = rf"(?P<lists>(?:add|put)(?= .*{tense.ON_THE_LIST})|{tense.ADDS_A_TASK})"
 _ASKS = rf"\b{_POLITE}\b(?P<ask>{tense.ASKS_TO_BE_REMINDED}\b|{_LISTS})"
+# What comes before is neither a question, a quotation nor a line from a chat.
+_ASKS_AFTERWARDS = rf'(?:[^?">:]|(?<=\d):(?=\d))+?(?:[,.;!] | [-–—] | so | and (?=please|c\w+ you)){_ASKS}'
 _RECALLS = r"\W*(?:again\W*)?(?:wh(?:at|o|en|ere|y|ich|ether)|wats?|whats|how|if|is|are|was|do|does|did)\b"
 _BY_AN_EVENT = (
     rf" (?:(?!{_RECALLS})(?:\w+ ){{0,3}}?(?:before|after|later|next time|every)"
-    r"|when (?:i|we) (?:get (?:back|home|in|there)|arrive|leave))"
+    r"|on|at|by|this|next|when (?:i|we) (?:get (?:back|home|in|there)|arrive|leave))"
     r"\b(?:(?!\bwh|\bhow\b).){0,60} to \w"
 )
 _OF_MY_PLANS = r"\W*(?:of|about) (?:my |the )?(?:plans|schedule|agenda|appointments|what)\b"
@@ -40,32 +44,57 @@ _USUAL_SNOOZE = "10"
 
 
 def read_reminder(text: str, now: datetime) -> str | None:
-    """The words to save for "remind me to …". They open the message, so that no pasted text can ask for one."""
+    """The words to save for "remind me to …". They open the message, so they are the person's own."""
     text = text.strip()
-    low = lowered(text).partition("\n")[0] if len(text) <= _LONGEST_REQUEST else ""
+    low = _first_line(text)
     asked = pattern(_ASKS).search(low)
     if asked is None or not naming.is_only_a_time(low[: asked.start()]):
         return None
-    statement, what = (text[: asked.start()] + text[asked.start("ask") :]).rstrip("? "), low[asked.end() :]
+    statement = (text[: asked.start()] + text[asked.start("ask") :]).rstrip("? ")
+    return statement if _wants_one(asked, statement, now) else None
+
+
+def read_possible_reminder(text: str, now: datetime) -> SaveRequest | None:
+    """ "The rent is due on Friday, remind me" or "Reminder: …". Pasted text looks the same, so the reader decides."""
+    text = text.strip()
+    low = _first_line(text)
+    if pattern(tense.A_LABEL).match(low) and "?" not in low and naming.telling_words(low):
+        # Nobody says "you" in a note to themselves.
+        a_note = "\n" not in text and not pattern(r"\b(?:you|your|u|ur)\b").search(low)
+        return SaveRequest(text, opens=a_note) if a_note or read_when(text, now) else None
+    asked = pattern(_ASKS_AFTERWARDS).match(low)
+    return SaveRequest(text.rstrip("? ")) if asked and _wants_one(asked, text, now) else None
+
+
+def _first_line(text: str) -> str:
+    return lowered(text).partition("\n")[0] if len(text) <= _LONGEST_REQUEST else ""
+
+
+def _wants_one(asked: Match[str], statement: str, now: datetime) -> bool:
+    """ "Remind me what I said" does not."""
     if asked["lists"]:
-        return statement if naming.telling_words(statement) else None
+        return bool(naming.telling_words(statement))
+    low, what = asked.string, asked.string[asked.end() :]
     by_an_event = "?" not in low[:-1] and pattern(_BY_AN_EVENT).match(what)
     if (pattern(_RECALLS).match(what) and not by_an_event) or pattern(_OF_MY_PLANS).match(what):
-        return None
+        return False
     told = pattern(r"\W*that \w").match(what) and "?" not in what
     before, to, _ = what.partition(" to ")
     to_do = to and naming.is_only_a_time(before)
     try:
-        return statement if by_an_event or told or to_do or read_whole(statement, now) else None
+        return bool(by_an_event or told or to_do or read_whole(statement, now))
     except UnreadError:
-        return statement
+        return True
 
 
 def is_task(text: str) -> bool:
-    """Whether a memory's text opens with such a request."""
+    """Whether a memory's text is such a request."""
     low = lowered(text[:_LONGEST_REQUEST]).partition("\n")[0]
-    asked = pattern(tense.REMIND).search(low) and pattern(_ASKS).search(low)
-    return bool(asked and naming.is_only_a_time(low[: asked.start()]))
+    if not pattern(tense.REMIND).search(low):
+        return False
+    asked = pattern(_ASKS).search(low)
+    opens = asked and naming.is_only_a_time(low[: asked.start()])
+    return bool(opens or pattern(tense.A_LABEL).match(low) or pattern(_ASKS_AFTERWARDS).match(low))
 
 
 def what_will_happen(task: str, now: datetime) -> str:
