@@ -181,3 +181,13 @@ def test_any_series_exported_and_expanded_elsewhere_gives_the_agendas_own_occasi
         again = [event.when for event in read_calendar(exported, Counter()).events]
         back = {(one.start(), one.end()) for when in again for one in when.occasions(window) if one.first >= days[0]}
         assert back == own
+
+
+def test_a_whole_day_from_exchange_stays_a_whole_day():
+    content = (
+        b"BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:1\nSUMMARY:Offsite\nX-MICROSOFT-CDO-ALLDAYEVENT:TRUE\n"
+        b"DTSTART;TZID=Pacific Standard Time:20260413T000000\nDTEND;TZID=Pacific Standard Time:20260414T000000\n"
+        b"END:VEVENT\nEND:VCALENDAR"
+    )
+    [event] = read_calendar(content, Counter()).events
+    assert (event.when.first, event.when.last, event.when.at) == (date(2026, 4, 13), date(2026, 4, 13), None)

@@ -171,6 +171,9 @@ def _when(part: Component) -> When:
         if "DTEND" in part
         else start + (part.get("DURATION").dt if "DURATION" in part else timedelta())
     )
+    if str(part.get("X-MICROSOFT-CDO-ALLDAYEVENT")).upper() == "TRUE" and _is_midnight(start):
+        # Exchange writes a whole day as midnight to midnight in the organiser's zone.
+        start, end = (date(moment.year, moment.month, moment.day) for moment in (start, end))
     if start.year < FIRST_DAY.year and "RRULE" in part:
         # Apple puts a birthday with no year in 1604.
         start, end = start.replace(year=1904), start.replace(year=1904) + (end - start)
@@ -190,6 +193,10 @@ def _when(part: Component) -> When:
     return replace(
         when, first=begins.date(), last=ends.date(), at=begins.time(), ends_at=ends.time() if ends > begins else None
     )
+
+
+def _is_midnight(moment: date) -> bool:
+    return isinstance(moment, datetime) and moment.time() == time()
 
 
 def _zone(clock: tzinfo, year: int) -> str | None:

@@ -27,12 +27,8 @@ def plan_spans(text: str, days: Sequence[Span], clocks: Sequence[Span]) -> list[
     spans, start = list[Span](), 0
     for joint, following in zip(joints, [*joints[1:], None], strict=False):
         left, right = masked[start : joint.start()], masked[joint.end() : following.start() if following else None]
-        if (
-            "¤" in left
-            and "¤" in right
-            and _names_something(pattern(REMIND).sub("", left))
-            and _opens_a_plan(right, left)
-        ):
+        whole_plan = "¤" in left and _names_something(pattern(REMIND).sub("", left))
+        if whole_plan and "¤" in right and _opens_a_plan(right, left):
             spans.append((start, joint.start()))
             start = joint.end()
     return [*spans, (start, len(text))]
