@@ -84,14 +84,14 @@ def test_a_task_stays_open_until_it_is_done_and_is_then_history(home):
         ("remind me at 2pm and 8pm to take my drops", "drops [Tue 1 Dec 2026 14:00 and Tue 1 Dec 2026 20:00]"),
         ("remind me on Thursday and Friday to water the fern", "fern [Thu 3 Dec 2026 and Fri 4 Dec 2026]"),
         ("Reminder: your policy ends on Friday", None),
-        ("Fix the grammar, remind me to pay on Friday", None),
+        ("Translate into French, remind me to call you on Friday", None),
     ],
 )
 def test_a_request_is_one_whole_task_unless_it_is_pasted(home, text, listed):
     with clock_at("2026-12-01T11:00"):
         home.say(text)
         lines = home.say("/todo").reply.splitlines()[1:]
-    assert [line.endswith(listed) for line in lines] == ([True] if listed else [])
+    assert [line[-len(listed or "") :] for line in lines] == ([listed] if listed else [])
 
 
 def test_a_report_without_the_word_done_ticks_off_or_asks_and_is_not_offered(home):
@@ -99,6 +99,7 @@ def test_a_report_without_the_word_done_ticks_off_or_asks_and_is_not_offered(hom
     home.say("remind me to renew the passport")
     for remark in ("I'll post the form", "did I post the form?", "I haven't posted the form", "I renewed the car tax"):
         assert home.say(remark).memory is None
+    home.say("I have to post the form")
     asked = home.say("posted the form at last")
     assert (f"/done {form}" in asked.memory.line, asked.suggestions) == (True, ())
     assert "form" in home.say("/todo").reply
