@@ -6,9 +6,10 @@ from dataclasses import replace
 from random import Random
 
 from reader_training.text import Message, Pair, Part, frames, tastes
-from tinytalk.language.learned.labels import Effect, Kind, Mark
+from tinytalk.language.learned.labels import Effect, Kind, Mark, Slot
+from tinytalk.language.vocabulary import KIN
 
-_TIMES_A_PASS = {"clauses": 0.3, "telling": 0.6, "harder": 1.2, "traffic": 1.1}
+_TIMES_A_PASS = {"clauses": 0.3, "telling": 0.6, "harder": 1.2, "contrasts": 0.8}
 """By source, so that the mix is nearer to real traffic than what was written is."""
 _OF_A_CONVERSATION = {Kind.FICTION, Kind.OPENS_A_SCENE, Kind.ENDS_A_SCENE, Kind.CORRECTION, Kind.DECISION}
 _A_PLAIN_STATEMENT = re.compile(r"(?:i|i'?m|we|my \w+ (?:is|has|lives|works)) [^.,\n]{6,50}[., ]*", re.I)
@@ -28,7 +29,7 @@ def one_pass(written: Sequence[Message], chance: Random) -> Iterator[Message]:
     yield from _in_other_voices(full, told, chance, len(full) // 35)
     yield from _in_scenes(full, free, told, chance, len(full) // 35)
     yield from _in_one_breath(free, chance, len(full) // 35)
-    yield from _in_frames(free, chance, len(full) // 7)
+    yield from _in_frames(free, chance, len(full) // 6)
     yield from _after_a_long_paste(full, free, chance, len(full) // 300)
     yield from _as_memories(full, chance, len(full) // 10)
 
@@ -67,7 +68,7 @@ def tastes_amid_talk(written: Sequence[Message], chance: Random, count: int) -> 
 
 def _untidy(message: Message, chance: Random) -> Message:
     roll = chance.random()
-    if roll < 0.06:
+    if roll < 0.1:
         return replace(message, parts=tuple(replace(p, marked=p.marked.lower()) for p in message.parts))
     first, last = message.parts[0], message.parts[-1]
     if roll < 0.25:
@@ -109,12 +110,22 @@ def _in_frames(free: list[Message], chance: Random, count: int) -> Iterator[Mess
     # The profile's slots count twice, since a wrong one is in every prompt.
     plain += [part for part in plain if Mark.VALUE in part.marked]
 
+    told = [part for message in free for part in message.parts if part.tells]
+    values = {
+        slot.value: [value for part in told if part.slot is slot for value in re.findall("⟦(.{1,24}?)⟧", part.marked)]
+        for slot in (Slot.HOME, Slot.JOB, Slot.AGE)
+    } | {"relative": sorted(KIN | {"dad", "mum"})}
+
     def filled(frame: Part) -> Part:
         inner = chance.choices(plain, k=frame.marked.count("{}"))
         ending = "." * (not frame.tells and "{} " in frame.marked)
         words = [(each.marked if frame.tells else each.words).rstrip(" ,.") + ending for each in inner]
         notes = inner[0].notes if inner and frame.tells else frozenset()
-        return Part(frame.marked.format(*words), frame.kind, frame.notes | notes)
+        return Part(
+            frame.marked.format(*words, **{name: chance.choice(some) for name, some in values.items()}),
+            frame.kind,
+            frame.notes | notes,
+        )
 
     for frame in chance.choices(frames(), k=count):
         yield _untidy(Message(tuple(map(filled, frame))), chance)

@@ -20,7 +20,9 @@ WIDTH, ATTENTION_HEADS, LAYERS = 384, 12, 12
 _LOWEST = 3
 _TOKENS_A_BATCH = 1100
 _UNSEEN, _MASK = 0.03, 250001
-_MARK_WEIGHTS = torch.tensor([{Mark.BEGINS: 4.0, Mark.SUBJECT: 1.5}.get(mark, 0.7) for mark in Mark])
+_MARK_WEIGHTS = torch.tensor(
+    [{Mark.BEGINS: 4.0, Mark.SUBJECT: 1.5, Mark.LEANS: 2.0, Mark.NOT_NOW: 1.5}.get(mark, 0.7) for mark in Mark]
+)
 
 
 def _linear(weights: dict[str, torch.Tensor], *names: str) -> nn.Linear:

@@ -24,6 +24,7 @@ _NEIGHBOURS = (
     "Bins go out on Thursday.",
 )
 _FILLER = Exchange("Name a colour of the sea.", "The sea can be blue, grey or green.")
+_TELLING = "I am allergic to walnuts. What can I bake?"
 _RESERVE = 16
 
 
@@ -40,6 +41,7 @@ def examine(session: Session, report: Report) -> Iterator[Stage]:
         "memory files": _files,
         "index and stored vectors": _index,
         "a paraphrase": _paraphrase,
+        "the reader": _reader,
         "a full window": _full_window,
     }
     for stage, prove in stages.items():
@@ -82,6 +84,14 @@ def _paraphrase(session: Session, report: Report) -> str:
     if not (selection.verdicts and selection.verdicts[0].sent and selection.verdicts[0].memory.id == "m0"):
         raise TinyTalkError(f"{quoted(_PARAPHRASE)} did not bring {quoted(_NEIGHBOURS[0])}.")
     return f"{quoted(_PARAPHRASE)} brings {quoted(_NEIGHBOURS[0])}, by {', '.join(selection.rankers)}"
+
+
+def _reader(session: Session, report: Report) -> str:
+    if fault := session.memory.reader(report).fault:
+        raise TinyTalkError(fault)
+    if not (found := session.memory.worth_keeping(_TELLING)):
+        raise TinyTalkError(f"It found nothing to keep in {quoted(_TELLING)}. Install TinyTalk again.")
+    return f"it finds {quoted(found[0])} in {quoted(_TELLING)}"
 
 
 def _full_window(session: Session, report: Report) -> str:

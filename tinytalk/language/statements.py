@@ -7,15 +7,16 @@ from datetime import datetime
 
 from tinytalk.language.dates import separate_plans
 from tinytalk.language.reading import LIKELY, About, Context, Kind, Reader, Reading, Slot, Stretch, only_one
+from tinytalk.language.sameness import gist
 from tinytalk.language.secrets import holds_secret
 
 _WORTH_OFFERING, _BESIDE_ANOTHER = 0.55, 0.4
-_SURELY_APART = 0.75
+_SURELY_APART = 0.65
 """A doubtful cut would leave half a fact in each memory."""
-_SURELY_LEANS = 0.85
+_MAY_LEAN, _SURELY_LEANS = 0.15, 0.85
 _A_JOINT = 2
 """So few words between two facts only join them."""
-_LONGEST_CUT, _MOST_LINES = 600, 500
+_A_SHORT_LINE, _LONGEST_CUT, _MOST_LINES = 60, 600, 500
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)])\s+")
 _SENTENCE_ENDS = tuple(".!?。！？")
 _LOOSE_ENDS = " \n\t,;:-–—，、；"
@@ -57,7 +58,7 @@ def worth_keeping(reading: Reading, context: Context) -> list[Statement]:
             runs[-1] = replace(runs[-1], end=stretch.end)
         elif run := _with_what_it_needs(stretch, reading, label):
             runs = [*(each for each in runs if each.end <= run.start), run]
-    return list({(each := _statement(run, reading)).text: each for run in runs}.values())
+    return list({gist((each := _statement(run, reading)).text): each for run in runs}.values())
 
 
 def split(text: str, reader: Reader) -> list[Statement]:
@@ -97,7 +98,7 @@ def _items(text: str, reader: Reader) -> list[Statement]:
         reading.main.telling >= LIKELY and len(item.split()) > 1 for item, reading in zip(items, readings, strict=False)
     )
     depends = not label and any(reading.main.leans >= LIKELY for reading in readings)
-    if 2 * facts <= len(readings) or depends or (heading and not _cuts_at_lines(reader.read(text))):
+    if 2 * facts <= len(readings) or depends:
         return whole
     if label:
         return [Statement(item, secret=whole[0].secret) for item in labelled]
@@ -109,16 +110,19 @@ def _as_a_list(text: str) -> tuple[str, list[str]]:
     lines = [line.rstrip() for line in text.split("\n") if line.strip()]
     headed = not _BULLET.match(lines[0]) and (lines[0].endswith(":") or all(map(_BULLET.match, lines[1:])))
     heading, lines = (lines[0], lines[1:]) if headed else ("", lines)
-    bullets = [_BULLET.match(line) for line in lines]
-    nested = any(line.endswith(":") or line.startswith(("```", "#", "|")) for line in lines)
-    nested = nested or len({len(line) - len(line.lstrip()) for line in lines[1:]}) > 1
-    prose = not all(bullets) and not all(line.endswith(_SENTENCE_ENDS) or len(line) <= 60 for line in lines[:-1])
-    fields = not heading and not all(bullets) and any(": " in line for line in lines[1:])
-    if nested or prose or fields or not 1 < len(lines) <= _MOST_LINES or max(map(len, lines)) > _LONGEST_CUT:
+    if not (1 < len(lines) <= _MOST_LINES and _is_flat(lines)):
         return "", []
-    return heading, [
-        line[bullet.end() :] if bullet else line.strip() for line, bullet in zip(lines, bullets, strict=True)
-    ]
+    if all(map(_BULLET.match, lines)):
+        return heading, [_BULLET.sub("", line, count=1) for line in lines]
+    wrapped = any(len(line) > _A_SHORT_LINE and not line.endswith(_SENTENCE_ENDS) for line in lines[:-1])
+    fields_of_the_first = not heading and any(": " in line for line in lines[1:])
+    return ("", []) if wrapped or fields_of_the_first else (heading, [line.strip() for line in lines])
+
+
+def _is_flat(lines: Sequence[str]) -> bool:
+    opens_more = any(line.endswith(":") or line.startswith(("```", "#", "|")) for line in lines)
+    indents = {len(line) - len(line.lstrip()) for line in lines[1:]}
+    return not opens_more and len(indents) == 1 and max(map(len, lines)) <= _LONGEST_CUT
 
 
 def _heading_as_label(heading: str) -> str:
@@ -127,13 +131,10 @@ def _heading_as_label(heading: str) -> str:
     return "" if only_introduces else heading.rstrip(_LOOSE_ENDS)
 
 
-def _cuts_at_lines(reading: Reading) -> bool:
-    return sum(stretch.telling >= LIKELY and "\n" not in stretch.words for stretch in reading.stretches) > 1
-
-
 def _label(stretch: Stretch, reading: Reading, from_the_conversation: str) -> str | None:
     """What must stand in front of it: nothing, its subject, or None where it is not plain which subject."""
-    if stretch.leans < LIKELY:
+    of_someone_unnamed = stretch.about in (About.PERSON, About.PET) and not stretch.subjects
+    if stretch.leans < (_MAY_LEAN if of_someone_unnamed else LIKELY):
         bare = stretch.slot is not Slot.NONE and stretch.words.strip(".!" + _LOOSE_ENDS) == stretch.value
         return stretch.slot.value * (bare and stretch.about is About.ME)
     named = [each.subjects for each in reading.stretches if each.end <= stretch.start and each.subjects]
@@ -150,7 +151,8 @@ def _is_bound(stretch: Stretch, reading: Reading) -> bool:
     last = earlier[-1]
     one_sentence = not reading.text[last.start : stretch.start].rstrip().endswith(_SENTENCE_ENDS)
     qualified = not last.now and last.kind is not Kind.PLAN and "\n" not in reading.text[last.end : stretch.start]
-    return stretch.apart < _SURELY_APART or (one_sentence and qualified)
+    under_a_heading = ": " in reading.text[earlier[0].start : stretch.start].rpartition("\n")[2]
+    return stretch.apart < _SURELY_APART or (one_sentence and (qualified or under_a_heading))
 
 
 def _touches(text: str, run: _Run, stretch: Stretch) -> bool:

@@ -8,21 +8,23 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import groupby
 from typing import Protocol
 
 from tinytalk.language.facts.keys import describe_key
 from tinytalk.language.facts.statements import same_value
-from tinytalk.language.negation import denies
+from tinytalk.language.negation import denies, has_negation
 from tinytalk.language.reading import LIKELY, About, Effect, Kind, Reader, Reading, Slot, Stretch
 from tinytalk.language.sameness import gist
-from tinytalk.language.vocabulary import KIN, LANGUAGES, PEOPLE, VERBS
-from tinytalk.language.words import stems, terms
+from tinytalk.language.vocabulary import KIN, LANGUAGES, MONTHS, NUMBERS, PEOPLE, VERBS, WEEKDAYS
+from tinytalk.language.words import stems, terms, words
 
 _ONE_AT_A_TIME = (Slot.PRONOUNS, Slot.HOME, Slot.JOB, Slot.EMPLOYER, Slot.AGE)
 _AN_ITEM, _NO_ROOM_FOR_TALK = 3, 12
-_MAY_OUTDATE, _SURE = 0.5, 0.9
+_AS_A_CHANGE, _AGREES, _SURE = 0.25, 0.7, 0.9
 _RELATED = 0.5
 _COMMON_VERBS = frozenset(stems(sorted(VERBS)))
+_NO_THING = _COMMON_VERBS | frozenset(stems(sorted(WEEKDAYS | MONTHS | NUMBERS)))
 _LANGUAGES = frozenset(stems(sorted(LANGUAGES)))
 _EXACT_KEYS = ("password", "passphrase", "passcode", "token", "_key")
 """Where letter case and punctuation are part of the value."""
@@ -69,11 +71,8 @@ class Comparison:
 def compare(old: Told, new: Told, reader: Reader) -> Comparison:
     if changed := changed_keys(old, new):
         doubt = _doubt_on_a_key(changed[0], old, new, reader)
-        return (
-            Comparison(Relation.ASK, doubt)
-            if doubt
-            else Comparison(Relation.REPLACES, f"both give the {describe_key(changed[0])}")
-        )
+        relation = Relation.ASK if doubt else Relation.REPLACES
+        return Comparison(relation, doubt or f"both give the {describe_key(changed[0])}")
     if gist(old.text) == gist(new.text):
         return Comparison(Relation.SAME, "the words are the same")
     if _are_opposites(old.text, new.text):
@@ -82,7 +81,7 @@ def compare(old: Told, new: Told, reader: Reader) -> Comparison:
     outdated = effect[Effect.OUTDATES]
     if effect[Effect.SAME] >= LIKELY:
         return Comparison(Relation.SAME, "the reader takes them to mean the same", effect[Effect.SAME])
-    if outdated >= _MAY_OUTDATE:
+    if _may_outdate(old, reader.read(new.text), effect):
         evidence = _one_thing(old, new, reader, outdated)
         if evidence and not _says_more(old, new, reader):
             return Comparison(Relation.REPLACES, evidence, outdated)
@@ -111,6 +110,20 @@ def changed_keys(old: Told, new: Told) -> list[str]:
     return [key for key, value in new.values.items() if key in old.values and not same(key, value, old.values[key])]
 
 
+def _may_outdate(old: Told, later: Reading, effect: Mapping[Effect, float]) -> bool:
+    """It takes less if the new statement reports a change, and more if it does not hold now."""
+    if not later.has(Kind.CHANGE):
+        return effect[Effect.OUTDATES] >= (LIKELY if _holds_now(later) else _SURE)
+    named, known = _things(later.text), _things(old.text)
+    in_its_words = bool(named & known) and len(named - known) <= 1 and effect[Effect.BOTH_TRUE] < _SURE
+    return in_its_words or effect[Effect.OUTDATES] >= _AS_A_CHANGE
+
+
+def _things(text: str) -> set[str]:
+    """Its terms, without those that any two statements may share, and without the days and figures that change."""
+    return {term for term in terms(text) if term not in _NO_THING and not term[0].isdigit()}
+
+
 def _doubt_on_a_key(key: str, old: Told, new: Told, reader: Reader) -> str:
     """Why a shared key is not evidence enough, if it is not."""
     reading, value = reader.read(new.text), new.values[key]
@@ -137,14 +150,24 @@ def _one_thing(old: Told, new: Told, reader: Reader, outdated: float) -> str:
         return ""
     if slot := _shared_slot(earlier.main, later.main):
         return f"both give the {slot}"
-    if outdated < _SURE:
+    if outdated < _AGREES:
         return ""
     was, now = (set(terms(" ".join(stretch.words for stretch in each.told))) for each in (earlier, later))
     if earlier.main.kind is later.main.kind is Kind.WISH and len(was & _LANGUAGES) == len(now & _LANGUAGES) == 1:
         return "both give the language of replies"
-    shared = (was | set(terms(" ".join(old.values)))) & now - _subject(earlier)
-    shared -= _COMMON_VERBS if was - now else set()
-    return f"it reports a change to “{max(shared, key=len)}”" if shared and later.has(Kind.CHANGE) else ""
+    if not later.has(Kind.CHANGE) or (has_negation(old.text) and has_negation(new.text) and was <= now):
+        return ""
+    named = _named_again(old, earlier, now | _subject(earlier)) - _subject(earlier)
+    return f"it reports a change to “{' '.join(sorted(named))}”" if named else ""
+
+
+def _named_again(old: Told, earlier: Reading, now: set[str]) -> set[str]:
+    """All that a short statement names, or a whole phrase of a chatty one: white wine is not red wine."""
+    short = len(old.text.split()) <= _NO_ROOM_FOR_TALK
+    runs = (groupby(words(stretch.words), lambda word: bool(_things(word))) for stretch in earlier.told)
+    phrases = [old.text] if short else [" ".join(run) for each in runs for names, run in each if names]
+    wholes = [*map(_things, [*phrases, *old.values]), set(terms(old.text))]
+    return next((whole for whole in wholes if whole and whole <= now), set())
 
 
 def _holds_now(reading: Reading) -> bool:

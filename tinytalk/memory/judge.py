@@ -13,10 +13,9 @@ from tinytalk.memory.division import Division, divide
 LONGEST_COMPARED = 600
 """A longer text is a note: it outdates nothing, and no one sentence outdates it."""
 
-_NEIGHBOURS = 6
 _WORTH_DIVIDING = 0.9
 """The most chance of being unrelated at which a memory's facts are still compared one by one."""
-_FURTHER_OFF = (0.0, 0.8, 0.85, 0.9)
+_FURTHER_OFF = (0.0, 0.7, 0.85, 0.9, 0.9, 0.9)
 """Among many memories some look outdated by chance, so each that is less near takes a surer reader."""
 
 
@@ -42,16 +41,13 @@ class Judge:
         """For a statement that shares no key with any memory: the nearest that it replaces, else one to ask about."""
         if not among or len(new.text) > LONGEST_COMPARED:
             return []
-        near = [old for old, _ in self.nearest(new.text, among, 2 * _NEIGHBOURS) if _comparable(old, new.text)]
+        near = [old for old, _ in self.nearest(new.text, among, 2 * len(_FURTHER_OFF)) if _comparable(old, new.text)]
         found = []
-        for rank, old in enumerate(near[:_NEIGHBOURS]):
+        for old, least in zip(near, _FURTHER_OFF, strict=False):
             if self.reader.effect(old.text, new.text)[Effect.UNRELATED] > _WORTH_DIVIDING:
                 continue
             change = change_to(old, new, self.reader)
-            if (
-                change.comparison.outdates
-                and change.comparison.chance >= _FURTHER_OFF[min(rank, len(_FURTHER_OFF) - 1)]
-            ):
+            if change.comparison.outdates and change.comparison.chance >= least:
                 found.append(change)
         clear = [change for change in found if change.clear]
         return clear[:1] or sorted(found, key=lambda change: -change.comparison.chance)[:1]

@@ -15,18 +15,11 @@ def key_for(reading: Reading, worded: Mapping[str, str]) -> str | None:
     if worded:
         return NO_KEY if _misleads(reading, worded) else None
     told = reading.main
-    plain = (
-        len(reading.told) == 1
-        and not reading.headed
-        and told.now
-        and told.about is About.ME
-        and len(reading.text) <= _LONGEST
-    )
-    return (
-        told.slot.value
-        if plain and told.value and told.slot in PROFILE_KEYS and told.slots[told.slot] >= _SURE
-        else None
-    )
+    if len(reading.told) > 1 or reading.headed or len(reading.text) > _LONGEST:
+        return None
+    mine_now = told.now and told.about is About.ME
+    sure = told.value and told.slot in PROFILE_KEYS and told.slots[told.slot] >= _SURE
+    return told.slot.value if mine_now and sure else None
 
 
 def _misleads(reading: Reading, worded: Mapping[str, str]) -> bool:
