@@ -146,7 +146,8 @@ def _doubt_on_a_key(key: str, old: Told, new: Told, reader: Reader) -> str:
 def _one_thing(old: Told, new: Told, reader: Reader, outdated: float) -> str:
     """What shows that the new statement is about the very thing that the old one is, and holds now."""
     earlier, later = reader.read(old.text), reader.read(new.text)
-    if not (_holds_now(earlier) and _holds_now(later) and _subject(earlier) == _subject(later)):
+    stands = _holds_now(earlier) or earlier.main.kind is Kind.PLAN
+    if not (stands and _holds_now(later) and _subject(earlier) == _subject(later)):
         return ""
     if slot := _shared_slot(earlier.main, later.main):
         return f"both give the {slot}"
