@@ -255,3 +255,15 @@ def test_taking_back_among_other_words_asks(talk):
     assert talk.statuses()
     talk.say("yup")
     assert not talk.statuses()
+
+
+def test_a_reply_that_repeats_a_forgotten_linked_memory_stays_out_when_resumed(home, small_model, tmp_path_factory):
+    home.restart(Saying(small_model, "Mind your warfarin."))
+    (target := tmp_path_factory.mktemp("elsewhere") / "pills.md").write_text("---\npinned: true\n---\nI take warfarin")
+    (home.root / "memories").mkdir(exist_ok=True)
+    (home.root / "memories/pills.md").symlink_to(target)
+    assert "warfarin" in home.say("Marker Q1Z.").prompt
+    home.say("/forget pills")
+    home.restart()
+    home.say("/resume")
+    assert "warfarin" not in home.prompt() + traces(home)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tinytalk.chat.traces import Traces
-from tinytalk.domain.memory import Memory
+from tinytalk.domain.memory import Memory, Source
 from tinytalk.domain.policy import knows_of
 from tinytalk.domain.transcript import Transcript
 from tinytalk.errors import TinyTalkError
@@ -99,8 +99,14 @@ class Conversations:
         if not (traced := traces.stamps()):
             return
         head = self._vault.repository.resolve("HEAD")
-        if head and head != traces.checked:
-            forgotten = [*forgotten, *Departed(self._vault, after=traces.checked).since(self._vault.snapshot, None)]
+        departed = Departed(self._vault, after=traces.checked)
+        in_git = departed.since(self._vault.snapshot, None) if head and head != traces.checked else []
+        texts = {memory.text for memory in in_git}
+        for memory in forgotten:
+            # Of a linked or ignored file, only its trace could have told a resumed conversation what to leave out.
+            if memory.id and memory.text not in texts and memory.source is not Source.IMPORTED:
+                self.withhold(memory)
+        forgotten = [*forgotten, *in_git]
         for conversation_id in traced if forgotten else ():
             with contextlib.suppress(TranscriptError):
                 owner = self._vault.transcripts.header(conversation_id).owner
