@@ -10,7 +10,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
 from itertools import groupby
 from pathlib import Path
 
@@ -80,12 +79,8 @@ def joined(lines: Sequence[str], chance: random.Random, each: int) -> list[str]:
 
 
 def snapshot_of(lines: Sequence[str]) -> Snapshot:
-    memories, said = {}, datetime(2026, 1, 1, tzinfo=UTC)
-    for at, line in enumerate(lines):
-        said += timedelta(hours=not line.startswith("+"))
-        text = line.split(" | ")[0].lstrip("!+ ")
-        memories[str(at)] = Memory(id=str(at), path=f"memories/{at}.md", text=text, owner="sam", created=said)
-    return Snapshot(memories)
+    texts = {str(at): line.split(" | ")[0].lstrip("! ") for at, line in enumerate(lines)}
+    return Snapshot({name: Memory(id=name, path=f"{name}.md", text=text, owner="sam") for name, text in texts.items()})
 
 
 def read_cases(*, second_step: bool) -> list[Case]:

@@ -45,13 +45,10 @@ class Asking(Enum):
 
 
 def what_is_asked(request: str, purpose: Purpose, *, names_someone: bool) -> Asking:
-    if purpose is Purpose.FACTS or (names_someone and is_a_question(request)):
+    question = request.rstrip().endswith("?")
+    if purpose is Purpose.FACTS or (names_someone and question):
         return Asking.FACT
-    return Asking.ADVICE if is_a_question(request) or _ADVICE.search(fold(request)) else Asking.ORDER
-
-
-def is_a_question(request: str) -> bool:
-    return request.rstrip().endswith("?")
+    return Asking.ADVICE if question or _ADVICE.search(fold(request)) else Asking.ORDER
 
 
 def is_personal(request: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from tinytalk.language.instructions.occasion import Purpose
-from tinytalk.language.intents.closeness import Asking, is_a_question, is_personal
+from tinytalk.language.intents.closeness import Asking, is_personal
 from tinytalk.retrieve.keywords import Numbers
 from tinytalk.retrieve.memories import tuning
 
@@ -20,7 +20,7 @@ def traits_of(
         # The best chance match grows with the number of tries.
         "size": math.log(min(max(searched, tuning.SMALL_VAULT), tuning.LARGE_VAULT) / tuning.LARGE_VAULT),
         "impersonal": math.log((impersonal + tuning.BY_CHANCE) / (1 - impersonal + tuning.BY_CHANCE)),
-        "question": is_a_question(request),
+        "question": request.rstrip().endswith("?"),
         "general question": purpose is Purpose.FACTS and not is_personal(request) and not names_someone,
         # A small model works whatever it is sent into a letter or a post.
         "writing": purpose in (Purpose.WRITING, Purpose.EXACT),
@@ -31,11 +31,11 @@ def traits_of(
 def floor_for(traits: Mapping[str, float], fit: tuning.Fit, searched: int) -> float:
     if not traits:
         return tuning.ANY_SHARED_WORD
-    lowest = fit.lowest_floor + tuning.IN_A_NEW_VAULT * max(1 - searched / tuning.SMALL_VAULT, 0)
+    lowest = fit.lowest_floor + tuning.IN_A_NEW_VAULT * max(1 - searched / tuning.SMALL_VAULT, 0) ** 2
     return max(sum(weight * traits[name] for name, weight in fit.floor.items()), lowest)
 
 
-def shares(scores: Numbers) -> Numbers:
+def _shares(scores: Numbers) -> Numbers:
     """About how likely each is to be the one that is needed."""
     raised = np.exp(tuning.SHARPNESS * (scores - scores.max()))
     found: Numbers = raised / raised.sum()
@@ -47,4 +47,4 @@ def cut_for(best: Numbers, floor: float, fit: tuning.Fit, asking: Asking) -> flo
     if not len(best):
         return floor
     least = fit.least_share_for_advice if asking is Asking.ADVICE else fit.least_share
-    return max(floor, float(best.max() + math.log(least / shares(best).max()) / tuning.SHARPNESS))
+    return max(floor, float(best.max() + math.log(least / _shares(best).max()) / tuning.SHARPNESS))

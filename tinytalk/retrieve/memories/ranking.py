@@ -15,7 +15,7 @@ from tinytalk.language.words import content_words, stems
 from tinytalk.retrieve.keywords import Mask, Matches, Numbers, Rows
 from tinytalk.retrieve.meaning import Meaning
 from tinytalk.retrieve.memories import tuning
-from tinytalk.retrieve.memories.floor import cut_for, floor_for, shares, traits_of
+from tinytalk.retrieve.memories.floor import cut_for, floor_for, traits_of
 from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
 from tinytalk.retrieve.memories.restraint import uncalled_for
@@ -117,7 +117,6 @@ class Ranker:
         if self.meaning.static:
             shortlist = _shortlist(_sum(_weighed(rows, weights)), mask)
             rows["related words"] = self._related(index, shortlist, list(wanted.values()), worth, matches) * understood
-        rows["said together"] = self._said_together(index, _sum(_weighed(rows, weights)), mask.open & understood)
 
         impersonal, medical = map(subject.chance_of, (IMPERSONAL, MEDICAL))
         traits = traits_of(text, purpose, impersonal=impersonal, names_someone=known, searched=matches.searched)
@@ -137,19 +136,6 @@ class Ranker:
         if encoder:
             best = encoder.where_embedded(encoder.centred_cosines(self._vector(text), mask.known), best)
         return best
-
-    def _said_together(self, index: Index, scores: Numbers, among: Mask) -> Numbers:
-        """The shares of the best matches that were said in the same message as each row."""
-        gain, rows = np.zeros_like(scores), highest(scores, among, tuning.SHORTLIST)
-        if not len(rows):
-            return gain
-        for leader, share in zip(rows[: tuning.LEADERS], shares(scores[rows]), strict=False):
-            others = np.flatnonzero(among & (index.said == index.said[leader]))
-            others = others[others != leader]
-            # Two clauses are often halves of one thought, and more may be a list.
-            if 0 < len(others) < tuning.MOST_SAID_TOGETHER:
-                gain[others] += share / len(others) ** 0.5
-        return gain
 
     def _related(self, index: Index, rows: Rows, wanted: list[str], worth: Numbers, matches: Matches) -> Numbers:
         """For each word of the request that a passage lacks, the likeness of the nearest word that it has."""

@@ -27,64 +27,36 @@ class Fit:
 
 # Fitted: begin
 WITH_ENCODER = Fit(
-    weights={
-        "words": 0.145,
-        "meaning": 0.965,
-        "subject": 0.333,
-        "a limit": 0.159,
-        "related words": 0.101,
-        "said together": 0.201,
-    },
-    weights_for_facts={
-        "words": 0.388,
-        "meaning": 1.03,
-        "subject": 0.247,
-        "a limit": 0.162,
-        "related words": 0.413,
-        "said together": 0.199,
-    },
+    weights={"words": 0.148, "meaning": 0.965, "subject": 0.332, "a limit": 0.158, "related words": 0.099},
+    weights_for_facts={"words": 0.388, "meaning": 1.03, "subject": 0.246, "a limit": 0.162, "related words": 0.412},
     floor={
-        "base": 0.451,
-        "size": 0.098,
-        "impersonal": 0.129,
-        "question": 0.163,
+        "base": 0.453,
+        "size": 0.099,
+        "impersonal": 0.13,
+        "question": 0.165,
         "general question": 0.234,
         "writing": 0.187,
-        "names someone": -0.135,
+        "names someone": -0.137,
     },
-    lowest_floor=0.169,
+    lowest_floor=0.183,
     least_share=0.0041,
     least_share_for_advice=0.0346,
 )
 STATIC_ALONE = Fit(
-    weights={
-        "words": 0.433,
-        "meaning": 0.327,
-        "subject": 0.417,
-        "a limit": 0.149,
-        "related words": 0.27,
-        "said together": 0.211,
-    },
-    weights_for_facts={
-        "words": 0.565,
-        "meaning": 0.388,
-        "subject": 0.369,
-        "a limit": 0.146,
-        "related words": 0.579,
-        "said together": 0.222,
-    },
+    weights={"words": 0.432, "meaning": 0.33, "subject": 0.417, "a limit": 0.149, "related words": 0.265},
+    weights_for_facts={"words": 0.565, "meaning": 0.388, "subject": 0.369, "a limit": 0.146, "related words": 0.578},
     floor={
-        "base": 0.469,
-        "size": 0.058,
-        "impersonal": 0.097,
-        "question": 0.116,
+        "base": 0.471,
+        "size": 0.059,
+        "impersonal": 0.098,
+        "question": 0.117,
         "general question": 0.331,
-        "writing": 0.176,
-        "names someone": -0.07,
+        "writing": 0.177,
+        "names someone": -0.072,
     },
     lowest_floor=0.05,
     least_share=0.0066,
-    least_share_for_advice=0.0268,
+    least_share_for_advice=0.0267,
 )
 # Fitted: end
 
@@ -99,7 +71,7 @@ PASSED_ON = 0.95
 """The share of a replaced memory's score that its successor gets."""
 SMALL_VAULT, LARGE_VAULT = 50, 300
 """The floor rises with the number of passages, between these two."""
-IN_A_NEW_VAULT = 0.1
+IN_A_NEW_VAULT = 0.12
 """Added to the lowest floor while too little is known of what all memories share to take that off their scores."""
 SHORTLIST = 48
 LEADERS = 8
