@@ -28,7 +28,7 @@ class Fit:
 # Fitted: begin
 WITH_ENCODER = Fit(
     weights={"words": 0.148, "meaning": 0.965, "subject": 0.332, "a limit": 0.158, "related words": 0.099},
-    weights_for_facts={"words": 0.388, "meaning": 1.03, "subject": 0.246, "a limit": 0.162, "related words": 0.412},
+    weights_for_facts={"words": 0.388, "meaning": 1.029, "subject": 0.246, "a limit": 0.162, "related words": 0.412},
     floor={
         "base": 0.453,
         "size": 0.099,
@@ -38,13 +38,13 @@ WITH_ENCODER = Fit(
         "writing": 0.187,
         "names someone": -0.137,
     },
-    lowest_floor=0.183,
+    lowest_floor=0.185,
     least_share=0.0041,
     least_share_for_advice=0.0346,
 )
 STATIC_ALONE = Fit(
     weights={"words": 0.432, "meaning": 0.33, "subject": 0.417, "a limit": 0.149, "related words": 0.265},
-    weights_for_facts={"words": 0.565, "meaning": 0.388, "subject": 0.369, "a limit": 0.146, "related words": 0.578},
+    weights_for_facts={"words": 0.565, "meaning": 0.388, "subject": 0.369, "a limit": 0.145, "related words": 0.578},
     floor={
         "base": 0.471,
         "size": 0.059,
@@ -56,7 +56,7 @@ STATIC_ALONE = Fit(
     },
     lowest_floor=0.05,
     least_share=0.0066,
-    least_share_for_advice=0.0267,
+    least_share_for_advice=0.0269,
 )
 # Fitted: end
 
