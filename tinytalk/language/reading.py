@@ -22,6 +22,8 @@ __all__ = ["About", "Context", "Effect", "Kind", "Reader", "Reading", "Slot", "S
 LIKELY = 0.5
 
 _MAY_NOT_BE_NOW = 0.3
+_FOR_A_FACT = 0.0
+"""Added to the log odds of a token that may tell something, so that a doubtful fact gets a stretch of its own."""
 _LONGEST_READ = 20_000
 _A_TASK_OF_THEIR_OWN = 6
 """So many words in the person's own voice end a role-play that nobody said was over."""
@@ -137,7 +139,9 @@ class Context:
         if self.in_a_scene and not moved_on:
             return self
         if subjects := reading.subjects:
-            return Context(reading.text, subject=only_one(subjects))
+            # A trip or a project goes by several names, and two people do not.
+            one_thing = reading.main.about in (About.TRIP, About.PROJECT)
+            return Context(reading.text, subject=subjects[0] if one_thing else only_one(subjects))
         follows_up = len(reading.text.split()) <= _A_FOLLOW_UP or any(s.leans >= LIKELY for s in reading.told)
         return Context(reading.text, subject=self.subject * follows_up)
 
@@ -187,7 +191,7 @@ def load_reader(report: Report, threads: int | None = None) -> Reader:
 def _starts(text: str, tags: "Tags") -> list[int]:
     """The likeliest division into stretches of one kind each, by Viterbi's method."""
     begins = tags.marks[:, _MARK_AT[Mark.BEGINS]].clip(0.02, 0.999)
-    fits = np.log(tags.kind + 1e-6) / 2
+    fits = (np.log(tags.kind + 1e-6) + _FOR_A_FACT * np.isin(list(Kind), TELLING)) / 2
     best, cuts = fits[0], [[0]] * len(Kind)
     for at, ((_, last_end), (start, _)) in enumerate(pairwise(tags.spans), 1):
         if _WORD.search(text, last_end, start):

@@ -81,8 +81,11 @@ def compare(old: Told, new: Told, reader: Reader) -> Comparison:
     outdated = effect[Effect.OUTDATES]
     if effect[Effect.SAME] >= LIKELY:
         return Comparison(Relation.SAME, "the reader takes them to mean the same", effect[Effect.SAME])
-    if _may_outdate(old, reader.read(new.text), effect):
-        evidence = _one_thing(old, new, reader, outdated)
+    earlier, later = reader.read(old.text), reader.read(new.text)
+    slot = _shared_slot(earlier, later, reader)
+    if slot or _may_outdate(old, later, effect):
+        evidence = f"both give the {slot}" if slot else _one_thing(old, new, reader, outdated)
+        outdated = 1.0 if slot else outdated
         if evidence and not _says_more(old, new, reader):
             return Comparison(Relation.REPLACES, evidence, outdated)
         return Comparison(Relation.ASK, "the reader takes it for a change", outdated)
@@ -99,6 +102,15 @@ def is_news(old: Told, new: Told, reader: Reader) -> bool:
     # "My brother lives in Ghent too" is the same fact about someone else.
     anothers = earlier.about is About.ME and later.about is About.PERSON and earlier.slot is later.slot is not Slot.NONE
     return relation is not Relation.UNRELATED and not (anothers and relation in (Relation.LATER_NEWS, Relation.SAME))
+
+
+def takes_the_slot(earlier: Reading, later: Reading, reader: Reader) -> bool:
+    """Of two statements that fill one slot: the later gives another value, and not just a second one in passing."""
+    value = set(terms(later.main.value))
+    if value <= set(terms(earlier.text)) or set() < set(terms(earlier.main.value)) <= value:
+        return False
+    plainly = later.has(Kind.CHANGE) or len(set(terms(later.text)) - value - _COMMON_VERBS) <= 1
+    return plainly or reader.effect(earlier.text, later.text)[Effect.OUTDATES] >= LIKELY
 
 
 def changed_keys(old: Told, new: Told) -> list[str]:
@@ -132,7 +144,7 @@ def _doubt_on_a_key(key: str, old: Told, new: Told, reader: Reader) -> str:
         return "it may not hold now"
     if key == "name" and not _SAYS_IT_IS_A_NAME.search(new.text):
         return "it does not say that it is a name"
-    if key in _ONE_AT_A_TIME and all(stretch.slots[Slot.NONE] >= LIKELY for stretch in held):
+    if key in _ONE_AT_A_TIME and all(each.slots[Slot.NONE] >= LIKELY and not each.value for each in held):
         return f"it may not give the {key}"
     if key.partition("_")[0] in KIN and reading.main.kind is not Kind.CHANGE:
         return "one can have two such relatives"
@@ -149,8 +161,6 @@ def _one_thing(old: Told, new: Told, reader: Reader, outdated: float) -> str:
     stands = _holds_now(earlier) or earlier.main.kind is Kind.PLAN
     if not (stands and _holds_now(later) and _subject(earlier) == _subject(later)):
         return ""
-    if slot := _shared_slot(earlier.main, later.main):
-        return f"both give the {slot}"
     if outdated < _AGREES:
         return ""
     was, now = (set(terms(" ".join(stretch.words for stretch in each.told))) for each in (earlier, later))
@@ -182,11 +192,13 @@ def _subject(reading: Reading) -> set[str]:
     return set(terms(" ".join(reading.subjects) or reading.text))
 
 
-def _shared_slot(earlier: Stretch, later: Stretch) -> Slot | None:
+def _shared_slot(earlier: Reading, later: Reading, reader: Reader) -> Slot | None:
     """A name is left to its key, since so much else is worded like one."""
-    one_at_a_time = later.slot is earlier.slot and later.slot in _ONE_AT_A_TIME
-    plain = all(each.value and each.now and each.about is About.ME for each in (earlier, later))
-    return later.slot if one_at_a_time and plain else None
+    slot = later.main.slot
+    mine_now = all(each.value and each.now and each.about is About.ME for each in (earlier.main, later.main))
+    sure = slot in _ONE_AT_A_TIME and min(earlier.main.slots[slot], later.main.slots[slot]) >= _AGREES
+    plain = mine_now and sure and not (earlier.headed or later.headed)
+    return slot if plain and takes_the_slot(earlier, later, reader) else None
 
 
 def _are_opposites(old: str, new: str) -> bool:

@@ -10,13 +10,13 @@ from tinytalk.domain.policy import Audience, authority, not_yet, over
 from tinytalk.domain.receipt import Outcome
 from tinytalk.language import dates
 from tinytalk.language.english import ENGLISH
-from tinytalk.language.facts.statements import read_facts, same_value
+from tinytalk.language.facts.statements import read_facts
 from tinytalk.language.instructions.kinds import is_about_every_reply, is_instruction
-from tinytalk.language.reading import LIKELY, Effect, Kind, Reading
+from tinytalk.language.reading import LIKELY, Kind, Reading
 from tinytalk.language.sameness import gist, telltale
 from tinytalk.language.secrets import holds_secret
 from tinytalk.language.statements import Statement
-from tinytalk.memory.change import Comparison, Relation, Words, changed_keys
+from tinytalk.memory.change import Comparison, Relation, Words, changed_keys, takes_the_slot
 from tinytalk.memory.division import Division, parts_of
 from tinytalk.memory.judge import Change, Judge, change_to
 from tinytalk.memory.keying import key_for
@@ -135,12 +135,7 @@ def _prepare(
 
 def _adds_to_its_slot(reading: Reading, key: str, peers: Sequence[Memory], judge: Judge) -> bool:
     """The job that is known, in other words, or a second one. Given the key, it would pass for a rival value."""
-    return any(
-        judge.reader.effect(m.text, reading.text)[Effect.OUTDATES] < LIKELY
-        or same_value(judge.reader.read(m.text).main.value, reading.main.value)
-        for m in peers
-        if key in m.values
-    )
+    return any(not takes_the_slot(judge.reader.read(m.text), reading, judge.reader) for m in peers if key in m.values)
 
 
 def _copies(save: _Save, rivals: Sequence[Memory]) -> list[Memory]:

@@ -73,6 +73,8 @@ def occasions(text, now):
         ("talk on 23 March at 6pm GMT-3", "23/3 21:00"),
         ("talk on 23 March at 6pm local time", "23/3 18:00"),
         ("talks on 23 March at 10am and 6pm Tokyo time", "23/3 01:00, 23/3 09:00"),
+        ("call on 23 March at 6pm Tokyo", "23/3 09:00"),
+        ("call at 8pm in Sydney on 23 March", "23/3 09:00"),
         ("remind me in an hour and a half to leave", "11/3 11:30"),
         ("remind me in 1 hour 20 minutes to leave", "11/3 11:20"),
         ("remind me in 3 days to take the cake out", "14/3"),

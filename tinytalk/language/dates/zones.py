@@ -30,6 +30,9 @@ ZONES = {
 }
 _OFFSET = r"(?: ?\(?(?:utc|gmt) ?| ?(?=\+\d\d:?\d\d)| (?=-\d\d:?00\b))([+-]) ?(\d\d?)(?::?([0-5]\d))?\b\)?"
 _BY_PLACE = r",? \(?(?:in )?([a-z]+(?: [a-z]+){0,2}?)(?: standard| daylight)? time\b\)?"
+_BY_PLACE_ALONE = r" \(?(?:in )?([a-z]+(?: [a-z]+)??)\)?(?=[,.;!]|$| (?:on|to|for|today|tomorrow|next|this|every)\b)"
+_PEOPLED = ("Africa/", "America/", "Asia/", "Australia/", "Europe/")
+"""Elsewhere, zones have names such as Christmas, Easter and Reunion."""
 _BY_LETTERS = r" ?\(?((?!la\b)[a-z]{2,4}|eastern|pacific)\b\)?"
 
 
@@ -43,6 +46,8 @@ def zone_after(text: str, at: int) -> tuple[str | None, int]:
         return zone, found.end()
     if (found := pattern(_BY_LETTERS).match(text, at)) and found[1] in ZONES:
         return None if found[1].upper() in system.tzname else ZONES[found[1]], found.end()
+    if (found := pattern(_BY_PLACE_ALONE).match(text, at)) and _places().get(found[1], "").startswith(_PEOPLED):
+        return _places()[found[1]], found.end()
     return None, at
 
 
