@@ -1,10 +1,10 @@
 from datetime import datetime
 
 import pytest
-from tinytalk.language.standalone import Statement
 
 from tests.tui.driving import answered, git, hides, on_screen, say, shows, until, write_memory
 from tinytalk.ingest.documents.origins import Origin
+from tinytalk.language.statements import Statement
 
 
 def statuses(pilot):

@@ -8,7 +8,6 @@ from dataclasses import replace
 from datetime import datetime
 
 import pytest
-from tinytalk.language.standalone import Statement
 
 from tests.tui.driving import Scripted, shows, started, write_memory
 from tinytalk.chat.offers import FIRST_OFFER
@@ -18,6 +17,7 @@ from tinytalk.domain.memory import Memory, Status
 from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.domain.transcript import Transcript, Utterance
 from tinytalk.domain.verdict import Reason, Scores, Verdict
+from tinytalk.language.statements import Statement
 from tinytalk.models import catalogue
 from tinytalk.prompt.attached import Extent, Seen
 from tinytalk.prompt.budget import Budget, Part

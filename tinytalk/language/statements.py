@@ -10,8 +10,8 @@ from tinytalk.language.reading import LIKELY, About, Context, Kind, Reader, Read
 from tinytalk.language.sameness import gist
 from tinytalk.language.secrets import holds_secret
 
-_WORTH_OFFERING, _BESIDE_ANOTHER = 0.55, 0.4
-_SURELY_APART = 0.65
+_WORTH_OFFERING, _BESIDE_ANOTHER = 0.35, 0.4
+_SURELY_APART = 0.85
 """A doubtful cut would leave half a fact in each memory."""
 _MAY_LEAN, _SURELY_LEANS = 0.15, 0.85
 _A_JOINT = 2
