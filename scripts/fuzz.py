@@ -21,10 +21,6 @@ from tinytalk.vault.files.defaults import Defaults
 atheris = importlib.import_module("atheris")
 
 with atheris.instrument_imports(include=["tinytalk"]):
-    from tinytalk.language.noticing import notice
-    from tinytalk.language.reader.loading import load_reader
-    from tinytalk.memory.reversals import find_change
-
     from tinytalk.chat.commands import COMMANDS, is_command
     from tinytalk.chat.commands.call import split_command, split_options
     from tinytalk.domain.memory import Memory
@@ -32,10 +28,15 @@ with atheris.instrument_imports(include=["tinytalk"]):
     from tinytalk.domain.verdict import Reason, Verdict
     from tinytalk.errors import TinyTalkError
     from tinytalk.language.facts.keys import describe_key, normal_key
-    from tinytalk.language.facts.statements import read_facts, split_clauses
+    from tinytalk.language.facts.statements import read_facts
     from tinytalk.language.instructions.kinds import is_about_every_reply, task_of_instruction
+    from tinytalk.language.intents.forget_requests import read_forget
+    from tinytalk.language.intents.memory_talk import read_search
     from tinytalk.language.intents.questions import asks_about_past, read_question
-    from tinytalk.language.intents.save_requests import read_forget, read_request, read_search
+    from tinytalk.language.intents.save_requests import read_request
+    from tinytalk.language.reading import Reader
+    from tinytalk.language.statements import split
+    from tinytalk.memory.change import Words, compare
     from tinytalk.prompt.holding import Hold
     from tinytalk.prompt.rules import rules_for
     from tinytalk.vault.files import front_matter, memory_file, transcripts
@@ -53,8 +54,6 @@ def statements(data: bytes) -> None:
     facts = read_facts(text)
     assert all(fact.subject and fact.relation and fact.value for fact in facts), facts
     keys = {fact.key for fact in facts if fact.key}
-    parts = split_clauses(text)
-    assert keys <= {fact.key for part in parts for fact in read_facts(part)}, parts
     assert all(describe_key(normal_key(key)) for key in keys), keys
 
 
@@ -78,9 +77,8 @@ def requests(data: bytes) -> None:
 
 def changes(data: bytes) -> None:
     old, _, new = _text(data).partition("\n")
-    find_change(new, [(Memory(id="old", path="old.md", text=old, owner="noor"), 0.0)], None)
-    noticed = notice(new, load_reader(None, None)).statements
-    assert all(statement.text[-1] in new for statement in noticed)
+    compare(Words(old), Words(new), Reader(None))
+    assert not new.strip() or all(each.text for each in split(new.strip(), Reader(None)))
 
 
 def commands(data: bytes) -> None:

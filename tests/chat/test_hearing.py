@@ -56,6 +56,12 @@ def test_what_is_forgotten_leaves_the_message_shown_with_another_offer(home):
     assert "psoriasis" not in waiting
 
 
+def test_a_secret_that_no_word_names_is_not_offered_or_stored(home):
+    assert not home.say("for the pension site I use Quince4471!").suggestions
+    home.close()
+    assert not any(b"Quince4471" in content for content in home.files().values())
+
+
 def test_the_household_is_in_every_prompt(home):
     home.remember("I live with my wife and our two sons.")
     home.remember("I collect fossils.")

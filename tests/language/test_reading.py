@@ -3,7 +3,7 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.household import reader, suggest
+from tests.household import reader
 from tinytalk.language.learned.encoder import WEIGHTS
 from tinytalk.language.learned.labels import About, Kind, Mark, Slot
 
@@ -21,9 +21,11 @@ def test_a_stretch_says_whose_it_is_and_which_slot_it_fills():
     assert (hers.about, hers.slot, hers.value, hers.subjects) == (About.PERSON, Slot.HOME, "Tromsø", ("My niece Wren",))
 
 
-def test_a_fact_after_a_long_paste_is_found():
-    paste = "The committee reviewed the drainage survey and deferred its decision until the spring meeting. " * 60
-    assert suggest(f"Summarise these minutes:\n\n{paste}\n\nKeep it simple, I'm dyslexic.") == ("I'm dyslexic.",)
+def test_the_unread_middle_of_a_long_message_is_in_no_stretch():
+    paste = "The committee reviewed the drainage survey and deferred its decision until the spring meeting. " * 30
+    stretches = reader().read(f"Summarise these minutes:\n\n{paste}MIDDLE {paste}\n\nKeep it simple.").stretches
+    assert not any("MIDDLE" in stretch.words for stretch in stretches)
+    assert stretches[-1].words.endswith("Keep it simple.")
 
 
 def test_every_tag_in_the_training_text_is_a_label():

@@ -46,7 +46,8 @@ def heeded(intent: Intent, reading: Reading, context: Context) -> Intent:
     if request is None or _is_meant(request, reading, context):
         return intent
     pasted = not (context.in_a_scene or any(stretch.own_voice for stretch in reading.across(request.statement)))
-    return Intent(text=intent.text, asked=intent.text, may_save=None if pasted else request.statement)
+    unheeded = Intent(text=intent.text, asked=intent.text)
+    return unheeded if pasted else replace(unheeded, may_save=request.statement, plan=intent.plan)
 
 
 def _is_meant(request: SaveRequest, reading: Reading, context: Context) -> bool:
@@ -55,7 +56,7 @@ def _is_meant(request: SaveRequest, reading: Reading, context: Context) -> bool:
         return request.opens or alone
     said = reading.across(request.statement)
     own = any(stretch.own_voice for stretch in said)
-    asks_to_save = reading.chance(Kind.SAVE) >= _MAY_BE
+    asks_to_save = reading.chance(Kind.SAVE) >= _MAY_BE or (bool(request.aside) and reading.has(Kind.FORGET))
     if request.opens and not context.in_a_scene:
         # "Remember that song from the advert? What was it called?" only leads up to its question.
         return asks_to_save or not request.rest or reading.main.telling >= _MAY_BE

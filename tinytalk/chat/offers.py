@@ -15,7 +15,7 @@ from tinytalk.language.intents.memory_talk import promises_to_remember
 from tinytalk.language.intents.save_options import SaveRequest
 from tinytalk.language.reading import Context, Kind, Reading
 from tinytalk.language.secrets import holds_secret
-from tinytalk.language.statements import Statement, worth_keeping
+from tinytalk.language.statements import Statement
 from tinytalk.memory import forgetting, receipts
 from tinytalk.memory.plan import SaveOptions
 from tinytalk.memory.service import MemoryService
@@ -41,7 +41,7 @@ def offers_in(text: str, memory: MemoryService, conversation: Conversation) -> t
     if read_forget(text):
         return ()
     reading, context = read(text, memory, conversation)
-    offers = _to_offer(worth_keeping(reading, context), text, memory)
+    offers = _to_offer(memory.notice(reading, context), text, memory)
     finished = finishing.heard(reading, offers, memory, may_write=False)
     return _texts(finished.other_news if finished else offers)
 
@@ -57,9 +57,9 @@ def with_offers(
         return replace(turn, off_record=True)
     if reading.has(Kind.FORGET):
         return replace(turn, memory=forgetting.only_hinted(intent.text, memory))
-    told = [replace(each, said=turn.time) for each in worth_keeping(reading, context)]
+    told = [replace(each, said=turn.time) for each in memory.notice(reading, context)]
     offers, secret = _to_offer(told, intent.text, memory), _has_a_secret(told, intent.text)
-    turn = replace(turn, secrets=tuple(each.text for each in told if each.secret and not holds_secret(each.text)))
+    turn = replace(turn, secrets=_unnamed_secrets(told))
     if finished := finishing.heard(reading, offers, memory, may_write=not conversation.unsaved):
         turn = _having_saved(turn, finished.receipt, ())
         return (
@@ -82,9 +82,9 @@ def beside_a_save(request: SaveRequest, turn: Turn, memory: MemoryService, conve
         missed = f"Nothing was forgotten. Say {quoted(forget)} in a message of its own."
         return replace(turn, warnings=(*turn.warnings, missed))
     besides = "\n\n".join(filter(None, (request.aside, request.rest)))
-    if not besides or turn.private or turn.suggestions:
+    if not besides or request.private or turn.suggestions:
         return turn
-    told = [replace(each, said=turn.time) for each in worth_keeping(*read(besides, memory, conversation))]
+    told = [replace(each, said=turn.time) for each in memory.notice(*read(besides, memory, conversation))]
     if _has_a_secret(told, besides):
         return turn
     return _offering(turn, _to_offer(told, besides, memory), besides, memory, conversation)
@@ -108,6 +108,12 @@ def _offering(
 
 def _has_a_secret(told: Sequence[Statement], message: str) -> bool:
     return holds_secret(message) or any(each.secret for each in told)
+
+
+def _unnamed_secrets(told: Sequence[Statement]) -> tuple[str, ...]:
+    """Those that only the reader finds: "for the bank I use Zebra77!". The words round one may stay."""
+    found = (each.text.split() for each in told if each.secret and not holds_secret(each.text))
+    return tuple(word.rstrip(".,") for words in found for word in words[2:] if any(map(str.isdigit, word)))
 
 
 def _to_offer(told: Sequence[Statement], message: str, memory: MemoryService) -> list[Statement]:

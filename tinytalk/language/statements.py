@@ -17,6 +17,7 @@ _MAY_LEAN, _SURELY_LEANS = 0.15, 0.85
 _A_JOINT = 2
 """So few words between two facts only join them."""
 _A_SHORT_LINE, _LONGEST_CUT, _MOST_LINES = 60, 600, 500
+_FENCE = "```"
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)])\s+")
 _SENTENCE_ENDS = tuple(".!?。！？")
 _LOOSE_ENDS = " \n\t,;:-–—，、；"
@@ -50,7 +51,9 @@ def worth_keeping(reading: Reading, context: Context) -> list[Statement]:
     """What an ordinary message tells of the person's life."""
     if reading.telling + reading.main.telling < 2 * _WORTH_OFFERING or reading.has(Kind.FORGET):
         return []
-    wanted = [stretch for stretch in reading.stretches if stretch.telling >= _BESIDE_ANOTHER] or [reading.main]
+    prose = [_before_code(each) for each in reading.stretches if not reading.text.count(_FENCE, 0, each.start) % 2]
+    least = min(_BESIDE_ANOTHER, reading.main.telling)
+    wanted = [stretch for stretch in prose if stretch.telling >= least and stretch.words]
     runs: list[_Run] = []
     for stretch in wanted:
         label = _label(stretch, reading, context.subject)
@@ -59,6 +62,10 @@ def worth_keeping(reading: Reading, context: Context) -> list[Statement]:
         elif run := _with_what_it_needs(stretch, reading, label):
             runs = [*(each for each in runs if each.end <= run.start), run]
     return list({gist((each := _statement(run, reading)).text): each for run in runs}.values())
+
+
+def _before_code(stretch: Stretch) -> Stretch:
+    return replace(stretch, words=stretch.words.partition(_FENCE)[0].rstrip())
 
 
 def split(text: str, reader: Reader) -> list[Statement]:

@@ -20,6 +20,7 @@ from tinytalk.language.vocabulary import KIN, LANGUAGES, MONTHS, NUMBERS, PEOPLE
 from tinytalk.language.words import stems, terms, words
 
 _ONE_AT_A_TIME = (Slot.PRONOUNS, Slot.HOME, Slot.JOB, Slot.EMPLOYER, Slot.AGE)
+_WORK = frozenset({"job", "employer"})
 _AN_ITEM, _NO_ROOM_FOR_TALK = 3, 12
 _AS_A_CHANGE, _AGREES, _SURE = 0.25, 0.7, 0.9
 _RELATED = 0.5
@@ -29,6 +30,7 @@ _LANGUAGES = frozenset(stems(sorted(LANGUAGES)))
 _EXACT_KEYS = ("password", "passphrase", "passcode", "token", "_key")
 """Where letter case and punctuation are part of the value."""
 _SAYS_IT_IS_A_NAME = re.compile(r"\b(?:name[ds]?|call(?:ed)?|goes by|go by|known as)\b", re.I)
+_FIGURE = re.compile(r"(?<![\w.])\d+(?:[.:]\d+)*")
 _JOINT = re.compile(r"[,;.!?] |\n| (?:and|but|with|plus|&) ", re.I)
 
 
@@ -75,6 +77,13 @@ def compare(old: Told, new: Told, reader: Reader) -> Comparison:
         return Comparison(relation, doubt or f"both give the {describe_key(changed[0])}")
     if gist(old.text) == gist(new.text):
         return Comparison(Relation.SAME, "the words are the same")
+    if (
+        old.values
+        and new.values
+        and old.values.keys().isdisjoint(new.values)
+        and not {*old.values, *new.values} <= _WORK
+    ):
+        return Comparison(Relation.UNRELATED, "they give different things", 0.0)
     if _are_opposites(old.text, new.text):
         return Comparison(Relation.REPLACES, "it says the opposite")
     effect = reader.effect(old.text, new.text)
@@ -113,6 +122,15 @@ def takes_the_slot(earlier: Reading, later: Reading, reader: Reader) -> bool:
     return plainly or reader.effect(earlier.text, later.text)[Effect.OUTDATES] >= LIKELY
 
 
+def revises_a_figure(old: str, new: str, reader: Reader) -> bool:
+    """ "The Visa statement says 3100" revises "I owe 2400 on the Visa"."""
+    was, now = (set(_FIGURE.findall(text.replace(",", ""))) for text in (old, new))
+    comparable = any(abs(len(one) - len(other)) < 2 for one in now - was for other in was - now)
+    if not (comparable and _things(old) & _things(new)):
+        return False
+    return reader.effect(old, new)[Effect.OUTDATES] >= _AS_A_CHANGE
+
+
 def changed_keys(old: Told, new: Told) -> list[str]:
     """The keys to which the two give different values."""
 
@@ -123,12 +141,13 @@ def changed_keys(old: Told, new: Told) -> list[str]:
 
 
 def _may_outdate(old: Told, later: Reading, effect: Mapping[Effect, float]) -> bool:
-    """It takes less if the new statement reports a change, and more if it does not hold now."""
+    """It takes less if the new statement reports a change, and one that does not hold now outdates nothing."""
     if not later.has(Kind.CHANGE):
-        return effect[Effect.OUTDATES] >= (LIKELY if _holds_now(later) else _SURE)
+        return effect[Effect.OUTDATES] >= LIKELY and (_holds_now(later) or later.main.kind is Kind.PLAN)
     named, known = _things(later.text), _things(old.text)
     in_its_words = bool(named & known) and len(named - known) <= 1 and effect[Effect.BOTH_TRUE] < _SURE
-    return in_its_words or effect[Effect.OUTDATES] >= _AS_A_CHANGE
+    one_swapped = len(named - known) == len(known - named) == 1 and terms(later.text)[:2] == terms(old.text)[:2]
+    return in_its_words or one_swapped or effect[Effect.OUTDATES] >= _AS_A_CHANGE
 
 
 def _things(text: str) -> set[str]:
@@ -140,7 +159,8 @@ def _doubt_on_a_key(key: str, old: Told, new: Told, reader: Reader) -> str:
     """Why a shared key is not evidence enough, if it is not."""
     reading, value = reader.read(new.text), new.values[key]
     held = reading.across(value)
-    if not all(stretch.now or stretch.kind is Kind.PLAN for stretch in held):
+    bare = not reading.unread and len(terms(new.text)) <= len(terms(key)) + 2 and new.text.rstrip(".").endswith(value)
+    if not (bare or all(stretch.now or stretch.kind is Kind.PLAN for stretch in held)):
         return "it may not hold now"
     if key == "name" and not _SAYS_IT_IS_A_NAME.search(new.text):
         return "it does not say that it is a name"

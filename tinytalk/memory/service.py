@@ -14,7 +14,7 @@ from tinytalk.domain.policy import Audience
 from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.domain.verdict import STANDING, Selection, Verdict
 from tinytalk.language.intents.questions import Question, asks_about_past
-from tinytalk.language.reading import Context, Reader, load_reader
+from tinytalk.language.reading import Context, Reader, Reading, load_reader
 from tinytalk.language.statements import Statement, split, worth_keeping
 from tinytalk.memory import edit, receipts, save, settle, tidying
 from tinytalk.memory.agenda import Agenda, agenda, due, read_days
@@ -23,6 +23,7 @@ from tinytalk.memory.inbox import Inbox
 from tinytalk.memory.judge import LONGEST_COMPARED, Judge
 from tinytalk.memory.opening import open_vault
 from tinytalk.memory.plan import SaveOptions, copies_of
+from tinytalk.memory.revisions import new_figures
 from tinytalk.memory.ringing import Bell
 from tinytalk.memory.settle import OpenQuestion, Side
 from tinytalk.memory.tidying import LikelyPair
@@ -38,6 +39,7 @@ from tinytalk.vault.history.timeline import Period
 if TYPE_CHECKING:
     from tinytalk.retrieve.conversations.search import ConversationSearch
 
+_MOST_COMPARED = 3
 _NEAR = 0.45
 
 
@@ -173,6 +175,17 @@ class MemoryService:
         if all(receipt.outcome is not Outcome.NOT_SAVED for receipt in made):
             self.inbox.remove(offers)
         return receipts.combined(made)
+
+    def notice(self, reading: Reading, context: Context) -> list[Statement]:
+        """What a message tells, by itself or as a new figure for a memory or an offer."""
+
+        def near(sentence: str) -> list[str]:
+            own = [m for m in self.known() if m.status is not Status.SUPERSEDED and m.source is not Source.IMPORTED]
+            nearest = self.ready_retriever().nearest(self.snapshot, sentence, own, _MOST_COMPARED)
+            offered = self.inbox.waiting()[-_MOST_COMPARED:]
+            return [*(memory.text for memory, _ in nearest if not memory.private), *(offer.text for offer in offered)]
+
+        return worth_keeping(reading, context) or new_figures(reading, context, self.reader(), near)
 
     def worth_keeping(self, message: str) -> tuple[str, ...]:
         """What a message tells of the speaker's life, secrets apart."""
