@@ -97,7 +97,7 @@ def test_check_names_file_and_line_and_changes_nothing(home):
 def test_doctor_proves_each_stage_and_fails_on_a_fault(home):
     home.remember("I keep bees.")
     done = home.run("doctor", "--window", "512")
-    assert (done.returncode, done.stdout.count("ok  ")) == (0, 5), done.stdout
+    assert (done.returncode, done.stdout.count("ok  ")) == (0, 6), done.stdout
     home.write(".git/index.lock", "")
     done = home.run("doctor", "--window", "512")
     assert done.returncode == 1

@@ -57,6 +57,7 @@ def test_a_move_keeps_the_family_that_an_old_memory_holds(home):
         ("my son is allergic to eggs and milk", "my son has outgrown the egg allergy", "my son is allergic to milk"),
         ("I have a cat called Miso and a rabbit called Bun", "I no longer have the rabbit", "I have a cat called Miso"),
         ("I play squash, golf and chess.", "i gave up golf", "I play squash and chess"),
+        ("noa is allergic to wasps and ben doesnt eat pork", "ben eats pork now", "noa is allergic to wasps"),
         ("my names kiran, im 41", "im 42 now", "my names kiran"),
         ("My brother Tom doesnt eat meat", "Tom eats meat now", "My brother Tom"),
     ],

@@ -134,7 +134,7 @@ def _passed_over(intent: Intent, reading: Reading, offers: Sequence[Statement], 
     how = f"/keep saves {quoted(offers[0].text)}." if offers else "To save something, say “Remember this: …”."
     if intent.update:
         return receipts.not_saved("Nothing was updated. Say what is true now, in full: “Remember this: …”.")
-    if intent.may_save or reading.has(Kind.SAVE):
+    if intent.may_save or (reading.chance(Kind.SAVE) >= _SURELY_ASKS and " " in reading.text):
         return receipts.not_saved(f"If that was a request to remember, it was not carried out. {how}")
     return receipts.not_saved(f"The reply says that it will remember, but it cannot. {how}") if promised else None
 

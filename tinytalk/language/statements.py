@@ -159,7 +159,8 @@ def _is_bound(stretch: Stretch, reading: Reading) -> bool:
     one_sentence = not reading.text[last.start : stretch.start].rstrip().endswith(_SENTENCE_ENDS)
     qualified = not last.now and last.kind is not Kind.PLAN and "\n" not in reading.text[last.end : stretch.start]
     under_a_heading = ": " in reading.text[earlier[0].start : stretch.start].rpartition("\n")[2]
-    return stretch.apart < _SURELY_APART or (one_sentence and (qualified or under_a_heading))
+    apart = max(each.apart for each in reading.stretches if last.end <= each.start <= stretch.start)
+    return apart < _SURELY_APART or (one_sentence and (qualified or under_a_heading))
 
 
 def _touches(text: str, run: _Run, stretch: Stretch) -> bool:

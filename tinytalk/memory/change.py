@@ -164,7 +164,7 @@ def _doubt_on_a_key(key: str, old: Told, new: Told, reader: Reader) -> str:
         return "it may not hold now"
     if key == "name" and not _SAYS_IT_IS_A_NAME.search(new.text):
         return "it does not say that it is a name"
-    if key in _ONE_AT_A_TIME and all(each.slots[Slot.NONE] >= LIKELY and not each.value for each in held):
+    if key in _ONE_AT_A_TIME and all(each.slots[Slot.NONE] >= LIKELY for each in held):
         return f"it may not give the {key}"
     if key.partition("_")[0] in KIN and reading.main.kind is not Kind.CHANGE:
         return "one can have two such relatives"

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from tinytalk.domain.memory import Draft, Memory, Status
 from tinytalk.language.facts.statements import job_and_employer, read_facts
 from tinytalk.language.lists import read_listing
-from tinytalk.language.reading import Effect, Kind, Reader, Reading
+from tinytalk.language.reading import LIKELY, Effect, Kind, Reader, Reading
 from tinytalk.language.statements import split
 from tinytalk.language.vocabulary import KIN
 from tinytalk.language.words import terms, words
@@ -36,14 +37,24 @@ class Division:
 def parts_of(memory: Memory, reader: Reader) -> list[str]:
     """Cut eagerly: here a needless cut leaves a scrap, and a missed one loses a fact."""
     facts = [part.text for part in split(memory.text, reader)]
-    cut = (_SPEAKS_AGAIN.split(fact) if _is_plain_facts(reader.read(fact)) else [fact] for fact in facts)
-    return [half for parts in cut for part in parts for half in job_and_employer(part)]
+    return [half for fact in facts for part in _cut(reader.read(fact)) for half in job_and_employer(part)]
+
+
+def _cut(reading: Reading) -> list[str]:
+    """Wherever a new subject begins, however doubtful the reader is of a cut there."""
+    if not _is_plain_facts(reading):
+        return [reading.text]
+    named = [(a.end, b.start) for a, b in pairwise(reading.told) if b.subjects and b.leans < LIKELY]
+    edges = [0, *(at for gap in named if len(reading.text[slice(*gap)].split()) < 2 for at in gap), len(reading.text)]
+    pieces = (reading.text[start:end].rstrip(",; ") for start, end in zip(edges[::2], edges[1::2], strict=True))
+    return [part for piece in pieces for part in _SPEAKS_AGAIN.split(piece)]
 
 
 def _is_plain_facts(reading: Reading) -> bool:
     """With no condition, heading or talk that a cut would leave behind."""
     plain = all(stretch.now and stretch.kind is not Kind.CHANGE for stretch in reading.told)
-    return plain and not reading.headed and "\n" not in reading.text and bool(_SPEAKS.match(reading.text))
+    opens_with_a_subject = bool(_SPEAKS.match(reading.text)) or reading.text.startswith(tuple(reading.subjects))
+    return plain and opens_with_a_subject and not reading.headed and "\n" not in reading.text
 
 
 def divide(old: Memory, news: str, reader: Reader) -> Division:

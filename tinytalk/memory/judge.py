@@ -14,7 +14,7 @@ LONGEST_COMPARED = 600
 """A longer text is a note: it outdates nothing, and no one sentence outdates it."""
 
 _WORTH_DIVIDING = 0.9
-"""The most chance of being unrelated at which a memory's facts are still compared one by one."""
+"""The most chance of being unrelated at which the facts of any but the nearest memory are still compared one by one."""
 _FURTHER_OFF = (0.0, 0.7, 0.85, 0.9, 0.9, 0.9)
 """Among many memories some look outdated by chance, so each that is less near takes a surer reader."""
 
@@ -44,7 +44,7 @@ class Judge:
         near = [old for old, _ in self.nearest(new.text, among, 2 * len(_FURTHER_OFF)) if _comparable(old, new.text)]
         found = []
         for old, least in zip(near, _FURTHER_OFF, strict=False):
-            if self.reader.effect(old.text, new.text)[Effect.UNRELATED] > _WORTH_DIVIDING:
+            if least and self.reader.effect(old.text, new.text)[Effect.UNRELATED] > _WORTH_DIVIDING:
                 continue
             change = change_to(old, new, self.reader)
             if change.comparison.outdates and change.comparison.chance >= least:

@@ -30,6 +30,6 @@ def _misleads(reading: Reading, worded: Mapping[str, str]) -> bool:
         held = reading.across(value)
         if key in PROFILE_KEYS and (reading.headed or not any(stretch.now for stretch in held)):
             return True
-        if key in list(Slot) and all(each.slots[Slot.NONE] >= _SURE and not each.value for each in held):
+        if key in list(Slot) and all(each.slots[Slot.NONE] >= _SURE for each in held):
             return True
     return False
