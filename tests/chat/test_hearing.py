@@ -62,6 +62,10 @@ def test_a_secret_that_no_word_names_is_not_offered_or_stored(home):
     assert not any(b"Quince4471" in content for content in home.files().values())
 
 
+def test_a_setting_is_no_secret(home):
+    assert not home.remember("the option min_pool_size has to be above 2.").private
+
+
 def test_the_household_is_in_every_prompt(home):
     home.remember("I live with my wife and our two sons.")
     home.remember("I collect fossils.")

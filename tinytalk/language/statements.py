@@ -17,6 +17,8 @@ _MAY_LEAN, _SURELY_LEANS = 0.15, 0.85
 _A_JOINT = 2
 """So few words between two facts only join them."""
 _A_SHORT_LINE, _LONGEST_CUT, _MOST_LINES = 60, 600, 500
+_A_CODE = re.compile(r"\d\w{3}|\w{3}\d")
+"""With nothing in it that could be a code, a stretch is only talk of secrets."""
 _FENCE = "```"
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)])\s+")
 _SENTENCE_ENDS = tuple(".!?。！？")
@@ -181,4 +183,5 @@ def _with_what_it_needs(stretch: Stretch, reading: Reading, label: str | None) -
 def _statement(run: _Run, reading: Reading, as_typed: str = "") -> Statement:
     text = as_typed or run.of(reading.text)
     held = (each for each in reading.stretches if each.start < run.end and each.end > run.start)
-    return Statement(text, secret=holds_secret(text) or any(s.secret and s.telling >= _BESIDE_ANOTHER for s in held))
+    coded = any(each.secret and each.telling >= _BESIDE_ANOTHER and _A_CODE.search(each.words) for each in held)
+    return Statement(text, secret=coded or holds_secret(text))
