@@ -139,3 +139,11 @@ def test_a_slot_needs_no_list_of_jobs_or_verbs(home, earlier, later, key):
     home.remember(earlier)
     assert home.remember(later).outcome == "replaced"
     assert [m.text for m in home.session.memory.scan() if key in m.values and m.status == "current"] == [later]
+
+
+@pytest.mark.parametrize(
+    "later", ["I'm also a glazier.", "I'm a glazier now too", "They made me a first aider as well"]
+)
+def test_a_second_job_retires_nothing(home, later):
+    home.remember("I am a farrier.")
+    assert home.remember(later).outcome != "replaced"

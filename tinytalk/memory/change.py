@@ -30,6 +30,8 @@ _LANGUAGES = frozenset(stems(sorted(LANGUAGES)))
 _EXACT_KEYS = ("password", "passphrase", "passcode", "token", "_key")
 """Where letter case and punctuation are part of the value."""
 _SAYS_IT_IS_A_NAME = re.compile(r"\b(?:name[ds]?|call(?:ed)?|goes by|go by|known as)\b", re.I)
+_ADDS = re.compile(r"\b(?:also|as well|in addition|on top of|too\W*$)", re.I)
+"""These say that what was true still is."""
 _FIGURE = re.compile(r"(?<![\w.])\d+(?:[.:]\d+)*")
 _JOINT = re.compile(r"[,;.!?] |\n| (?:and|but|with|plus|&) ", re.I)
 
@@ -118,8 +120,11 @@ def takes_the_slot(earlier: Reading, later: Reading, reader: Reader) -> bool:
     value = set(terms(later.main.value))
     if value <= set(terms(earlier.text)) or set() < set(terms(earlier.main.value)) <= value:
         return False
-    plainly = later.has(Kind.CHANGE) or len(set(terms(later.text)) - value - _COMMON_VERBS) <= 1
-    return plainly or reader.effect(earlier.text, later.text)[Effect.OUTDATES] >= LIKELY
+    if _ADDS.search(later.text):
+        return False
+    only_its_value = len(set(terms(later.text)) - value - _COMMON_VERBS) <= 1
+    needed = _AS_A_CHANGE if later.has(Kind.CHANGE) else LIKELY
+    return only_its_value or reader.effect(earlier.text, later.text)[Effect.OUTDATES] >= needed
 
 
 def revises_a_figure(old: str, new: str, reader: Reader) -> bool:
@@ -181,7 +186,7 @@ def _one_thing(old: Told, new: Told, reader: Reader, outdated: float) -> str:
     stands = _holds_now(earlier) or earlier.main.kind is Kind.PLAN
     if not (stands and _holds_now(later) and _subject(earlier) == _subject(later)):
         return ""
-    if outdated < _AGREES:
+    if outdated < _AGREES or _ADDS.search(new.text):
         return ""
     was, now = (set(terms(" ".join(stretch.words for stretch in each.told))) for each in (earlier, later))
     if earlier.main.kind is later.main.kind is Kind.WISH and len(was & _LANGUAGES) == len(now & _LANGUAGES) == 1:
