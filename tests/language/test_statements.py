@@ -73,6 +73,10 @@ def test_a_statement_is_unchanged_words_behind_a_label_and_no_fact_is_dropped(fa
     assert all(word in " ".join(found) for fact in facts for word in fact.split())
 
 
+def test_plans_under_a_heading_keep_it():
+    assert all("Mirela" in part for part in parts("Mirela's lessons:\n- judo on Tuesdays\n- flute on Fridays"))
+
+
 def test_a_pronoun_that_could_mean_two_people_is_not_guessed_at():
     assert not any(
         "is dyslexic" in part and "she" not in part for part in parts("my niece's teacher is my sister, shes dyslexic")

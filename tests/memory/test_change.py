@@ -147,3 +147,9 @@ def test_a_slot_needs_no_list_of_jobs_or_verbs(home, earlier, later, key):
 def test_a_second_job_retires_nothing(home, later):
     home.remember("I am a farrier.")
     assert home.remember(later).outcome != "replaced"
+
+
+def test_two_chatty_changes_that_share_only_talk_replace_nothing():
+    old = "I actually used to be keen on sea shanties, but my tastes have really shifted and I prefer fado now."
+    new = "Well, I actually used to love gothic novels, but my tastes have really shifted and they bore me."
+    assert having([(old, new)], Relation.REPLACES) == []

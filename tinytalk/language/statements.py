@@ -73,7 +73,12 @@ def _before_code(stretch: Stretch) -> Stretch:
 def split(text: str, reader: Reader) -> list[Statement]:
     """One statement for each fact in what is to be saved. No word is dropped but those that join two facts."""
     parts = _items(text, reader) if "\n" in text else _facts(text, reader)
-    return [replace(part, text=plan) for part in parts for plan in separate_plans(part.text)]
+    return [replace(part, text=plan) for part in parts for plan in _plans(part.text)]
+
+
+def _plans(text: str) -> list[str]:
+    """A label or a heading says whose they all are, so under one they stay together."""
+    return [text] if re.search(r":\s", text) else separate_plans(text)
 
 
 def _facts(text: str, reader: Reader) -> list[Statement]:

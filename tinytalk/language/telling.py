@@ -24,6 +24,11 @@ def _ranks() -> dict[str, int]:
     return {stem: rank for rank, stem in enumerate(in_order("common_words/stems"))}
 
 
+def is_uncommon(stem: str, among: int) -> bool:
+    """Whether it is outside so many of the commonest words."""
+    return _ranks().get(stem, among) >= among
+
+
 class TellingWords:
     def __init__(self, memory: Memory) -> None:
         text, ranks = _LINK.sub("", memory.text), _ranks()

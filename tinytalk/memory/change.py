@@ -16,11 +16,14 @@ from tinytalk.language.facts.statements import same_value
 from tinytalk.language.negation import denies, has_negation
 from tinytalk.language.reading import LIKELY, About, Effect, Kind, Reader, Reading, Slot, Stretch
 from tinytalk.language.sameness import gist
+from tinytalk.language.telling import is_uncommon
 from tinytalk.language.vocabulary import KIN, LANGUAGES, MONTHS, NUMBERS, PEOPLE, VERBS, WEEKDAYS
 from tinytalk.language.words import stems, terms, words
 
 _ONE_AT_A_TIME = (Slot.PRONOUNS, Slot.HOME, Slot.JOB, Slot.EMPLOYER, Slot.AGE)
 _WORK = frozenset({"job", "employer"})
+_TALK = 2500
+"""Any two chatty statements may share a phrase of words as common as this: "really", "my tastes have shifted"."""
 _AN_ITEM, _NO_ROOM_FOR_TALK = 3, 12
 _AS_A_CHANGE, _AGREES, _SURE = 0.25, 0.7, 0.9
 _RELATED = 0.5
@@ -33,6 +36,7 @@ _SAYS_IT_IS_A_NAME = re.compile(r"\b(?:name[ds]?|call(?:ed)?|goes by|go by|known
 _ADDS = re.compile(r"\b(?:also|as well|in addition|on top of|too\W*$)", re.I)
 """These say that what was true still is."""
 _FIGURE = re.compile(r"(?<![\w.])\d+(?:[.:]\d+)*")
+_A_NAME = re.compile(r"(?<=[a-z] )(?:[A-Z]\w+(?: [A-Z]\w+)*|\d{4}s)")
 _JOINT = re.compile(r"[,;.!?] |\n| (?:and|but|with|plus|&) ", re.I)
 
 
@@ -199,10 +203,12 @@ def _one_thing(old: Told, new: Told, reader: Reader, outdated: float) -> str:
 
 def _named_again(old: Told, earlier: Reading, now: set[str]) -> set[str]:
     """All that a short statement names, or a whole phrase of a chatty one: white wine is not red wine."""
-    short = len(old.text.split()) <= _NO_ROOM_FOR_TALK
-    runs = (groupby(words(stretch.words), lambda word: bool(_things(word))) for stretch in earlier.told)
-    phrases = [old.text] if short else [" ".join(run) for each in runs for names, run in each if names]
-    wholes = [*map(_things, [*phrases, *old.values]), set(terms(old.text))]
+    wholes = [*map(_things, [old.text, *old.values]), set(terms(old.text))]
+    if len(old.text.split()) > _NO_ROOM_FOR_TALK:
+        runs = (groupby(words(stretch.words), lambda word: bool(_things(word))) for stretch in earlier.told)
+        phrases = (_things(" ".join(run)) for each in runs for names, run in each if names)
+        wholes += [phrase for phrase in phrases if any(is_uncommon(term, _TALK) for term in phrase)]
+        wholes += [set(terms(name)) for stretch in earlier.told for name in _A_NAME.findall(stretch.words)]
     return next((whole for whole in wholes if whole and whole <= now), set())
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from tinytalk.domain.memory import Memory
 from tinytalk.language import dates
-from tinytalk.language.reading import Effect, Reader
+from tinytalk.language.reading import Effect, Kind, Reader
 from tinytalk.memory.change import Comparison, Relation, Told, compare
 from tinytalk.memory.division import Division, divide
 
@@ -15,6 +15,8 @@ LONGEST_COMPARED = 600
 
 _WORTH_DIVIDING = 0.9
 """The most chance of being unrelated at which the facts of any but the nearest memory are still compared one by one."""
+_MANY = 8
+"""Among so many memories, only a statement that reports a change raises a question."""
 _FURTHER_OFF = (0.0, 0.7, 0.85, 0.9, 0.9, 0.9)
 """Among many memories some look outdated by chance, so each that is less near takes a surer reader."""
 
@@ -50,6 +52,8 @@ class Judge:
             if change.comparison.outdates and change.comparison.chance >= least:
                 found.append(change)
         clear = [change for change in found if change.clear]
+        if len(among) >= _MANY and not self.reader.read(new.text).has(Kind.CHANGE):
+            return clear[:1]
         return clear[:1] or sorted(found, key=lambda change: -change.comparison.chance)[:1]
 
 
