@@ -66,6 +66,16 @@ def test_a_setting_is_no_secret(home):
     assert not home.remember("the option min_pool_size has to be above 2.").private
 
 
+@pytest.mark.parametrize(
+    "told",
+    ["Separated from my wife Irena since May.", "I live alone since my husband died", "I'm divorced with one son"],
+)
+def test_a_delicate_household_is_not_in_every_prompt(home, told):
+    home.remember(told)
+    home.restart()
+    assert told not in home.prompt("Why is the sky blue?")
+
+
 def test_the_household_is_in_every_prompt(home):
     home.remember("I live with my wife and our two sons.")
     home.remember("I collect fossils.")

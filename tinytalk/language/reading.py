@@ -21,7 +21,7 @@ __all__ = ["About", "Context", "Effect", "Kind", "Reader", "Reading", "Slot", "S
 
 LIKELY = 0.5
 
-_MAY_NOT_BE_NOW, _A_SECRET = 0.3, 0.9
+_MAY_BE_DELICATE, _MAY_NOT_BE_NOW, _A_SECRET = 0.1, 0.3, 0.9
 _FOR_A_FACT = 2.0
 """Added to the log odds of a token that may tell something, so that a doubtful fact gets a stretch of its own."""
 _LONGEST_READ = 20_000
@@ -233,7 +233,7 @@ def _stretch(text: str, tags: "Tags", rows: slice) -> Stretch:
         apart=float(marks[0, _MARK_AT[Mark.BEGINS]]) if rows.start else 1.0,
         leans=average[Mark.LEANS],
         now=average[Mark.NOT_NOW] < _MAY_NOT_BE_NOW,
-        delicate=average[Mark.DELICATE] >= LIKELY,
+        delicate=average[Mark.DELICATE] >= _MAY_BE_DELICATE,
         secret=average[Mark.SECRET] >= _A_SECRET,
     )
     return stretch if stretch.own_voice else replace(stretch, subjects=())

@@ -38,6 +38,7 @@ class Judge:
     reader: Reader
     nearest: Callable[[str, Sequence[Memory], int], list[tuple[Memory, float]]]
     subject_of: Callable[[str], str | None]
+    may_be_delicate: Callable[[str], bool]
 
     def outdated_by(self, new: Told, among: Sequence[Memory]) -> list[Change]:
         """For a statement that shares no key with any memory: the nearest that it replaces, else one to ask about."""

@@ -125,7 +125,7 @@ def _prepare(
         key=key,
         pinned=_pin_for(reading, options),
         expires=options.expires,
-        tags=tags_for(reading, judge.subject_of(text)),
+        tags=tags_for(reading, judge.subject_of(text), delicate=judge.may_be_delicate(text)),
         created=said,
     )
     return _Save(

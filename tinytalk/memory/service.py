@@ -310,7 +310,7 @@ class MemoryService:
         def nearest(text: str, among: Sequence[Memory], limit: int) -> list[tuple[Memory, float]]:
             return retriever.nearest(self.snapshot, text, among, limit)
 
-        return Judge(self.reader(report), nearest, retriever.subject_tag)
+        return Judge(self.reader(report), nearest, retriever.subject_tag, retriever.may_be_delicate)
 
     @cached_property
     def _conversations(self) -> "ConversationSearch":

@@ -13,7 +13,7 @@ _MOST = 5
 _A_THING = re.compile(r"[^\W\d_]{3,20}(?: [^\W\d_]{3,20})?")
 
 
-def tags_for(reading: Reading, subject: str | None = None) -> tuple[str, ...]:
+def tags_for(reading: Reading, subject: str | None = None, *, delicate: bool = False) -> tuple[str, ...]:
     """`subject` is a broad one, such as health."""
     named = re.findall(r"[^\W\d_]{2,}", " ".join(reading.subjects).lower())
     tags = [word for word in named if word not in STOP_WORDS]
@@ -21,7 +21,8 @@ def tags_for(reading: Reading, subject: str | None = None) -> tuple[str, ...]:
         return ("replies",)
     things = (describe_key(fact.key or "") if fact.subject == ME else fact.subject for fact in read_facts(reading.text))
     tags = tags or [thing.lower().replace(" ", "-") for thing in things if _A_THING.fullmatch(thing)]
-    return tuple(dict.fromkeys(filter(None, [*tags[:_MOST], subject, HOUSEHOLD * _tells_the_household(reading)])))
+    household = not delicate and _tells_the_household(reading)
+    return tuple(dict.fromkeys(filter(None, [*tags[:_MOST], subject, HOUSEHOLD * household])))
 
 
 def _tells_the_household(reading: Reading) -> bool:

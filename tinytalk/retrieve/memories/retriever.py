@@ -16,7 +16,7 @@ from tinytalk.errors import TinyTalkError
 from tinytalk.language.foreign import is_foreign
 from tinytalk.language.intents.closeness import is_only_about_oneself
 from tinytalk.language.reading import Reading
-from tinytalk.language.subjects.classifier import tag_for, weights_for_minilm
+from tinytalk.language.subjects.classifier import delicacy, tag_for, weights_for_minilm
 from tinytalk.language.words import terms
 from tinytalk.models import embedders
 from tinytalk.models.backend import Embedder
@@ -35,7 +35,7 @@ from tinytalk.retrieve.memories.restraint import Restraint, is_anothers_medicine
 from tinytalk.retrieve.memories.select import Choice
 from tinytalk.retrieve.memories.subjects import fitted_to
 from tinytalk.retrieve.memories.tasks import kinds_of
-from tinytalk.retrieve.memories.tuning import MOST_RANKED
+from tinytalk.retrieve.memories.tuning import IS_DELICATE, MOST_RANKED
 from tinytalk.retrieve.memories.vectors import RowVectors
 from tinytalk.retrieve.notes import Notes
 
@@ -201,6 +201,14 @@ class Retriever:
         if layer is None or layer.weights is None or is_foreign(text):
             return None
         return tag_for(layer.weights, meaning.vectors((shortened(text),))[0])
+
+    def may_be_delicate(self, text: str) -> bool:
+        """With no embedder to judge by, anything may be."""
+        with self._lock:
+            layer, meaning = self._index.best_layer, self._ranker.meaning
+        if layer is None or layer.weights is None:
+            return True
+        return bool(delicacy(layer.weights, meaning.vectors((shortened(text),)))[0] > IS_DELICATE)
 
     def each_ranker(self, snapshot: Snapshot, audience: Audience, text: str) -> dict[str, list[str]]:
         """The ids that each ranker would put first if it worked alone, with no floor, for `tinytalk eval`."""
