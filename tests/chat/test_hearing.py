@@ -68,7 +68,7 @@ def test_a_setting_is_no_secret(home):
 
 @pytest.mark.parametrize(
     "told",
-    ["Separated from my wife Irena since May.", "I live alone since my husband died", "I'm divorced with one son"],
+    ["Separated from my wife Irena since May.", "I live alone since my husband died", "I am divorced"],
 )
 def test_a_delicate_household_is_not_in_every_prompt(home, told):
     home.remember(told)

@@ -35,7 +35,7 @@ from tinytalk.retrieve.memories.restraint import Restraint, is_anothers_medicine
 from tinytalk.retrieve.memories.select import Choice
 from tinytalk.retrieve.memories.subjects import fitted_to
 from tinytalk.retrieve.memories.tasks import kinds_of
-from tinytalk.retrieve.memories.tuning import IS_DELICATE, MOST_RANKED
+from tinytalk.retrieve.memories.tuning import A_DELICATE_HOUSEHOLD, MOST_RANKED
 from tinytalk.retrieve.memories.vectors import RowVectors
 from tinytalk.retrieve.notes import Notes
 
@@ -208,7 +208,7 @@ class Retriever:
             layer, meaning = self._index.best_layer, self._ranker.meaning
         if layer is None or layer.weights is None:
             return True
-        return bool(delicacy(layer.weights, meaning.vectors((shortened(text),)))[0] > IS_DELICATE)
+        return bool(delicacy(layer.weights, meaning.vectors((shortened(text),)))[0] > A_DELICATE_HOUSEHOLD)
 
     def each_ranker(self, snapshot: Snapshot, audience: Audience, text: str) -> dict[str, list[str]]:
         """The ids that each ranker would put first if it worked alone, with no floor, for `tinytalk eval`."""

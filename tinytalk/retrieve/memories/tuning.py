@@ -121,6 +121,8 @@ LIKE_A_NAME = 0.28
 RELATED_TO_A_NAME = 0.3
 
 # Delicate matters
+A_DELICATE_HOUSEHOLD = 0.55
+"""Any mention of a partner sounds a little delicate, so it takes more to keep one out of the profile."""
 IS_DELICATE = 0.2
 MAY_BE_A_CONDITION = 0.3
 BEARS_ENOUGH = 0.5
