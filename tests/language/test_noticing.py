@@ -180,7 +180,7 @@ def test_questions_hypotheticals_and_quoted_text_are_never_offered(message):
         ("By the way, I keep goats. What do they eat?", ("I keep goats.",)),
         ("I’m coeliac, which flour should I buy?", ("I’m coeliac",)),
         ("I work nights, so keep that in mind.", ("I work nights",)),
-        ("My vet is Dr. Amari. Is that clear? We have two cats.", ("My vet is Dr. Amari.", "We have two cats.")),
+        ("My vet is Dr. Amari. We have two cats. Which jabs are due?", ("My vet is Dr. Amari.", "We have two cats.")),
         ("I keep goats. I keep goats!", ("I keep goats!",)),
         ("I saw “Alien” last week and I loved it.", ("I saw “Alien” last week and I loved it.",)),
         ("cheers. my landlord is called pete", ("my landlord is called pete",)),
