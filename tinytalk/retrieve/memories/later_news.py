@@ -30,7 +30,7 @@ class LaterNews:
     def __init__(
         self, index: Index, meaning: Meaning, among: Mask, passes: Callable[[Memory], bool], is_news: IsNews
     ) -> None:
-        self._is_news = is_news
+        self._is_news, self._still_judged = is_news, tuning.MOST_JUDGED_IN_ALL
         self._index, self._meaning, self._among, self._passes = index, meaning, among, passes
         self._layer = index.best_layer
 
@@ -80,7 +80,12 @@ class LaterNews:
     def _of_one_thing(self, earlier: Memory, later: Memory, a_change: bool) -> bool:
         """A change to something that both name is news, whatever the reader makes of the pair."""
         named = a_change and not set(names_in(earlier.text)).isdisjoint(set(terms(later.text)) - _OF_TIME)
-        return named or self._is_news(earlier, later)
+        if named:
+            return True
+        self._still_judged -= 1
+        if self._still_judged < 0:
+            return bool(a_change) and not (set(terms(earlier.text)) - _OF_TIME).isdisjoint(terms(later.text))
+        return self._is_news(earlier, later)
 
     def _likeliest(self, layer: RowVectors, row: int, later: Mask, rare: Numbers) -> tuple[Rows, Numbers]:
         """The few rows that the reader is asked about, with their scores, from the highest down."""

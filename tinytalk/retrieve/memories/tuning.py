@@ -135,6 +135,8 @@ IS_MEDICAL = 0.5
 # Later news
 MOST_LATER = 8
 MOST_FOR_ONE = 2
+MOST_JUDGED_IN_ALL = 6
+"""For one request, since the reply waits. After that, news has to report a change and share a word."""
 MOST_JUDGED = 4
 MOST_IN_A_CHAIN = 5
 IS_A_CHANGE = 0.5
