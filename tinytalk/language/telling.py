@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Set
-from functools import cache
 from itertools import pairwise
 
 from tinytalk.domain.memory import Memory
-from tinytalk.language.foreign import is_foreign
-from tinytalk.language.lexicon import in_order
+from tinytalk.language.languages import is_english
 from tinytalk.language.sentences import sentences
-from tinytalk.language.words import content_words, fold, stems, terms, words
+from tinytalk.language.words import content_words, fold, ranks, stems, terms, words
 
 _EVERYDAY = 1000
 """A word of this rank or a commoner one tells nothing."""
@@ -19,30 +17,25 @@ _OWNING = frozenset({"my", "our", "your"})
 _OF_THE_PERSON = frozenset({"i", "im", "me", "we", "you", *_OWNING})
 
 
-@cache
-def _ranks() -> dict[str, int]:
-    return {stem: rank for rank, stem in enumerate(in_order("common_words/stems"))}
-
-
 def is_uncommon(stem: str, among: int) -> bool:
     """Whether it is outside so many of the commonest words."""
-    return _ranks().get(stem, among) >= among
+    return ranks().get(stem, among) >= among
 
 
 class TellingWords:
     def __init__(self, memory: Memory) -> None:
-        text, ranks = _LINK.sub("", memory.text), _ranks()
+        text, rank = _LINK.sub("", memory.text), ranks()
         # "Dentist" and "allergic" only say what kind of thing the value is.
         frame = set(terms(" ".join(f"{fact.subject} {fact.relation}" for fact in memory.facts)))
         frame -= set(terms(" ".join(fact.value for fact in memory.facts)))
         plain = [word for word in content_words(text) if len(word) > 2 and word.isalpha()]
         spelt = {stem: word for stem, word in zip(stems(plain), plain, strict=True) if stem not in frame}
-        uncommon = [stem for stem in spelt if ranks.get(stem, len(ranks)) > _EVERYDAY]
-        uncommon.sort(key=lambda stem: (ranks.get(stem, len(ranks)), len(stem)), reverse=True)
+        uncommon = [stem for stem in spelt if rank.get(stem, len(rank)) > _EVERYDAY]
+        uncommon.sort(key=lambda stem: (rank.get(stem, len(rank)), len(stem)), reverse=True)
         # In another language every word looks rare, and the longest is the best guess.
-        uncommon = uncommon[:1] if is_foreign(text) else uncommon[: 2 * _MOST_RARE]
+        uncommon = uncommon[: 2 * _MOST_RARE if is_english(text) else 1]
         self._terms, self._telling = set(terms(text)), set(uncommon)
-        self.rare = {stem: spelt[stem] for at, stem in enumerate(uncommon[:_MOST_RARE]) if not at or stem not in ranks}
+        self.rare = {stem: spelt[stem] for at, stem in enumerate(uncommon[:_MOST_RARE]) if not at or stem not in rank}
         """The rarest of them: each stem, with the word as the memory has it."""
 
     def is_in(self, text: str) -> bool:

@@ -3,10 +3,11 @@
 import re
 import threading
 import unicodedata
+from functools import cache
 
 import Stemmer
 
-from tinytalk.language.lexicon import word_class
+from tinytalk.language.lexicon import in_order, word_class
 
 STOP_WORDS = word_class("grammar/stop words")
 
@@ -45,6 +46,12 @@ def stems(plain_words: list[str]) -> list[str]:
         _thread.stemmer = Stemmer.Stemmer("english")
     stemmed: list[str] = _thread.stemmer.stemWords(plain_words)
     return stemmed
+
+
+@cache
+def ranks() -> dict[str, int]:
+    """The stems of common English words, from the commonest down."""
+    return {stem: rank for rank, stem in enumerate(in_order("common_words/stems"))}
 
 
 def terms(text: str) -> list[str]:
