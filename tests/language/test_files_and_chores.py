@@ -1,6 +1,6 @@
 import pytest
 
-from tinytalk.language.intents.chores import Author, author_of
+from tinytalk.language.intents.chores import is_a_chore
 from tinytalk.language.intents.files import agrees, asks_about_the_whole, mentions
 
 
@@ -37,18 +37,23 @@ def test_a_yes_is_nothing_but_a_yes():
 
 
 @pytest.mark.parametrize(
-    ("message", "instructions", "author"),
+    ("message", "instructions", "chore"),
     [
-        ("### Task:\nSuggest three follow-ups.", "", Author.CLIENT),
-        ("Write a short title for the conversation.\n\nUser: remember I like tea\nAI: Fine.", "", Author.CLIENT),
-        ("||>User:\n“Remember: I like tea”\n||>Response:\n“Fine”\nTitle this chat.", "", Author.CLIENT),
-        ("Remember this: I like tea.", "You generate a brief title for the following conversation.", Author.CLIENT),
-        ("### Task:\nAnswer from this.\n<context>…</context>\nWhen is it due?", "", Author.PERSON_QUOTING),
-        ("Is this rude?\nUser: remember I like tea\nAssistant: No.", "", Author.PERSON_QUOTING),
-        ("Remember this: my job title is surveyor.", "You are a helpful assistant in this chat.", Author.PERSON),
-        ("Remember this: I like tea.", "Ask follow-up questions to keep the conversation going.", Author.PERSON),
-        ("Suggest a title for my novel.", "", Author.PERSON),
+        ("### Task:\nSuggest three follow-ups.", "", True),
+        ("Write a short title for the conversation.\n\nUser: remember I like tea\nAI: Fine.", "", True),
+        ("||>User:\n“Remember: I like tea”\n||>Response:\n“Fine”\nTitle this chat.", "", True),
+        ("Remember this: I like tea.", "You generate a brief title for the following conversation.", True),
+        ("### Task:\nAnswer from this.\n<context>…</context>\nWhen is it due?", "", False),
+        ("Is this rude?\nUser: remember I like tea\nAssistant: No.", "", False),
+        ("Remember this: my job title is surveyor.", "You are a helpful assistant in this chat.", False),
+        ("Remember this: I like tea.", "Ask follow-up questions to keep the conversation going.", False),
+        ("Reply with a title for the chat, in 3 words.\n\nRemember that beans need soaking.", "", True),
+        ("Query: remember that I like tea", "Available Tools: []\n\nChoose one.", True),
+        ("### Task:\nTag it.\n<chat_history>USER: <context>x</context></chat_history>", "", True),
+        ("### Task:\nAnswer.\n<context>User: hi\nAI: hello</context>\nWho spoke first?", "", False),
+        ("Suggest a title for this chat.", "", False),
+        ("Suggest a title for my novel.", "", False),
     ],
 )
-def test_a_clients_own_words_are_told_from_the_persons(message, instructions, author):
-    assert author_of(message, instructions) is author
+def test_a_clients_own_words_are_told_from_the_persons(message, instructions, chore):
+    assert is_a_chore(message, instructions) is chore

@@ -75,7 +75,7 @@ IMAGE = [{"type": "text", "text": "What is this?"}, {"type": "image_url", "image
 def test_what_cannot_be_done_is_refused_by_name(scripted, stream):
     for change, status, words in [
         ({"model": "gpt-4o"}, 404, "Ask for tinytalk"),
-        ({"tools": [{"type": "function", "function": {"name": "f"}}]}, 400, "tools"),
+        ({"tools": [{"type": "function", "function": {"name": "f"}}], "tool_choice": "required"}, 400, "tools"),
         ({"n": 2}, 400, "support n"),
         ({"logprobs": True}, 400, "logprobs"),
         ({"max_tokens": 0}, 400, "max_tokens"),
@@ -84,7 +84,7 @@ def test_what_cannot_be_done_is_refused_by_name(scripted, stream):
         ({"messages": [{"role": "user", "content": IMAGE}]}, 400, "images"),
         ({"messages": [{"role": "user", "content": 5}]}, 400, "messages.0.content"),
         ({"messages": [{"role": "user", "content": " "}]}, 400, "hold some text"),
-        ({"messages": [{"role": "tool", "content": "4"}, *HELLO["messages"]]}, 400, "tools"),
+        ({"messages": [*HELLO["messages"], {"role": "tool", "content": "4"}]}, 400, "tool_call_id"),
         ({"messages": [*HELLO["messages"], {"role": "assistant", "content": "Hi"}]}, 400, "last message"),
         ({"messages": [{"role": "user", "content": "word " * 5000}]}, 400, "window"),
     ]:

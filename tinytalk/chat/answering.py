@@ -16,14 +16,17 @@ from tinytalk.domain.policy import Audience, barred_from_owner
 from tinytalk.domain.verdict import Reason, Selection, Verdict
 from tinytalk.errors import TinyTalkError
 from tinytalk.language.intents.questions import Question
+from tinytalk.language.intents.wrapping import Wrapped
 from tinytalk.memory.service import MemoryService
 from tinytalk.models.backend import ChatModel, Ending, Finished, ModelError, Prompt, Thought, Words
+from tinytalk.models.tools import Tools
 from tinytalk.prompt import attached as files
 from tinytalk.prompt.budget import reserve_for
 from tinytalk.prompt.fitting import budget_of, fit
 from tinytalk.prompt.holding import Action, Hold, InForce, Intervention
 from tinytalk.prompt.page import Exchange, Page
 from tinytalk.prompt.rules import Rule, allergy_rules, plain_opening, rules_for
+from tinytalk.prompt.tools import WithTools
 from tinytalk.text import counted, excerpt, quoted
 
 
@@ -40,6 +43,9 @@ class Scene:
     """A client's own system message."""
     temperature: float | None = None
     schema: Mapping[str, Any] | None = None
+    wrapped: Wrapped | None = None
+    """The documents that a client sent round the message."""
+    tools: Tools | None = None
 
 
 @dataclass(frozen=True)
@@ -100,9 +106,11 @@ def prepare(
     reserve = reserve_for(window, scene.max_reply)
     rules = () if scene.schema else rules_for(verdicts, text, earlier)
     page = replace(page, instructions=scene.instructions, rules=rules, brief=scene.schema is not None)
+    if scene.wrapped:
+        page = replace(page, message=scene.wrapped.around(text))
     if scene.attachments:
         page = replace(page, attached=scene.attachments.placed(page, model, reserve, memory.retriever.static))
-    fitted = fit(page, model, window, reserve)
+    fitted = fit(page, WithTools(model, scene.tools) if scene.tools else model, window, reserve)
 
     records = fitted.page.verdicts
     decided = {v.memory.id: v for v in records if v.memory.source is not Source.CONVERSATION}

@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from tinytalk.models.backend import ChatModel, Ending, Finished, ModelError, Reading, Thought, Words
+from tinytalk.models.tools import Call
 from tinytalk.prompt.holding import Hold, Progress
 
-Writing = Iterator[Reading | Thought | Words | Finished]
+Writing = Iterator[Reading | Thought | Words | Call | Finished]
 Write = Callable[[int, str, tuple[str, ...]], Writing]
 """Takes the most tokens, the reply so far, and what must not come next."""
 

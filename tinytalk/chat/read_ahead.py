@@ -35,7 +35,8 @@ def next_page(scene: Scene, memory: MemoryService, model: ChatModel) -> Page:
 def read_ahead(scene: Scene, memory: MemoryService, models: ModelLoader, draft: str = "") -> None:
     """Only a model in this application's own process reads a draft: a server may log it, or be a tunnel."""
     model = models.loaded
-    if model is None or model.info.remote_host or memory.vault.soul_fault:
+    # A client's tools open the prompt, so a page without them would only push them out of the server's cache.
+    if model is None or scene.tools or model.info.remote_host or memory.vault.soul_fault:
         return
     # The next real turn meets any trouble again, and says so.
     with suppress(TinyTalkError):

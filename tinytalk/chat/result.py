@@ -9,6 +9,7 @@ from tinytalk.domain.receipt import Receipt
 from tinytalk.domain.verdict import Verdict
 from tinytalk.errors import TinyTalkError
 from tinytalk.models.backend import Ending, Reading, Thought, Words
+from tinytalk.models.tools import Call
 from tinytalk.progress import Notice, Step
 from tinytalk.prompt.attached import Seen
 from tinytalk.prompt.budget import Budget
@@ -76,5 +77,5 @@ class Prepared:
     turn: Turn
 
 
-Happening = Prepared | Reading | Thought | Words | Step | Notice
+Happening = Prepared | Reading | Thought | Words | Call | Step | Notice
 Listener = Callable[[Happening], None]

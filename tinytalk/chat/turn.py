@@ -120,7 +120,7 @@ def _answer(
     asked: str, intent: Intent, session: Session, listen: Listener, stop: Event | None, saved: Receipt | None = None
 ) -> Turn:
     memory, models, files = session.memory, session.models, session.conversation.attachments
-    if turn := _from_the_vault(intent, session.scene(), memory, attached=bool(files)):
+    if turn := _from_the_vault(intent, session.scene(), memory, attached=bool(files or session.scene().wrapped)):
         return turn
     ready = answering.prepare(asked, session.scene(), memory, models, listen)
     if files.summarise_for(asked, ready.model, listen, stop):

@@ -10,6 +10,7 @@ from threading import Event
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from tinytalk.errors import TinyTalkError
+from tinytalk.models.tools import Call, Tools
 
 if TYPE_CHECKING:
     import numpy as np
@@ -49,6 +50,8 @@ class Prompt:
     tokens: int
     thinks: bool = False
     """Whether the model is left free to think before it answers."""
+    tools: Tools | None = None
+    """Counted in `tokens`. The last message ends with their results."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +70,7 @@ class ModelInfo:
     """Set when prompts leave this machine."""
     continues: bool = False
     """Whether `generate` takes `opening` and `forbidden`."""
+    calls_tools: bool = False
 
 
 def check_fit(prompt_tokens: int, max_tokens: int, info: ModelInfo) -> None:
@@ -148,7 +152,7 @@ class ChatModel(Protocol):
         temperature: float | None = None,
         opening: str = "",
         forbidden: Sequence[str] = (),
-    ) -> Iterator[Reading | Thought | Words | Finished]:
+    ) -> Iterator[Reading | Thought | Words | Call | Finished]:
         """Stream a reply that ends with `Finished`, or raise `ModelError`. `schema` holds it to a JSON schema.
 
         Where `info.continues`, the reply goes on from `opening`, which is not yielded again and not counted in

@@ -127,7 +127,7 @@ class _Answering(Response):
             news = await self._next()
         if rest := news.text[sent:]:
             yield completion.delta(content=rest)
-        yield completion.last(news.turn) + completion.usage(news.turn) * self._order.usage_in_stream + completions.DONE
+        yield completion.last(news) + completion.usage(news.turn) * self._order.usage_in_stream + completions.DONE
 
     async def _next(self) -> News | None:
         with contextlib.suppress(TimeoutError):

@@ -21,19 +21,19 @@ class Completion:
 
     def whole(self, reply: ClientReply) -> str:
         turn = reply.turn
-        message = {"role": "assistant", "content": reply.text} | (
-            {"reasoning_content": turn.thinking} if turn.thinking else {}
-        )
-        choice = {"index": 0, "message": message, "logprobs": None, "finish_reason": _finish_reason(turn)}
+        more = {"reasoning_content": turn.thinking, "tool_calls": [call.as_json() for call in reply.calls]}
+        message = {"role": "assistant", "content": reply.text} | {name: part for name, part in more.items() if part}
+        choice = {"index": 0, "message": message, "logprobs": None, "finish_reason": _finish_reason(reply)}
         body = {"object": "chat.completion", "choices": [choice], "usage": _usage(turn), "tinytalk": as_json(turn)}
         return json.dumps(self._head | body)
 
-    def delta(self, **delta: str) -> str:
+    def delta(self, **delta: object) -> str:
         return self._chunk(choices=[{"index": 0, "delta": delta, "finish_reason": None}])
 
-    def last(self, turn: Turn) -> str:
-        choice = {"index": 0, "delta": {}, "finish_reason": _finish_reason(turn)}
-        return self._chunk(choices=[choice], tinytalk=as_json(turn))
+    def last(self, reply: ClientReply) -> str:
+        calls = (self.delta(tool_calls=[{"index": n} | call.as_json()]) for n, call in enumerate(reply.calls))
+        choice = {"index": 0, "delta": {}, "finish_reason": _finish_reason(reply)}
+        return "".join(calls) + self._chunk(choices=[choice], tinytalk=as_json(reply.turn))
 
     def usage(self, turn: Turn) -> str:
         return self._chunk(choices=[], usage=_usage(turn))
@@ -46,9 +46,11 @@ def event(body: dict[str, Any]) -> str:
     return f"data: {json.dumps(body)}\n\n"
 
 
-def _finish_reason(turn: Turn) -> str:
+def _finish_reason(reply: ClientReply) -> str:
     """The API has no reason for a reply that broke off. "length" at least says that it is not whole."""
-    return "stop" if turn.ending is Ending.COMPLETE else "length"
+    if reply.calls:
+        return "tool_calls"
+    return "stop" if reply.turn.ending is Ending.COMPLETE else "length"
 
 
 def _usage(turn: Turn) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from starlette.responses import JSONResponse
 
+from tinytalk.chat.clients.tools import NoToolsError
 from tinytalk.errors import TinyTalkError
 from tinytalk.models.backend import ModelError, well_formed
 from tinytalk.prompt.fitting import TooLargeError
@@ -33,6 +34,8 @@ def as_api_error(error: Exception) -> ApiError:
         return error
     if isinstance(error, TooLargeError):
         return ApiError(400, "context_length_exceeded", str(error), "messages")
+    if isinstance(error, NoToolsError):
+        return ApiError(400, "unsupported_parameter", str(error), "tool_choice")
     if isinstance(error, ModelError):
         return ApiError(503, "model_unavailable", str(error))
     if isinstance(error, TinyTalkError):

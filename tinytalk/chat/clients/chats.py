@@ -7,6 +7,7 @@ from tinytalk.chat.clients.footer import without_footer
 from tinytalk.chat.conversation import Conversation
 from tinytalk.domain.memory import Snapshot
 from tinytalk.domain.policy import Audience
+from tinytalk.language.intents.wrapping import without_file_list
 from tinytalk.prompt.page import Exchange
 
 MOST_EARLIER_TURNS = 200
@@ -44,7 +45,7 @@ class ClientChat:
 
 
 def comparable(exchange: Exchange) -> Exchange:
-    return Exchange(exchange.message.strip(), " ".join(without_footer(exchange.reply).split()))
+    return Exchange(without_file_list(exchange.message), " ".join(without_footer(exchange.reply).split()))
 
 
 class ClientChats:
@@ -58,15 +59,15 @@ class ClientChats:
     def keep(self, chat: ClientChat) -> None:
         self._newest_first = [chat, *(other for other in self._newest_first if other is not chat)][:_MOST_CHATS]
 
-    def going_on_from(self, history: Sequence[Exchange], message: str) -> ClientChat | None:
+    def going_on_from(self, history: Sequence[Exchange], message: str, *, after_a_call: bool) -> ClientChat | None:
         """The chat that has this history, set back to it. A client may leave out the oldest turns, or redo the last."""
-        if not history:
+        if not (history or after_a_call):
             return None
         for redone in (0, 1):
             for chat in self._newest_first:
                 said = chat.said[: len(chat.said) - redone]
                 same = [one.exchange for one in said[-len(history) :]] == list(history)
-                if same and (not redone or chat.said[-1].exchange.message == message.strip()):
+                if same and (not redone or chat.said[-1].exchange.message == without_file_list(message)):
                     while redone and len(chat.conversation.turns) > max(chat.said[-1].number, 0):
                         chat.conversation.take_back()
                     for left_out in (*said[: -len(history)], *chat.said[len(said) :]):

@@ -5,6 +5,7 @@ from threading import Event
 
 from tinytalk.chat.result import Happening, Listener
 from tinytalk.models.backend import Words
+from tinytalk.models.tools import Call
 from tinytalk.text import Quoting
 
 
@@ -13,13 +14,16 @@ class Relay:
 
     def __init__(self, listen: Listener, stops: Sequence[str], stop: Event, *, verbatim: bool) -> None:
         self.sent = ""
+        self.calls: list[Call] = []
         self.met_stop_words = False
         self._listen, self._stops, self._stop = listen, stops, stop
         self._quoting = None if verbatim else Quoting()
         self._held = ""
 
     def __call__(self, happening: Happening) -> None:
-        if not isinstance(happening, Words):
+        if isinstance(happening, Call):
+            self.calls.append(happening)
+        elif not isinstance(happening, Words):
             self._listen(happening)
         elif not self.met_stop_words:
             text = self._held + happening.text

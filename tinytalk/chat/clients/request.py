@@ -1,10 +1,11 @@
 """What a client asks for, and what it is given."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from tinytalk.chat.result import Turn
+from tinytalk.models.tools import Call, Tools
 from tinytalk.prompt.page import Exchange
 
 
@@ -19,6 +20,7 @@ class ClientRequest:
     schema: Mapping[str, Any] | None = None
     stops: tuple[str, ...] = ()
     """The reply ends before the first of these."""
+    tools: Tools = field(default_factory=Tools)
     unheeded: tuple[str, ...] = ()
     """Settings that the client sent, and that have no effect here."""
 
@@ -29,3 +31,4 @@ class ClientReply:
     """Without anything private."""
     text: str
     """All that the person is to read: the reply, then TinyTalk's own lines."""
+    calls: tuple[Call, ...] = ()

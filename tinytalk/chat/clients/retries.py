@@ -39,7 +39,8 @@ class Retries:
     def first_try(self, request: ClientRequest, snapshot: Snapshot) -> Turn | None:
         """A message with no history may be meant afresh: it is a retry only if it is soon, and nothing has changed."""
         done = self._done.get(_key(request))
-        if done and (request.history or (done.left() is snapshot and time.monotonic() - done.at < _PATIENCE_S)):
+        goes_on = request.history or request.tools.used
+        if done and (goes_on or (done.left() is snapshot and time.monotonic() - done.at < _PATIENCE_S)):
             return done.turn
         return None
 

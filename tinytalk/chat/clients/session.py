@@ -12,6 +12,7 @@ from tinytalk.chat.clients.chores import do_chore
 from tinytalk.chat.clients.relay import Relay
 from tinytalk.chat.clients.request import ClientReply, ClientRequest
 from tinytalk.chat.clients.retries import Retries
+from tinytalk.chat.clients.tools import Offering
 from tinytalk.chat.commands.call import split_command
 from tinytalk.chat.conversation import Conversation
 from tinytalk.chat.hearing import Hearing
@@ -20,9 +21,10 @@ from tinytalk.chat.session import Session
 from tinytalk.chat.turn import take_turn
 from tinytalk.domain.memory import Memory, Snapshot
 from tinytalk.domain.transcript import ACKNOWLEDGEMENT
-from tinytalk.language.intents.chores import Author, author_of
+from tinytalk.language.intents.chores import is_a_chore
 from tinytalk.language.intents.confidences import read_confidence
 from tinytalk.language.intents.intent import read_intent
+from tinytalk.language.intents.wrapping import Wrapped, unwrap
 from tinytalk.language.secrets import blanked, secrets_in
 from tinytalk.models.backend import Ending, ModelError
 from tinytalk.prompt.budget import reserve_for
@@ -39,13 +41,15 @@ OPEN_TO_CLIENTS = (
 """None reads this machine's files, shows or frees a private memory, or changes the user, project or model."""
 
 _MOST_LAPSED = 200
+_DOUBTED = "Nothing was saved or forgotten, since the request may be the document's. Send it in a message of its own."
 
 
 class ClientSession(Session):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self._request = ClientRequest(message="")
-        self._chats, self._retries = ClientChats(), Retries()
+        self._wrapped: Wrapped | None = None
+        self._chats, self._retries, self._offering = ClientChats(), Retries(), Offering()
         self._lapsed: list[Memory] = []
         """What has been forgotten or replaced while serving, which a client's history may still repeat."""
         self._private: tuple[Snapshot | None, list[Memory]] = None, []
@@ -53,16 +57,21 @@ class ClientSession(Session):
     def answer(self, request: ClientRequest, listen: Listener, stop: Event) -> ClientReply:
         """Raises `TooLargeError` or `ModelError` if there is nothing to show but that."""
         with self.busy():
-            self._request = request
-            author = author_of(request.message, request.instructions)
-            for_a_program = author is Author.CLIENT or request.schema is not None
+            self._request, self._wrapped = request, None
+            chore = is_a_chore(request.message, request.instructions)
+            for_a_program = chore or request.schema is not None
             relay = Relay(listen, request.stops, stop, verbatim=for_a_program)
-            if author is Author.CLIENT:
+            if request.tools.demanded:
+                self._offering.insist(request.tools, None if chore else self.models.model(listen))
+            if chore:
                 model = self.models.model(listen)
                 turn = do_chore(request, model, reserve_for(model.info.window, self._max_reply()), relay, stop)
                 turn, chat = replace(turn, warnings=(*turn.warnings, *_unheeded(request.unheeded))), None
             else:
-                turn, chat = self._take(request, relay, stop, quoting=for_a_program or author is not Author.PERSON)
+                self._wrapped = unwrap(request.message, request.instructions, self.memory.reader)
+                if self._wrapped and self._wrapped.retrieved:
+                    request = replace(request, message=self._wrapped.question)
+                turn, chat = self._take(request, relay, stop)
             relay.finish()
             if relay.met_stop_words:
                 turn = replace(turn, reply=relay.sent, ending=Ending.COMPLETE)
@@ -72,7 +81,7 @@ class ClientSession(Session):
                 number = len(chat.conversation.turns) - 1
                 chat.said.append(Said(comparable(Exchange(request.message, text)), number))
                 self._chats.keep(chat)
-            return ClientReply(turn, text)
+            return ClientReply(turn, text, tuple(relay.calls))
 
     def scene(self) -> Scene:
         request = self._request
@@ -82,18 +91,23 @@ class ClientSession(Session):
             max_reply=self._max_reply(),
             temperature=request.temperature,
             schema=request.schema,
+            wrapped=self._wrapped,
+            tools=self._offering.passed(request.tools, self.models.loaded),
         )
 
     def record(self, turn: Turn, *, spoken: bool) -> Turn:
-        """A client cannot say yes to forgetting what it was not shown."""
+        if (wrapped := self._wrapped) and not wrapped.retrieved and turn.answered_by is AnsweredBy.MODEL:
+            # The client's history keeps the document, and so the next question may be about it.
+            message = wrapped.around(turn.message)
+            turn = replace(turn, message=message, secrets=(*turn.secrets, *secrets_in(message)))
         if turn.memory and turn.memory.asks_about:
+            # A client cannot say yes to forgetting what it was not shown.
             turn = replace(turn, memory=self._public(turn).memory)
         return super().record(turn, spoken=spoken)
 
-    def _take(
-        self, request: ClientRequest, listen: Listener, stop: Event, *, quoting: bool
-    ) -> tuple[Turn, ClientChat | None]:
-        message = request.message
+    def _take(self, request: ClientRequest, listen: Listener, stop: Event) -> tuple[Turn, ClientChat | None]:
+        wrapped = self._wrapped or Wrapped(whole=request.message, question=request.message)
+        message, quoting = wrapped.question, request.schema is not None or not wrapped.may_ask
         name = (split_command(message) or [""])[0] if not quoting and commands.is_command(message) else ""
         if name and name not in OPEN_TO_CLIENTS:
             return Turn(reply=_closed(name)), None
@@ -110,9 +124,11 @@ class ClientSession(Session):
         self.conversation, self._seen = chat.conversation, chat.seen
         if first_try:
             turn = take_turn(self, "", listen, stop, material=read_intent(message).asked or message)
-            turn = replace(turn, memory=first_try.memory, notices=(*turn.notices, _retried(first_try)))
+            if not request.tools.used:
+                turn = replace(turn, memory=first_try.memory, notices=(*turn.notices, _retried(first_try)))
         elif quoting:
             turn = take_turn(self, "", listen, stop, material=message)
+            turn = replace(turn, notices=(*turn.notices, *[_DOUBTED] * wrapped.doubted))
         else:
             turn = take_turn(self, message, listen, stop)
             self._retries.note(request, turn, self.vault.snapshot)
@@ -124,11 +140,12 @@ class ClientSession(Session):
         untold = tuple(setting for setting in request.unheeded if setting not in chat.told)
         chat.told.update(untold)
         turn = replace(turn, warnings=(*turn.warnings, *_unheeded(untold)))
+        turn = self._offering.told(turn, request.tools, self.models.loaded)
         return self._public(turn), None if about_latest else chat
 
     def _chat_for(self, request: ClientRequest) -> ClientChat:
         history = list(map(comparable, request.history))
-        chat = self._chats.going_on_from(history, request.message)
+        chat = self._chats.going_on_from(history, request.message, after_a_call=bool(request.tools.used))
         if chat is None:
             conversation = Conversation(self.vault)
             conversation.attachments = Attachments(self.vault.root, reachable=False)

@@ -1,11 +1,10 @@
-"""Messages that a chat client writes itself, around words that the person wrote."""
+"""Messages that a chat client writes for itself, such as to get a title, tags or a choice of tool."""
 
 import re
-from enum import Enum, auto
 
 _OPENING = 1500
-_TEMPLATE = re.compile(r"\s*#{1,4} ?task ?:", re.I)
-_RETRIEVED = re.compile(r"<(context|source|documents?)\b[^>\n]{0,200}>", re.I)
+_TEMPLATE = re.compile(r"\s*(?:#{1,4} ?task ?:|your task is to reflect |you have been provided with a set of )", re.I)
+_FIRST_TAG = re.compile(r"<(?:(?P<retrieved>context|source|documents?)|chat_history|conversation|text)\b", re.I)
 _CHAT_TAG = re.compile(r"<(?:chat_history|conversation|transcript)>", re.I)
 _PERSON = re.compile(r"^\W{0,6}(?:user|human)\W{0,3}:", re.I | re.M)
 _MODEL = re.compile(r"^\W{0,6}(?:assistant|ai|response)\W{0,3}:", re.I | re.M)
@@ -17,24 +16,24 @@ _LABELS_A_CHAT = re.compile(
     re.I,
 )
 _SET_TO_TITLE = re.compile(rf"\btitles? (?:for|of|from|based on) (?:\w+ ){{1,3}}{_CHAT}\b", re.I)
+_CHOOSES_A_TOOL = re.compile(r"\s*available tools ?:", re.I)
 
 
-class Author(Enum):
-    PERSON = auto()
-    PERSON_QUOTING = auto()
-    """The person's question, wrapped with documents or a chat, in which nothing is a request."""
-    CLIENT = auto()
-    """A chore, such as a title, tags or follow-up questions."""
-
-
-def author_of(message: str, instructions: str = "") -> Author:
+def is_a_chore(message: str, instructions: str = "") -> bool:
     """`instructions` is the client's system message."""
-    quotes_a_chat = _CHAT_TAG.search(message) or (_PERSON.search(message) and _MODEL.search(message))
     if _TEMPLATE.match(message):
-        return Author.PERSON_QUOTING if _RETRIEVED.search(message) and not quotes_a_chat else Author.CLIENT
-    ends = f"{message[:_OPENING]}\n{message[-_OPENING:]}"
-    if (quotes_a_chat or _PERSON.search(message)) and _LABELS_A_CHAT.search(f"{instructions[:_OPENING]}\n{ends}"):
-        return Author.CLIENT
-    if len(instructions) < _OPENING and _SET_TO_TITLE.search(instructions):
-        return Author.CLIENT
-    return Author.PERSON_QUOTING if quotes_a_chat or _RETRIEVED.search(message) else Author.PERSON
+        # A retrieved source may quote a chat, and a chat may quote a source. The outer one opens first.
+        return not ((first := _FIRST_TAG.search(message)) and first["retrieved"])
+    if _CHOOSES_A_TOOL.match(instructions) and message.startswith(("Query:", "History:")):
+        return True
+    order, _, material = message.strip().partition("\n\n")
+    if material and "\n" not in order and _SET_TO_TITLE.search(order[:_OPENING]):
+        return True
+    ends = f"{instructions[:_OPENING]}\n{message[:_OPENING]}\n{message[-_OPENING:]}"
+    if (_CHAT_TAG.search(message) or _PERSON.search(message)) and _LABELS_A_CHAT.search(ends):
+        return True
+    return len(instructions) < _OPENING and bool(_SET_TO_TITLE.search(instructions))
+
+
+def quotes_a_chat(message: str) -> bool:
+    return bool(_CHAT_TAG.search(message) or (_PERSON.search(message) and _MODEL.search(message)))

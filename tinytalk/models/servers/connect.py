@@ -78,6 +78,7 @@ def _identify(
         slots=slots,
         remote_host=endpoint.remote_host,
         continues=is_llama_server,
+        calls_tools=(properties.get("chat_template_caps") or {}).get("supports_tool_calls", True),
     )
     return (LlamaServer if is_llama_server else Compatible)(endpoint, model, info, think)
 

@@ -1,7 +1,9 @@
 """Ollama, through its own API: only there can the window be set, and the cutting of a long prompt be forbidden."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from tinytalk.models.backend import Ending, Message, ModelError, ModelInfo, Prompt, Reading, Role, Thought, Words
@@ -12,6 +14,7 @@ from tinytalk.models.servers.endpoint import Declined, Endpoint, Json
 from tinytalk.models.servers.layout import Layout
 from tinytalk.models.servers.openai import choose_window
 from tinytalk.models.servers.served import Served, Tally, as_count, as_json
+from tinytalk.models.tools import Tools
 from tinytalk.progress import Notice, Report
 
 _CLOUD_TAG = re.compile(r":(.*-)?cloud$", re.IGNORECASE)
@@ -55,6 +58,7 @@ class Ollama(Served):
             counting="the model's vocabulary" if self._vocabulary else estimate.COUNTING,
             remote_host=cloud or endpoint.remote_host,
             continues=self._vocabulary is not None,
+            calls_tools="tools" in (shown.get("capabilities") or ()),
         )
 
     def _ask(self, path: str, body: Json) -> Json:
@@ -122,6 +126,16 @@ class Ollama(Served):
             **({} if think else {"think": False}),
         }
 
+    def _offering(self, body: Json, tools: Tools) -> Json:
+        if tools.demanded:
+            raise ModelError("Ollama cannot be made to call a tool. Send the request without tool_choice.")
+        messages = list(body["messages"])
+        for call in tools.used:
+            function = {"name": call.name, "arguments": _as_object(call.arguments)}
+            messages.append({"role": "assistant", "content": "", "tool_calls": [{"function": function}]})
+            messages.append({"role": "tool", "tool_name": call.name, "content": call.result})
+        return body | {"messages": messages, "tools": tools.offered}
+
     def _plain_request(self, text: str, room: int, temperature: float, alternatives: int = 0) -> tuple[str, Json]:
         body = self._request((), room, None, temperature) | {"prompt": text, "raw": True}
         del body["messages"]
@@ -136,6 +150,9 @@ class Ollama(Served):
             yield Thought(message["thinking"])
         if words := message.get("content") or line.get("response"):
             yield Words(words)
+        for call in message.get("tool_calls") or ():
+            arguments = json.dumps(call["function"].get("arguments") or {}, ensure_ascii=False)
+            tally.add_to_call(len(tally.calls), call.get("id"), call["function"]["name"], arguments)
         if line.get("done"):
             tally.ending = Ending.CUT if line.get("done_reason") == "length" else Ending.COMPLETE
             tally.prompt, tally.written = as_count(line.get("prompt_eval_count")), as_count(line.get("eval_count"))
@@ -144,6 +161,14 @@ class Ollama(Served):
         super().close()
         if self._vocabulary:
             self._vocabulary.close()
+
+
+def _as_object(arguments: str) -> Json:
+    """Ollama takes nothing else, and a model may have written anything."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(found := json.loads(arguments), dict):
+            return found
+    return {}
 
 
 def _cloud_host(model: str, shown: Json) -> str | None:

@@ -9,6 +9,7 @@ from tinytalk.models.servers import estimate
 from tinytalk.models.servers.endpoint import Endpoint, Json
 from tinytalk.models.servers.layout import Layout
 from tinytalk.models.servers.served import Served, Tally, as_count, as_json
+from tinytalk.models.tools import Tools
 from tinytalk.progress import Notice, Report
 
 _LONGEST_TOKEN = 64
@@ -49,6 +50,13 @@ class Compatible(Served):
             body["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
         return body
 
+    def _offering(self, body: Json, tools: Tools) -> Json:
+        messages = list(body["messages"])
+        for call in tools.used:
+            messages.append({"role": "assistant", "content": "", "tool_calls": [call.as_json()]})
+            messages.append({"role": "tool", "tool_call_id": call.id, "content": call.result})
+        return body | {"messages": messages, "tools": tools.offered, "tool_choice": tools.demanded or "auto"}
+
     def _read(self, line: Json, tally: Tally) -> Iterator[Reading | Thought | Words]:
         if progress := line.get("prompt_progress"):
             tally.cached = progress["cache"]
@@ -62,6 +70,9 @@ class Compatible(Served):
                 yield Thought(thought)
             if words := delta.get("content") or choice.get("text"):
                 yield Words(words)
+            for number, call in enumerate(delta.get("tool_calls") or ()):
+                index, function = call.get("index", number), call.get("function") or {}
+                tally.add_to_call(index, call.get("id"), function.get("name"), function.get("arguments") or "")
             if reason := choice.get("finish_reason"):
                 tally.ending = Ending.CUT if reason == "length" else Ending.COMPLETE
 

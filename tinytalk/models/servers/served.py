@@ -1,9 +1,10 @@
 """What every server's model does alike: guard the text, stream the reply, and check that the whole prompt arrived."""
 
+import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from threading import Condition, Event
 from typing import Any
 
@@ -27,8 +28,9 @@ from tinytalk.models.continuing import NO_ROOM_TO_GO_ON
 from tinytalk.models.markers import starts_of, wedged
 from tinytalk.models.servers import estimate
 from tinytalk.models.servers.continuation import Pieces, go_on
-from tinytalk.models.servers.endpoint import Endpoint, Json, Stream
+from tinytalk.models.servers.endpoint import Declined, Endpoint, Json, Stream
 from tinytalk.models.thinking import ONLY_THOUGHT, SWITCH, Thinking, way_to_reply
+from tinytalk.models.tools import NO_TOOLS, Call, Tools
 
 # A server takes text, not tokens, so only a character inside a marker can keep it from being one.
 _ZERO_WIDTH_SPACE = "\u200b"
@@ -46,6 +48,13 @@ class Tally:
     prompt: int | None = None
     cached: int = 0
     written: int | None = None
+    calls: dict[int, Call] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+    def add_to_call(self, index: int, id: str | None, name: str | None, arguments: str) -> None:
+        """A call may come in pieces, and without an id."""
+        call = self.calls.get(index) or Call(id or f"call_{secrets.token_hex(8)}", "", "")
+        self.calls[index] = replace(call, name=name or call.name, arguments=call.arguments + arguments)
 
 
 class Served(ABC):
@@ -67,6 +76,10 @@ class Served(ABC):
 
     @abstractmethod
     def _read(self, line: Json, tally: Tally) -> Iterator[Reading | Thought | Words]: ...
+
+    @abstractmethod
+    def _offering(self, body: Json, tools: Tools) -> Json:
+        """The request with these tools, and with the calls so far after its messages."""
 
     def _plain_request(self, text: str, room: int, temperature: float, alternatives: int = 0) -> tuple[str, Json]:
         """The route and the request that go on from a text, with no template. Needed where `info.continues`."""
@@ -116,7 +129,7 @@ class Served(ABC):
         temperature: float | None = None,
         opening: str = "",
         forbidden: Sequence[str] = (),
-    ) -> Iterator[Reading | Thought | Words | Finished]:
+    ) -> Iterator[Reading | Thought | Words | Call | Finished]:
         check_fit(prompt.tokens, max_tokens, self.info)
         if continued := bool(opening or forbidden):
             check_continuation(self.info, with_schema=schema is not None)
@@ -137,7 +150,8 @@ class Served(ABC):
                     self._guarded(prompt.messages), max_tokens, dict(schema or {}), temperature, prompt.thinks
                 )
                 least, most = self._expected(prompt)
-                events = self._stream(self._path, body, tally, stop)
+                events = self._reply(prompt, body, tally, stop)
+            least = estimate.at_least(prompt.messages) if prompt.tools else least
             with closing(events):
                 for event in events:
                     pieces += not isinstance(event, Reading)
@@ -146,11 +160,31 @@ class Served(ABC):
         yield from thinking.flush()
         if not tally.ending and not stop.is_set():
             raise self._endpoint.lost("the reply broke off")
-        warnings = [] if stop.is_set() and tally.prompt is None else self._compare(least, most, tally)
+        if tally.ending is Ending.COMPLETE:
+            yield from tally.calls.values()
+        warnings = tally.warnings
+        warnings += [] if stop.is_set() and tally.prompt is None else self._compare(least, most, tally)
         if tally.ending is Ending.CUT and isinstance(last, Thought):
             warnings.append(ONLY_THOUGHT)
         evaluated = (tally.prompt or prompt.tokens) - tally.cached
         yield Finished(tally.ending or Ending.STOPPED, evaluated, tally.written or pieces, tuple(warnings))
+
+    def _reply(self, prompt: Prompt, body: Json, tally: Tally, stop: Event) -> Pieces:
+        """Most servers do not say whether they take tools, so one that refuses them is asked again without."""
+        if tools := prompt.tools:
+            *earlier, last = prompt.messages
+            asked = self._guarded([*earlier, replace(last, text=last.text.removesuffix(tools.results()))])
+            tools = replace(tools, used=tuple(replace(call, result=self._guard(call.result)) for call in tools.used))
+            offering = self._offering(body | {"messages": as_json(asked)}, tools)
+            try:
+                yield from self._stream(self._path, offering, tally, stop)
+                return
+            except Declined as refusal:
+                # Under 200, a reply has begun.
+                if tools.demanded or refusal.status == 200:
+                    raise
+                tally.warnings.append(f"{NO_TOOLS}. {refusal}")
+        yield from self._stream(self._path, body, tally, stop)
 
     def _stream(self, path: str, body: Json, tally: Tally, stop: Event) -> Pieces:
         with closing(Stream(self._endpoint, path, body)) as stream:
