@@ -25,7 +25,6 @@ def holding(home, *texts):
         ("I like fish and chips", "erase the fact that I really like fish and chips"),
         ("My optician is Dr. Roe.", "remove my optician from your memory"),
         ("The freezer is at -18", "forget that the freezer is at -18"),
-        ("tengo dos cabras", "Olvida que tengo dos cabras"),
         ("I keep goats in the orchard.", "/forget goats"),
         ("I keep goats in the orchard.", "/forget m0"),
     ],

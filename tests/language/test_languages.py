@@ -16,6 +16,7 @@ ENGLISH = [
     ("text", "language"),
     [
         ("soy vegetariano", "es"),
+        ("dame una receta fácil", "es"),
         ("El 2 de marzo me operan de la rodilla.", "es"),
         ("¿por qué falla `user.save()` en mi código?", "es"),
         ("Wo ist mein Schlüssel?", "de"),

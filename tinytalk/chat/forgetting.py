@@ -18,7 +18,7 @@ from tinytalk.memory.receipts import receipt
 
 _YES = re.compile(
     r"(?:(?:y|yes|yeah|yep|yup|sure|all|both|do it|go ahead|please|pls|(?:forget|cancel|delete|remove) (?:it|them|that)"
-    r"|ja|oui|si|sim|tak|да|是的?|نعم)[,.!。 ]*)+(?:(?:thanks|thank you)[.!]*)?"
+    r"|ja|oui|si|sim|tak|да|是的?|好的?|对|نعم)[,.!。 ]*)+(?:(?:thanks|thank you)[.!]*)?"
 )
 _NO = re.compile(r"(?:(?:n|no|nope|nah|keep (?:it|them)|thanks|nein|non|nao|nee|nej|nie|нет|不|لا)[,.!。 ]*)+")
 _NUMBERS = re.compile(r"\d{1,2}(?:(?:[, ]|and)+\d{1,2})*\.?")
@@ -30,6 +30,8 @@ def in_plain_words(intent: Intent, session: Session) -> Turn | None:
     request, memory = intent.forget, session.memory
     if request is None or not request.whole:
         return _answer(intent.text, session)
+    if request.guessed:
+        return _ask(request.words, session)
     match = naming.by_request(request, memory.known())
     offers = withdraw(request.words, session)
     if match.exact or match.likely or offers:
@@ -39,6 +41,14 @@ def in_plain_words(intent: Intent, session: Session) -> Turn | None:
     if nearest := memory.nearest(request.words):
         return carry_out(Match(likely=[nearest]), session)
     return turn_for(forgetting.only_hinted(request.words, memory))
+
+
+def _ask(words: str, session: Session) -> Turn:
+    memory, offers = session.memory, withdraw(words, session)
+    meant = naming.by_a_guess(words, memory.known(), memory.nearest(words))
+    if offers or meant:
+        return carry_out(Match(likely=meant), session, offers)
+    return turn_for(forgetting.only_hinted(words, memory))
 
 
 def beside_a_reply(words: str, session: Session) -> Receipt:

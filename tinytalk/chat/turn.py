@@ -4,7 +4,17 @@ import contextlib
 from dataclasses import replace
 from threading import Event
 
-from tinytalk.chat import answering, commands, confidences, correcting, forgetting, hearing, offers, saving
+from tinytalk.chat import (
+    answering,
+    commands,
+    confidences,
+    correcting,
+    forgetting,
+    hearing,
+    offers,
+    other_languages,
+    saving,
+)
 from tinytalk.chat.commands import planning, tasks
 from tinytalk.chat.result import AnsweredBy, Listener, Turn
 from tinytalk.chat.session import Session
@@ -59,8 +69,10 @@ def _intent_of(text: str, session: Session, *, own_words: bool) -> Intent:
         intent = read_intent(text, after_agenda=planning.was_just_shown(conversation.turns, session.audience().now))
     if hearing.needs_the_reader(intent):
         intent = hearing.heeded(intent, *offers.read(text, session.memory, conversation))
+    elif other_languages.is_for_the_reader(intent):
+        intent = other_languages.understood(intent, *offers.read(text, session.memory, conversation), session.memory)
     promised = Confidence() if conversation.next_off_record else None
-    return replace(intent, confidence=read_confidence(text, saving=bool(intent.save)) or promised)
+    return replace(intent, confidence=read_confidence(text, saving=bool(intent.save)) or intent.confidence or promised)
 
 
 def _carry_out(intent: Intent, session: Session) -> Turn | None:

@@ -53,6 +53,13 @@ def is_english(text: str) -> bool:
     return language_of(text) == ENGLISH
 
 
+def is_plainly_english(text: str) -> bool:
+    """And not only for want of any other sign, as "ok" and "hola" are."""
+    found = _WORD.findall(_NOT_PROSE.sub(" ", text[:_CHARACTERS_READ]).lower())
+    known = sum(word in STOP_WORDS or stem in ranks() for word, stem in zip(found, stems(found), strict=True))
+    return len(found) > 1 and 3 * known >= 2 * len(found) and is_english(text)
+
+
 @cache
 def stop_words(language: str) -> frozenset[str]:
     import stopwordsiso
@@ -81,10 +88,11 @@ def _may_not_be_english(found: list[str]) -> bool:
     if len(found) < 2 or 4 * len(known) > 3 * len(plain):
         return False
     shared = _small_words().intersection(plain) - {"i"}
-    marked = {w for w in plain if not w.isascii() or (w in shared and len(w) > 1 and known.get(w, _RARE) >= _RARE)}
-    english = sum(0.4 if word in shared else 1 for word in known.keys() - marked)
-    # One word beside an English one is as likely borrowed: "pain au chocolat".
-    borrowed = len(marked) == 1 and english >= 1 and len(plain) <= _A_PHRASE and all(map(str.isascii, marked))
+    rare = {word for word in shared if len(word) > 1 and known.get(word, _RARE) >= _RARE}
+    marked = rare | {word for word in plain if not (word.isascii() or _is_of_another_script(word[0]))}
+    english = sum(0.3 if word in shared else 1 for word in known.keys() - marked)
+    # One word of two letters beside an English one is as likely borrowed: "pain au chocolat".
+    borrowed = [len(word) for word in marked] == [2] and english >= 1 and len(plain) <= _A_PHRASE
     return bool(marked) and not borrowed and len(marked) + len(set(plain) - known.keys() - marked) / 2 > english + 0.25
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from tinytalk.errors import TinyTalkError
 from tinytalk.language.learned.labels import NOT_THEIR_OWN, TELLING, About, Effect, Kind, Mark, Slot
-from tinytalk.language.words import is_unspaced
+from tinytalk.language.words import is_unspaced, word_count
 from tinytalk.progress import Report
 
 if TYPE_CHECKING:
@@ -105,6 +105,11 @@ class Reading:
         return [stretch for stretch in self.stretches if stretch is main or stretch.telling >= LIKELY]
 
     @property
+    def is_a_plan(self) -> bool:
+        """And nothing else, so it is over after its day."""
+        return not self.unread and all(stretch.kind is Kind.PLAN for stretch in self.told)
+
+    @property
     def subjects(self) -> list[str]:
         return [subject for stretch in self.stretches for subject in stretch.subjects]
 
@@ -134,7 +139,7 @@ class Context:
     def after(self, reading: Reading) -> "Context":
         if reading.has(Kind.OPENS_A_SCENE):
             return Context(reading.text, in_a_scene=True)
-        own = sum(len(stretch.words.split()) for stretch in reading.stretches if stretch.own_voice)
+        own = sum(word_count(stretch.words) for stretch in reading.stretches if stretch.own_voice)
         moved_on = reading.has(Kind.ENDS_A_SCENE) or (own >= _A_TASK_OF_THEIR_OWN and not reading.has(Kind.FICTION))
         if self.in_a_scene and not moved_on:
             return self
@@ -142,7 +147,7 @@ class Context:
             # A trip or a project goes by several names, and two people do not.
             one_thing = reading.main.about in (About.TRIP, About.PROJECT)
             return Context(reading.text, subject=subjects[0] if one_thing else only_one(subjects))
-        follows_up = len(reading.text.split()) <= _A_FOLLOW_UP or any(s.leans >= LIKELY for s in reading.told)
+        follows_up = word_count(reading.text) <= _A_FOLLOW_UP or any(s.leans >= LIKELY for s in reading.told)
         return Context(reading.text, subject=self.subject * follows_up)
 
 

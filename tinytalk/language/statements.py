@@ -9,6 +9,7 @@ from tinytalk.language.dates import separate_plans
 from tinytalk.language.reading import LIKELY, About, Context, Kind, Reader, Reading, Slot, Stretch, only_one
 from tinytalk.language.sameness import gist
 from tinytalk.language.secrets import holds_secret
+from tinytalk.language.words import word_count
 
 _WORTH_OFFERING, _BESIDE_ANOTHER = 0.35, 0.4
 _SURELY_APART = 0.85
@@ -97,7 +98,7 @@ def _facts(text: str, reader: Reader) -> list[Statement]:
             runs.append(_Run(stretch.start, stretch.end, label))
     runs[-1] = replace(runs[-1], end=len(text))
     # Words round the facts that are no fact themselves may be a condition on all of them.
-    framed = any(len(words.split()) > _A_JOINT for words in (text[: first.start], text[(others or [first])[-1].end :]))
+    framed = any(word_count(words) > _A_JOINT for words in (text[: first.start], text[(others or [first])[-1].end :]))
     return whole if framed or len(runs) == 1 else [_statement(run, reading) for run in runs]
 
 
@@ -109,7 +110,7 @@ def _items(text: str, reader: Reader) -> list[Statement]:
     labelled = [f"{label}: {item}" if label else item for item in items]
     readings = [reader.read(item) for item in labelled[:20]]
     facts = sum(
-        reading.main.telling >= LIKELY and len(item.split()) > 1 for item, reading in zip(items, readings, strict=False)
+        reading.main.telling >= LIKELY and word_count(item) > 1 for item, reading in zip(items, readings, strict=False)
     )
     depends = not label and any(reading.main.leans >= LIKELY for reading in readings)
     if 2 * facts <= len(readings) or depends:
@@ -141,7 +142,7 @@ def _is_flat(lines: Sequence[str]) -> bool:
 
 def _heading_as_label(heading: str) -> str:
     """ "About me:" is left off, since the items say that themselves. Any other heading may change their meaning."""
-    only_introduces = len(heading.split()) <= 4 and re.search(r"\b(?:me|myself)\W*$", heading, re.I)
+    only_introduces = word_count(heading) <= 4 and re.search(r"\b(?:me|myself)\W*$", heading, re.I)
     return "" if only_introduces else heading.rstrip(_LOOSE_ENDS)
 
 
@@ -171,7 +172,7 @@ def _is_bound(stretch: Stretch, reading: Reading) -> bool:
 
 
 def _touches(text: str, run: _Run, stretch: Stretch) -> bool:
-    return len(text[run.end : stretch.start].split()) <= _A_JOINT
+    return word_count(text[run.end : stretch.start]) <= _A_JOINT
 
 
 def _with_what_it_needs(stretch: Stretch, reading: Reading, label: str | None) -> _Run | None:

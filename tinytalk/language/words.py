@@ -40,6 +40,11 @@ def words(text: str) -> list[str]:
     return found
 
 
+def word_count(text: str) -> int:
+    """Where no spaces are used, a word is about two characters."""
+    return sum(max(sum(map(is_unspaced, piece)) // 2, 1) if not piece.isascii() else 1 for piece in text.split())
+
+
 def stems(plain_words: list[str]) -> list[str]:
     # A Stemmer is not safe to share between threads.
     if not hasattr(_thread, "stemmer"):

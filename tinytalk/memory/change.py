@@ -18,7 +18,7 @@ from tinytalk.language.reading import LIKELY, About, Effect, Kind, Reader, Readi
 from tinytalk.language.sameness import gist
 from tinytalk.language.telling import is_uncommon
 from tinytalk.language.vocabulary import KIN, LANGUAGES, MONTHS, NUMBERS, PEOPLE, VERBS, WEEKDAYS
-from tinytalk.language.words import stems, terms, words
+from tinytalk.language.words import stems, terms, word_count, words
 
 _ONE_AT_A_TIME = (Slot.PRONOUNS, Slot.HOME, Slot.JOB, Slot.EMPLOYER, Slot.AGE)
 _WORK = frozenset({"job", "employer"})
@@ -37,7 +37,7 @@ _ADDS = re.compile(r"\b(?:also|as well|in addition|on top of|too\W*$)", re.I)
 """These say that what was true still is."""
 _FIGURE = re.compile(r"(?<![\w.])\d+(?:[.:]\d+)*")
 _A_NAME = re.compile(r"(?<=[a-z] )(?:[A-Z]\w+(?: [A-Z]\w+)*|\d{4}s)")
-_JOINT = re.compile(r"[,;.!?] |\n| (?:and|but|with|plus|&) ", re.I)
+_JOINT = re.compile(r"[,;.!?] |[\n，；。]| (?:and|but|with|plus|&) ", re.I)
 
 
 class Told(Protocol):
@@ -204,7 +204,7 @@ def _one_thing(old: Told, new: Told, reader: Reader, outdated: float) -> str:
 def _named_again(old: Told, earlier: Reading, now: set[str]) -> set[str]:
     """All that a short statement names, or a whole phrase of a chatty one: white wine is not red wine."""
     wholes = [*map(_things, [old.text, *old.values]), set(terms(old.text))]
-    if len(old.text.split()) > _NO_ROOM_FOR_TALK:
+    if word_count(old.text) > _NO_ROOM_FOR_TALK:
         runs = (groupby(words(stretch.words), lambda word: bool(_things(word))) for stretch in earlier.told)
         phrases = (_things(" ".join(run)) for each in runs for names, run in each if names)
         wholes += [phrase for phrase in phrases if any(is_uncommon(term, _TALK) for term in phrase)]
@@ -254,10 +254,10 @@ def _untouched(text: str, old: Told, new: Told) -> list[str]:
 
 def _says_more(old: Told, new: Told, reader: Reader) -> bool:
     """Replacing "I have a dog and two cats" because the dog died would retire the cats. Mere talk may go."""
-    if len(old.text.split()) <= _NO_ROOM_FOR_TALK:
+    if word_count(old.text) <= _NO_ROOM_FOR_TALK:
         return bool(_untouched(old.text, old, new))
     told = " ; ".join(stretch.words for stretch in reader.read(old.text).told)
-    items = (piece for piece in _untouched(told, old, new) if len(piece.split()) <= _AN_ITEM)
+    items = (piece for piece in _untouched(told, old, new) if word_count(piece) <= _AN_ITEM)
     return any(items) or any(_is_a_fact(reader.read(piece).main) for piece in _untouched(old.text, old, new))
 
 

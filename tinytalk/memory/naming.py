@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from tinytalk.domain.memory import Memory, Status
 from tinytalk.domain.references import References
 from tinytalk.language.intents.forget_requests import ForgetRequest
+from tinytalk.language.languages import is_english
 from tinytalk.language.negation import has_negation
 from tinytalk.language.sameness import gist, spelt_words
 from tinytalk.language.sentences import sentences
+from tinytalk.language.stemming import search_terms, telling_terms
 from tinytalk.language.vocabulary import VERBS, word_set
 from tinytalk.language.words import STOP_WORDS, terms
 from tinytalk.memory.plan import copies_of
@@ -53,8 +55,22 @@ def by_command(words: str, memories: Sequence[Memory], *, every: bool) -> Match:
     return Match(likely=found)
 
 
+def by_a_guess(words: str, memories: Sequence[Memory], nearest: Memory | None) -> list[Memory]:
+    """What to ask about, when the words of the request cannot be told from those of its subject."""
+    wanted = telling_terms(words).keys()
+    named = [m for m in _standing(memories) if not wanted.isdisjoint(search_terms(m.text))]
+    return list({memory.id: memory for memory in (*[nearest] * bool(nearest), *named) if memory}.values())
+
+
 def names_offer(words: str, offer: str) -> bool:
     """An offer is only a guess itself, so it takes less to withdraw: all the words, said of the same person."""
+    if not is_english(words):
+        wanted, told = telling_terms(words), telling_terms(offer)
+        return 2 * len({word for term, word in told.items() if term in wanted}) >= max(len(set(told.values())), 1)
+    return _has_all_the_words(words, offer)
+
+
+def _has_all_the_words(words: str, offer: str) -> bool:
     wanted, held = set(terms(words)), set(terms(offer))
     if not wanted or not wanted <= held:
         return False

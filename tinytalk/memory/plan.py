@@ -125,6 +125,7 @@ def _prepare(
         key=key,
         pinned=_pin_for(reading, options),
         expires=options.expires,
+        when=dates.field_for_a_plan(text, said) if reading.is_a_plan else None,
         tags=tags_for(reading, judge.subject_of(text), delicate=judge.may_be_delicate(text)),
         created=said,
     )

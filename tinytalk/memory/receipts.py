@@ -127,7 +127,7 @@ def _terms(plan: Plan) -> str:
         is_about_every_reply(draft.text) and draft.source is Source.EXPLICIT if draft.pinned is None else draft.pinned
     )
     terms = [
-        dates.understood(draft.text, draft.created) if draft.created else None,
+        dates.understood(draft.text, draft.created, draft.when) if draft.created else None,
         str(draft.scope) if draft.scope.reach is not Reach.GLOBAL else None,
         "for everyone" if draft.owner == EVERYONE else None,
         f"until {dates.deadline(draft.expires)}" if draft.expires else None,

@@ -10,6 +10,7 @@ from tinytalk.language import dates
 from tinytalk.language.perishable import is_perishable
 from tinytalk.models.backend import Message, Role
 from tinytalk.prompt import attached as files
+from tinytalk.prompt.reply_language import reply_language
 from tinytalk.prompt.rules import Rule, reminder
 
 _STANDING_HEADINGS = {
@@ -108,8 +109,14 @@ class Page:
             files.beside(self.attached),
             self.message,
             reminder(self.binding()),
+            "" if self.brief else self._language(),
         ]
         return [*self.opening(), Message(Role.USER, _paragraphs(parts))]
+
+    def _language(self) -> str:
+        sent = [verdict for verdict in self.verdicts if verdict.sent]
+        orders = _paragraphs([self.soul_text(), *(v.text for v in sent if v.reason is Reason.PINNED)])
+        return reply_language(self.message, [one.message for one in self.history], [v.text for v in sent], orders)
 
     def _date(self) -> str:
         return f"(Today is {self.today:%A} {dates.day(self.today)}.)"

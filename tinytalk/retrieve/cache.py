@@ -134,7 +134,10 @@ class VectorCache:
                 report(Step("Indexing", start, len(missing), "texts"))
             for at, row in zip(batch, self._cache.fetch([texts[at] for at in batch], self._embed, report), strict=True):
                 rows[at] = row
-        return np.frombuffer(b"".join(filter(None, rows)), dtype="<f4").reshape(len(texts), -1)
+        vectors = np.frombuffer(b"".join(filter(None, rows)), dtype="<f4").reshape(len(texts), -1)
+        # A zero vector may only mean that the multilingual model did not load this time.
+        self.discard([texts[at] for at in missing if not vectors[at].any()])
+        return vectors
 
     def stored(self, texts: Sequence[str], report: Report = ignore) -> tuple[list[int], Vectors]:
         """The positions of the texts that need no embedding, and their vectors."""

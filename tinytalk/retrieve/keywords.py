@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rank_bm25 import BM25Plus
 
-from tinytalk.language.words import terms
+from tinytalk.language.stemming import search_terms, telling_terms
 
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.float32]
@@ -24,7 +24,7 @@ def pack(found: Iterable[str]) -> bytes:
 
 
 def pack_texts(texts: Sequence[str]) -> list[bytes]:
-    return [pack(terms(text)) for text in texts]
+    return [pack(search_terms(text)) for text in texts]
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Keywords:
         return self._terms[self._starts[row] : self._starts[row + 1]].tobytes()
 
     def scores(self, text: str, among: Mask | None = None) -> Numbers:
-        return self.match(list(dict.fromkeys(terms(text))), among).scores()
+        return self.match(list(telling_terms(text)), among).scores()
 
     def match(self, wanted: Sequence[str], among: Mask | None = None) -> Matches:
         """Where the distinct terms `wanted` occur. Rows outside `among` count for nothing, not even for rarity."""

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, ClassVar
 
-from textual import events
+from textual import _xterm_parser, events
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.notifications import SeverityLevel
@@ -29,6 +29,9 @@ from tinytalk.tui.themes import DEFAULT_THEME, load_themes, theme_name
 from tinytalk.tui.widgets.line_input import as_one_line
 
 _LONGEST_TOAST = 400
+
+# Under the kitty protocol, an input method's whole phrase is one escape sequence. Textual stops at 32 bytes.
+_xterm_parser._MAX_SEQUENCE_SEARCH_THRESHOLD = 4096
 
 
 class TinyTalkApp(App[None]):

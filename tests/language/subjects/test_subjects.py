@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from tinytalk.language.foreign import is_foreign
 from tinytalk.language.intents.closeness import wants_all
 from tinytalk.language.subjects.classifier import chances, weights_for_minilm
 from tinytalk.language.subjects.topics import subjects, topics
@@ -18,24 +17,6 @@ def test_the_weights_are_those_of_the_text_as_it_stands():
         assert matrix.shape[1] == len(lists)
         means = load_encoder().embed([text for examples in lists for text in examples[:4]]).reshape(len(lists), 4, -1)
         assert (chances(matrix, means.mean(axis=1)).argmax(axis=1) == np.arange(len(lists))).mean() > 0.95
-
-
-@pytest.mark.parametrize(
-    ("text", "foreign"),
-    [
-        *(
-            (text, True)
-            for text in ["Где ключи?", "钥匙在哪里", "Wo ist mein Schlüssel?", "où est la clé", "ik heb een hond"]
-        ),
-        *(
-            (text, False)
-            for text in ["flights to LA", "We met at the Café Zoë.", "my son is in Los Angeles", "la la land"]
-        ),
-        *((text, False) for text in ["What does спасибо mean?", "pain au chocolat recipe", "", "???"]),
-    ],
-)
-def test_another_language_is_told_from_english(text, foreign):
-    assert is_foreign(text) is foreign
 
 
 @pytest.mark.parametrize(

@@ -92,7 +92,7 @@ def test_a_question_about_a_whole_subject_gets_all_of_it(life):
         (("Mi hermano vive en León.", "Tengo un gato."), "¿Por qué es salado el mar?", "¿Dónde vive mi hermano?"),
     ],
 )
-def test_another_language_is_matched_by_its_words_alone(desk, texts, unrelated, related):
+def test_two_texts_are_not_alike_for_being_in_one_language(desk, texts, unrelated, related):
     tell(desk, 0, brother=texts[0], other=texts[1], hens="We keep hens.")
     assert not desk.sent(unrelated)
     assert desk.sent(related).keys() == {"brother"}

@@ -46,9 +46,9 @@ def test_only_what_changed_is_embedded_again_also_after_a_restart(desk):
     desk.write("b", "The tent is in the loft.")
     desk.retriever.update(desk.vault.scan())
     desk.write("b", "The tent is in the garage.")
+    static, encoder = desk.retriever.static, Counting(desk.retriever.encoder)
     desk.restart(load=False)
-    encoder = Counting(embedders.load_encoder())
-    desk.retriever.use(embedders.load_static(), encoder)
+    desk.retriever.use(static, encoder)
     desk.retriever.update(desk.vault.scan())
     assert encoder.texts == ["The tent is in the garage."]
 
@@ -56,9 +56,9 @@ def test_only_what_changed_is_embedded_again_also_after_a_restart(desk):
 def test_an_index_from_another_model_is_rebuilt_with_a_notice(desk):
     desk.write("a", "The kayak is at the marina.")
     desk.select("Where is the kayak?")
+    static, other = desk.retriever.static, Counting(desk.retriever.encoder, "another-model")
     desk.restart(load=False)
-    other = Counting(embedders.load_encoder(), "another-model")
-    desk.retriever.use(embedders.load_static(), other)
+    desk.retriever.use(static, other)
     (notice,) = desk.select("Where is the kayak?").warnings
     assert "rebuilt with another-model" in notice
     assert "The kayak is at the marina." in other.texts
@@ -121,7 +121,7 @@ def test_the_second_step_can_be_turned_off(open_desk):
     desk.write("a", "My puppy chews shoes.")
     selection = desk.select("How should I train my dog?")
     assert selection.everything["a"].sent
-    assert selection.rankers == ("BM25", embedders.load_static().name, "links")
+    assert selection.rankers == ("BM25", f"{embedders.load_static().name}+multilingual", "links")
     assert not selection.warnings
 
 

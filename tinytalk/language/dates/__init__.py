@@ -13,6 +13,7 @@ from tinytalk.language.dates.moments import read_day_end, read_expiry, read_mome
 from tinytalk.language.dates.plans import read_plan_request, separate_plans
 from tinytalk.language.dates.reading import read_when
 from tinytalk.language.dates.saving import (
+    field_for_a_plan,
     is_reminder,
     needs_its_day,
     same_occasion,
@@ -29,6 +30,7 @@ __all__ = [
     "days_searched",
     "deadline",
     "describe",
+    "field_for_a_plan",
     "full_day",
     "is_reminder",
     "moved",

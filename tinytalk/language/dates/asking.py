@@ -9,7 +9,9 @@ from tinytalk.language.dates import mentions, naming, tense
 from tinytalk.language.dates.days import Meant, Standpoint
 from tinytalk.language.dates.mentions import DayWords
 from tinytalk.language.dates.names import WEEK, WEEKEND, follows, lowered, pattern
+from tinytalk.language.dates.other_languages import in_english
 from tinytalk.language.dates.timing import find_timing, standpoint
+from tinytalk.language.languages import is_english
 from tinytalk.language.lexicon import word_class
 from tinytalk.language.sentences import spell_out
 from tinytalk.language.vocabulary import word_set
@@ -158,14 +160,17 @@ def read_span(text: str, now: datetime) -> tuple[Days, ...]:
     raise ValueError(f"{text[:60]!r} is not a day or a span that I can read: try tomorrow, next week, March or all")
 
 
-def days_named(text: str, now: datetime) -> list[Days]:
+def days_named(text: str, now: datetime, longest: int | None = _MOST_DAYS_FOR_A_PROMPT) -> list[Days]:
     """The days whose plans bear on a request. A long text that is pasted in names none."""
     low = lowered(text) if len(text) <= _LONGEST_REQUEST else ""
+    if low and not is_english(text):
+        said = in_english(text)
+        low = said.occasion or ", ".join(said.days)
     named = [mention for mention in mentions.find(low) if mention.form.name != "distance" or not mention.part("ago")]
     days = _days_asked(low, named, now)
     if not days and (stretch := pattern(_MY_STRETCH).search(low)) and not stretch[0].startswith("the"):
         days = _stretch(stretch, now.date())
-    return [span for span in days if span.length <= _MOST_DAYS_FOR_A_PROMPT]
+    return [span for span in days if longest is None or span.length <= longest]
 
 
 def names_the_plan(request: str, plan: str) -> bool:

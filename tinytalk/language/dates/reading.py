@@ -24,6 +24,7 @@ from tinytalk.language.dates.timing import (
     standpoint,
     timed,
 )
+from tinytalk.language.languages import is_english
 from tinytalk.language.sentences import sentence_spans
 
 OFFSET = (
@@ -66,6 +67,9 @@ def read_whole(text: str, said: datetime | None, *, expected: bool = False) -> W
         return None
     low = lowered(text)
     if not (expected or mentions.cues(low)):
+        return None
+    # "April" is German too, and the words round it are not read.
+    if not (expected or is_english(text) or pattern(rf"\d{{4}}-\d\d-\d\d|{tense.REMIND}").search(low)):
         return None
     # What is quoted, or pasted below a reminder, is not the person's plan.
     reminds = pattern(tense.REMIND).search(low.partition("\n")[0])

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, replace
 
-from tinytalk.language.intents.other_languages import read_foreign_forget
 from tinytalk.language.intents.save_options import POLITE, SaveRequest, wording
 from tinytalk.language.negation import has_negation
 from tinytalk.language.sentences import sentence_spans, spell_out, straighten
@@ -47,6 +46,8 @@ class ForgetRequest:
     """It is for all that is known of the subject."""
     whole: bool = True
     """The message has no other words."""
+    guessed: bool = False
+    """Only the reader found it, so its words are the whole request, and nothing is deleted unasked."""
 
     @property
     def first_clause(self) -> str:
@@ -97,8 +98,6 @@ def _after_an_outburst(text: str) -> ForgetRequest | None:
 
 
 def _in_sentence(text: str) -> ForgetRequest | None:
-    if foreign := read_foreign_forget(text):
-        return ForgetRequest(foreign)
     found = next(filter(None, (pattern.fullmatch(straighten(text)) for pattern in _WORDINGS)), None)
     if found is None or _NOT_A_MEMORY.match(spell_out(found["words"])):
         return None

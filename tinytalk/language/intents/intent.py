@@ -11,7 +11,6 @@ from tinytalk.language.intents.confidences import Confidence
 from tinytalk.language.intents.corrections import asks_for_an_update
 from tinytalk.language.intents.forget_requests import ForgetRequest, read_forget, without_forgetting
 from tinytalk.language.intents.memory_talk import SearchRequest, read_search
-from tinytalk.language.intents.other_languages import read_foreign_request
 from tinytalk.language.intents.questions import Question, read_question
 from tinytalk.language.intents.save_options import SaveRequest
 from tinytalk.language.intents.save_requests import read_possible_request, read_request
@@ -50,7 +49,7 @@ def read_intent(text: str, *, after_agenda: bool = False) -> Intent:
         return Intent(text=text, command="/todo")
     if reminder := reminders.read_reminder(text, now):
         return Intent(text=text, save=SaveRequest(reminder, opens=True))
-    save, forget = read_request(text) or read_foreign_request(text), read_forget(text)
+    save, forget = read_request(text), read_forget(text)
     # "From now on, forget that…" reads as a standing order too.
     save = without_forgetting(save) if save and not (forget and forget.whole and not save.aside) else None
     if not (save or forget or read_possible_request(text)) and (note := reminders.read_possible_reminder(text, now)):

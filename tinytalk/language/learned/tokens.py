@@ -63,6 +63,10 @@ class Vocabulary:
                 rows.append(file.read(self._row))
         return np.frombuffer(b"".join(rows), "<f4").reshape(len(ids), -1)
 
+    def shares(self, ids: list[int]) -> NDArray[np.float32]:
+        """Each token's share of the text that the vocabulary was made from."""
+        return np.exp([self._pieces.get_score(token - 1) for token in ids], dtype=np.float32)
+
     def message(self, text: str, before: str = "") -> Tokens:
         """Of a long text the middle is left out: the person's own words stand before a paste, or after it."""
         ids, spans = self._cut(text)

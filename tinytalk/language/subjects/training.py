@@ -32,6 +32,12 @@ def train(embedder: Embedder) -> SubjectWeights:
     )
 
 
+def examples() -> list[str]:
+    """All the English that the classifiers learn from."""
+    listed = [*subjects().values(), *(topic.examples for topic in topics()), [words for words, _, _ in _told()]]
+    return list(dict.fromkeys(text for texts in listed for text in texts))
+
+
 def _told() -> Iterator[tuple[str, bool, bool]]:
     """The reader's lasting clauses: the words, whether they are delicate, and whether they report a change."""
     for file in sorted(_TOLD.glob("*.txt")):

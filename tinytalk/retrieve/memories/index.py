@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from tinytalk.domain.memory import HOUSEHOLD, Memory, Reach, Source, Status
 from tinytalk.language.facts.keys import PROFILE_KEYS
-from tinytalk.language.foreign import is_foreign
 from tinytalk.language.instructions.kinds import task_of_instruction
 from tinytalk.language.intents.task_wordings import BUILT_IN
 from tinytalk.language.preferences import is_firm
+from tinytalk.language.stemming import search_terms
 from tinytalk.language.words import fold, terms
 from tinytalk.progress import Report
 from tinytalk.retrieve.cache import Cache, code_version
@@ -33,7 +33,7 @@ _READERS = (
     *(_HERE.parents[1] / "language").rglob("*.py"),
     *(_HERE / name for name in ("index.py", "../keywords.py", "../markdown.py")),
 )
-_HEADER = 3
+_HEADER = 2
 
 
 class Index:
@@ -57,7 +57,6 @@ class Index:
         self.keywords = Keywords()
         self.layers: dict[str, RowVectors] = {}
         self.firm: Mask = np.zeros(0, bool)
-        self.foreign: Mask = np.zeros(0, bool)
         self.said: NDArray[np.float64] = np.zeros(0)
         """When the person said it, in seconds. It is not a number for a document's or a note's words."""
         self.case: Rows = np.zeros(0, np.intp)
@@ -111,7 +110,6 @@ class Index:
         self.passage_at += passages
         self.keywords.add([reading[_HEADER:] for reading in readings])
         self.firm = np.concatenate([self.firm, [bool(reading[0]) for reading in readings]])
-        self.foreign = np.concatenate([self.foreign, [bool(reading[2]) for reading in readings]])
         self.said = np.concatenate([self.said, [_said(memory) for memory in owners]])
         self.case = np.concatenate([self.case, [self._case(memory) for memory in owners]])
         for memory, note in zip(batch, notes, strict=True):
@@ -240,9 +238,9 @@ def _titled(memory: Memory, passage: Passage) -> str:
 
 
 def _read_words(titled: str) -> bytes:
-    """Three bytes that say what kind of statement it is, then its terms and those of its file's name and tags."""
+    """Two bytes that say what kind of statement it is, then its terms and those of its file's name and tags."""
     title, _, text = titled.partition("\0")
-    found = terms(text)
+    found = search_terms(text)
     found += [term for term in dict.fromkeys(terms(title)) if term.isalpha() and term not in found]
     task = task_of_instruction(text)
-    return bytes([is_firm(text), BUILT_IN.index(task) + 1 if task in BUILT_IN else 0, is_foreign(text)]) + pack(found)
+    return bytes([is_firm(text), BUILT_IN.index(task) + 1 if task in BUILT_IN else 0]) + pack(found)

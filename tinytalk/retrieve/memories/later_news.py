@@ -60,12 +60,12 @@ class LaterNews:
         if not later.any():
             return []
         rare = self._rarest_shared_word(row)
-        if layer is None or row in layer.waiting or index.foreign[row]:
+        if layer is None or row in layer.waiting:
             return [] if surely else highest(rare, later & (rare == 1), tuning.MOST_FOR_ONE).tolist()
         changes = layer.news > tuning.IS_A_CHANGE
         if surely:
             later &= changes
-        rows, scores = self._likeliest(layer, row, later & ~index.foreign, rare)
+        rows, scores = self._likeliest(layer, row, later, rare)
         enough = self._enough(int(later.sum()), surely)
         found = {
             news: score

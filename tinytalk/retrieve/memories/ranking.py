@@ -7,11 +7,11 @@ from functools import lru_cache
 import numpy as np
 
 from tinytalk.domain.memory import Status
-from tinytalk.language.foreign import FOREIGN_STOP_WORDS, is_foreign
 from tinytalk.language.instructions.occasion import Purpose
 from tinytalk.language.intents.closeness import ASKING_WORDS, Asking, names_in, what_is_asked
+from tinytalk.language.stemming import telling_terms
 from tinytalk.language.subjects.topics import IMPERSONAL, MEDICAL
-from tinytalk.language.words import content_words, stems
+from tinytalk.language.words import content_words
 from tinytalk.retrieve.keywords import Mask, Matches, Numbers, Rows
 from tinytalk.retrieve.meaning import Meaning
 from tinytalk.retrieve.memories import tuning
@@ -60,7 +60,7 @@ class Signals:
 
     rows: dict[str, Numbers]
     traits: dict[str, float]
-    """Of the request, for its floor. There are none if no embedder understands it."""
+    """Of the request, for its floor. There are none if no embedder is loaded."""
     words: dict[str, str]
     withheld: Mask
     asking: Asking = Asking.FACT
@@ -91,32 +91,30 @@ class Ranker:
         return Ranking(parts, total, floor, cut, signals.words, withheld, named, signals.medical)
 
     def signals(self, index: Index, text: str, mask: PolicyMask, purpose: Purpose) -> Signals:
-        foreign, layer = is_foreign(text), index.best_layer
-        plain = [word for word in content_words(text) if word not in (FOREIGN_STOP_WORDS if foreign else ASKING_WORDS)]
-        wanted = dict(zip(stems(plain), plain, strict=True))
+        layer = index.best_layer
+        wanted = {term: word for term, word in telling_terms(text).items() if word not in ASKING_WORDS}
         matches = index.keywords.match(list(wanted), mask.known)
         worth = _worth(matches)
         shared = np.bincount(matches.rows, worth[matches.terms], matches.size).astype(np.float32)
-        # To an embedder, any two texts in a language that it does not know are alike, so words stand in for meaning.
-        by_words = (shared + tuning.ANY_SHARED_WORD * (shared > 0)).astype(np.float32)
-        if layer is None or foreign:
+        if layer is None:
+            by_words = (shared + tuning.ANY_SHARED_WORD * (shared > 0)).astype(np.float32)
             return Signals({"words": shared, "meaning": by_words}, {}, wanted, np.zeros(len(shared), bool))
 
         known = not {term for term, held in zip(wanted, matches.spread, strict=True) if held}.isdisjoint(names_in(text))
         asking = what_is_asked(text, purpose, names_someone=known)
-        understood, weights = ~index.foreign, self._fit.weights_for(asking)
+        weights = self._fit.weights_for(asking)
         # A "never" in a page of notes is not the speaker's limit.
-        told = understood & mask.known & ~mask.notes
+        told = mask.known & ~mask.notes
         cosines, subject = self._cosines(index, text, mask, shared), subject_of(self._vector(text), layer, told)
         rows = {
             "words": shared,
-            "meaning": np.where(understood, cosines, by_words),
+            "meaning": cosines,
             "subject": subject.singled_out,
             "a limit": subject.bearing * (index.firm & (purpose is not Purpose.FACTS)),
         }
         if self.meaning.static:
             shortlist = _shortlist(_sum(_weighed(rows, weights)), mask)
-            rows["related words"] = self._related(index, shortlist, list(wanted.values()), worth, matches) * understood
+            rows["related words"] = self._related(index, shortlist, list(wanted.values()), worth, matches)
 
         impersonal, medical = map(subject.chance_of, (IMPERSONAL, MEDICAL))
         traits = traits_of(text, purpose, impersonal=impersonal, names_someone=known, searched=matches.searched)

@@ -13,7 +13,6 @@ from tinytalk.domain.memory import Memory, Snapshot
 from tinytalk.domain.policy import Audience, knows_of
 from tinytalk.domain.verdict import Selection, Verdict
 from tinytalk.errors import TinyTalkError
-from tinytalk.language.foreign import is_foreign
 from tinytalk.language.intents.closeness import is_only_about_oneself
 from tinytalk.language.reading import Reading
 from tinytalk.language.subjects.classifier import delicacy, tag_for, weights_for_minilm
@@ -21,6 +20,7 @@ from tinytalk.language.words import terms
 from tinytalk.models import embedders
 from tinytalk.models.backend import Embedder
 from tinytalk.progress import Notice, Report, Step, ignore
+from tinytalk.retrieve.any_language import AnyLanguage, around_minilm, around_static
 from tinytalk.retrieve.cache import VectorCache, Vectors
 from tinytalk.retrieve.code.project import Project
 from tinytalk.retrieve.markdown import PASSAGE_LENGTH
@@ -86,11 +86,11 @@ class Retriever:
         static = encoder = None
         faults = []
         try:
-            static = embedders.load_static(report)
+            static = around_static(embedders.load_static(report), self._cache)
         except (TinyTalkError, OSError, ImportError) as error:
             faults.append(f"The static embedder did not load, so memories are ranked without it. {error}")
         try:
-            encoder = embedders.load_encoder(report, self._threads) if self._second_step else None
+            encoder = around_minilm(embedders.load_encoder(report, self._threads)) if self._second_step else None
         except (TinyTalkError, OSError, ImportError) as error:
             faults.append(f"The second step did not load, so memories are ranked without it. {error}")
         self.use(static, encoder, report)
@@ -198,7 +198,7 @@ class Retriever:
         """A word for what a statement is about, such as "health" or "money", when that is clear."""
         with self._lock:
             layer, meaning = self._index.best_layer, self._ranker.meaning
-        if layer is None or layer.weights is None or is_foreign(text):
+        if layer is None or layer.weights is None:
             return None
         return tag_for(layer.weights, meaning.vectors((shortened(text),))[0])
 
@@ -335,7 +335,8 @@ class Retriever:
 
     def _warnings(self, user: str) -> tuple[str, ...]:
         index = self._index
-        warnings = [*self._faults, *self._notices]
+        lost = (each.fault for each in (self.static, self.encoder) if isinstance(each, AnyLanguage) and each.fault)
+        warnings = [*self._faults, *self._notices, *dict.fromkeys(lost)]
         warnings += (warning for source in (self._notes, self._project) if source for warning in source.warnings)
         self._notices.clear()
         if unread := sum(knows_of(user, memory.owner) for memory in index.waiting.values()):

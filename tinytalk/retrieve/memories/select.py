@@ -185,8 +185,8 @@ class Choice:
 
     def _send_whole_subject(self) -> None:
         """All that is on the topic of the best matches: every medicine, and not only those with the highest scores."""
-        index, layer = self._index, self._index.best_layer
-        own = self._mask.open & ~self._mask.notes & ~index.foreign & ~self._withheld
+        layer = self._index.best_layer
+        own = self._mask.open & ~self._mask.notes & ~self._withheld
         if layer is None or not (leaders := list(self._best(own, self._cut)[: tuning.SEEDS])):
             return
         topic = (self._total[leaders] @ layer.topics[leaders]).argmax()

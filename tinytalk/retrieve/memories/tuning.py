@@ -66,7 +66,7 @@ SHARPNESS = 12.0
 WEAKER_SOURCE = 0.05
 """Taken off a memory that the person did not state, and twice off a note."""
 ANY_SHARED_WORD = 0.3
-"""Where no embedder understands the text, one shared word is worth this. It is then the floor too."""
+"""With no embedder, one shared word is worth this. It is then the floor too."""
 PASSED_ON = 0.95
 """The share of a replaced memory's score that its successor gets."""
 SMALL_VAULT, LARGE_VAULT = 50, 300

@@ -6,7 +6,7 @@ from dataclasses import replace
 from tinytalk.domain import policy
 from tinytalk.domain.memory import Memory
 from tinytalk.domain.verdict import Reason, Scores, Verdict
-from tinytalk.language.words import terms
+from tinytalk.language.stemming import search_terms
 from tinytalk.retrieve.memories import tuning
 from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
@@ -62,12 +62,12 @@ class Verdicts(Mapping[str, Verdict]):
         if not rows:
             return Verdict(memory, reason, detail=detail)
         best = rows[0]
-        held = set(terms(self._passage_at[best].plain))
+        held = set(search_terms(self._passage_at[best].plain))
         scores = Scores(
             round(float(total[best]), 3),
             round(self._ranking.floor, 3),
             {name: round(float(part[best]), 3) for name, part in self._ranking.parts.items()},
-            tuple(word for term, word in self._ranking.words.items() if term in held),
+            tuple(dict.fromkeys(word for term, word in self._ranking.words.items() if term in held)),
         )
         needed = max(self._ranking.floor, tuning.NEARLY_THE_BEST * total[best])
         shown = [

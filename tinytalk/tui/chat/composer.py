@@ -12,6 +12,7 @@ from textual.widgets import TextArea
 from tinytalk.text import counted, printable
 from tinytalk.tui.chat.completion import Completions
 from tinytalk.tui.jobs import job
+from tinytalk.tui.widgets.line_input import joiner_or_space
 
 _LONGEST_UNFOLDED = 4000
 _FOLD = re.compile(r"\[text \d{1,9}: [\d,]{1,15} characters?\]")
@@ -103,6 +104,8 @@ class Composer(TextArea):
             event.stop()
             event.prevent_default()
             self._submit()
+        elif character := joiner_or_space(event):
+            self.move_cursor(self.replace(character, *self.selection).end_location)
 
     def _submit(self) -> None:
         if self._completions.wanted_for(self.text):

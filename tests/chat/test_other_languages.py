@@ -1,0 +1,126 @@
+import subprocess
+import sys
+
+import pytest
+
+from tests.clock import clock_at
+from tinytalk.chat.result import AnsweredBy
+from tinytalk.domain.memory import Status
+from tinytalk.domain.receipt import Outcome
+
+A_MONDAY = "2027-03-01 09:00"
+
+
+@pytest.mark.parametrize(
+    ("message", "kept"),
+    [
+        ("Recuerda que soy alérgica al marisco", "soy alérgica al marisco"),
+        ("Merk dir bitte: Ich trinke keinen Tee.", "Ich trinke keinen Tee."),
+        ("Запомни, что я живу в Туле", "я живу в Туле"),
+        ("请记住我不吃花生", "我不吃花生"),
+    ],
+)
+def test_a_request_to_remember_saves_what_it_tells_without_the_model(home, message, kept):
+    turn = home.say(message)
+    assert turn.memory.outcome is Outcome.SAVED
+    assert turn.answered_by is not AnsweredBy.MODEL
+    [text] = home.statuses()
+    assert text.endswith(kept) and len(text) <= len(f"что {kept}")
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["¿Recuerdas aquella película de un tiburón?", "Wie kann ich mir Vokabeln besser merken?", "怎么记住单词"],
+)
+def test_talk_of_remembering_saves_nothing(home, message):
+    home.say(message)
+    assert not home.statuses()
+
+
+@pytest.mark.parametrize(
+    ("told", "message", "yes"),
+    [
+        ("tengo dos cabras", "Olvida que tengo dos cabras", "sí"),
+        ("I keep two goats", "Vergiss bitte, was ich dir über meine Ziegen erzählt habe", "ja"),
+        ("У меня две козы", "Забудь, что у меня две козы", "да"),
+        ("我养了两只山羊", "把我养山羊的事忘掉", "好"),
+    ],
+)
+def test_a_request_to_forget_shows_the_memory_and_waits_for_a_yes(home, told, message, yes):
+    home.remember(told)
+    home.remember("My bike is green")
+    assert list(home.say(message).memory.asks_about.values()) == [told]
+    assert told in home.statuses()
+    assert home.say(yes).memory.outcome is Outcome.FORGOTTEN
+    assert list(home.statuses()) == ["My bike is green"]
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["No guardes esto: le debo 9000 euros a Ramiro", "Bitte nicht speichern: ich schulde Ramiro 9000 Euro"],
+)
+def test_a_message_is_kept_off_the_record(home, message):
+    turn = home.say(message)
+    assert turn.off_record and not turn.suggestions
+    home.close()
+    assert not any(b"Ramiro" in content for content in home.files().values())
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("I live in Leeds", "Ich wohne jetzt in Bremen"),
+        ("Я живу в Туле", "Я переехала в Казань"),
+        ("我住在成都", "我搬到杭州了"),
+    ],
+)
+def test_a_move_replaces_the_home_in_the_profile(home, old, new):
+    home.remember(old)
+    assert old in home.prompt()
+    home.remember(new)
+    assert home.statuses() == {old: Status.SUPERSEDED, new: Status.CURRENT}
+
+
+def test_a_plan_goes_on_the_agenda_and_is_asked_for_in_its_language(home):
+    with clock_at(A_MONDAY):
+        assert "Fri 5 Mar 2027 10:30" in home.remember("El viernes tengo dentista a las 10:30").line
+        turn = home.say("¿Qué tengo el viernes?")
+        assert turn.answered_by is AnsweredBy.LOOKUP
+        assert "dentista" in turn.reply and "10:30" in turn.reply
+        assert "dentista" not in home.say("¿Qué tengo mañana?").reply
+
+
+def test_the_same_words_on_another_day_are_another_plan(home):
+    for day in ("2027-03-01 09:00", "2027-03-08 09:00"):
+        with clock_at(day):
+            assert home.remember("Mañana tengo cita con el dentista").outcome is not Outcome.UNCHANGED
+
+
+def test_a_plan_whose_date_is_not_read_is_saved_as_text_and_the_line_says_so(home):
+    assert "no date understood" in home.remember("Del 3 al 20 de octubre estaré en Bolivia").line
+    assert [memory.when for memory in home.session.memory.scan()] == [None]
+
+
+def test_a_birthday_is_no_plan_that_is_over_after_its_day(home):
+    home.remember("Ich bin am 3. April geboren")
+    assert [memory.when for memory in home.session.memory.scan()] == [None]
+
+
+def test_the_reply_is_asked_for_in_the_language_of_the_message(home):
+    home.remember("I am vegetarian")
+    prompt = home.prompt("¿Qué puedo cenar hoy?")
+    assert prompt.index("vegetarian") < prompt.index("¿Qué puedo") < prompt.index("Reply in Spanish")
+    assert "Reply in" not in home.prompt("What can I cook tonight?")
+
+
+def test_english_loads_nothing_for_other_languages(tmp_path):
+    code = f"""
+import sys, tinytalk
+from tinytalk.language.learned import multilingual
+with tinytalk.open_vault({str(tmp_path / "vault")!r}) as vault:
+    vault.remember("I see the dentist on Friday at 10")
+    assert vault.recall("When do I see the dentist?")
+print(multilingual._network.cache_info().currsize, sorted({{"py3langid", "dateparser"}} & set(sys.modules)))
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.stdout == "0 []\n", done.stderr
