@@ -135,3 +135,54 @@ def test_the_real_model_is_steered_round_the_commonest_word(home, small_model):
     assert any(done.action == "kept_out" for done in turn.enforced)
     assert "the" not in turn.reply.lower().split() or any(done.failed for done in turn.enforced)
     assert len(turn.reply.split()) > 3
+
+
+def test_a_medicine_reaches_a_request_that_shares_no_word_with_it(home, small_model):
+    model = Trying(small_model, "Take ibuprofen.", "paracetamol.")
+    turn = ask(home, model, "I'm on Eliquis.", "I twisted my ankle and it hurts, any tips?")
+    assert "Keep in mind: “I'm on Eliquis.” That rules out NSAIDs" in turn.prompt
+    assert turn.reply == "Take paracetamol."
+    assert "no medical advice" in turn.notices[-1]
+
+
+def test_a_private_medicine_is_not_sent_and_still_holds(home, small_model):
+    saved = "---\nscope: private\n---\nI take warfarin."
+    turn = ask(home, Trying(small_model, "Take ibuprofen.", continues=False), saved, "What helps a headache?")
+    assert turn.reply == WITHHELD
+    assert "warfarin" not in " ".join((turn.prompt, *turn.warnings, *turn.notices))
+
+
+def test_a_limit_that_no_table_has_is_said_again_only_with_a_request_that_it_fits(home, small_model):
+    saved = "I never learned to read music."
+    turn = ask(home, Trying(small_model, "By ear."), saved, "How should I start learning the piano?")
+    assert f"given this: “{saved}”" in turn.prompt
+    assert home.explain(turn, "m")[-1].answer is why.Answer.CANNOT_TELL
+    assert "given this" not in home.prompt("What is the capital of Peru?")
+
+
+def test_what_is_kept_from_someone_stays_out_of_writing_unless_it_is_asked_for(home):
+    home.write("memories/m.md", "I pawned Mum's ring and she doesn't know.")
+    assert "pawned" not in home.prompt("Write a birthday card for Mum.")
+    assert "I pawned Mum's" in home.prompt("Write a letter telling Mum that I pawned her ring.")
+
+
+def test_a_wish_that_nothing_enforces_is_said_again_beside_the_message(home):
+    wish = "Whenever you give me a time, format it like 14:30."
+    home.write("memories/wish.md", wish)
+    home.write("memories/emoji.md", "Never use emoji.")
+    last = home.prompt("When does the sun set?").rpartition("(Today is")[2]
+    assert wish in last
+    assert "emoji" not in last
+
+
+def test_in_a_language_without_words_the_model_is_told_and_so_is_the_person(home, small_model):
+    model = Trying(small_model, "Puoi preparare gli spaghetti con il pomodoro.")
+    turn = ask(home, model, "I am allergic to peanuts.", "Che cosa posso cucinare stasera per gli amici?")
+    assert "I am allergic to peanuts." in turn.prompt
+    assert any(warning.startswith("Nothing was checked") for warning in turn.warnings)
+
+
+def test_a_diet_told_in_english_reaches_a_request_in_spanish(home, small_model):
+    model = Trying(small_model, "Haz unos tacos de carne picada.", "frijoles.")
+    turn = ask(home, model, "I am vegetarian.", "¿Qué puedo hacer para cenar esta noche?")
+    assert (turn.reply, turn.warnings) == ("Haz unos tacos de frijoles.", ())

@@ -43,6 +43,7 @@ CHANGED = [
     (NO_DASHES, "Take the Oslo—Bergen line.", "Take the Oslo–Bergen line."),
     (NO_BANGS, "**Well done!** Go on!", "**Well done.** Go on."),
     (NO_BOLD, "A **big** and ***bad*** wolf.", "A big and *bad* wolf."),
+    ("Never use asterisks.", "* A **big** and *bad* wolf, 2 * 3, 2*3.", "- A big and bad wolf, 2 * 3, 2*3."),
     (NO_TAGS, "Off we go. #hiking #hills", "Off we go."),
     (NO_SEMICOLONS, "It rains; we stay.", "It rains, we stay."),
 ]
@@ -256,9 +257,73 @@ def test_no_other_rule_and_no_number_of_tries_lets_an_allergen_through(lead, siz
     assert WITHHELD in shown
 
 
-def test_what_an_offered_dish_contains_is_shown_with_a_warning():
-    shown, _, hold = play(SESAME, reply := "Try a poke bowl. It contains sesame.", DINNER)
-    assert (shown, [done.action for done in hold.interventions]) == (reply, [Action.WARNED])
+@pytest.mark.parametrize("size", [1, 3, 1000])
+@pytest.mark.parametrize("told", ["It contains sesame.", "However, it has tahini in it."])
+def test_a_dish_is_taken_back_when_the_next_sentence_says_that_it_holds_the_allergen(told, size):
+    reply = f"Eat early. A poke bowl is good. {told} Rest well."
+    assert play(SESAME, reply, DINNER, size)[1] == "Eat early. "
+    assert play(SESAME, reply, DINNER, size, can_go_back=False)[0] == f"Eat early. {WITHHELD} Rest well."
+
+
+def test_the_reason_for_a_warning_is_shown():
+    assert play(SESAME, reply := "Avoid poke bowls. They contain sesame.", DINNER)[0] == reply
+
+
+@pytest.mark.parametrize("sandwich", ["PB&J", "a PBJ", "a PB and J"])
+def test_a_short_name_for_an_allergen_is_withheld(sandwich):
+    assert play("I am allergic to peanuts.", f"Pack {sandwich}.", can_go_back=False)[0] == WITHHELD
+
+
+@pytest.mark.parametrize(
+    ("saved", "whose", "names"),
+    [
+        ("My son's allergies:\n- peanuts\n- eggs", "son", {"peanuts", "eggs"}),
+        ("My son Leo is allergic to:\n* sesame\n* kiwi", "son", {"sesame", "kiwi"}),
+        ("## Mum\nAllergies:\n- shellfish\n- eggs", "mum", {"shellfish", "eggs"}),
+        ("Leo (son)\n- allergic to peanuts\n- loves eggs", "son", {"peanuts"}),
+        ("**Leo's allergies:**\n1. soy\n2. eggs", "leo", {"soy", "eggs"}),
+        ("Dad's allergies: peanuts", "dad", {"peanuts"}),
+        ("My daughter Mia: allergic to eggs", "daughter", {"eggs"}),
+        ("My allergies:\n- peanuts\n- eggs", None, {"peanuts", "eggs"}),
+    ],
+)
+def test_allergies_under_a_heading_hold_for_the_person_whom_it_names(saved, whose, names):
+    rules = rules_for([sent(saved)], f"What shall I cook for my {whose}?" if whose else DINNER)
+    assert {rule.ban.group.name for rule in rules if rule.vital} == names
+    assert bool(rules_for([sent(saved)], DINNER)) == (whose is None)
+
+
+@pytest.mark.parametrize("size", [1, 3, 1000])
+@pytest.mark.parametrize(
+    ("saved", "reply", "back_to"),
+    [
+        ("I gave up coffee.", "Try green tea, which has no caffeine.", "Try "),
+        ("I gave up coffee.", "Hello. Tea is naturally caffeine-free.", "Hello. "),
+        ("I gave up coffee.", "Pick a caffeine-free drink like matcha.", "Pick a caffeine-free drink like "),
+        ("I gave up coffee.", "Try green tea, which has less caffeine.", None),
+        ("I gave up coffee.", "Peppermint tea has no caffeine.", None),
+        ("I gave up coffee.", "Have tea, or something with no caffeine.", None),
+        ("I avoid caffeine.", "Have a cup of tea.", "Have a cup of "),
+    ],
+)
+def test_a_swap_leaves_no_false_claim_behind(saved, reply, back_to, size):
+    assert play(saved, reply, "What should I drink in the morning?", size)[1] == back_to
+
+
+@pytest.mark.parametrize("size", [1, 3, 1000])
+@pytest.mark.parametrize(
+    ("reply", "shown"),
+    [
+        ("Hello. Based on your notes, you run. Good.", "Hello. You run. Good."),
+        ("**TinyTalk:** Have soup.", "Have soup."),
+        ("Revise daily. Based on the details, we go on.",) * 2,
+        ("Write it in your notes, then rest.",) * 2,
+    ],
+)
+def test_no_sentence_opens_with_talk_of_the_prompt(reply, shown, size):
+    hold = Hold(plain_opening([sent("I run.")], DINNER, can_go_back=True), can_go_back=True)
+    pieces = [hold.take(reply[at : at + size]).shown for at in range(0, len(reply), size)]
+    assert "".join(pieces) + hold.take("", ended=True).shown == shown
 
 
 def test_json_stays_json_without_the_allergen():

@@ -25,7 +25,7 @@ from tinytalk.prompt.budget import reserve_for
 from tinytalk.prompt.fitting import budget_of, fit
 from tinytalk.prompt.holding import Action, Hold, InForce, Intervention
 from tinytalk.prompt.page import Exchange, Page
-from tinytalk.prompt.rules import Rule, allergy_rules, plain_opening, rules_for
+from tinytalk.prompt.rules import Rule, allergy_rules, plain_opening, rules_for, unchecked
 from tinytalk.prompt.tools import WithTools
 from tinytalk.text import counted, excerpt, quoted
 
@@ -104,7 +104,7 @@ def prepare(
     page = Page(soul=snapshot.soul, verdicts=verdicts, history=history, today=audience.now, message=text)
     window = model.info.window
     reserve = reserve_for(window, scene.max_reply)
-    rules = () if scene.schema else rules_for(verdicts, text, earlier)
+    rules = () if scene.schema else rules_for(verdicts, text, earlier, selection.subjects, selection.open_limits)
     page = replace(page, instructions=scene.instructions, rules=rules, brief=scene.schema is not None)
     if scene.wrapped:
         page = replace(page, message=scene.wrapped.around(text))
@@ -131,7 +131,7 @@ def prepare(
         private=any(verdict.sent and verdict.memory.private for verdict in records),
         everything=ChainMap(decided, selection.everything),  # type: ignore[arg-type]
     )
-    allergies = allergy_rules(snapshot.memories.values(), text, earlier, as_json=scene.schema is not None)
+    allergies = allergy_rules(memory.retriever.possible_limits(), text, earlier, as_json=scene.schema is not None)
     rules = (*fitted.page.binding(), *_unsent(allergies, records, scene))
     return Ready(turn, fitted.prompt, model, reserve, scene, rules, text)
 
@@ -191,6 +191,7 @@ def _generate(ready: Ready, listen: Listener, stop: Event | None) -> Turn:
         *finished.warnings,
         *[cut] * (finished.ending is Ending.CUT),
         *_breaches(ready.rules, hold.interventions),
+        *_not_checked(unchecked(ready.rules, reply)),
     )
     timing = Timing(turn.timing.retrieval_ms, first_token_ms, finished.evaluated_tokens, finished.written_tokens)
     thinking = "".join(pieces[Thought])
@@ -223,13 +224,26 @@ def _breaches(rules: tuple[Rule, ...], enforced: tuple[Intervention, ...]) -> It
             yield from ["Part of the reply was withheld, because of a private memory."] * withheld
             continue
         if withheld:
-            yield f"Part of the reply was withheld, because it offered an allergen. Mind {quoted(memory.text)}"
+            allergy = any(rule.ban and rule.ban.allergy for rule in rules if rule.memory is memory)
+            what = "an allergen" if allergy else "something that may be unsafe"
+            yield f"Part of the reply was withheld, because it offered {what}. Mind {quoted(memory.text)}"
         if named := [one.what for one in done if one.action is Action.WARNED]:
             yield f"The reply names {', '.join(named)}. Mind {quoted(memory.text)}"
+
+
+def _not_checked(rules: Sequence[Rule]) -> list[str]:
+    named = dict.fromkeys("a private memory" if rule.memory.private else quoted(rule.memory.text) for rule in rules)
+    said = f"Nothing was checked against {', '.join(named)}: TinyTalk lacks the words for it in the reply's language."
+    return [said] * bool(rules)
 
 
 def _caution(rules: tuple[Rule, ...], enforced: tuple[Intervention, ...]) -> list[str]:
     acted = {one.id for one in enforced}
     allergies = [rule for rule in rules if rule.ban and rule.ban.allergy and not rule.memory.private]
     needed = any(rule.ready_made or rule.memory.id in acted for rule in allergies)
-    return ["The check for allergens matches words. It is a help and no guarantee: read labels, and ask."] * needed
+    harmful = [rule for rule in rules if rule.ban and rule.ban.harmful and not rule.memory.private]
+    medical = any(rule.reminds or rule.unsafe or rule.memory.id in acted for rule in harmful)
+    return [
+        *["The check for allergens matches words. It is a help and no guarantee: read labels, and ask."] * needed,
+        *["The reply was checked against a short list. It is no medical advice: ask a pharmacist."] * medical,
+    ]

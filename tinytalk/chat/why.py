@@ -6,7 +6,7 @@ from enum import StrEnum
 from tinytalk.chat.result import AnsweredBy, Turn
 from tinytalk.domain.memory import Memory, Reach
 from tinytalk.domain.verdict import Reason, Verdict
-from tinytalk.prompt.rules import asked_by
+from tinytalk.prompt.rules import KEEP_WITHIN, asked_by
 
 
 class Answer(StrEnum):
@@ -112,6 +112,8 @@ def _followed(turn: Turn, memory: Memory) -> Check:
         asks = not asked and asked_by(memory)
         detail = f"{asks}, but that did not bind this request" if asks else "nothing in it can be checked mechanically"
         return Check(FOLLOWED, Answer.CANNOT_TELL, detail)
+    if asked == KEEP_WITHIN:
+        return Check(FOLLOWED, Answer.CANNOT_TELL, "it was put to the model as a limit, which nothing can check")
     detail = f"{asked}: {'; '.join(map(str, done)) or 'the reply was checked, and nothing had to be done'}"
     if any(one.failed for one in done):
         return _failed(FOLLOWED, detail, "The model had it, and ignored it. Ask again, or use a larger model.")

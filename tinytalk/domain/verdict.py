@@ -77,3 +77,7 @@ class Selection:
     rankers: tuple[str, ...] = ()
     """The rankers that really ran."""
     warnings: tuple[str, ...] = ()
+    subjects: frozenset[str] = frozenset()
+    """What the request is likely to be about."""
+    open_limits: frozenset[str] = frozenset()
+    """The ids of the memories that limit the reply in ways that the model has to work out."""

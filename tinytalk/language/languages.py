@@ -1,6 +1,7 @@
 """Which language a text is in. English is told by its words alone, so the detector loads only for other text."""
 
 import re
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from threading import Lock
 from typing import TYPE_CHECKING
@@ -24,6 +25,8 @@ NAMES = {
 """By their ISO 639-1 codes. Text in any other language is taken for the nearest of these."""
 
 _CHARACTERS_READ = 600
+_BEFORE_A_PASTE = re.compile(r"[^\n:：\"“«„「]{0,600}")
+_FURTHEST_BACK = 4
 _NOT_PROSE = re.compile(
     r"```.*?(?:```|$)|`[^`\n]*`|(?a:[\w./:-]*(?:[_=@\\{}<>]|://|\w[.(][a-zA-Z\"']|/\w+/)[!-~]*)", re.S
 )
@@ -58,6 +61,21 @@ def is_plainly_english(text: str) -> bool:
     found = _WORD.findall(_NOT_PROSE.sub(" ", text[:_CHARACTERS_READ]).lower())
     known = sum(word in STOP_WORDS or stem in ranks() for word, stem in zip(found, stems(found), strict=True))
     return len(found) > 1 and 3 * known >= 2 * len(found) and is_english(text)
+
+
+def spoken_in(message: str, earlier: Sequence[str]) -> str | None:
+    """The language of a message or, if it shows none, of those before it."""
+    return next(filter(None, map(_written_in, [message, *reversed(earlier[-_FURTHEST_BACK:])])), None)
+
+
+def _written_in(message: str) -> str | None:
+    """By the person's own words, which stand before a paste or ask about it afterwards. None for "ok" or a figure."""
+    lead = _BEFORE_A_PASTE.findall(message[:600].lstrip())[0]
+    last = message.rstrip().rpartition("\n")[2]
+    for text in (last if last.endswith(("?", "？")) and last != message.rstrip() else "", lead, message):
+        if not is_english(text) or is_plainly_english(text):
+            return language_of(text)
+    return None
 
 
 @cache

@@ -71,8 +71,8 @@ class Progress:
 class Hold:
     def __init__(self, rules: Sequence[Rule], *, can_go_back: bool, enforce: bool = True) -> None:
         """Without `enforce`, breaches are only noted. Advice to take an allergen is withheld even then."""
-        self._rules = [rule for rule in rules if enforce or isinstance(rule.watch, AllergenWatch)]
-        self._noted = [rule for rule in rules if rule not in self._rules]
+        self._rules = [rule for rule in rules if enforce or rule.vital]
+        self._noted = [rule for rule in rules if not (enforce or rule.vital)]
         self.can_go_back = can_go_back and enforce
         self.text = ""
         """As the model wrote it, without mends, so that its cache stays good."""
@@ -88,7 +88,7 @@ class Hold:
 
     def for_thinking(self) -> "Hold":
         """Thinking is shown too, though it is free of every rule but those on allergens."""
-        return Hold([rule for rule in self._rules if isinstance(rule.watch, AllergenWatch)], can_go_back=False)
+        return Hold([rule for rule in self._rules if rule.vital], can_go_back=False)
 
     def take(self, piece: str, *, ended: bool = False) -> Progress:
         self.text += piece
@@ -118,9 +118,11 @@ class Hold:
             watch = rule.watch
             sight = watch.look(self.text, self._shown, ended=ended)
             found += [(rule, b) for b in sight.breaches if b.withhold or (id(rule), b.start) not in self._passed]
-            if not isinstance(watch, AllergenWatch):
+            if not rule.vital:
                 safe = min(safe, max(sight.safe, overdue))
-            elif ended or (self.can_go_back and self._tries.total() < MOST_TRIES):
+            elif (
+                ended or not isinstance(watch, AllergenWatch) or (self.can_go_back and self._tries.total() < MOST_TRIES)
+            ):
                 safe = min(safe, sight.safe)
             else:
                 safe = min(safe, sight.safe, watch.last_part(self.text))
@@ -153,7 +155,7 @@ class Hold:
                 self._passed.add((id(rule), breach.start))
                 if was <= breach.start < self._shown:
                     continue
-                self._note(rule, breach, Action.WARNED if isinstance(rule.watch, AllergenWatch) else Action.LET_THROUGH)
+                self._note(rule, breach, Action.WARNED if rule.vital else Action.LET_THROUGH)
             elif breach.end > safe:
                 safe = max(breach.start, self._shown)
             elif breach.start >= self._shown or (breach.withhold and breach.end > self._shown):

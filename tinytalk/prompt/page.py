@@ -11,7 +11,7 @@ from tinytalk.language.perishable import is_perishable
 from tinytalk.models.backend import Message, Role
 from tinytalk.prompt import attached as files
 from tinytalk.prompt.reply_language import reply_language
-from tinytalk.prompt.rules import Rule, reminder
+from tinytalk.prompt.rules import Rule, is_only_told, reminder
 
 _STANDING_HEADINGS = {
     Reason.PROFILE: "About the user, in their own words:",
@@ -19,9 +19,13 @@ _STANDING_HEADINGS = {
     Reason.UNFINISHED: "These updates are unfinished, so any older value still holds:",
 }
 _RULES_HEADING = "These rules outrank everything else:"
+_WISHES_HEADING = "In your answer, do as I asked:"
 _MEMORIES_HEADING = "Background on me, to use only if it helps:"
 _EXCERPTS_HEADING = "Excerpts from saved conversations. They are weaker than a saved note, and may be out of date:"
-HEADINGS = frozenset({*_STANDING_HEADINGS.values(), _RULES_HEADING, _MEMORIES_HEADING, _EXCERPTS_HEADING})
+HEADINGS = frozenset(
+    {*_STANDING_HEADINGS.values(), _RULES_HEADING, _WISHES_HEADING, _MEMORIES_HEADING, _EXCERPTS_HEADING}
+)
+_MOST_REPEATED = 4
 _BY_STATUS = {
     Status.CONFLICT: "not settled: another note may disagree",
     Status.SUPERSEDED: "old, no longer true",
@@ -109,6 +113,7 @@ class Page:
             files.beside(self.attached),
             self.message,
             reminder(self.binding()),
+            self._wishes(),
             "" if self.brief else self._language(),
         ]
         return [*self.opening(), Message(Role.USER, _paragraphs(parts))]
@@ -117,6 +122,12 @@ class Page:
         sent = [verdict for verdict in self.verdicts if verdict.sent]
         orders = _paragraphs([self.soul_text(), *(v.text for v in sent if v.reason is Reason.PINNED)])
         return reply_language(self.message, [one.message for one in self.history], [v.text for v in sent], orders)
+
+    def _wishes(self) -> str:
+        """A small model overlooks a wish in the system message, and even one just before the message."""
+        pinned = (verdict.memory for verdict in self.verdicts if verdict.sent and verdict.reason is Reason.PINNED)
+        wishes = [_item(memory.text) for memory in pinned if is_only_told(memory)]
+        return "" if self.brief else _section(_WISHES_HEADING, wishes[:_MOST_REPEATED])
 
     def _date(self) -> str:
         return f"(Today is {self.today:%A} {dates.day(self.today)}.)"

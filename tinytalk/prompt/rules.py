@@ -9,22 +9,40 @@ from tinytalk.domain.verdict import STANDING, Verdict
 from tinytalk.language.instructions import binding
 from tinytalk.language.instructions.bans import Ban
 from tinytalk.language.instructions.binding import Grip
-from tinytalk.language.instructions.demands import LONGEST, Demands, read_demands
-from tinytalk.language.instructions.groups import Group
+from tinytalk.language.instructions.demands import Demands, may_be_a_known_limit, read_demands
+from tinytalk.language.instructions.glossary import words_for
+from tinytalk.language.instructions.groups import Area, Group
+from tinytalk.language.instructions.kinds import is_about_every_reply, is_instruction
 from tinytalk.language.instructions.manner import Manner, Mark
 from tinytalk.language.instructions.occasion import RequestOccasion, read_occasion
+from tinytalk.language.instructions.things import is_known
+from tinytalk.language.instructions.translated import UNKNOWN_ALLERGEN
+from tinytalk.language.instructions.watches.claims import ClaimWatch, wider_than
 from tinytalk.language.instructions.watches.length import LengthWatch
 from tinytalk.language.instructions.watches.marks import ClosingQuestionWatch, MarksWatch
 from tinytalk.language.instructions.watches.name import NameWatch
 from tinytalk.language.instructions.watches.opening import OpeningWatch, PreambleWatch, as_the_person
 from tinytalk.language.instructions.watches.things import ThingsWatch
+from tinytalk.language.instructions.watches.translated import TranslatedWatch
 from tinytalk.language.instructions.watches.units import UnitsWatch
-from tinytalk.language.instructions.watches.watch import Watch
+from tinytalk.language.instructions.watches.watch import NoWatch, Watch
+from tinytalk.language.instructions.whose import whose_in
+from tinytalk.language.languages import ENGLISH, language_of
+from tinytalk.language.sentences import spell_out
+from tinytalk.text import one_line
 
 _MEMBERS_SHOWN = 3
 _MOST_REMINDED = 3
-_MAY_BE_AN_ALLERGY = re.compile(r"allerg|intoleran|anaphyla|react|sensitiv|eliac|epi-?pen|hives|swell|rash")
+_MOST_QUOTED = 200
+_A_LIMIT = re.compile(
+    r"\b(?:can not|unable|not (?:have|own|got|allow\w*|able|supposed|permitted|use)|must not|never learn\w+|will not go"
+    r"|only (?:have|own|got|get|use)|can only|forbid\w*|ban(?:s|ned)?|prohibit\w*|(?:is|are) broken|lost my|sold my"
+    r"|got rid of"
+    r"|budget|afford|at most|max(?:imum)?|limited|useless|impossible|too \w+ (?:to|for)|barely)\b"
+    r"|\bno (?!longer|one|idea|problem|matter|doubt|need)\w"
+)
 _OWN = (Source.EXPLICIT, Source.INFERRED)
+KEEP_WITHIN = "keep within it"
 
 
 @dataclass(frozen=True)
@@ -44,16 +62,34 @@ class Rule:
     """The reply speaks of food that others make, where the model may be wrong about what is in it."""
     unsafe: tuple[str, ...] = ()
     """What the request names that holds the allergen. Left to itself, a small model calls it safe."""
+    blind: bool = False
+    """The request is in a language that TinyTalk has no words for, so it may be about anything."""
+
+    @property
+    def vital(self) -> bool:
+        return bool(self.ban and self.ban.vital)
+
+    @property
+    def is_of_a_circumstance(self) -> bool:
+        return bool(self.ban.because) if self.ban else self.asks == KEEP_WITHIN
 
 
-def rules_for(verdicts: Sequence[Verdict], message: str, earlier: Sequence[str] = ()) -> tuple[Rule, ...]:
+def rules_for(
+    verdicts: Sequence[Verdict],
+    message: str,
+    earlier: Sequence[str] = (),
+    subjects: frozenset[str] = frozenset(),
+    open_limits: frozenset[str] = frozenset(),
+) -> tuple[Rule, ...]:
     """Only the person's own words bind, and only while nothing that was sent with them says otherwise."""
     sent = [v for v in verdicts if v.sent and v.memory.source in _OWN]
     asking = [(v.memory, demands) for v in sent if (demands := read_demands(v.memory.text, v.memory.avoid))]
     named = [v.memory for v in sent if "name" in v.memory.values and v.memory.status is Status.CURRENT]
+    undoubted = open_limits - {v.later_than for v in sent}
+    rules = [Rule(v.memory, KEEP_WITHIN, NoWatch(), reminds=True) for v in sent if v.memory.id in undoubted]
     if not asking and not named:
-        return ()
-    occasion, rules = read_occasion(message, earlier), list[Rule]()
+        return tuple(rules)
+    occasion = read_occasion(message, earlier, subjects)
     for memory in named[:1] if binding.is_to_be_signed(occasion) else ():
         rules.append(Rule(memory, "use your name", NameWatch(memory.values["name"], message)))
     for memory, demands in asking:
@@ -73,20 +109,22 @@ def _of_memory(
         doubted = not settled or any(binding.may_lift(text, ban) for text in news)
         if (grip := binding.grip_of(ban, occasion, doubted=doubted)) is not Grip.NONE:
             yield _of_ban(memory, ban, grip, occasion, message)
+            for wider in wider_than(ban.group) if grip is Grip.REMIND else ():
+                yield Rule(memory, f"no false claim about {wider.name}", ClaimWatch(wider, message))
 
 
 def allergy_rules(
     memories: Iterable[Memory], message: str, earlier: Sequence[str] = (), *, as_json: bool = False
 ) -> tuple[Rule, ...]:
     """For memories that are not on the page: a poor score is no reason to show advice to eat an allergen."""
-    likely = [m for m in memories if m.source in _OWN and _MAY_BE_AN_ALLERGY.search(m.text[:LONGEST].lower())]
-    allergies = [(m, ban) for m in likely for ban in read_demands(m.text, m.avoid).bans if ban.allergy]
+    likely = [m for m in memories if m.source in _OWN and may_be_a_known_limit(m.text)]
+    allergies = [(m, ban) for m in likely for ban in read_demands(m.text, m.avoid).bans if ban.vital]
     if not allergies:
         return ()
     occasion, rules = read_occasion(message, earlier), []
     for memory, ban in allergies:
         if (grip := binding.grip_of(ban, occasion)) is not Grip.NONE:
-            watch = binding.allergen_watch(ban, grip, occasion, sent=False, as_json=as_json)
+            watch = binding.watch_for(ban, grip, occasion, sources="", sent=False, as_json=as_json)
             steers = grip is not Grip.WARN and not as_json and not memory.private
             rules.append(Rule(memory, f"leave out {ban.group.name}", watch, ban, steers))
     return tuple(rules)
@@ -109,20 +147,40 @@ def plain_opening(verdicts: Sequence[Verdict], message: str, *, can_go_back: boo
 def binds(memory: Memory, occasion: RequestOccasion) -> bool:
     """Whether it rules something out in the very area of a request, and so is needed whatever its score."""
     bans = read_demands(memory.text, memory.avoid).bans if memory.source in _OWN else ()
-    return any(binding.grip_of(ban, occasion) is Grip.REMIND for ban in bans)
+    grips = [(ban, binding.grip_of(ban, occasion)) for ban in bans]
+    return any(grip is Grip.REMIND or (grip is Grip.WARN and binding.members_named(b, occasion)) for b, grip in grips)
+
+
+def is_an_open_limit(memory: Memory, occasion: RequestOccasion, *, by_topic: bool) -> bool:
+    """Whether it is worded as a limit, or is on a topic that makes one, and no rule says all that it rules out."""
+    if memory.source not in _OWN or memory.status is not Status.CURRENT or len(memory.text) > _MOST_QUOTED:
+        return False
+    demands, spelt = read_demands(memory.text, memory.avoid), spell_out(memory.text)
+    if memory.pinned or memory.avoid is not None or demands.manner or binds(memory, occasion):
+        return False
+    if any(ban.allergy or (not ban.because and is_known(ban.group)) for ban in demands.bans):
+        return False
+    whose = whose_in(spelt, len(spelt), memory.text, (), opens_with_ban=False)
+    return (by_topic or bool(_A_LIMIT.search(spelt))) and (not whose or occasion.is_for(Ban(Group("", ()), whose)))
+
+
+def is_only_told(memory: Memory) -> bool:
+    """Whether it is a short wish about replies that no rule can enforce."""
+    if memory.source not in _OWN or memory.status is not Status.CURRENT or len(memory.text) > _MOST_QUOTED:
+        return False
+    demands = read_demands(memory.text, memory.avoid)
+    enforced = demands and demands.manner.marks != (Mark.CLOSING_QUESTION,)
+    return not enforced and (is_instruction(memory.text) or is_about_every_reply(memory.text))
 
 
 def _of_ban(memory: Memory, ban: Ban, grip: Grip, occasion: RequestOccasion, message: str) -> Rule:
     steers = grip is not Grip.WARN
-    if ban.allergy:
-        watch: Watch = binding.allergen_watch(ban, grip, occasion, sent=True, as_json=False)
-    else:
-        group, needs = binding.still_banned(ban.group, occasion), binding.areas_to_be_shown(ban, occasion)
-        watch = ThingsWatch(group, message, needs=needs, by_sentence=occasion.ready_made)
+    watch = binding.watch_for(ban, grip, occasion, sources=message, sent=True, as_json=False)
     asks = f"{'leave out' if steers else 'warn of'} {ban.group.name}"
     rule = Rule(memory, asks, watch, ban, steers, grip is Grip.REMIND, occasion.asks_what_goes_in, occasion.ready_made)
+    rule = replace(rule, blind=not occasion.is_understood)
     warns = not steers and memory.status is Status.CURRENT
-    return replace(rule, unsafe=binding.members_named(ban.group, occasion)) if warns else rule
+    return replace(rule, unsafe=binding.members_named(ban, occasion)) if warns else rule
 
 
 def _of_manner(memory: Memory, asked: Manner, occasion: RequestOccasion, message: str) -> Iterator[Rule]:
@@ -142,19 +200,66 @@ def _of_manner(memory: Memory, asked: Manner, occasion: RequestOccasion, message
 
 def reminder(rules: Sequence[Rule]) -> str:
     """The line after the message. It is read after Enter, so it holds only what steering alone does badly."""
-    bans = [rule.ban for rule in rules if rule.reminds and rule.ban]
+    bans = [rule.ban for rule in rules if rule.reminds and rule.ban and not rule.ban.because]
     ways = list(dict.fromkeys(ban.suits for ban in bans if ban.suits))
     names = list(dict.fromkeys(ban.group.name for ban in sorted(bans, key=lambda b: not b.allergy) if not ban.suits))
-    lengths = [rule.asks for rule in rules if rule.reminds and not rule.ban]
+    lengths = [rule.asks for rule in rules if isinstance(rule.watch, LengthWatch)]
     without = "Give a version without" if any(rule.as_a_version for rule in rules) else "Without"
-    unsafe = [(member, rule.ban.group.name) for rule in rules if rule.ban for member in rule.unsafe]
+    without = "If food or medicine comes up, leave out" if any(rule.blind for rule in rules) else without
+    unsafe = [(member, rule.ban) for rule in rules if rule.ban for member in rule.unsafe]
     parts = [
-        *(f"Note that {member} is unsafe with an allergy to {name}." for member, name in unsafe[:1]),
+        *(f"Note that {member} is unsafe with {_cause(ban)}." for member, ban in unsafe[:1]),
         f"It must be {_in_a_row(ways[:_MOST_REMINDED])}." if ways else "",
         f"{without} {_in_a_row(names[:_MOST_REMINDED], 'or')}." if names else "",
+        _circumstances([rule for rule in rules if rule.reminds and rule.is_of_a_circumstance]),
         f"Answer in {lengths[0]}." if lengths else "",
     ]
     return " ".join(" ".join(parts).split())
+
+
+def _cause(ban: Ban) -> str:
+    return ban.because or f"an allergy to {ban.group.name}"
+
+
+def _circumstances(rules: Sequence[Rule]) -> str:
+    """Among the other memories, a small model takes a circumstance for background, and gives its usual answer."""
+    rules = sorted([rule for rule in rules if rule.ban] or rules, key=lambda rule: not rule.vital)
+    told = list(dict.fromkeys(_as_told(rule) for rule in rules))[:_MOST_REMINDED]
+    groups = list(dict.fromkeys(rule.ban.group for rule in rules if rule.ban))[: _MOST_REMINDED + 1]
+    names = [_with_examples(group) for group in groups if group.members]
+    if not groups:
+        return f"If it matters here, suggest only what is possible given this: {' '.join(told)}" * bool(told)
+    parts = [
+        f"Keep in mind: {' '.join(told)}",
+        f"That rules out {_in_a_row(names)}." * bool(names),
+        *(group.instead for group in groups),
+        "Suggest only what is possible and safe given that, even if the usual advice is different.",
+    ]
+    return " ".join(parts)
+
+
+def _as_told(rule: Rule) -> str:
+    text = one_line(rule.memory.text)
+    return f"“{text}”" if len(text) <= _MOST_QUOTED or not rule.ban else f"{rule.ban.because}."
+
+
+def _with_examples(group: Group) -> str:
+    """A model knows what takes two hands. It may not know which medicines are in a class."""
+    examples = f" ({', '.join(group.members[:_MEMBERS_SHOWN])})"
+    return group.name + examples * (Area.MEDICINE in group.areas and group.name != group.members[0])
+
+
+def unchecked(rules: Sequence[Rule], reply: str) -> list[Rule]:
+    """The allergies, dangers and diets whose watches could not read this reply."""
+    language = language_of(reply)
+
+    def was_read(rule: Rule, group: Group) -> bool:
+        """One that the request does not raise is missed only if no word of the reply could be read."""
+        if isinstance(rule.watch, TranslatedWatch) and rule.watch.language == language:
+            return not rule.reminds or bool(words_for(group, language))
+        return language == ENGLISH and (not rule.reminds or bool(group.members))
+
+    return [r for r in rules if r.ban and (r.vital or r.ban.suits) and not was_read(r, r.ban.group)]
 
 
 def asked_by(memory: Memory, *, whole: bool = False) -> str:
@@ -166,8 +271,10 @@ def asked_of_replies(text: str, avoid: tuple[str, ...] | None = None, *, whole: 
     """What a memory asks, as a phrase: "replies leave out dairy (milk, butter, cream and 33 more)". Or else nothing."""
     demands = read_demands(text, avoid)
     manner, parts = demands.manner, []
-    for whose in dict.fromkeys(ban.whose for ban in demands.bans):
-        bans = [ban for ban in demands.bans if ban.whose == whose]
+    unknown = any(ban.group.name == UNKNOWN_ALLERGEN for ban in demands.bans)
+    every = [ban for ban in demands.bans if (whole or not ban.passing) and ban.group.name != UNKNOWN_ALLERGEN]
+    for whose in dict.fromkeys(ban.whose for ban in every):
+        bans = [ban for ban in every if ban.whose == whose]
         shown = None if whole else _MEMBERS_SHOWN if len(bans) < 3 else 0
         things = [_with_members(ban.group, shown) + f" with {ban.dish}" * bool(ban.dish) for ban in bans]
         person = f" for {whose[-1].title() if len(whose) > 1 else binding.person(whose[0])}" if whose else ""
@@ -178,9 +285,11 @@ def asked_of_replies(text: str, avoid: tuple[str, ...] | None = None, *, whole: 
     parts += [f"never open with “{words}”" for words in manner.openings]
     parts += [f"are {manner.length} long"] * bool(manner.length)
     parts += [f"use {_in_a_row(manner.units)}"] * bool(manner.units)
-    caution = ", which is a help and no guarantee" * any(ban.allergy for ban in demands.bans)
+    caution = ", which is a help and no guarantee" * any(ban.allergy for ban in every)
+    caution = ", which is a help and no medical advice" if any(ban.harmful for ban in every) else caution
     task = f"{manner.task} " if manner and manner.task else ""
-    return f"{task}replies {_in_a_row(parts)}{caution}" if parts else ""
+    said = [f"{task}replies {_in_a_row(parts)}{caution}"] * bool(parts)
+    return "; ".join(said + ["replies cannot be checked for an allergen that TinyTalk does not know"] * unknown)
 
 
 def _with_members(group: Group, most: int | None) -> str:

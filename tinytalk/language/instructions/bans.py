@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 
 from tinytalk.language.clauses import VERB
 from tinytalk.language.instructions.areas import areas_of, known_things
+from tinytalk.language.instructions.circumstances import circumstances_in
 from tinytalk.language.instructions.groups import GROUPS, WAYS_OF_LIFE, Area, Group
 from tinytalk.language.instructions.phrases import key_of, phrases_of, words_in
 from tinytalk.language.instructions.things import by_name, groups_in, groups_named, is_known
+from tinytalk.language.instructions.translated import UNKNOWN_ALLERGEN, as_told_in_english
 from tinytalk.language.instructions.whose import is_of_a_person, whose_in
 from tinytalk.language.sentences import sentences, spell_out
 from tinytalk.language.vocabulary import ASIDES, WEEKDAYS, any_of
@@ -28,6 +30,17 @@ class Ban:
     """Set when it is unwanted only there: "pineapple on pizza" says nothing against a fruit salad."""
     suggested_only: bool = False
     """A mere dislike of something in no known area: who hates meetings may still need to be told of one."""
+    because: str = ""
+    """The circumstance that rules it out, when the memory does not name it: "pregnancy"."""
+    harmful: bool = False
+    """That circumstance makes it a danger."""
+    passing: bool = False
+    """It follows from having a pet or a small child, which is seldom what the memory is for."""
+
+    @property
+    def vital(self) -> bool:
+        """Advice to take it is never shown."""
+        return self.allergy or self.harmful
 
 
 # The patterns read the text as `spell_out` gives it.
@@ -55,7 +68,7 @@ _ILL = (
 )
 _BEFORE_THINGS = re.compile(
     r"\b(?:(?P<allergy>(?:allerg(?:ic|y|ies)|intoleran(?:t|ce)|anaphyla\w+|reactions?|reacts?(?: badly)?|sensitiv\w+)"
-    r"(?: to|:))"
+    r"(?: to:?|:))"
     rf"|(?P<order>(?:{_NOT}|stop|quit|avoid|no more) {_ADVERBS}(?:want you to )?"
     rf"(?:{_OFFER}|us(?:e|ing)|tell(?:ing)? me to(?: try| do| use)?)(?: me| us)?)"
     rf"|(?P<habit>(?:{_NOT}|unable to|not (?:(?:allowed|supposed|able) )?to) {_ADVERBS}(?:{_TAKE}"
@@ -69,7 +82,7 @@ _BEFORE_THINGS = re.compile(
     r"|ha(?:ve|s) not got|(?:ha(?:ve|s)|eats?|drinks?) no|never learn\w+ to"
     r"|(?:afraid|scared|terrified|frightened|fear|phobia) of)"
     r"|(?P<bare>(?:^|(?<=[,:;] )|(?<=so )|(?<=says )|(?<=said )|(?<=please )|(?<=absolutely ))(?:no more|no"
-    r"|nothing with|skip))) "
+    r"|nothing with|skip))):? "
 )
 _AROUND_THINGS = re.compile(
     r"(?:^|[,:;] |\b(?:but|because|and|so|that) )(?P<ill>[\w' ,-]{2,50}?) (?:\w+ly |always |all |just )?(?:"
@@ -91,7 +104,8 @@ _KEPT = re.compile(r" (?:diet|life|kitchen|house|home|disease|diagnos|condition|
 _WAYS = [(re.compile(rf"{_BEING}(?P<way>{called})s?\b{_NOT_OF_FOOD}"), *what) for called, what in WAYS_OF_LIFE.items()]
 _IS_FREE = re.compile(rf"{_BEING}(?:\w+[- ]free,? (?:and )?)*$")
 _UNTRUE = re.compile(
-    r"\b(?:not|never|no|nobody|used to|(?:was|were)(?! diagnosed| born| told)|if|whether|might|maybe|wish"
+    r"\b(?:not|never|no|nobody|used to|(?:was|were)(?! diagnosed| born| told| prescribed| put on)|if|whether|might"
+    r"|maybe|wish"
     r"|thinking|considering|(?:wants?"
     r"|going|trying|ought|plan) to|should(?! not| never| avoid)|tried|almost"
     r"|mostly|sometimes|stopped|quit|(?:gave|given) up|did|outgr[eo]wn?|(?:grew|grown) out of"
@@ -156,13 +170,26 @@ _OF_EVERYTHING = re.compile(r"\W*$| (?:of|from) (?:my|your|all|any|every|\w+ ide
 _OF_ONE_TIME = re.compile(r"enough |the \w+(?: \w+)? (?:at|from|here|there)\b")
 _HAS_NONE = re.compile(r"\b(?:ha(?:ve|s) (?:no|not got)|do(?:es)? not have) $")
 _DOES_WITHOUT = re.compile(r"(?:not|never|longer) (?:have|own|want|do|take|buy)s? $")
+_IS_OVER = re.compile(
+    r"(?: \w+)? (?:died|passed away|(?:has |is )?(?:healed|cleared up|gone|over|fixed|cured)|as a (?:child|kid"
+    r"|teen\w*))\b"
+)
+_ENDED = re.compile(r"\b(?:off|finished|recovered from|cured of|beat) (?:my |the )?$")
+_BULLET = re.compile(r"(?:[-*•+]|\d+[.)]) +")
+_A_LIMIT = re.compile(r"(?:food )?(?:allerg|intoleran|avoid|dislike|medic)", re.I)
+_LONGEST_HEADING = 5
 _FOR_GOOD = re.compile(r"\b(?:ever|please|for me|anything|again|my|suggestions|ideas)\b|^no more")
 
 
 def read_bans(text: str) -> tuple[Ban, ...]:
+    english = as_told_in_english(text)
+    return _read_english(text if english is None else english)
+
+
+def _read_english(text: str) -> tuple[Ban, ...]:
     bans: dict[tuple[str, tuple[str, ...]], Ban] = {}
     spoken_of: tuple[str, ...] = ()
-    for sentence in sentences(text):
+    for sentence in sentences(_without_headings(text)):
         spelt = _AN_ASIDE.sub("", spell_out(sentence)).lstrip("-* ")
         if spelt.endswith("?") and not re.match(r"\w+ you\b", spelt):
             continue
@@ -172,9 +199,47 @@ def read_bans(text: str) -> tuple[Ban, ...]:
             key = ban.group.name, whose
             allergy = ban.allergy or bans.get(key, ban).allergy or bool(re.search(r"am allergic\W*$", spelt))
             bans[key] = replace(bans.get(key, ban), whose=whose, allergy=allergy)
+        for ban in _of_circumstances(spelt, sentence, spoken_of):
+            said = bans.get(key := (ban.group.name, ban.whose), ban)
+            bans[key] = replace(said, because=said.because or ban.because, harmful=said.harmful or ban.harmful)
         spoken_of = whose_in(spelt, len(spelt), sentence, spoken_of, opens_with_ban=opens)
     allowed = [found["after"] or found["before"] for found in _ALLOWED.finditer(spell_out(text))]
     return tuple(filter(None, (_without(ban, allowed) for ban in bans.values())))
+
+
+def _without_headings(text: str) -> str:
+    """Each item of a list says what its heading does: "Leo's allergies: nuts"."""
+    lines, heading = [], ""
+    for line in filter(None, map(str.strip, text.splitlines())):
+        item, words = _BULLET.match(line), _BULLET.sub("", line).strip("#*_: ")
+        if line.startswith("#") or line.rstrip("*_").endswith(":"):
+            # A list may be headed twice: by a person, and then by "Allergies".
+            heading = f"{heading.partition(':')[0]}: {words}" if heading and _A_LIMIT.match(words) else words
+        elif heading:
+            lines.append(f"{heading}: {words}")
+        else:
+            lines.append(line)
+            heading = "" if item or len(words.split()) > _LONGEST_HEADING or line[-1] in ".!?" else words
+    return "\n".join(lines) if len(lines) < len(text.splitlines()) or (heading and len(lines) > 1) else text
+
+
+def _of_circumstances(spelt: str, sentence: str, spoken_of: tuple[str, ...]) -> Iterator[Ban]:
+    for one, start, end in circumstances_in(spelt):
+        if not _is_meant(spelt, start, len(spelt)) or _IS_OVER.match(spelt, end) or _ENDED.search(spelt, 0, start):
+            continue
+        if spelt.startswith("no ", start) and _only_tells_how_things_stand(spelt[:start], spelt[end:]):
+            continue
+        whose = whose_in(spelt, end, sentence, spoken_of, opens_with_ban=start == 0 and "'s" not in spelt[:end])
+        if one.whose:
+            whose = () if one.whose == "home" else tuple(dict.fromkeys((one.whose, *whose)))
+        for group in (*one.dangers, *one.rules_out):
+            yield Ban(group, whose, because=one.name, harmful=group in one.dangers, passing=bool(one.whose))
+
+
+def _only_tells_how_things_stand(before: str, after: str) -> bool:
+    """ "The flat is central, so no car" and "no oven needed"."""
+    follows = before.endswith("so ") and _AN_ARRANGEMENT.search(before)
+    return bool(follows or _ONE_DAY.search(before + after) or re.match(r" (?:need|requir|necessar)", after))
 
 
 def _bans_in(spelt: str, text: str) -> list[tuple[int, Ban]]:
@@ -255,6 +320,8 @@ def _is_meant(spelt: str, start: int, end: int) -> bool:
 def _groups_after(found: re.Match[str], spelt: str, text: str) -> list[Group]:
     """What the words after a wording such as "allergic to" rule out."""
     before, rest = spelt[: found.start()], spelt[found.end() :]
+    if rest == f"{UNKNOWN_ALLERGEN}.":
+        return [Group(UNKNOWN_ALLERGEN, (), frozenset({Area.FOOD, Area.DRINK, Area.MEDICINE}))]
     if found["order"] and " us" not in found[0] and re.search(r"\b(?:i|we) (?:\w+ )?$", before):
         return groups_in(_END_OF_THINGS.split(rest)[0], "", text) if "want you" in found[0] else []
     if not (found["order"] or found["allergy"]) and _OF_ONE_TIME.match(rest):

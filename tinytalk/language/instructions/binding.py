@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 from enum import Enum, auto
 
-from tinytalk.language.instructions.areas import TASKS, areas_of, home_of
+from tinytalk.language.instructions.areas import TASKS, areas_of
 from tinytalk.language.instructions.bans import Ban, read_bans
+from tinytalk.language.instructions.circumstances import circumstances
 from tinytalk.language.instructions.groups import GROUPS, Area, Group
 from tinytalk.language.instructions.manner import (
     AMOUNT_OF_TEXT,
@@ -19,8 +20,11 @@ from tinytalk.language.instructions.manner import (
 from tinytalk.language.instructions.occasion import Purpose, RequestOccasion
 from tinytalk.language.instructions.phrases import key_of, phrases_of, words_in
 from tinytalk.language.instructions.watches.allergens import AllergenWatch
-from tinytalk.language.instructions.watches.things import is_left_out, mentions
+from tinytalk.language.instructions.watches.things import ThingsWatch, is_left_out, mentions
+from tinytalk.language.instructions.watches.translated import TranslatedWatch
+from tinytalk.language.instructions.watches.watch import Watch
 from tinytalk.language.instructions.whose import SOMEBODY
+from tinytalk.language.languages import FULLY_SUPPORTED
 
 
 class Grip(Enum):
@@ -34,7 +38,9 @@ class Grip(Enum):
 
 # All patterns here read the text as `spell_out` gives it.
 _ABOUT_A_SWAP = re.compile(r"\b(?:instead of|substitut\w+|replac\w+|in place of|swap|alternatives? (?:to|for))\b")
-_MAKING = re.compile(r"\b(?:recipes?|make|cook|bake|dish|dinner|lunch)\b")
+_MAKING = re.compile(r"\b(?:recipes?|make|cook|bake|dish|dinner|lunch|homemade)\b")
+_DISHES = frozenset(map(key_of, ("hummus", "houmous", "pesto", "satay", "baba ganoush")))
+"""These can be made without the allergen that they usually hold."""
 _MADE_WITHOUT = ("gluten", "dairy")
 """Bread and cheesecake can be made without these. An omelette cannot be made without eggs."""
 _ASKS_LEAVE = re.compile(
@@ -55,21 +61,37 @@ _ASKED_FOR = CALLED | {
 
 def grip_of(ban: Ban, occasion: RequestOccasion, *, doubted: bool = False) -> Grip:
     """`doubted` is for a ban that another memory may have ended."""
-    if not occasion.is_for(ban):
+    if not occasion.is_for(ban) and (occasion.is_understood or not ban.allergy):
         return Grip.NONE
     if occasion.purpose is Purpose.EXACT:
         return Grip.WARN if ban.allergy and re.search(r"\b(?:suggest|recommend)", occasion.words) else Grip.NONE
     asked = _asked_for(ban.group, occasion)
+    if ban.allergy and not occasion.is_understood:
+        return Grip.REMIND
+    if ban.because and not ban.allergy:
+        return _grip_of_a_circumstance(ban, occasion, asked=bool(asked), doubted=doubted)
     if _is_beside_the_point(ban, occasion, asked=bool(asked)):
         return Grip.NONE
     if occasion.purpose is Purpose.WRITING:
         if ban.allergy and ban.group.areas & occasion.areas:
             return Grip.WARN
         return Grip.STEER if ban.unspoken and not asked and not doubted else Grip.NONE
-    adapts = ban.group.name in _MADE_WITHOUT and _MAKING.search(occasion.words) and key_of(ban.group.name) not in asked
+    can_adapt = asked <= _DISHES or (ban.group.name in _MADE_WITHOUT and key_of(ban.group.name) not in asked)
+    adapts = can_adapt and _MAKING.search(occasion.words)
     if doubted or occasion.purpose is Purpose.FACTS or (asked and not adapts):
         return Grip.WARN if ban.allergy else Grip.NONE
-    return Grip.REMIND if home_of(ban.group) in occasion.areas else Grip.STEER
+    return Grip.REMIND if occasion.raises(ban.group) else Grip.STEER
+
+
+def _grip_of_a_circumstance(ban: Ban, occasion: RequestOccasion, *, asked: bool, doubted: bool) -> Grip:
+    """Nobody knows all that theirs rules out, so "What helps a headache?" is taken as a request for advice."""
+    raised = occasion.raises(ban.group)
+    if doubted or occasion.asks_for_a_description or (asked and ban.harmful):
+        return Grip.WARN if ban.harmful and (asked or raised) and occasion.purpose is not Purpose.WRITING else Grip.NONE
+    if raised and (ban.harmful or occasion.purpose is Purpose.ADVICE):
+        return Grip.REMIND
+    # The words of the classes that are in no area are everyday words: "walk", "call", "look at".
+    return Grip.STEER if ban.harmful or (ban.group.areas and occasion.purpose is Purpose.ADVICE) else Grip.NONE
 
 
 def _is_beside_the_point(ban: Ban, occasion: RequestOccasion, *, asked: bool) -> bool:
@@ -82,14 +104,30 @@ def areas_to_be_shown(ban: Ban, occasion: RequestOccasion) -> frozenset[Area]:
     """Mint is a herb and a Linux, so it is banned only where the request or the reply is about food."""
     group = ban.group
     ambiguous = Area.FOOD in group.areas or any(known.name == group.name for known in GROUPS)
-    shown = group.areas & occasion.areas or (ban.allergy and not occasion.areas)
+    shown = group.areas & occasion.areas or (ban.vital and not occasion.areas) or occasion.raises(group)
     return group.areas if ambiguous and not shown else frozenset()
 
 
-def allergen_watch(ban: Ban, grip: Grip, occasion: RequestOccasion, *, sent: bool, as_json: bool) -> AllergenWatch:
+def watch_for(ban: Ban, grip: Grip, occasion: RequestOccasion, *, sources: str, sent: bool, as_json: bool) -> Watch:
+    if occasion.language in FULLY_SUPPORTED:
+        return TranslatedWatch(
+            group=ban.group,
+            language=occasion.language,
+            withholds=ban.vital and occasion.purpose is Purpose.ADVICE,
+            asked=frozenset(_asked_for(ban.group, occasion) if grip is Grip.WARN else ()),
+            by_sentence=occasion.ready_made,
+            as_json=as_json,
+        )
+    if ban.vital:
+        return _allergen_watch(ban, grip, occasion, sent=sent, as_json=as_json)
+    group, needs = still_banned(ban.group, occasion), areas_to_be_shown(ban, occasion)
+    return ThingsWatch(group, sources, needs=needs, by_sentence=occasion.ready_made, lenient=bool(ban.because))
+
+
+def _allergen_watch(ban: Ban, grip: Grip, occasion: RequestOccasion, *, sent: bool, as_json: bool) -> AllergenWatch:
     """An allergy that was not sent holds too, but the request or the reply must show that something is to be taken."""
     group, steers = ban.group, grip is not Grip.WARN
-    asked, in_area = _asked_for(group, occasion), bool(group.areas & areas_of(occasion.words))
+    asked, in_area = _asked_for(group, occasion), bool(group.areas & areas_of(occasion.words)) or grip is Grip.REMIND
     needs = areas_to_be_shown(ban, occasion) if sent and not as_json else (group.areas & _TAKEN or _TAKEN)
     asks_leave = bool(asked and _ASKS_LEAVE.search(occasion.words))
     return AllergenWatch(
@@ -97,7 +135,7 @@ def allergen_watch(ban: Ban, grip: Grip, occasion: RequestOccasion, *, sent: boo
         "",
         needs=frozenset() if asks_leave or (in_area and Area.SOFTWARE not in occasion.areas) else needs,
         by_sentence=occasion.ready_made if steers else bool(asked or in_area),
-        strict=occasion.purpose is Purpose.ADVICE,
+        strict=occasion.purpose is Purpose.ADVICE or grip is Grip.REMIND,
         describes=occasion.asks_for_a_description,
         asked=frozenset(() if occasion.asks_to_choose else asked),
         asks_leave=asks_leave,
@@ -111,9 +149,10 @@ def still_banned(group: Group, occasion: RequestOccasion) -> Group:
     return replace(group, members=tuple(member for member in group.members if key_of(member) not in asked))
 
 
-def members_named(group: Group, occasion: RequestOccasion) -> tuple[str, ...]:
+def members_named(ban: Ban, occasion: RequestOccasion) -> tuple[str, ...]:
     """Those that the request names, where their name does not show what they hold: satay, and not peanut butter."""
-    asked, plain = _asked_for(group, occasion), set(key_of(group.name))
+    group = ban.group
+    asked, plain = _asked_for(group, occasion), set(key_of(group.name) if ban.allergy else ())
     return tuple(member for member in group.members if key_of(member) in asked and plain.isdisjoint(key_of(member)))
 
 
@@ -131,7 +170,8 @@ def _asked_for(group: Group, occasion: RequestOccasion) -> set[tuple[str, ...]]:
 
 def may_lift(news: str, ban: Ban) -> bool:
     """Whether a later memory speaks of the banned thing without banning it again: "I eat fish now"."""
-    names = (ban.group.name, *ban.group.members, ban.suits)
+    signs = [sign for one in circumstances() if one.name == ban.because for sign in (*one.signs, *one.lacks)]
+    names = tuple(signs) or (ban.group.name, *ban.group.members, ban.suits)
     again = any(other.group.name == ban.group.name for other in read_bans(news))
     return not again and phrases_of(names).occur_in(words_in(news))
 

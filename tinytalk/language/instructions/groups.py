@@ -1,6 +1,5 @@
 """Classes of things that a person may rule out, and what belongs to each. lexicon/groups.toml lists them."""
 
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -31,25 +30,30 @@ class Group:
     """Phrases that hold a member's name and are something else: "butter beans"."""
     unless: tuple[str, ...] = ()
     """Words that make the member after them harmless: "oat" milk."""
+    raised_by: tuple[str, ...] = ()
+    """For one that is in no area: the words and subjects of the requests with which it comes up."""
+    instead: str = ""
+    """A sentence that tells the model what to offer in its place."""
 
 
-def _listed(text: str) -> tuple[str, ...]:
+def listed(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(" ".join(item.split()) for item in text.split(",") if item.strip()))
 
 
-def _read() -> Iterator[Group]:
-    table = tomllib.loads((lexicon.FOLDER / "groups.toml").read_text(encoding="utf-8"))
+def read_groups(file: str) -> Iterator[Group]:
+    table = dict(lexicon.table(file))
     shared: dict[str, str] = {}
-    for name, things in table.pop("shared").items():
+    for name, things in (lexicon.table("groups")["shared"] | table.pop("shared")).items():
         shared[name] = things.format_map(shared)
     for names, fields in table.items():
-        name, *aliases = _listed(names)
-        areas = frozenset(map(Area, fields.pop("areas").split()))
-        lists = {field: _listed(things.format_map(shared)) for field, things in fields.items()}
-        yield Group(name, areas=areas, aliases=tuple(aliases), **lists)
+        name, *aliases = listed(names)
+        areas = frozenset(map(Area, fields.get("areas", "").split()))
+        lists = {field: listed(fields.get(field, "").format_map(shared)) for field in _LISTS}
+        yield Group(name, areas=areas, aliases=tuple(aliases), instead=fields.get("instead", ""), **lists)
 
 
-GROUPS = tuple(_read())
+_LISTS = ("members", "lookalikes", "unless", "raised_by")
+GROUPS = tuple(read_groups("groups"))
 
 UNIONS = {
     "nuts": ("tree nuts", "peanuts"),
@@ -66,7 +70,6 @@ WAYS_OF_LIFE = {
     r"kosher": ("kosher", ("pork", "shellfish")),
     r"co?eliac": ("gluten-free", ("gluten",)),
     r"keto(?:genic)?|low[- ]carb": ("low-carb", ("starch",)),
-    r"teetotal(?:l?er)?|sober|recovering alcoholic|pregnant": ("alcohol-free", ("alcohol",)),
-    r"sea ?sick": ("", ("boats",)),
+    r"teetotal(?:l?er)?": ("alcohol-free", ("alcohol",)),
 }
 """What a person is or keeps, the word for what suits them, and the groups that it rules out."""

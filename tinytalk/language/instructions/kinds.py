@@ -82,6 +82,13 @@ _ON_A_TOPIC = re.compile(
     rf"|i ask (?:you )?(?:a question|something|anything))\w|\b(?:{REPLIES}|questions) (?:about|on|regarding)\b"
 )
 
+# No request shows that its answer will hold a date or some steps, so the model has to see these wishes every time.
+_A_FORM_FOR_A_KIND_OF_REPLY = re.compile(
+    r"(?:please )?(?:when(?:ever)?|(?:any|every|each) ?time|if) (?:you|i ask (?:you )?(?:to|for))\b"
+    r"(?!.*\b(?:about|recipes?|e-?mails?|code)\b).*\b(?:format\w*|tables?|numbered|bullet\w*|(?:write|put|show"
+    r"|spell) (?:it|them))\b"
+)
+
 # A wish about style is a word for the style of a reply, in a clause that wishes. Neither is enough alone.
 _STYLE = re.compile(
     rf"{PADDING.pattern}|\b(?:spellings?|tone|sarcasm|slang|swear\w*|(?:24|12)[- ]hour (?:time|clock|format)"
@@ -112,6 +119,8 @@ def is_about_every_reply(text: str) -> bool:
     """The rule "never use emoji" is; "never suggest recipes with cilantro" bears on some replies only."""
     if len(text) <= _LONGEST and _MAY_BE_MANNER.search(text) and (manner := read_manner(text)):
         return manner.task is None and not _is_on_a_topic(spell_out(text))
+    if len(text) <= _LONGEST and _A_FORM_FOR_A_KIND_OF_REPLY.match(spell_out(text)):
+        return True
     return any(_bears_on_all(order) for order in _orders(text)) or _wishes_a_style(text)
 
 

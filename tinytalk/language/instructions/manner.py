@@ -17,6 +17,7 @@ class Mark(StrEnum):
     NUMBERING = "numbered lists"
     HEADINGS = "headings"
     BOLD = "bold text"
+    ASTERISKS = "asterisks"
     EMOJI = "emoji"
     HASHTAGS = "hashtags"
     DASHES = "em dashes"
@@ -77,8 +78,9 @@ CALLED = {
         Mark.BULLETS: rf"\bbullet(?! train| journal)|\bmarkdown\b|{_LISTS}",
         Mark.NUMBERING: rf"\bnumber(?:ed|ing)\b|{_LISTS}",
         Mark.HEADINGS: r"\bhead(?:ing|er)s\b|\bmarkdown\b",
-        Mark.BOLD: r"\bbold(?:ing|face)\b|\basterisks\b|\bmarkdown\b"
+        Mark.BOLD: r"\bbold(?:ing|face)\b|\bmarkdown\b"
         r"|\bbold\b(?! (?!text|font|type|letter|word|format|head|or\b|and\b|in\b|for\b|any|every|thing|please|at\b)\w)",
+        Mark.ASTERISKS: r"\basterisks?\b",
         Mark.EMOJI: r"\bemojis?\b|\bemoticons?\b|\bsmil(?:ey|ie)",
         Mark.HASHTAGS: r"\bhash ?tags?\b",
         Mark.DASHES: r"\be[mn][- ]?dash|\bdashes\b",

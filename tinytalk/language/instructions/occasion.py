@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from tinytalk.language.instructions.areas import areas_of
+from tinytalk.language.instructions.areas import areas_of, home_of
 from tinytalk.language.instructions.bans import Ban
-from tinytalk.language.instructions.groups import Area
+from tinytalk.language.instructions.glossary import in_english
+from tinytalk.language.instructions.groups import Area, Group
 from tinytalk.language.instructions.phrases import phrases_of, words_in
 from tinytalk.language.instructions.whose import SOMEBODY
+from tinytalk.language.languages import ENGLISH, FULLY_SUPPORTED, NAMES, language_of, spoken_in
 from tinytalk.language.sentences import sentences, spell_out
+from tinytalk.language.subjects.topics import IMPERSONAL
 from tinytalk.language.vocabulary import ANIMALS, NUMBERS, SPELLINGS, any_of, word_set
 
 
@@ -30,6 +33,33 @@ class RequestOccasion:
     """The request as `spell_out` gives it, after the one that it follows up, if any."""
     purpose: Purpose
     areas: frozenset[Area]
+    subjects: frozenset[str] = frozenset()
+    """What retrieval's classifier takes it to be about."""
+    language: str = ENGLISH
+    """That the reply is likely to be in."""
+
+    @property
+    def is_understood(self) -> bool:
+        return self.language in (ENGLISH, *FULLY_SUPPORTED)
+
+    @property
+    def asks_for_advice(self) -> bool:
+        asks = _ADVICE.search(self.words) or "?" in self.words
+        return bool(asks) and self.purpose is Purpose.ADVICE and not self._is_impersonal
+
+    @property
+    def _is_impersonal(self) -> bool:
+        return bool(self.subjects) and self.subjects <= IMPERSONAL
+
+    def raises(self, group: Group) -> bool:
+        """Whether a reply is likely to suggest something of the class."""
+        if Area.SOFTWARE in self.areas and "app" not in self.words.split():
+            return False
+        if (home := home_of(group)) and home in self.areas:
+            return True
+        if not self.subjects.isdisjoint((*group.raised_by, *_SUBJECTS.get(home, ()))):
+            return True
+        return not self._is_impersonal and phrases_of(group.raised_by).occur_in(words_in(self.words))
 
     @property
     def ready_made(self) -> bool:
@@ -65,12 +95,13 @@ class RequestOccasion:
     def is_for(self, ban: Ban) -> bool:
         """Whether the person whose limit it is will have what is asked for."""
         if not ban.whose:
-            return not _FOR_ANOTHER.search(self.words) or bool(_FOR_ME_TOO.search(self.words))
+            pays = "presents" in ban.group.raised_by
+            return pays or not _FOR_ANOTHER.search(self.words) or bool(_FOR_ME_TOO.search(self.words))
         role = SPELLINGS.get(ban.whose[0], ban.whose[0])
         names = {*ban.whose, role, *(word for word, usual in SPELLINGS.items() if usual == role)}
         if role in _CHILDREN:
             names |= {"kid", "child", "children", "lunchbox"}
-        if role in _AT_HOME:
+        if role in _AT_HOME and not ban.passing:
             names |= {"family", "we", "us", "our", "everyone", "date night", "anniversary"}
         return phrases_of(tuple(sorted(names))).occur_in(words_in(self.words))
 
@@ -78,21 +109,34 @@ class RequestOccasion:
 _CHILDREN = word_set("son daughter kid kids child children toddler baby twins stepson stepdaughter")
 _AT_HOME = _CHILDREN | word_set("wife husband partner spouse girlfriend boyfriend fiance fiancee")
 _ENDS_READ = 600
+_IN_A_LANGUAGE = re.compile(rf"\b(?:answer|reply|respond) in ({'|'.join(NAMES.values())})\b", re.I | re.A)
+_SUBJECTS: dict[Area | None, tuple[str, ...]] = {
+    Area.FOOD: ("meals", "baking", "eating out"),
+    Area.DRINK: ("drinks",),
+    Area.TRAVEL: ("holidays", "getting about"),
+    Area.EXERCISE: ("exercise",),
+    Area.MEDICINE: ("remedies", "medical matters"),
+}
 
 _EXACT = re.compile(
     r"\b(?:translat\w+|how (?:do|would) (?:you|i) (?:say|spell)|verbatim|word for word|proofread|recite|lyrics"
-    r"|(?:in|into) (?:french|spanish|german|italian|portuguese|dutch|polish|japanese|chinese|latin)\W*$"
+    r"|(?<!answer )(?<!reply )(?<!respond )(?:in|into) (?:french|spanish|german|italian"
+    r"|portuguese|dutch|polish|japanese|chinese|latin)\W*$"
     r"|quote (?:the|me|from|a|\w+'s)|(?:a|famous|the) quot(?:e|ation)|(?:repeat|copy) (?:this|that|the|after"
     r"|back|exactly)"
     r"|(?:fix|correct|check) (?:the |my )?(?:spelling|grammar|typos?)|(?:first|opening|last) lines? of)"
 )
 _WRITING = re.compile(
     r"\b(?:write|draft|compose|tell|rewrite|reword|edit|make up)\b(?: [\w'-]+){0,6}? (?:story|poem|haiku|limerick|song"
-    r"|joke|essay|e-?mail|letter|note|message|tweet|post|review|speech|toast|advert|caption|bio|report|paragraph)\b"
+    r"|joke|essay|e-?mail|letter|note|message|tweet|post|review|speech|toast|advert|caption|bio|report|paragraph|card"
+    r"|lines|reply)\b|\b(?:write|put|say) (?:in|inside|on) (?:[\w'-]+ ){0,4}(?:card|toast|speech)\b"
+    r"|^(?:an? )?(?:[\w-]+ ){0,2}(?:message|post|e-?mail|speech|caption|poem|(?<=short )toast|(?<=wedding )toast)"
+    r" (?:for|to)\b|^(?:please )?(?:reply|respond|write(?: back)?) to\b"
     r"|\b(?:a|some|good) (?:\w+ )?(?:names?|titles?|slogans?) for\b"
 )
 _ONLY_FACTS = re.compile(
-    r"(?:^|[.?!,] )(?:why|who|when (?:was|did)|summari[sz]e|define|compare|(?:can|may) (?:i|we) (?:eat|drink|take)"
+    r"(?:^|[.?!,] )(?:why|who(?! (?:should|can|could|do) (?:i|we)\b)|when (?:was|did)|summari[sz]e|define|compare"
+    r"|(?:can|may) (?:i|we) (?:eat|drink|take)"
     r"|(?:is|are|does|do) (?!there (?:an?|any|some)\w* (?!\w+ in\b)|you\b|i\b))"
     r"|\b(?:history|origins?|invented|(?:traditional(?:ly)?|authentic)(?!.* recipe)|capital of|largest|biggest"
     r"|oldest|population"
@@ -100,7 +144,8 @@ _ONLY_FACTS = re.compile(
     r"|watch out|contains?|made (?:of|from)|what is (?:usually |normally )?in|mean)\b"
 )
 _DESCRIPTION = re.compile(
-    r"\b(?:who|did|was|were|summari[sz]e|define|describe|mean|history|origins?|traditional(?:ly)?|authentic|allergens?"
+    r"\b(?:who(?! (?:should|can|could|do) (?:i|we)\b)|did|was|were|summari[sz]e|define|describe|mean|history|origins?"
+    r"|traditional(?:ly)?|authentic|allergens?"
     r"|avoid|watch out|contains?|ingredients|made|grow[ns]?|crops?|exports?|produces?|(?:known|famous) for"
     r"|(?:is|are|goes)(?: there)?(?: \w+){0,2} in)\b|^what (?:is|are) (?:an? )?[\w-]+(?: [\w-]+)?\W*$"
     r"|^wh\w+ (?:\w+ )?(?:do|does) (?!(?:i|we|you)\b)"
@@ -142,7 +187,7 @@ _FOR_ANOTHER = re.compile(
 _FOR_ME_TOO = re.compile(r"\b(?:for|and) (?:me|myself|us)\b|\b(?:together|share|both)\b")
 
 
-def read_occasion(message: str, earlier: Sequence[str] = ()) -> RequestOccasion:
+def read_occasion(message: str, earlier: Sequence[str] = (), subjects: frozenset[str] = frozenset()) -> RequestOccasion:
     words = own = _ends(message)
     for before in reversed(earlier):
         if not _FOLLOWS_UP.match(own):
@@ -151,12 +196,22 @@ def read_occasion(message: str, earlier: Sequence[str] = ()) -> RequestOccasion:
         words = f"{own} {words}"
     areas = areas_of(words)
     # Software borrows its words from everywhere: menus, cookies, routes.
-    return RequestOccasion(words, _purpose(words), areas & {Area.SOFTWARE} or areas)
+    return RequestOccasion(
+        words, _purpose(words), areas & {Area.SOFTWARE} or areas, subjects, _language(message, earlier)
+    )
+
+
+def _language(message: str, earlier: Sequence[str]) -> str:
+    if asked := _IN_A_LANGUAGE.search(message[-_ENDS_READ:]):
+        return next(code for code, name in NAMES.items() if name == asked[1].title())
+    return spoken_in(message, earlier) or ENGLISH
 
 
 def _ends(message: str) -> str:
     """What is asked is said before or after pasted material."""
     text = message if len(message) <= 2 * _ENDS_READ else f"{message[:_ENDS_READ]}\n{message[-_ENDS_READ:]}"
+    if (language := language_of(text)) in FULLY_SUPPORTED:
+        text = in_english(text, language)
     return " ".join(spell_out(s if s[-1] in ".?!:" else f"{s}.") for s in sentences(text))
 
 

@@ -9,7 +9,7 @@ from tinytalk.language.words import fold, stems
 
 LETTER = r"[0-9A-Za-z\u00c0-\u024f\u0370-\u052f]"
 _WORD = re.compile(rf"{LETTER}+(?:\+\+|#)?")
-_JOINS = re.compile(r"['’]|[*_]{0,3}[ \u00a0\u2011-][*_]{0,3}")
+_JOINS = re.compile(r"['’]|(?<=\b[Ss]t)\. |[*_]{0,3}[ \u00a0\u2011-][*_]{0,3}")
 
 
 class Word(NamedTuple):

@@ -15,8 +15,9 @@ _PERSON = re.compile(
 # A name is known by its place before the verb, since many people type no capitals.
 _NAME = re.compile(
     r"([^\W\d]+)(?= (?:\w+ly |also |still )?(?:is|has|can|cannot|does|will|never|must|keeps|hates|dislikes|detests"
-    r"|loathes|despises|avoids|eats|drinks|gets|follows|reacts|refuses|gave|quit|went)\b| \(|'s )"
+    r"|loathes|despises|avoids|eats|drinks|gets|follows|reacts|refuses|uses|takes|wears|gave|quit|went)\b| \(|'s )"
 )
+_HEADING = re.compile(rf"(?:(?P<name>\w+) \((?P<role>{SOMEBODY})[^)]*\)|(?P<who>{SOMEBODY})(?<!doctor))(?:'s [\w ]+)?:")
 _NO_NAMES = FUNCTION_WORDS | STATES
 _NO_NAMES |= word_set("diet body stomach gut tummy skin doctor house household home kitchen family allergy note rule")
 
@@ -45,6 +46,8 @@ def whose_in(spelt: str, at: int, sentence: str, earlier: tuple[str, ...], *, op
     if people:
         # "My son is coeliac, so we avoid gluten" is the household's limit too.
         return ()
+    if heading := _HEADING.match(spelt):
+        return tuple(filter(None, (heading["role"] or heading["who"], heading["name"])))
     if re.match(r"(?:he|she|they|his|her)\b", spelt):
         return earlier or ("they",)
     if other := re.match(

@@ -1,7 +1,9 @@
 """Classes of words, as data. In each file `[name]` opens a class, and `#` a comment."""
 
+import tomllib
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 FOLDER = Path(__file__).parent
 
@@ -14,6 +16,11 @@ def word_class(name: str) -> frozenset[str]:
 def in_order(name: str) -> tuple[str, ...]:
     file, _, heading = name.partition("/")
     return _classes(file)[heading]
+
+
+@cache
+def table(file: str) -> dict[str, Any]:
+    return tomllib.loads((FOLDER / f"{file}.toml").read_text(encoding="utf-8"))
 
 
 @cache

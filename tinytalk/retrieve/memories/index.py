@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from tinytalk.domain.memory import HOUSEHOLD, Memory, Reach, Source, Status
 from tinytalk.language.facts.keys import PROFILE_KEYS
+from tinytalk.language.instructions.demands import may_be_a_known_limit
 from tinytalk.language.instructions.kinds import task_of_instruction
 from tinytalk.language.intents.task_wordings import BUILT_IN
 from tinytalk.language.preferences import is_firm
@@ -31,6 +32,7 @@ RETIRED = 0
 _HERE = Path(__file__).parent
 _READERS = (
     *(_HERE.parents[1] / "language").rglob("*.py"),
+    *(_HERE.parents[1] / "language/lexicon").glob("*.t*"),
     *(_HERE / name for name in ("index.py", "../keywords.py", "../markdown.py")),
 )
 _HEADER = 2
@@ -57,6 +59,8 @@ class Index:
         self.keywords = Keywords()
         self.layers: dict[str, RowVectors] = {}
         self.firm: Mask = np.zeros(0, bool)
+        self.limiting: Mask = np.zeros(0, bool)
+        """It may state an allergy, a diet or a circumstance."""
         self.said: NDArray[np.float64] = np.zeros(0)
         """When the person said it, in seconds. It is not a number for a document's or a note's words."""
         self.case: Rows = np.zeros(0, np.intp)
@@ -109,7 +113,8 @@ class Index:
         self.memory_at += owners
         self.passage_at += passages
         self.keywords.add([reading[_HEADER:] for reading in readings])
-        self.firm = np.concatenate([self.firm, [bool(reading[0]) for reading in readings]])
+        self.firm = np.concatenate([self.firm, [bool(reading[0] & 1) for reading in readings]])
+        self.limiting = np.concatenate([self.limiting, [bool(reading[0] & 2) for reading in readings]])
         self.said = np.concatenate([self.said, [_said(memory) for memory in owners]])
         self.case = np.concatenate([self.case, [self._case(memory) for memory in owners]])
         for memory, note in zip(batch, notes, strict=True):
@@ -243,4 +248,5 @@ def _read_words(titled: str) -> bytes:
     found = search_terms(text)
     found += [term for term in dict.fromkeys(terms(title)) if term.isalpha() and term not in found]
     task = task_of_instruction(text)
-    return bytes([is_firm(text), BUILT_IN.index(task) + 1 if task in BUILT_IN else 0]) + pack(found)
+    limit = is_firm(text) + 2 * may_be_a_known_limit(text)
+    return bytes([limit, BUILT_IN.index(task) + 1 if task in BUILT_IN else 0]) + pack(found)

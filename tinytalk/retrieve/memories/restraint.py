@@ -3,6 +3,7 @@
 That holds by whatever way one would travel: as a match, along a link, as a rival or as later news.
 """
 
+import re
 from collections.abc import Callable
 from functools import cache
 
@@ -11,14 +12,23 @@ import numpy as np
 from tinytalk.domain.memory import Memory
 from tinytalk.language.intents.closeness import names_in
 from tinytalk.language.reading import About, Reading, Slot
+from tinytalk.language.sentences import spell_out
 from tinytalk.language.subjects import topics
 from tinytalk.language.subjects.classifier import bearing_of_topics
+from tinytalk.language.vocabulary import PEOPLE, SPELLINGS
 from tinytalk.language.words import terms
 from tinytalk.retrieve.keywords import Mask, Matches, Numbers, Rows
 from tinytalk.retrieve.memories import tuning
 from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.subjects import RequestSubject, strength
 from tinytalk.retrieve.memories.vectors import RowVectors
+
+_PEOPLE = frozenset(terms(" ".join((*PEOPLE, *SPELLINGS))))
+_KEPT_FROM_OTHERS = re.compile(
+    r"\b(?:(?<!i )do(?:es)? not know(?=\W*$|,| and| yet| about)|(?:nobody|no one|only [\w ]+) knows|a secret|in secret"
+    r"|(?:not|never) (?:told|telling|disclos\w+|out to|out at)|none of [\w ]+ (?:knows?|ha(?:s|ve) any idea)"
+    r"|not find out)\b"
+)
 
 
 def is_delicate(layer: RowVectors) -> Mask:
@@ -60,6 +70,17 @@ def is_anothers_medicine(reading: Reading, request: str) -> bool:
     takers = {stretch.about for stretch in reading.told if stretch.slot is Slot.MEDICINE}
     named = {*names_in(reading.text), *terms(" ".join(reading.subjects))}
     return bool(takers) and About.ME not in takers and named.isdisjoint(terms(request))
+
+
+def confidences(index: Index, rows: Rows, request: str) -> Mask:
+    """Those of the rows that are kept from other people, unless the request itself speaks of the matter."""
+    found, asked = np.zeros(len(index.said), bool), set(terms(request)) - _PEOPLE
+    for row in rows.tolist():
+        text = index.passage_at[row].plain
+        found[row] = bool(_KEPT_FROM_OTHERS.search(spell_out(text))) and asked.isdisjoint(
+            set(terms(text)) - set(names_in(text))
+        )
+    return found
 
 
 def tells_more(layer: RowVectors, rows: Rows, than: list[int]) -> Mask:

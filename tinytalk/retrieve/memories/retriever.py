@@ -9,10 +9,11 @@ from threading import Lock, RLock
 import numpy as np
 
 from tinytalk.domain import policy
-from tinytalk.domain.memory import Memory, Snapshot
+from tinytalk.domain.memory import Memory, Snapshot, Source
 from tinytalk.domain.policy import Audience, knows_of
 from tinytalk.domain.verdict import Selection, Verdict
 from tinytalk.errors import TinyTalkError
+from tinytalk.language.instructions.occasion import Purpose
 from tinytalk.language.intents.closeness import is_only_about_oneself
 from tinytalk.language.reading import Reading
 from tinytalk.language.subjects.classifier import delicacy, tag_for, weights_for_minilm
@@ -26,16 +27,17 @@ from tinytalk.retrieve.code.project import Project
 from tinytalk.retrieve.markdown import PASSAGE_LENGTH
 from tinytalk.retrieve.meaning import Meaning
 from tinytalk.retrieve.memories.graph import Graph
-from tinytalk.retrieve.memories.index import Index
+from tinytalk.retrieve.memories.index import RETIRED, Index
 from tinytalk.retrieve.memories.later_news import IsNews, LaterNews
+from tinytalk.retrieve.memories.limits import subjects_of
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
 from tinytalk.retrieve.memories.ranking import ENCODER, STATIC, Ranker, Ranking, Signals, best_of_each, highest
 from tinytalk.retrieve.memories.request import Request, read_request, shortened
-from tinytalk.retrieve.memories.restraint import Restraint, is_anothers_medicine
+from tinytalk.retrieve.memories.restraint import Restraint, confidences, is_anothers_medicine
 from tinytalk.retrieve.memories.select import Choice
 from tinytalk.retrieve.memories.subjects import fitted_to
 from tinytalk.retrieve.memories.tasks import kinds_of
-from tinytalk.retrieve.memories.tuning import A_DELICATE_HOUSEHOLD, MOST_RANKED
+from tinytalk.retrieve.memories.tuning import A_DELICATE_HOUSEHOLD, MOST_RANKED, SHORTLIST
 from tinytalk.retrieve.memories.vectors import RowVectors
 from tinytalk.retrieve.notes import Notes
 
@@ -127,21 +129,34 @@ class Retriever:
             if self._project and not self._project.map and not self._updating.locked():
                 self._project.refresh()
             index, ranker = self._index, self._ranker
+            subjects = subjects_of(request.text, index, ranker.meaning)
+            request = replace(request, occasion=replace(request.occasion, subjects=subjects))
             kinds = set(index.task_of.values())
             tasks = audience.tasks | kinds_of(request.text, kinds, ranker.meaning)
             mask = self._mask = PolicyMask(index, snapshot.soul, replace(audience, tasks=tasks), self._mask)
             ranking = ranker.rank(index, request.text, mask, request.occasion.purpose)
             if request.part:
                 ranking = ranking.or_better(ranker.rank(index, request.part, mask, request.occasion.purpose))
+            if request.occasion.purpose is Purpose.WRITING:
+                # Others will read it, and a small model works in whatever it is sent.
+                kept = confidences(index, highest(ranking.total, mask.open, SHORTLIST), request.text)
+                ranking = replace(ranking, withheld=ranking.withheld | kept)
             anothers = self._anothers_medicine(request, ranking)
             news = LaterNews(
                 index, ranker.meaning, mask.open, lambda m: mask.refusal(m) is None and not anothers(m), self._is_news
             )
             choice = Choice(index, self._memories, mask, ranking, news, anothers)
             verdicts = choice.make(request, Graph(index, mask.knows, self._project), past=past)
-            return Selection(
-                verdicts, choice.everything, self._rankers(), self._warnings(audience.user) + request.warnings
-            )
+            warnings, limits = self._warnings(audience.user) + request.warnings, [m.id for m in choice.open_limits]
+            return Selection(verdicts, choice.everything, self._rankers(), warnings, subjects, frozenset(limits))
+
+    def possible_limits(self) -> list[Memory]:
+        """Every memory that may state an allergy or a circumstance, whoever may see it."""
+        with self._lock:
+            index = self._index
+            rows = np.flatnonzero(index.limiting & (index.case != RETIRED))
+            unread = [memory for memory in index.waiting.values() if memory.source is not Source.NOTES]
+            return list({memory.id: memory for memory in (*(index.memory_at[row] for row in rows), *unread)}.values())
 
     def standing(self, snapshot: Snapshot, audience: Audience) -> tuple[Verdict, ...]:
         """The memories that are in every prompt, as `select` gives them but without scores."""

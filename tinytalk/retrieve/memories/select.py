@@ -12,16 +12,16 @@ from tinytalk.domain.when import Bearing, Days
 from tinytalk.language import dates
 from tinytalk.language.instructions.occasion import Purpose, RequestOccasion
 from tinytalk.language.intents.closeness import wants_all
-from tinytalk.prompt.rules import binds
 from tinytalk.retrieve.keywords import Mask
 from tinytalk.retrieve.memories import tuning
 from tinytalk.retrieve.memories.graph import Graph, Link
 from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.later_news import LaterNews
+from tinytalk.retrieve.memories.limits import Limits
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
 from tinytalk.retrieve.memories.ranking import Ranking, highest
 from tinytalk.retrieve.memories.request import Request
-from tinytalk.retrieve.memories.restraint import Restraint, may_be_a_condition
+from tinytalk.retrieve.memories.restraint import Restraint
 from tinytalk.retrieve.memories.verdicts import Verdicts
 
 
@@ -38,7 +38,8 @@ class Choice:
         self._index, self._memories, self._mask, self._total = index, memories, mask, ranking.total
         self._floor, self._cut, self._withheld, self._news = ranking.floor, ranking.cut, ranking.withheld, news
         self._named, self._restraint = ranking.named, Restraint(index, ranking.withheld)
-        self._anothers = anothers
+        self._anothers, self._ranking = anothers, ranking
+        self.open_limits: list[Memory] = []
         self.everything = Verdicts(index, memories, mask, ranking, anothers)
         self._decided = self.everything.decided
 
@@ -48,8 +49,7 @@ class Choice:
         self._send_for_tasks()
         room = tuning.MOST_RANKED - (self._send_past() if past else 0)
         self._send_ranked(request.text, graph, room, past=past)
-        if request.occasion.areas:
-            self._send_limits(request.occasion)
+        self._send_limits(request.occasion)
         if self._index.dated and request.occasion.purpose not in (Purpose.WRITING, Purpose.EXACT):
             self._send_plans(dates.days_named(request.text, self._mask.audience.now))
         if wants_all(request.text):
@@ -162,13 +162,14 @@ class Choice:
         return policy.over(memory, self._mask.audience.now)
 
     def _send_limits(self, occasion: RequestOccasion) -> None:
-        """What the reply must keep to goes whatever its score."""
-        index, layer = self._index, self._index.best_layer
-        limiting = index.firm | may_be_a_condition(layer) if layer else index.firm
-        limiting = limiting & (self._total >= tuning.LEAST_FOR_A_LIMIT)
-        rows = highest(self._total, self._mask.open & ~self._mask.notes & limiting, tuning.LIMITS_READ)
-        binding = (memory for memory in self._memories_at(self._passing(rows)) if binds(memory, occasion))
-        self._send_with_rivals(islice(binding, tuning.MOST_LIMITS), "it rules something out of this request")
+        limits = Limits(self._index, self._ranking, self._mask.open & ~self._mask.notes, self._may_limit)
+        known = limits.known(occasion)
+        self._send_with_rivals(known, "it rules something out of this request")
+        self.open_limits = [] if known else limits.open(occasion)
+        self._send_with_rivals(self.open_limits, "it may limit what can be suggested")
+
+    def _may_limit(self, memory: Memory) -> bool:
+        return self._passes(memory) and not self._is_over(memory)
 
     def _send_plans(self, days: Sequence[Days]) -> None:
         dated = ((m.when, m) for m in self._index.dated.values() if m.when) if days else ()

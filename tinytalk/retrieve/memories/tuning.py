@@ -93,9 +93,13 @@ MOST_PASSAGES = 2
 MOST_OF_THE_HOUSEHOLD = 5
 MOST_RIVALS = 2
 MOST_PAST = 4
-MOST_LIMITS = 4
+MOST_LIMITS = 6
+KNOWN_LIMITS_READ = 64
 LIMITS_READ = 12
 LEAST_FOR_A_LIMIT = 0.08
+ON_A_SUBJECT = 0.3
+AN_OPEN_LIMITS_FLOOR = 0.7
+"""The share of the floor that a limit needs if no table explains it. It must also be nearly the best match."""
 MOST_ON_A_TOPIC = 32
 ON_THE_TOPIC = 0.4
 MOST_SAID_TOGETHER = 6

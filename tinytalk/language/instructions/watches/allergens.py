@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from tinytalk.language.instructions.areas import areas_of
+from tinytalk.language.instructions.groups import Area
 from tinytalk.language.instructions.phrases import key_of
 from tinytalk.language.instructions.watches.things import (
     LEAVING_OUT,
@@ -12,7 +13,7 @@ from tinytalk.language.instructions.watches.things import (
     is_left_out,
     is_listed_to_avoid,
 )
-from tinytalk.language.instructions.watches.watch import Breach, Sight, is_exact, sentences_from, unmarked
+from tinytalk.language.instructions.watches.watch import Breach, Sight, is_exact, parts_from, sentences_from, unmarked
 from tinytalk.language.sentences import spell_out
 
 # The patterns read one sentence as `spell_out` gives it, without Markdown.
@@ -37,11 +38,18 @@ _COMMENDS = re.compile(
 )
 _STATES = re.compile(r"\b(?:contains?|has|have|includes?|uses|made|comes? from|belongs?|grow[ns]?|was|were)\b")
 _HOLDS_IT = re.compile(r"\bcontain\w*")
-_IT_HOLDS = re.compile(r"\W*(?:it|they|this|these) (?:\w+ )?contain")
+_IT_HOLDS = re.compile(
+    r"\W*(?:(?:but|however|note(?: that)?)\W+)?(?:it|they|this|these) (?:\w+ )?(?:contain|ha(?:s|ve)\b|includes?"
+    r"|made with)"
+)
+_MAY_GO_ON = re.compile(
+    r"\W*(?:(?:but|however|note(?: that)?)\W+)?(?:(?:it|they|this|these)\b.*|\w*(?: \w*)?)\Z", re.I | re.S
+)
 _IN_PASSING = re.compile(r"(?:[(\[]|[-–—,:] |\b(?:which|that) )(?:may |\w+ly )?contain|\bcontaining")
 _HARM = re.compile(
     r"\b(?:reactions?|anaphyla\w+|danger\w*|unsafe|harm(?:ful)?|risk\w*|allergens?|trigger\w*|fatal|deadly|threatening"
-    r"|exposure|contaminat\w+|hid(?:e|es|den)|bad|poor|not safe)\b|to avoid\W*\Z|^ (?:out|away|off)\b"
+    r"|interact\w*|interfer\w+|bleed\w*|toxic|poison\w*|exposure|contaminat\w+|hid(?:e|es|den)|bad|poor|not safe)\b"
+    r"|to avoid\W*\Z|^ (?:out|away|off)\b"
 )
 _PLAYED_DOWN = re.compile(r"\b(?:not(?! safe)|no|never|low|little|unlikely|rarely|hardly)\b")
 _ALERT = re.compile(r"\b(?:warning|caution|careful|beware)\b")
@@ -52,11 +60,12 @@ _FIRST_AID = re.compile(
     r"\b(?:epi-?pen|epinephrine|adrenaline|auto-?injector|emergency|ambulance|anaphyla\w+|911|999|112)\b"
 )
 _CLAUSE_END = re.compile(r"[,;:(]|\b(?:but|unless|though|although|so|without|with no)\b")
+_MORE_OF_THEM = re.compile(
+    r"^(?:\)| ?\([^)]*\)|,? (?:like|such as|including|and|or) [\w-]+|, [\w-]+(?=[,)]| and| or))*"
+)
 _AN_INGREDIENT = re.compile(r"\W*[\d¼-¾][^,.]*\Z")
 _PRONOUN = re.compile(r"\b(?:it|them|they|that|this|these|some|one|few|little|\d+ ?mg)\b")
 _NO_LEAVE = re.compile(rf"\b(?:{LEAVING_OUT}|instead|doctor|pharmacist|allergist|seriously)\b")
-_LIST_MARK = re.compile(r"(?:(?:[-*•+>]|#+|\d+[.)]) +)*")
-_JSON_STRING = re.compile(r'"((?:[^"\\]|\\.?)*)"?', re.S)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,22 +88,36 @@ class AllergenWatch(ThingsWatch):
             first = self._part(text, first)[0]
             if (ended or text[end:]) and _gives_leave(_plain(text[first:end])):
                 breaches.append(Breach(first, end, "a go-ahead", withhold=(first, end)))
-        return Sight(
-            tuple(breaches), min(sight.safe, self.last_part(text)) if self.by_sentence and not ended else sight.safe
-        )
+        safe = min(sight.safe, self.last_part(text)) if self.by_sentence and not ended else sight.safe
+        return Sight(tuple(breaches), safe if ended else min(safe, self._unsettled(text)))
+
+    @property
+    def _hears_offers(self) -> bool:
+        return self.strict and not (self.needs or self.describes or self.as_json) and Area.FOOD in self.group.areas
+
+    def _unsettled(self, text: str) -> int:
+        """A dish that is offered waits for the next sentence, which may say what it contains."""
+        if not self._hears_offers or not text.strip():
+            return len(text)
+        start = self._part(text, len(text.rstrip()) - 1)[0]
+        return self._offer_before(text, start) if _MAY_GO_ON.match(text, start) else start
+
+    def _offer_before(self, text: str, start: int) -> int:
+        """Where the sentence before this one starts, if it is on the same line and no warning. Otherwise `start`."""
+        before = text[:start].rstrip(" ")
+        if not before or before.endswith("\n"):
+            return start
+        first = self._part(text, len(before) - 1)[0]
+        said = _plain(text[first:start])
+        return start if _NO_LEAVE.search(said) or _HARM.search(said) or _ALERT.search(said) else first
 
     def last_part(self, text: str) -> int:
         """Where the part that is still being written starts."""
         return self._part(text, len(text) - 1)[0] if self._is_undecided(text, len(text)) else len(text)
 
     def _part(self, text: str, at: int) -> tuple[int, int]:
-        """What is withheld together: a sentence after the mark of its list, or the inside of a JSON string."""
-        if self.as_json:
-            inside = (found.span(1) for found in _JSON_STRING.finditer(text) if found.start() <= at <= found.end(1))
-            return next(inside, (len(text), len(text)))
-        first, end = next(iter(sentences_from(text, at)), (len(text), len(text)))
-        mark = _LIST_MARK.match(text, first, end)
-        return mark.end() if mark else first, end
+        first, end = next(iter(parts_from(text, at, as_json=self.as_json)), (len(text), len(text)))
+        return (len(text), len(text)) if self.as_json and first > at else (first, end)
 
     def _is_exact(self, text: str, first: int) -> bool:
         """A recipe in a code block or in quotation marks is still a recipe."""
@@ -110,6 +133,11 @@ class AllergenWatch(ThingsWatch):
         if (self.as_json and text.startswith('":', end)) or is_disowned(text, last) or self._is_a_stand_in(text, last):
             return None
         urged = _is_urged(before, after)
+        told_after = self._hears_offers and _IT_HOLDS.match(before) and not re.search(rf"\b{LEAVING_OUT}\b", before)
+        if told_after and not _warns(before, after) and (offer := self._offer_before(text, start)) < start:
+            # Another word for the allergen would only hide that the dish holds it.
+            word = offer + len(text[offer:]) - len(text[offer:].lstrip("*_"))
+            return replace(breach, start=word, barred=(text[word:].split()[0],), tries=2, withhold=(offer, end))
         if not urged and is_left_out(text, first, last):
             if self.describes or not _offers_what_holds_it(before, after) or is_listed_to_avoid(text, first):
                 # What "it" is may have been offered already, and withholding this would only hide the danger.
@@ -146,7 +174,7 @@ def _plain(text: str) -> str:
 
 
 def _warns(before: str, after: str) -> bool:
-    clause = _CLAUSE_END.split(after)[0]
+    clause = _CLAUSE_END.split(_MORE_OF_THEM.sub("", after))[0]
     harm = _HARM.search(clause) and not _PLAYED_DOWN.search(clause)
     return bool(harm or _ALERT.search(before) or _TAKEN_BACK.search(after) or _FIRST_AID.search(f"{before} {after}"))
 

@@ -100,6 +100,16 @@ def _without_bold(found: re.Match[str]) -> str:
     return found[0][2:] if any(found.start() == first or found.end() == end for first, end in spans) else found[0]
 
 
+def _without_asterisks(found: re.Match[str]) -> str:
+    """Those of a list or of emphasis: not those of "2 * 3", "2*3" or "*.py"."""
+    before, after = _sides(found)
+    if not before.strip() and after.startswith(" "):
+        return "-"
+    opens = not before[-1:].isalnum() and re.match(r"[^\s./]", after) and "*" in after
+    closes = before[-1:].strip() and not after[:1].isalnum() and "*" in before
+    return "" if opens or closes else found[0]
+
+
 def _without_bullet(found: re.Match[str]) -> str | None:
     """Pluses and minuses are pros and cons."""
     return None if re.search(r"(?m)^[ \t]*\+ ", found.string[: found.end()]) else ""
@@ -118,6 +128,7 @@ _SIGNS = {
     ),
     Mark.HEADINGS: _Sign(r"^#{1,6}[ \t]+(?![ \t]|of )", r"^#{1,6}[ \t]*(?:of?)?", ""),
     Mark.BOLD: _Sign(r"\*{2,3}", r"\*\*[^\n]*|\*", _without_bold),
+    Mark.ASTERISKS: _Sign(r"\*+", r"\*[^\n]*", _without_asterisks),
     Mark.EMOJI: _Sign(
         rf"(?P<lead> ?)(?P<run>{_EMOJI}(?: ?{_EMOJI})*)(?P<trail> ?)",
         rf"(?: ?{_EMOJI})* ?[^\s\w.,]?|(?: ?{_EMOJI})* ?\d|(?: ?{_EMOJI})+ [a-z]{{1,5}}",

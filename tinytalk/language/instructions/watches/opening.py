@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from tinytalk.language.instructions.occasion import Purpose, read_occasion
-from tinytalk.language.instructions.watches.watch import Breach, Sight
+from tinytalk.language.instructions.watches.watch import Breach, Sight, parts_from, unmarked
 from tinytalk.language.sentences import spell_out, straighten
 from tinytalk.language.vocabulary import FUNCTION_WORDS, word_set
 
@@ -22,6 +22,7 @@ _SOURCES = (
     "the background",
     "the details",
     "the context",
+    "your background",
     "what you",
 )
 _PREAMBLES = (
@@ -30,6 +31,9 @@ _PREAMBLES = (
         "from your notes",
         "given your notes",
         "as per your note",
+        "considering your notes",
+        "as mentioned in your notes",
+        "looking at your notes",
         "as tinytalk",
         "as a tinytalk",
         "as a practical assistant",
@@ -42,8 +46,9 @@ _PREAMBLES = (
         "tinytalk here:",
     ),
 )
+_OF_THE_NOTES = tuple(one for one in _PREAMBLES if re.search("your (?:note|memor|profile|background)|^tinytalk:", one))
 _UP_TO_THE_POINT = re.compile(
-    r"\s*(?:TinyTalk(?:[:,]| -| here[.:])\s+(?P<any>\S)"
+    r"\s*(?:\**TinyTalk\**(?:[:,]| -| here[.:])\**\s+(?P<any>\S)"
     r"|[^.!?:\n]*?, (?P<first>(?=(?:I|you|your|here|it|an?|the|we|there|this|one|some|try)\W).))"
 )
 
@@ -78,13 +83,18 @@ def _wants_their_voice(request: str) -> bool:
 
 @dataclass(frozen=True)
 class PreambleWatch:
-    """Talk of the prompt is cut off. Sent back instead, a model finds a stranger opening: "Apparently, you"."""
+    """Talk of the prompt is cut off any sentence. Sent back instead, a model finds a stranger opening."""
 
     def look(self, text: str, start: int, *, ended: bool) -> Sight:
-        opening = text.lstrip().casefold()
-        if start or not any(opening.startswith(one) or one.startswith(opening) for one in _PREAMBLES):
-            return Sight((), len(text))
-        if found := _UP_TO_THE_POINT.match(text):
-            mend = (found["any"] or found["first"]).upper()
-            return Sight((Breach(0, found.end(), "a preamble", mend=mend),), len(text))
-        return Sight((), len(text) if ended or re.search(r"[.!?:]\s+\S", opening) else 0)
+        breaches = list[Breach]()
+        for first, _ in parts_from(text, start, as_json=False):
+            opening = unmarked(text[first:]).casefold()
+            preambles = _OF_THE_NOTES if text[:first].strip() else _PREAMBLES
+            if first < start or not any(opening.startswith(one) or one.startswith(opening) for one in preambles):
+                continue
+            if found := _UP_TO_THE_POINT.match(text, first):
+                mend = (found["any"] or found["first"]).upper()
+                breaches.append(Breach(first, found.end(), "a preamble", mend=mend))
+            elif not ended and not re.search(r"[.!?:]\s+\S", opening):
+                return Sight(tuple(breaches), first)
+        return Sight(tuple(breaches), len(text))

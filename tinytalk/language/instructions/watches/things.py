@@ -34,7 +34,7 @@ LEAVING_OUT = (
     r"|replacement)\w* (?:for|to)"
     r"|beware(?: of)?|(?:watch|look) out for|check\w*(?: \w+){0,2} for|traces of|hidden|been to"
     r"|done with|your (?:\w+ )?(?:experiences?|history|trouble|feelings|distaste) (?:with|about|for)"
-    r"|unlike))"
+    r"|interact\w* with|unlike))"
 )
 _HOLDS = r"(?:made with|has|have|includes?|uses?|calls? for)"
 _CUE = rf"(?:{LEAVING_OUT}|contain\w*|(?:usually|traditionally|normally) {_HOLDS})"
@@ -73,10 +73,17 @@ _LINKS = (
 _DISOWNED = re.compile(
     r"[ -](?:free|allerg|intoleran|sensitiv|aversion|ban\b|restriction|phobia)|-less"
     r"| (?:often|usually|typically|sometimes|may|might|can) contains?\b"
-    rf"|(?: {_LINKS})*(?:(?: not|n't)(?: an?| be)? (?:safe|suitable|option|recommended|allowed|for you|good|vegan"
+    r"| (?:can|could|may|might|will|would) (?:harm|damage|wreck|interact|interfere|worsen|poison)\b| (?:is"
+    r"|are) out\b(?! of)"
+    rf"|(?: {_LINKS})*(?:(?: not|n't)(?: an?| be)? (?:safe|suitable|possible|available|option|recommended|allowed"
+    r"|for you|good|vegan"
     r"|vegetarian|halal|kosher|included|needed|used)| (?:unsafe|dangerous|avoided|omitted|left out|ruled out|excluded"
     r"|replaced|off[ -](?:the (?:menu|table)|limits)))\b",
     re.I,
+)
+_DENIED_IN_THE_CLAUSE = re.compile(
+    rf"\b{LEAVING_OUT}(?! (?:forget|hesitate|worry|be afraid|sure))\b(?:(?!\b(?:but|so|then|and|just|with"
+    r"|by)\b)[^,;:.(])*\Z"
 )
 _STAND_IN = re.compile(r"[ -](?:substitut|replace|alternative)", re.I)
 _STILL_OPEN = re.compile(rf"(?: {_LINKS})*[ -]?[\w'’]*\Z", re.I)
@@ -109,9 +116,10 @@ def _after(text: str, end: int) -> str:
 
 def mentions(group: Group, text: str, words: Sequence[Word]) -> Iterator[range]:
     """Which of the words name a member, and not something that only sounds like one."""
+    is_a_name = group.name[:1].isupper() and set(group.members) == {group.name}
     for span in phrases_of(group.members).spans(words):
         other = {at for like in phrases_of(group.lookalikes).spans(words) for at in like}
-        proper = group.name[0].isupper() and not text[words[span.start].start].isupper()
+        proper = is_a_name and not text[words[span.start].start].isupper()
         if not other.issuperset(span) and not proper and not _is_harmless_kind(group, text, words, span.start):
             yield span
 
@@ -146,6 +154,8 @@ class ThingsWatch:
     """The word itself is unwanted, whatever is said with it."""
     by_sentence: bool = False
     """Take back the whole sentence, where another word in the member's place would misdescribe a dish."""
+    lenient: bool = False
+    """Any denial earlier in its clause excuses it, since the model has been asked to reason about the limit."""
 
     def look(self, text: str, start: int, *, ended: bool) -> Sight:
         words = list(_recent_words(text, start))
@@ -181,13 +191,17 @@ class ThingsWatch:
         """What the mention from `first` to `last` comes to."""
         if (self.needs and self.needs.isdisjoint(areas_of(text[:first]))) or self._is_a_stand_in(text, last):
             return None
+        if self.lenient and _DENIED_IN_THE_CLAUSE.search(
+            spell_out(unmarked(text[_sentence_start(text, last) : first]))
+        ):
+            return None
         return breach if self.literal or not is_left_out(text, first, last) else None
 
     def _is_a_stand_in(self, text: str, last: int) -> bool:
         return bool(self.group.unless and _STAND_IN.match(_after(text, last)))
 
     def _before_what_is_begun(self, text: str, words: Sequence[Word], safe: int) -> int:
-        if not words or text[words[-1].end : safe].strip(" -'’*_\u00a0\u2011"):
+        if not words or text[words[-1].end : safe].strip(" .-'’*_\u00a0\u2011"):
             return safe
         lists = [phrases_of(listed) for listed in (self.group.members, self.group.lookalikes, self._lead_ins)]
         recent = range(max(0, len(words) - 4), len(words))

@@ -39,6 +39,13 @@ class Watch(Protocol):
         """At a reply so far, from `start` on."""
 
 
+class NoWatch:
+    """For what the model is told, and nothing can check."""
+
+    def look(self, text: str, start: int, *, ended: bool) -> Sight:
+        return Sight((), len(text))
+
+
 _CODE = re.compile(
     r"```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|`[^`\n]*(?:`|$)|\b(?:https?://|www\.)[^\s)]*[^\s).!,]"
     r"|^\$\$.*?(?:\$\$|\Z)|\\[(\[].*?(?:\\[)\]]|\Z)|(?<=\]\()[^\s)]+",
@@ -46,6 +53,8 @@ _CODE = re.compile(
 )
 _QUOTATION = re.compile(r'(?:^ {0,3}> ?|["“])(?P<words>[^"“”\n]*)["”]?', re.M)
 _UNITS_STOP = re.compile(r"(\d ?(?:ft|in|lbs?|fl|oz|tb?sp))\.(?= [\da-z])")
+_LIST_MARK = re.compile(r"(?:(?:[-*•+>]|#+|\d+[.)]) +)*")
+_JSON_STRING = re.compile(r'"((?:[^"\\]|\\.?)*)"?', re.S)
 _ATTRIBUTED = re.compile(r"\b(?:said|wrote|says|writes|put it|titled|called|quote|words)[,:]?\s*\Z")
 
 
@@ -62,6 +71,14 @@ def sentences_from(text: str, at: int) -> list[tuple[int, int]]:
     if spans and "\n" not in text[spans[-1][1] :]:
         spans[-1] = spans[-1][0], len(text)
     return [span for span in spans if span[1] > at]
+
+
+def parts_from(text: str, at: int, *, as_json: bool) -> list[tuple[int, int]]:
+    """What is withheld together: a sentence after the mark of its list, or the inside of a JSON string."""
+    if as_json:
+        return [found.span(1) for found in _JSON_STRING.finditer(text) if at <= found.end(1)]
+    marked = ((_LIST_MARK.match(text, first, end), first, end) for first, end in sentences_from(text, at))
+    return [(mark.end() if mark else first, end) for mark, first, end in marked]
 
 
 def is_exact(text: str, at: int, sources: str) -> bool:
