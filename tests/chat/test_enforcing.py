@@ -177,7 +177,7 @@ def test_a_wish_that_nothing_enforces_is_said_again_beside_the_message(home):
 
 def test_in_a_language_without_words_the_model_is_told_and_so_is_the_person(home, small_model):
     model = Trying(small_model, "Puoi preparare gli spaghetti con il pomodoro.")
-    turn = ask(home, model, "I am allergic to peanuts.", "Che cosa posso cucinare stasera per gli amici?")
+    turn = ask(home, model, "I am allergic to peanuts.", "Suggeriscimi una ricetta per la cena con gli amici.")
     assert "I am allergic to peanuts." in turn.prompt
     assert any(warning.startswith("Nothing was checked") for warning in turn.warnings)
 
