@@ -8,6 +8,7 @@ from tinytalk.language.languages import language_of
 ENGLISH = [
     "flights to LA", "We met at the Café Zoë.", "my son is in Los Angeles", "What does спасибо mean?", "soy milk",
     "pain au chocolat recipe", "I am a vet", "im vegan", "no eggs", "We live in Kautokeino.", "ok", "", "???", "42",
+    "Maëlys Le Goff",
     "for x in range(10): print(x)", "fix this ```\nde = la + el\n```", "https://example.es/de/la/casa", "π is 3.14",
 ]  # fmt: skip
 

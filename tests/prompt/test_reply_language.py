@@ -14,6 +14,7 @@ LETTER = "Estimada vecina, le escribo para avisarle de que mañana cortarán el 
         ("What can I cook tonight?", [], ["soy vegetariano y no como huevo"], "English"),
         ("¿Qué significa esto? «I live on the third floor and the lift has been broken for a week»", [], [], "Spanish"),
         ("What can I cook tonight?", ["¿Qué ceno hoy?"], ["I am vegetarian"], None),
+        ("um so", ["What can I cook?"], [], None),
         ("hola", [], ["soy vegetariano y no como huevo"], None),
         (f"Sum this up: {LETTER}", [], [], None),
         (f"{LETTER}\n\nWhat does she want?", [], [], None),

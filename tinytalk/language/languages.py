@@ -73,7 +73,8 @@ def _written_in(message: str) -> str | None:
     lead = _BEFORE_A_PASTE.findall(message[:600].lstrip())[0]
     last = message.rstrip().rpartition("\n")[2]
     for text in (last if last.endswith(("?", "？")) and last != message.rstrip() else "", lead, message):
-        if not is_english(text) or is_plainly_english(text):
+        too_few_words = text.isascii() and len(text.split()) < 3
+        if is_plainly_english(text) or not (too_few_words or is_english(text)):
             return language_of(text)
     return None
 
@@ -103,7 +104,7 @@ def _may_not_be_english(found: list[str]) -> bool:
     rank = {word: ranks().get(stem) for word, stem in zip(plain, stems(plain), strict=True) if len(word) > 2}
     rank |= dict.fromkeys(_ENGLISH_SMALL_WORDS.intersection(plain), 0)
     known = {word: at for word, at in rank.items() if at is not None}
-    if len(found) < 2 or 4 * len(known) > 3 * len(plain):
+    if len(found) < 2 or all(map(str.istitle, found)) or 4 * len(known) > 3 * len(plain):
         return False
     shared = _small_words().intersection(plain) - {"i"}
     rare = {word for word in shared if len(word) > 1 and known.get(word, _RARE) >= _RARE}
