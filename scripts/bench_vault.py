@@ -35,6 +35,13 @@ def timed(name, action, rounds=ROUNDS):
     return wait
 
 
+def bare_commit(root, number):
+    (root / f"{number}.txt").write_text("x")
+    git = ["git", "-C", str(root), "-c", "gc.auto=0", "-c", "user.name=a", "-c", "user.email=a@example.org"]
+    subprocess.run([*git, "add", f"{number}.txt"], check=True)
+    subprocess.run([*git, "commit", "--quiet", "--only", "-m", "x", "--", f"{number}.txt"], check=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--memories", type=int, default=10_000)
@@ -49,12 +56,6 @@ def main():
             (root / "memories/by-hand.md").write_text(f"Edit {number}.")
             assert vault.scan().memories["by-hand"].text == f"Edit {number}."
 
-        def bare_commit(number):
-            (root / f"{number}.txt").write_text("x")
-            git = ["git", "-C", folder, "-c", "gc.auto=0", "-c", "user.name=a", "-c", "user.email=a@example.org"]
-            subprocess.run([*git, "add", f"{number}.txt"], check=True)
-            subprocess.run([*git, "commit", "--quiet", "--only", "-m", "x", "--", f"{number}.txt"], check=True)
-
         timed(f"saving {size:,} at once", lambda _: save(f"Crate {n} needs a lid." for n in range(size)), 1)
         time.sleep(1)
         vault.tidy()
@@ -63,7 +64,7 @@ def main():
         timed("the same, after a hand edit", edited_by_hand)
         vault.commit_hand_edits()
         saving = timed("a save", lambda number: save([f"Crate {number} holds part X{number}7."]))
-        bare = timed("git add and git commit", bare_commit)
+        bare = timed("git add and git commit", lambda number: bare_commit(root, number))
     print(f"scan / stat {scan / stat:.3f}; save / bare commit {saving / bare:.2f}")
 
 

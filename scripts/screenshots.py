@@ -1,6 +1,6 @@
 """Makes the pictures in docs/images/ from the running app, with a real model and a scratch vault.
 
-python scripts/screenshots.py [--model NAME] [--threads N] [--out FOLDER]
+python scripts/screenshots.py [--model NAME] [--threads N] [--out FOLDER] [--size COLUMNS ROWS] [--pages-only]
 
 The reply is the model's own and is printed, to be read. One that breaks the saved ban makes no picture.
 """
@@ -9,8 +9,10 @@ import argparse
 import asyncio
 import os
 import re
+import shutil
 import tempfile
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from textual.pilot import Pilot
@@ -33,7 +35,6 @@ SAVES = (
 REQUEST = "Give me a quick salsa recipe."
 BANNED = re.compile("(?<!without )(?<!no )(cilantro|coriander)(?!-free)", re.IGNORECASE)
 """A reply may name the thing to leave it out."""
-SIZE = (130, 38)
 
 
 async def until(pilot: Pilot[None], condition: Callable[[], bool]) -> None:
@@ -43,8 +44,23 @@ async def until(pilot: Pilot[None], condition: Callable[[], bool]) -> None:
     await pilot.pause(0.3)
 
 
-async def play(app: TinyTalkApp, out: Path) -> None:
-    async with app.run_test(size=SIZE) as pilot:
+async def picture(pilot: Pilot[None], file: Path, *keys: str) -> None:
+    await pilot.press(*keys)
+    await pilot.pause(2)
+    # Rich links its font to a web host, which GitHub blocks and a reader need not call.
+    svg = re.sub(r",\s*url\([^)]*\) format\([^)]*\)", "", pilot.app.export_screenshot(title="tinytalk"))
+    file.write_text(svg, encoding="utf-8")
+
+
+async def show_pages(app: TinyTalkApp, out: Path, size: tuple[int, int]) -> None:
+    async with app.run_test(size=size) as pilot:
+        await until(pilot, app.chat.startup.finished.is_set)
+        await picture(pilot, out / "about-you.svg", "f5")
+        await picture(pilot, out / "about.svg", "down", "down", "right")
+
+
+async def play(app: TinyTalkApp, out: Path, size: tuple[int, int]) -> None:
+    async with app.run_test(size=size) as pilot:
 
         async def say(text: str) -> None:
             app.chat.composer.put(text)
@@ -52,20 +68,13 @@ async def play(app: TinyTalkApp, out: Path) -> None:
             await pilot.press("enter")
             await until(pilot, lambda: not app.chat.outbox.busy)
 
-        async def picture(name: str, *keys: str) -> None:
-            await pilot.press(*keys)
-            await pilot.pause(2)
-            # Rich links its font to a web host, which GitHub blocks and a reader need not call.
-            svg = re.sub(r",\s*url\([^)]*\) format\([^)]*\)", "", app.export_screenshot(title="tinytalk"))
-            (out / f"{name}.svg").write_text(svg, encoding="utf-8")
-
         await until(pilot, app.chat.startup.finished.is_set)
         for text in (*SAVES, "/new", REQUEST):
             await say(text)
         check(app.chat.transcript.turns[-1])
-        await picture("chat")
-        await picture("why", "tab", "enter")
-        await picture("memories", "escape", "escape", "ctrl+f", "down")
+        await picture(pilot, out / "chat.svg")
+        await picture(pilot, out / "why.svg", "tab", "enter")
+        await picture(pilot, out / "memories.svg", "escape", "escape", "ctrl+f", "down")
 
 
 def check(turn: Turn) -> None:
@@ -81,17 +90,22 @@ def main() -> None:
     parser.add_argument("--model", default="smollm2-1.7b")
     parser.add_argument("--threads", type=int)
     parser.add_argument("--out", type=Path, default=Path(__file__).parent.parent / "docs" / "images")
+    parser.add_argument("--size", type=int, nargs=2, default=(130, 38))
+    parser.add_argument("--pages-only", action="store_true", help="only the screen of people and projects")
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as home:
         # With the scratch folder as the home, the welcome shows "~/vault" and no path of this machine.
         os.environ.update(TINYTALK_MODELS_DIR=str(places.models_folder()), TINYTALK_HOME=home, HOME=home)
         os.environ.pop("NO_COLOR", None)
-        app = TinyTalkApp(Settings(user="sam", model=options.model, window=2048, threads=options.threads))
-        try:
-            asyncio.run(play(app, options.out))
-        finally:
-            app.close()
+        settings = Settings(user="sam", model=options.model, window=2048, threads=options.threads)
+        sample = replace(settings, vault=shutil.copytree(places.shipped("vault"), Path(home) / "sample"))
+        for scene, given in [(show_pages, sample), *([] if options.pages_only else [(play, settings)])]:
+            app = TinyTalkApp(given)
+            try:
+                asyncio.run(scene(app, options.out, tuple(options.size)))
+            finally:
+                app.close()
 
 
 if __name__ == "__main__":

@@ -81,12 +81,14 @@ def test_another_owner_starts_afresh_and_sees_nothing(home, model):
         "/memory",
         "/history present",
         "/search present",
-        "/graph",
+        "/about",
+        "/about me",
         "/diff",
         "/log",
     )
-    for message in (*asked, "/why present", "/conversations", f"/resume {theirs}", "/forget present", "/undo"):
+    for message in (*asked, "/why present", "/conversations", "/forget present", "/undo"):
         assert "telescope" not in repr(home.say(message))
+    assert "telescope" not in repr(home.say(f"/resume {theirs}")).replace(theirs, "")
 
 
 def test_an_unsaved_conversation_writes_nothing(home, model):

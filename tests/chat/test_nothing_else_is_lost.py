@@ -72,7 +72,7 @@ def assert_stands(home, saved, message):
 
 
 def start_over(home):
-    for file in home.root.glob("memories/*.md"):
+    for file in home.root.glob("memories/**/*.md"):
         file.unlink()
 
 

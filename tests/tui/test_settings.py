@@ -74,11 +74,11 @@ async def test_the_palette_and_the_help_offer_every_command(running):
     async with running(size=(150, 120)) as pilot:
         await pilot.press("f1")
         assert all(name in on_screen(pilot) for name in COMMANDS)
-        await pilot.press("escape", "ctrl+p", *"/graph")
+        await pilot.press("escape", "ctrl+p", *"/tidy")
         await hides(pilot, "Start afresh")
-        await shows(pilot, COMMANDS["/graph"].summary[:30])
+        await shows(pilot, COMMANDS["/tidy"].summary[:30])
         await pilot.press("enter")
-        await until(pilot, lambda: pilot.app.chat.composer.text == "/graph ")
+        await until(pilot, lambda: pilot.app.chat.composer.text == "/tidy ")
 
 
 async def test_no_color_draws_only_greys(running, monkeypatch):

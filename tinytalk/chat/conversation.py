@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import overload
 
 from tinytalk.chat import traces
@@ -19,7 +20,7 @@ from tinytalk.prompt.page import Exchange
 from tinytalk.text import excerpt
 from tinytalk.vault.files.disk import VaultError
 from tinytalk.vault.files.memory_file import random_ending
-from tinytalk.vault.files.transcripts import FOLDER
+from tinytalk.vault.files.transcripts import FOLDER, without_words
 from tinytalk.vault.history.departed import Departed
 from tinytalk.vault.vault import VaultFolder
 
@@ -97,6 +98,7 @@ class Conversation:
         self._vault, self._traces = vault, Traces(vault.cache)
         self._unwritten: list[Utterance] = []
         self._last_written: str | None = None
+        self._promised_id: str | None = None
         self._message_ids: dict[int, tuple[str, ...]] = {}
 
     @classmethod
@@ -148,6 +150,14 @@ class Conversation:
         self.turns.append(turn)
         return turn
 
+    def id_for(self, statement: str) -> str | None:
+        """For a memory to link to. A conversation that has no file yet takes its name from that memory."""
+        if self.unsaved:
+            return None
+        if not (self._going_on() or self._promised_id):
+            self._promised_id = self._vault.transcripts.new_id(datetime.now().astimezone(), statement)
+        return self._going_on() or self._promised_id
+
     def take_back(self) -> Turn | None:
         if not self.turns:
             return None
@@ -155,15 +165,19 @@ class Conversation:
         return self.turns.pop()
 
     def strike(self, number: int) -> None:
-        """Take the latest spoken turn out of the transcript, its title, the trace and the live window."""
+        """Take the latest spoken turn out of the transcript, its title and name, the trace and the live window."""
         ids = self._message_ids.pop(number, ())
         self._unwritten = [utterance for utterance in self._unwritten if utterance.id not in ids]
         if self.id and ids and self._vault.transcripts.file(self.id).exists():
             saved = self._vault.transcripts.read(self.id)
             left = tuple(message for message in saved.messages if message.id not in ids)
             title = _UNTITLED if not left and saved.title == _title(saved.messages) else saved.title
-            self._vault.transcripts.write(replace(saved, title=title, messages=left))
-            self._traces.remove(self.id, ids[0])
+            was, self.id = self.id, self.id if left else without_words(self.id)
+            self._vault.transcripts.write(replace(saved, id=self.id, title=title, messages=left))
+            self._traces.remove(was, ids[0])
+            if self.id != was:
+                self._vault.transcripts.remove(was)
+                self._traces.delete(was)
         self._last_written = None
         self.last_spoken = None if self.last_spoken == number else self.last_spoken
         self.window.remove(number)
@@ -194,8 +208,10 @@ class Conversation:
             Utterance(id=id_, speaker=speaker, time=turn.time, text=text, private=turn.private, memories=memories)
             for id_, speaker, text in ((name, user, said.message), (f"{name}r", ASSISTANT, said.reply))
         ]
-        going_on = self.id if self.id and transcripts.continues(self.id, self._last_written) else None
-        conversation_id = going_on or transcripts.new_id(turn.time)
+        going_on, first = self._going_on(), self._unwritten[0]
+        conversation_id = (
+            going_on or self._promised_id or transcripts.new_id(turn.time, first.text * (not first.private))
+        )
         try:
             if going_on:
                 transcripts.append(going_on, self._unwritten)
@@ -206,8 +222,12 @@ class Conversation:
         except VaultError as error:
             return str(error)
         self.id, self._unwritten, self._last_written = conversation_id, [], name
+        self._promised_id = None
         self._traces.add(conversation_id, name, turn)
         return None
+
+    def _going_on(self) -> str | None:
+        return self.id if self.id and self._vault.transcripts.continues(self.id, self._last_written) else None
 
 
 def _title(messages: Sequence[Utterance]) -> str:

@@ -1,7 +1,7 @@
 """A person's saved conversations: listing, renaming, exporting and deleting."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from tinytalk.chat.traces import Traces
@@ -14,7 +14,6 @@ from tinytalk.language.telling import TellingWords
 from tinytalk.language.words import content_words, fold
 from tinytalk.text import excerpt
 from tinytalk.vault import model_cache
-from tinytalk.vault.files.disk import unwritable
 from tinytalk.vault.files.transcripts import TranscriptError
 from tinytalk.vault.history.departed import Departed
 from tinytalk.vault.vault import VaultFolder
@@ -39,6 +38,14 @@ class Conversations:
                     imported = header.origin and header.started
                     found.append((header.started.timestamp() if imported and header.started else changed / 1e9, header))
         return [header for _, header in sorted(found, key=lambda item: item[0], reverse=True)]
+
+    def headers(self, ids: Iterable[str]) -> list[Transcript]:
+        """Of those that are there and are the user's."""
+        found = []
+        for conversation_id in ids:
+            with contextlib.suppress(TranscriptError):
+                found.append(self._vault.transcripts.header(conversation_id))
+        return [header for header in found if header.owner == self._vault.user]
 
     def _own(self, conversation_id: str) -> str:
         """The id, provided that the conversation is there and is this user's."""
@@ -76,11 +83,7 @@ class Conversations:
         return target
 
     def delete(self, conversation_id: str) -> None:
-        file = self._vault.transcripts.file(self._own(conversation_id))
-        try:
-            file.unlink()
-        except OSError as error:
-            raise unwritable(file, error) from None
+        self._vault.transcripts.remove(self._own(conversation_id))
         Traces(self._vault.cache).delete(conversation_id)
         model_cache.drop(self._vault.cache)
         self._vault.commit_conversations("Delete a conversation")

@@ -46,7 +46,7 @@ def _amend(text: str, saved: Sequence[Memory], offered: Sequence[str], memory: M
     at, new = found
     if at < len(saved):
         old = saved[at]
-        options = SaveOptions(owner=old.owner, scope=old.scope, expires=old.expires, replaces=old.id)
+        options = SaveOptions(owner=old.owner, scope=old.scope, expires=old.expires, origin=old.origin, replaces=old.id)
         return turn_for(memory.save(new, options))
     return _with_amended_offer(offered, offered[at - len(saved)], new, memory)
 

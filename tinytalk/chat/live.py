@@ -50,10 +50,11 @@ def lapsed(before: Snapshot, then: Audience, after: Snapshot, now: Audience) -> 
 
 
 def deleted(before: Snapshot, after: Snapshot) -> list[Memory]:
-    """A file that was only renamed, or cannot be read just now, is not deleted."""
+    """A file that was only renamed and labelled, or cannot be read just now, is not deleted."""
     if after is before or not (missing := before.memories.keys() - after.memories.keys()):
         return []
     texts, broken = {memory.text for memory in after.memories.values()}, {fault.path for fault in after.faults}
+    texts |= {text.partition(": ")[2] for text in texts}
     return [
         old for old in map(before.memories.__getitem__, missing) if old.text not in texts and old.path not in broken
     ]

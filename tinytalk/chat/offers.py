@@ -66,9 +66,10 @@ def with_offers(
             turn if secret or turn.private else _offering(turn, finished.other_news, intent.text, memory, conversation)
         )
     if told and reading.chance(Kind.SAVE) >= _SURELY_ASKS and not conversation.unsaved:
-        return _having_saved(turn, memory.save_statements(told, SaveOptions(scope=PRIVATE if secret else None)), offers)
+        options = SaveOptions(scope=PRIVATE if secret else None, said_in=conversation.id_for)
+        return _having_saved(turn, memory.save_statements(told, options), offers)
     if offers and auto_save and not (secret or conversation.unsaved):
-        options = SaveOptions(source=Source.INFERRED, origin=f"a message of {turn.time:%Y-%m-%d %H:%M}")
+        options = SaveOptions(source=Source.INFERRED, said_in=conversation.id_for)
         return _having_saved(turn, memory.save_statements(offers, options), offers)
     turn = replace(turn, memory=_passed_over(intent, reading, offers, promises_to_remember(turn.reply)))
     if secret:

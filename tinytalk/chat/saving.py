@@ -12,6 +12,7 @@ from tinytalk.domain.receipt import Receipt
 from tinytalk.errors import TinyTalkError
 from tinytalk.language import dates
 from tinytalk.language.intents.save_options import SaveRequest
+from tinytalk.language.whom import needs_a_subject
 from tinytalk.memory import receipts
 from tinytalk.memory.plan import SaveOptions
 from tinytalk.memory.service import MemoryService
@@ -38,10 +39,20 @@ def from_request(request: SaveRequest, memory: MemoryService, conversation: Conv
             owner=EVERYONE if request.everyone else None,
             scope=_scope(memory, request),
             expires=expiry(request.until, memory.audience.now) if request.until else None,
+            said_in=conversation.id_for,
         )
     except TinyTalkError as error:
         return declined(str(error))
-    return turn_for(memory.save(request.statement, options, listen))
+    return turn_for(memory.save(_standing_alone(request.statement, memory, conversation, listen), options, listen))
+
+
+def _standing_alone(statement: str, memory: MemoryService, conversation: Conversation, listen: Listener) -> str:
+    """With the subject of the conversation in front, if it does not say whom or what it is about."""
+    reader = memory.reader(listen)
+    if not needs_a_subject(reader.read(statement)):
+        return statement
+    subject = conversation.hearing.context(reader).subject
+    return f"{subject}: {statement}" if subject else statement
 
 
 def expiry(words: str, now: datetime) -> datetime:

@@ -27,6 +27,7 @@ from tinytalk.progress import Report, ignore
 from tinytalk.settings import Settings
 from tinytalk.text import counted
 from tinytalk.vault import model_cache
+from tinytalk.vault.files.transcripts import without_words
 from tinytalk.vault.purge import apply as purges
 from tinytalk.vault.vault import checked_user
 
@@ -230,7 +231,8 @@ class Session:
         self.memory.drop_what_was_purged()
         self._notices.append("A memory was purged, so this conversation was read again from what is left on disk.")
         try:
-            self.resume(self.conversation.id or "")
+            name = self.conversation.id or ""
+            self.resume(name if name in self.vault.transcripts.stamps() else without_words(name))
         except TinyTalkError:
             self.start(unsaved=self.conversation.unsaved)
 

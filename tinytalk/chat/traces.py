@@ -22,6 +22,7 @@ from tinytalk.prompt.attached import Seen
 from tinytalk.prompt.budget import Budget, Part
 from tinytalk.prompt.holding import Action, InForce, Intervention
 from tinytalk.vault.files.rows import from_row, to_row
+from tinytalk.vault.relinking import renamed
 
 _LONGEST_NOTE_KEPT = 4000
 _PROMPT_ERASED = "This prompt is no longer kept, because it held something that was forgotten."
@@ -80,6 +81,16 @@ class Traces:
     def remove(self, conversation_id: str, message_id: str) -> None:
         if (traces := self.read(conversation_id)).pop(message_id, None):
             self._rewrite(conversation_id, traces)
+
+    def rename(self, ids: Mapping[str, str]) -> None:
+        """`ids` gives the new id of each renamed memory and conversation."""
+        escaped = {old: json.dumps(new)[1:-1] for old, new in ids.items()}
+        for old in self.stamps():
+            traces = {
+                name: renamed(t.decode("latin-1"), escaped).encode("latin-1") for name, t in self.read(old).items()
+            }
+            self.delete(old)
+            self._rewrite(ids.get(old, old), traces)
 
     def erase(self, conversation_id: str, forgotten: Sequence[Memory]) -> None:
         """Take these memories out of each turn's records and prompt. A turn that told one in other ways goes whole."""

@@ -11,6 +11,7 @@ from tinytalk.memory.opening import open_vault
 from tinytalk.settings import Settings
 from tinytalk.text import counted, printable
 from tinytalk.vault.history.review import Review
+from tinytalk.vault.history.summary import summary
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -27,7 +28,7 @@ def command(settings: Settings, accept: bool) -> None:
             kept = review.keep([change.path for change in changes]) if accept else 0
         for line in (*vault.take_notices(), *transaction.warnings):
             tell(line)
-    for line in printable("".join(change.diff for change in changes)).split("\n")[:-1]:
+    for line in printable(summary(changes) + "".join(change.diff for change in changes)).split("\n")[:-1]:
         click.secho(line, fg=None if os.environ.get("NO_COLOR") else _COLOURS.get(line[:1]))
     if kept:
         say(f"Marked {counted(kept, 'file')} as reviewed.")

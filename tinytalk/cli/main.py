@@ -35,10 +35,11 @@ _MODULES = {
     "sync": "sync",
 }
 _SLASH_COMMANDS = (
-    *("accept", "conversations", "expire", "forget", "graph", "history", "memory", "pin", "preview"),
+    *("accept", "conversations", "expire", "forget", "history", "memory", "pin", "preview"),
     *("recall", "reject", "remember", "scope", "search", "settle", "undo", "unpin"),
-    *("done", "snooze", "todo"),
+    *("done", "snooze", "todo", "about", "merge", "organise", "rename"),
 )
+_OTHER_NAMES = {"graph": "about", "organize": "organise"}
 
 
 class _Subcommands(click.Group):
@@ -46,6 +47,7 @@ class _Subcommands(click.Group):
         return sorted([*_MODULES, *_SLASH_COMMANDS])
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        cmd_name = _OTHER_NAMES.get(cmd_name, cmd_name)
         if cmd_name in _SLASH_COMMANDS:
             from tinytalk.cli.slash import subcommand
 

@@ -8,6 +8,7 @@ from datetime import date, datetime
 from enum import StrEnum
 from functools import cached_property
 
+from tinytalk.domain.pages import Pages
 from tinytalk.domain.when import When
 
 EVERYONE = "everyone"
@@ -103,6 +104,8 @@ class Memory:
     written_status: Status | None = None
     source: Source = Source.EXPLICIT
     origin: str | None = None
+    about: tuple[str, ...] = ()
+    """Its links to pages, without their brackets."""
     values: Mapping[str, str] = field(default_factory=dict)
     """The single-valued things that it sets, by key. Nearly always one or none."""
     facts: tuple[Fact, ...] = ()
@@ -153,6 +156,9 @@ class Draft:
     status: Status = Status.CURRENT
     source: Source = Source.EXPLICIT
     origin: str | None = None
+    about: tuple[str, ...] = ()
+    folder: str = ""
+    """Under memories/."""
     key: str | None = None
     pinned: bool | None = None
     expires: datetime | None = None
@@ -200,6 +206,7 @@ class Snapshot:
     memories: Mapping[str, Memory] = field(default_factory=dict)
     soul: Soul = Soul()
     faults: tuple[Fault, ...] = ()
+    pages: Pages = field(default_factory=Pages)
 
     @cached_property
     def expiring(self) -> tuple[Memory, ...]:

@@ -38,7 +38,12 @@ class Wording:
     read_expiry: Callable[[str], datetime]
     read_when: Callable[[str, datetime | None, str], When | None]
 
+    # Writing a file.
+    file_words: Callable[[str, str], str]
+    write_when: Callable[[When], str]
+
     # Comparing.
+    mentions: Callable[[str, str], bool]
     same_value: Callable[[str, str], bool]
     plain_statement: Callable[[str], str]
     fold: Callable[[str], str]

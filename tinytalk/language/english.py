@@ -11,8 +11,10 @@ from tinytalk.language import dates
 from tinytalk.language.echo import echo_of
 from tinytalk.language.facts.keys import describe_key, normal_key
 from tinytalk.language.facts.statements import plain_statement, read_facts, same_value
+from tinytalk.language.file_names import file_words
 from tinytalk.language.instructions.kinds import is_about_every_reply
 from tinytalk.language.intents.reminders import is_task
+from tinytalk.language.names import mentions
 from tinytalk.language.secrets import holds_secret, secrets_in
 from tinytalk.language.telling import TellingWords
 from tinytalk.language.words import fold, terms
@@ -43,6 +45,9 @@ ENGLISH = Wording(
     read_moment=dates.read_moment,
     read_expiry=dates.read_expiry,
     read_when=dates.read_field,
+    file_words=file_words,
+    write_when=dates.write_field,
+    mentions=mentions,
     # Every save compares the same pairs again.
     same_value=lru_cache(maxsize=100_000)(same_value),
     plain_statement=plain_statement,

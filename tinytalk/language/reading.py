@@ -1,10 +1,11 @@
 """What a message or a memory says, stretch by stretch, from one pass of the trained encoder."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -250,4 +251,7 @@ def _whole_words(text: str, start: int, end: int) -> str:
         start -= 1
     while end < len(text) and text[end].isalnum() and not is_unspaced(text[end]):
         end += 1
-    return re.sub(r"^\W+|(?:['’]s?)?\W*$", "", text[start:end])
+    words = re.sub(r"^\W+|(?:['’]s?)?\W*$", "", text[start:end])
+    # Many scripts write a last vowel as a mark, which a pattern does not count as a letter.
+    after = text[text.index(words, start) + len(words) :]
+    return words + "".join(takewhile(lambda letter: unicodedata.category(letter)[0] == "M", after if words else ""))

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from tinytalk.domain.memory import Draft, Memory, Status
+from tinytalk.domain.pages import name_in
 from tinytalk.language.facts.statements import job_and_employer, read_facts
 from tinytalk.language.lists import read_listing
+from tinytalk.language.names import mentions
 from tinytalk.language.reading import LIKELY, Effect, Kind, Reader, Reading
 from tinytalk.language.statements import split
 from tinytalk.language.vocabulary import KIN
@@ -103,6 +105,8 @@ def _remainder(old: Memory, part: str, reader: Reader) -> Draft:
         status=old.status if old.status is Status.PENDING else Status.CURRENT,
         source=old.source,
         origin=old.origin,
+        about=tuple(link for link in old.about if mentions(part, name_in(link))),
+        folder=old.id.rpartition("/")[0],
         pinned=old.pinned or None,
         expires=None if old.gives_way_to else old.expires,
         tags=tags_for(reader.read(part)),

@@ -1,7 +1,7 @@
 """Deciding what one statement does to the vault: saved, the same as before, a replacement, or a question."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -44,6 +44,8 @@ class SaveOptions:
     proposed: bool = False
     replaces: str | None = None
     """The id of a memory that the person has just put right."""
+    said_in: Callable[[str], str | None] = field(default=lambda _: None, compare=False)
+    """Gives the id of the open conversation, for a statement that is not private."""
 
     @property
     def private(self) -> bool:

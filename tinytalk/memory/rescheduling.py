@@ -33,6 +33,7 @@ def take_news(text: str, said: datetime, vault: VaultFolder, audience: Audience,
     if len(plans) != 1 or (when := (old := plans[0]).when) is None or not _is_only_a_series(when):
         return None
     draft = Draft(text=text, owner=old.owner, scope=PRIVATE if private else old.scope, created=said, tags=old.tags)
+    draft = draft if private else replace(draft, about=old.about, folder=old.id.rpartition("/")[0])
     match news:
         case Ended():
             # Giving up Mondays does not end "Mondays and Fridays".

@@ -12,10 +12,12 @@ from tinytalk.language.statements import Statement, split
 from tinytalk.memory import receipts, rescheduling
 from tinytalk.memory.anchoring import with_its_anchor
 from tinytalk.memory.division import Division
+from tinytalk.memory.filing import Filing, is_hidden
 from tinytalk.memory.judge import Judge
 from tinytalk.memory.plan import Plan, SaveOptions, plan
 from tinytalk.vault.files.disk import VaultError
 from tinytalk.vault.files.front_matter import FieldValue, unix_lines
+from tinytalk.vault.files.transcripts import link_to
 from tinytalk.vault.vault import VaultFolder
 
 LONGEST_MEMORY = 200_000
@@ -55,8 +57,8 @@ def save(
                     decided = plan(statement, options, [m for m in memories if m.id not in replaced], audience, judge)
                 if decided.outcome is Outcome.CONFLICT:
                     memories = [memory for memory in memories if memory not in decided.others]
-                plans.append(decided)
-            return _carry_out(plans, vault)
+                plans.append(_with_its_origin(decided, statement, options, vault))
+            return _carry_out(plans, vault, Filing(vault, judge.reader))
     except VaultError as error:
         return receipts.not_saved(str(error), " ".join(each.text for each in statements), private=options.private)
 
@@ -71,7 +73,18 @@ def _about_a_series(
     return rescheduling.take_news(text, said, vault, audience, private=options.private)
 
 
-def _carry_out(plans: Sequence[Plan], vault: VaultFolder) -> Receipt:
+def _with_its_origin(decided: Plan, statement: Statement, options: SaveOptions, vault: VaultFolder) -> Plan:
+    """An offer that waited links to the conversation that it was said in, and not to the one that it is kept in."""
+    draft = decided.draft
+    if draft.origin or draft.owner != vault.user or is_hidden(draft):
+        return decided
+    said_in = options.said_in(draft.text) or (
+        statement.said and vault.transcripts.where_said(draft.text, statement.said)
+    )
+    return replace(decided, draft=replace(draft, origin=link_to(said_in))) if said_in else decided
+
+
+def _carry_out(plans: Sequence[Plan], vault: VaultFolder, filing: Filing) -> Receipt:
     repeats = [p for p in plans if p.outcome is Outcome.UNCHANGED or p.fields]
     fresh = [p for p in plans if p not in repeats]
     replacing = [p for p in fresh if p.draft.supersedes and p.draft.status is not Status.PROPOSED]
@@ -85,7 +98,8 @@ def _carry_out(plans: Sequence[Plan], vault: VaultFolder) -> Receipt:
     remainders = _remainders([division for each in replacing for division in each.divisions])
     subject = receipts.subject_of(_verb(plans, drafts), drafts or [p.draft for p in repeats])
     # Remainders go first, so that a crash cannot retire a memory before its other facts are safe.
-    applied = vault.apply(subject, add=[*remainders, *drafts], edit=edits)
+    filed = [filing.file(draft) for draft in (*remainders, *drafts)]
+    applied = vault.apply(subject, add=filed, edit=edits, pages=list(filing.changed.values()))
     return receipts.for_plans(plans, [*applied.ids[len(remainders) :], *ids], applied)
 
 

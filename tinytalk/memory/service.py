@@ -29,6 +29,7 @@ from tinytalk.memory.settle import OpenQuestion, Side
 from tinytalk.memory.tidying import LikelyPair
 from tinytalk.progress import Report, ignore
 from tinytalk.retrieve.memories import lookups
+from tinytalk.retrieve.memories.directory import Directory, directory
 from tinytalk.retrieve.memories.retriever import Retriever
 from tinytalk.settings import Settings
 from tinytalk.vault.files.front_matter import FieldValue
@@ -75,6 +76,10 @@ class MemoryService:
     @property
     def snapshot(self) -> Snapshot:
         return self.vault.snapshot
+
+    @property
+    def pages(self) -> Directory:
+        return directory(self.snapshot.pages, self.vault.user)
 
     def ready_retriever(self, report: Report = ignore) -> Retriever:
         with self._loading:

@@ -168,6 +168,8 @@ def _line(verdict: Verdict, today: datetime) -> str:
     labels = [
         f"{memory.origin} said" if memory.source is Source.CONVERSATION else None,
         "later" if verdict.later_than else None,
+        # The memory calls them something else, and the model has not seen the page that joins the two names.
+        f"about {verdict.via[0]}" if len(verdict.via) == 3 and verdict.via[1].startswith("pages/") else None,
         dates.day(memory.created) if memory.created and _needs_its_date(verdict, bool(meant)) else None,
         *meant,
         f"until {dates.deadline(memory.expires)}" if memory.expires else None,

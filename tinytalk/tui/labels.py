@@ -15,6 +15,7 @@ from tinytalk.prompt.holding import Action
 from tinytalk.prompt.rules import asked_by
 from tinytalk.text import quoted
 from tinytalk.tui.display import GOOD, MUTED, WARNING, day, one_line
+from tinytalk.vault.files.transcripts import linked
 
 STATUS_WORDS = {
     Status.CURRENT: "current",
@@ -55,6 +56,8 @@ def dotted(*parts: Content | str) -> Content:
 def _provenance(memory: Memory) -> str:
     if origin := Origin.parse(memory.origin):
         return f"{memory.source} from {', '.join(filter(None, (origin.file, origin.place)))}"
+    if linked(memory.origin):
+        return memory.source
     if listed := _FROM_A_LIST.fullmatch(memory.origin or ""):
         return f"{memory.source} from {listed[1]}"
     return f"{memory.source} from {memory.origin}" if memory.origin else memory.source

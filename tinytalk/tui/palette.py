@@ -14,6 +14,7 @@ _ACTIONS = (
     ("New unsaved conversation", "Start one that is never written to disk", "command('/new --unsaved')"),
     ("Conversations", "Search, resume, rename, export or delete (Ctrl+O)", "conversations"),
     ("Memories", "Browse, filter and edit (Ctrl+F)", "memories"),
+    ("People and projects", "All that is known of each, and of you (F5)", "about"),
     ("Review", "Answer offers, settle conflicts, accept proposals, keep or revert changes (F3)", "review"),
     ("Model", "Switch to another, or download one (F4)", "models"),
     ("Edit the soul", "Open the assistant's identity and rules in your editor", "edit_soul"),

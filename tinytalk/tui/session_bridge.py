@@ -109,7 +109,9 @@ class SessionBridge:
 
         def matters(_: object, name: str) -> bool:
             path = Path(name)
-            return path == root / "soul.md" or any(path.is_relative_to(root / name) for name in ("memories", "inbox"))
+            return path == root / "soul.md" or any(
+                path.is_relative_to(root / name) for name in ("memories", "pages", "inbox")
+            )
 
         def follow() -> None:
             import watchfiles

@@ -8,7 +8,7 @@ from pathlib import Path
 from tinytalk import places
 from tinytalk.vault.files import manifest
 from tinytalk.vault.files.disk import read_if_there, write_atomically
-from tinytalk.vault.files.layout import CACHE, SOUL, is_kept
+from tinytalk.vault.files.layout import CACHE, REMEMBERED, SOUL, is_kept
 from tinytalk.vault.files.memory_file import FOLDER
 from tinytalk.vault.git.repository import REVIEWED, GitError, Repository
 
@@ -79,7 +79,7 @@ def start_history(repository: Repository, *, manual: bool) -> None:
         return [commit.sha for commit in added[-1:]]
 
     if not first() and not manual:
-        changed = repository.changed(FOLDER, SOUL, manifest.FILE, ".gitignore")
+        changed = repository.changed(*REMEMBERED, SOUL, manifest.FILE, ".gitignore")
         paths = [p for p, status in changed.items() if status[0] in " ?" and (is_kept(p) or p == ".gitignore")]
         repository.commit(paths, "Start the vault", {FOUNDING: f"format {manifest.FORMAT}"})
     for commit in first():

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tinytalk.domain.memory import EVERYONE, Draft, Fault, Snapshot, plain_name
+from tinytalk.domain.pages import Page
 from tinytalk.domain.wording import Wording
 from tinytalk.text import excerpt
 from tinytalk.vault import create
@@ -168,8 +169,9 @@ class VaultFolder:
         add: Sequence[Draft] = (),
         edit: Mapping[str, Mapping[str, FieldValue]] | None = None,
         delete: Sequence[str] = (),
+        pages: Sequence[Page] = (),
     ) -> Applied:
-        """Add, edit and delete memories as one change, or raise and leave the vault as it was."""
+        """Add, edit and delete memories, and write pages, as one change, or raise and leave the vault as it was."""
         with self.transaction(scanned=True) as transaction:
             edits = Edits(self.root, self.defaults, self.snapshot)
             added = list(edits.additions(add))
@@ -178,7 +180,9 @@ class VaultFolder:
             deleted = [edits.deletion(memory_id) for memory_id in delete]
             in_git, links = self._git_has(deleted), tuple(self._left_behind_links(deleted))
             fresh, change = {rewrite.path for rewrite in added}, transaction.change
-            uncommitted = self.rewrite(subject, [*added, *edited, *deleted], {CHANGE: change}, fresh=fresh)
+            paged = {r.path: r for r in (*edits.left_pages(delete, edit or {}, add), *edits.pages(pages))}
+            rewrites = [*added, *edited, *deleted, *paged.values()]
+            uncommitted = self.rewrite(subject, rewrites, {CHANGE: change}, fresh=fresh)
             lasts = not (uncommitted or self.manual)
             return Applied(ids, uncommitted, (*transaction.warnings, *links), in_git, lasts, change)
 

@@ -12,8 +12,7 @@ from tinytalk.vault.files import manifest, transcripts
 from tinytalk.vault.files.change_in_flight import ChangeInFlight
 from tinytalk.vault.files.disk import TEMPORARY, VaultError, linked_folder
 from tinytalk.vault.files.edits import Edits
-from tinytalk.vault.files.layout import CACHE, SOUL, is_kept
-from tinytalk.vault.files.memory_file import FOLDER
+from tinytalk.vault.files.layout import CACHE, REMEMBERED, SOUL, is_kept
 from tinytalk.vault.files.reader import Reader
 from tinytalk.vault.files.rewrite import Rewrite, carry_out
 from tinytalk.vault.git.repository import BY, CHANGE, ON_NO_BRANCH, GitError, Repository
@@ -86,7 +85,7 @@ class Writer:
             warnings = self._finish_replacements()
             create.start_history(self._git, manual=self._reader.manual)
             # What the user has staged is theirs to commit.
-            changed = self._git.changed(FOLDER, SOUL, manifest.FILE)
+            changed = self._git.changed(*REMEMBERED, SOUL, manifest.FILE)
             paths = self._within_reach(
                 [path for path, status in changed.items() if status[0] in " ?" and is_kept(path)]
             )
@@ -159,7 +158,8 @@ class Writer:
         if self._swept:
             return
         self._swept, pattern = True, f".*{TEMPORARY}"
-        for leftover in (*self._root.glob(f"{FOLDER}/**/{pattern}"), *self._git.git_dir.glob(pattern)):
+        staged = (file for folder in REMEMBERED for file in self._root.glob(f"{folder}/**/{pattern}"))
+        for leftover in (*staged, *self._git.git_dir.glob(pattern)):
             with contextlib.suppress(OSError):
                 leftover.unlink()
         for leftover in self._root.glob(f"{transcripts.FOLDER}/**/{pattern}"):

@@ -27,7 +27,7 @@ def watched(root):
     (root / "memories").mkdir(parents=True)
     for n in range(40):
         (root / f"memories/{n}.md").write_text("x")
-    found = FolderListing(root)
+    found = FolderListing(root, "memories")
     found.update()
     return found
 
@@ -57,7 +57,7 @@ def act(root, what, name, other):
 @given(st.lists(st.tuples(st.sampled_from(ACTS), NAMES, NAMES), max_size=15))
 def test_any_edit_counts_in_the_very_next_scan(tmp_path_factory, steps):
     found = watched(root := tmp_path_factory.mktemp("vault"))
-    afresh = FolderListing(root)
+    afresh = FolderListing(root, "memories")
     for step in steps:
         try:
             act(root, *step)

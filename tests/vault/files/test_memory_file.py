@@ -1,3 +1,4 @@
+import unicodedata
 from datetime import date, datetime
 
 import pytest
@@ -126,7 +127,7 @@ def test_any_text_comes_back_as_it_was_saved(text, origin):
     assert faults == ()
     assert (memory.text, memory.status, memory.owner) == (unix_lines(draft.text).strip(), "current", "no")
     assert (memory.origin, memory.supersedes) == (" ".join(origin.split()), ("01", "a: b"))
-    assert set(new_id(draft, ENGLISH)) <= set("abcdefghijklmnopqrstuvwxyz0123456789-")
+    assert all(letter == "-" or unicodedata.category(letter)[0] in "LMN" for letter in new_id(draft, ENGLISH))
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "mac-roman", "utf-16"])

@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Mapping
 from threading import Event
 
-from tinytalk.chat.commands import attaching, changing, conversing, inbox, inspecting, planning, tasks, transfer
+from tinytalk.chat.commands import attaching, changing, conversing, inbox, inspecting, pages, planning, tasks, transfer
 from tinytalk.chat.commands.call import Call, Command, split_command, split_options
 from tinytalk.chat.result import Listener, Turn
 from tinytalk.chat.session import Session
@@ -64,7 +64,16 @@ _TABLE = (
     Command("/snooze", "[TIME]", "Put off the reminder that rang last, by default for ten minutes.", tasks.snooze),
     Command("/tidy", "", "List memories that may repeat or outdate each other.", inspecting.tidy),
     Command("/history", _WORDS, "Show each value that a fact has had.", inspecting.history, takes_id=True),
-    Command("/graph", "[THING]", "Show how your facts are related, as a tree.", inspecting.graph),
+    Command("/about", "[NAME|me]", "Show all that is known of someone or something, or list the pages.", pages.about),
+    Command("/rename", "PAGE to NAME", "Rename a page, and mend the links to it.", pages.rename),
+    Command("/merge", "PAGE into PAGE", "Make two pages one.", pages.merge),
+    Command(
+        "/organise",
+        "",
+        "Show how older memories would be linked and named; --yes does it.",
+        pages.organise,
+        options={"yes": None},
+    ),
     Command("/preview", "TEXT", "Show the page that the model would get. Saves nothing.", inspecting.preview),
     Command("/sources", "", "List what went with the last answer, and what was left out.", inspecting.sources),
     Command("/context", "", "Show the exact text that was sent for the last answer.", inspecting.context),
@@ -106,7 +115,7 @@ _TABLE = (
     Command("/quit", "", "Leave TinyTalk.", lambda _: Turn(quit=True)),
 )
 COMMANDS: Mapping[str, Command] = {command.name: command for command in _TABLE}
-_ALIASES = {"/exit": "/quit", "/memories": "/memory", "/?": "/help"}
+_ALIASES = {"/exit": "/quit", "/memories": "/memory", "/?": "/help", "/graph": "/about", "/organize": "/organise"}
 
 
 def _named(name: str) -> Command | None:

@@ -34,6 +34,7 @@ def remember(call: Call) -> Turn:
         key=options.get("key"),
         pinned=True if "pin" in options else None,
         source=sources[source],
+        said_in=session.conversation.id_for,
     )
     _refuse_shared_secret(wanted.owner, wanted.scope)
     return saving.turn_for(session.memory.save(call.text, wanted, call.listen))

@@ -15,10 +15,10 @@ from tinytalk.language import dates
 from tinytalk.language.words import terms
 from tinytalk.prompt.rules import asked_of_replies
 from tinytalk.retrieve.memories import lookups
-from tinytalk.retrieve.memories.graph_view import fact_tree
 from tinytalk.text import counted, excerpt, quoted
 from tinytalk.vault.history import timeline
 from tinytalk.vault.history.review import Review
+from tinytalk.vault.history.summary import summary
 
 _MOST_HISTORIES = 10
 _MOST_EXPLAINED = 3
@@ -77,10 +77,6 @@ def tidy(call: Call) -> Turn:
     return Turn(reply=reply, private=any(pair.later.private for pair in pairs))
 
 
-def graph(call: Call) -> Turn:
-    return Turn(reply=fact_tree(call.session.memory.known(), call.text or None))
-
-
 def preview(call: Call) -> Turn:
     session = call.session
     turn = answering.prepare(call.text, session.scene(), session.memory, session.models, call.listen).turn
@@ -124,7 +120,9 @@ def why(call: Call) -> Turn:
 def diff(call: Call) -> Turn:
     review = Review(call.session.vault)
     changes = review.changes()
-    reply = "".join(change.diff for change in changes) or "Nothing has changed since the last review."
+    reply = (
+        summary(changes) + "".join(change.diff for change in changes) or "Nothing has changed since the last review."
+    )
     if changes and "accept" in call.options:
         reply += f"Marked {counted(review.keep([change.path for change in changes]), 'file')} as reviewed."
     return Turn(reply=reply)

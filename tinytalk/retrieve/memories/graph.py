@@ -7,12 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from tinytalk.domain.memory import Fact, Memory, Source
-from tinytalk.language.aliases import mentions, naming_terms
+from tinytalk.domain.pages import target_of
+from tinytalk.language.names import key_of, mentions, speaks_of
 from tinytalk.language.subjects.topics import subject_tags
 from tinytalk.language.words import fold, terms
 from tinytalk.retrieve.code.project import Project
 from tinytalk.retrieve.keywords import Mask, Numbers
 from tinytalk.retrieve.markdown import Note, read_note
+from tinytalk.retrieve.memories.directory import Directory
 from tinytalk.retrieve.memories.index import Index, file_name
 from tinytalk.retrieve.memories.tuning import CROWD, HOPS, STUB, WIDEST
 
@@ -32,8 +34,10 @@ class Link:
 class Graph:
     """The links between the memories that one speaker knows of."""
 
-    def __init__(self, index: Index, knows: Callable[[Memory], bool], project: Project | None = None) -> None:
-        self._index, self._knows, self._project = index, knows, project
+    def __init__(
+        self, index: Index, pages: Directory, knows: Callable[[Memory], bool], project: Project | None = None
+    ) -> None:
+        self._index, self._pages, self._knows, self._project = index, pages, knows, project
 
     def targets(self, memory: Memory, passage: int | None = None) -> Iterator[Memory]:
         note = self._index.notes.get(memory.id)
@@ -117,6 +121,7 @@ class Graph:
         for tag in note.tags:
             yield from (Link(memory, (f"#{tag}", memory.id), 1) for memory in self._holders(f"#{tag}"))
         yield from self._through_code(note)
+        yield from self._through_pages(request, among)
         asked = set(terms(request))
         for row in named:
             for fact in self._index.memory_at[row].facts:
@@ -143,13 +148,26 @@ class Graph:
             wanted = list(dict.fromkeys(terms(other)))
             if not wanted or not (named := set(terms(said))) or not named <= asked or set(wanted) <= asked:
                 continue
-            rows = self._index.keywords.match(wanted, among).rows
-            # "My sister's dog" is another node than "my dog".
-            thing_meant = naming_terms(other)
-            for row in np.flatnonzero(np.bincount(rows) == len(wanted))[-WIDEST * CROWD :]:
-                found = self._index.memory_at[row]
-                if found is not memory and mentions(self._index.passage_at[row].plain, thing_meant):
+            for found in self._with_the_words(other, among):
+                # "My sister's dog" is another node than "my dog".
+                if found is not memory and speaks_of(found.text, other):
                     yield Link(found, (said, memory.id, other, found.id), 0.9)
+
+    def _through_pages(self, request: str, among: Mask) -> Iterator[Link]:
+        """To the memories that call it something else. The request's own words have found the others."""
+        for page, said in self._pages.named_in(request):
+            linking = (m for name in {page.id, page.name} for m in self._holders(f"@{target_of(name)}"))
+            others = (name for name in page.names if key_of(name) != key_of(said))
+            naming = (memory for name in others for memory in self._with_the_words(name, among))
+            for found in self._pages.about(page, {m.id: m for m in (*linking, *naming)}.values())[0]:
+                if not mentions(found.text, said):
+                    yield Link(found, (said, page.path, found.id), 0.9)
+
+    def _with_the_words(self, name: str, among: Mask) -> list[Memory]:
+        if not (wanted := list(dict.fromkeys(terms(name)))):
+            return []
+        rows = np.flatnonzero(np.bincount(self._index.keywords.match(wanted, among).rows) == len(wanted))
+        return [self._index.memory_at[row] for row in rows[-WIDEST * CROWD :]]
 
     def _holders(self, node: str) -> list[Memory]:
         memories = (self._index.memories[name] for name in self._index.pointing.get(node, ()))

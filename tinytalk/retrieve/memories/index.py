@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tinytalk.domain.memory import HOUSEHOLD, Memory, Reach, Source, Status
+from tinytalk.domain.pages import target_of
 from tinytalk.language.facts.keys import PROFILE_KEYS
 from tinytalk.language.instructions.demands import may_be_a_known_limit
 from tinytalk.language.instructions.kinds import task_of_instruction
@@ -77,7 +78,7 @@ class Index:
         self.notes: dict[str, Note] = {}
         """Only of those that point to something."""
         self.pointing: defaultdict[str, dict[str, None]] = defaultdict(dict)
-        """The ids that hold each node: `[[name`, `#tag` or a backtick and a name from code."""
+        """The ids that hold each node: `[[name`, `@page`, `#tag` or a backtick and a name from code."""
         self.named: defaultdict[str, list[str]] = defaultdict(list)
 
     @property
@@ -185,6 +186,8 @@ class Index:
             self.task_of[name] = memory.scope.name
         elif task and memory.source is Source.EXPLICIT:
             self.task_of[name] = BUILT_IN[task - 1]
+        for link in memory.about:
+            self.pointing[f"@{target_of(link)}"][name] = None
         if note.links or note.tags or note.code or memory.tags:
             self.notes[name] = note._replace(tags=(*note.tags, *(t.casefold().lstrip("#") for t in memory.tags)))
             for node in nodes(self.notes[name]):
@@ -198,6 +201,8 @@ class Index:
             table.pop(name, None)
         for old in memory.supersedes:
             self.successors[old].pop(name, None)
+        for link in memory.about:
+            self.pointing[f"@{target_of(link)}"].pop(name, None)
         if note := self.notes.pop(name, None):
             for node in nodes(note):
                 self.pointing[node].pop(name, None)

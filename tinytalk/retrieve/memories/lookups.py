@@ -9,11 +9,12 @@ from tinytalk.domain.policy import Audience
 from tinytalk.domain.references import References
 from tinytalk.domain.verdict import Reason, Verdict
 from tinytalk.language import dates
-from tinytalk.language.aliases import naming_terms
 from tinytalk.language.facts.keys import describe_key, normal_key
 from tinytalk.language.facts.statements import plain_statement, same_value
 from tinytalk.language.intents.questions import About, Question
+from tinytalk.language.names import naming_terms
 from tinytalk.language.words import terms
+from tinytalk.retrieve.memories.directory import directory
 from tinytalk.retrieve.memories.gather import gather
 from tinytalk.text import counted, quoted
 
@@ -162,7 +163,8 @@ def _everything(snapshot: Snapshot, audience: Audience) -> Lookup:
 
 def _subject(question: Question, snapshot: Snapshot, audience: Audience, later: LaterThan) -> Lookup | None:
     told = [m for m in _in_force(snapshot.memories.values(), snapshot, audience) if m.source is not Source.IMPORTED]
-    if not (found := gather(question.subject, told, surely_personal=question.surely_personal)):
+    pages = directory(snapshot.pages, audience.user)
+    if not (found := gather(question.subject, told, pages, surely_personal=question.surely_personal)):
         return None
     found.sort(key=lambda memory: memory.created.timestamp() if memory.created else 0)
     lines = ["From your vault, oldest first:", *(f"- {_cited(memory, audience)}" for memory in found)]

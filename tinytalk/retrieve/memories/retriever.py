@@ -26,6 +26,7 @@ from tinytalk.retrieve.cache import VectorCache, Vectors
 from tinytalk.retrieve.code.project import Project
 from tinytalk.retrieve.markdown import PASSAGE_LENGTH
 from tinytalk.retrieve.meaning import Meaning
+from tinytalk.retrieve.memories.directory import directory
 from tinytalk.retrieve.memories.graph import Graph
 from tinytalk.retrieve.memories.index import RETIRED, Index
 from tinytalk.retrieve.memories.later_news import IsNews, LaterNews
@@ -146,7 +147,8 @@ class Retriever:
                 index, ranker.meaning, mask.open, lambda m: mask.refusal(m) is None and not anothers(m), self._is_news
             )
             choice = Choice(index, self._memories, mask, ranking, news, anothers)
-            verdicts = choice.make(request, Graph(index, mask.knows, self._project), past=past)
+            graph = Graph(index, directory(snapshot.pages, audience.user), mask.knows, self._project)
+            verdicts = choice.make(request, graph, past=past)
             warnings, limits = self._warnings(audience.user) + request.warnings, [m.id for m in choice.open_limits]
             return Selection(verdicts, choice.everything, self._rankers(), warnings, subjects, frozenset(limits))
 
@@ -250,7 +252,8 @@ class Retriever:
         """The memories that one links to, then those that link to it."""
         with self._lock:
             self._catch_up(snapshot, embed=False)
-            graph = Graph(self._index, lambda memory: knows_of(audience.user, memory.owner))
+            pages = directory(snapshot.pages, audience.user)
+            graph = Graph(self._index, pages, lambda memory: knows_of(audience.user, memory.owner))
             memory = self._index.memories.get(memory_id)
             if memory is None or not knows_of(audience.user, memory.owner):
                 return []

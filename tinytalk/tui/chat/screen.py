@@ -35,6 +35,7 @@ class ChatScreen(ChatPanes):
         Binding("f2", "prompt", "Prompt"),
         Binding("f4", "models", "Model"),
         Binding("ctrl+r", "retry", "Retry"),
+        Binding("f5", "about", "People"),
         Binding("ctrl+y", "copy_reply", show=False, priority=True),
         Binding("escape", "back", "Stop", show=False),
         *(Binding(f"ctrl+{letter}", f"answer('{letter}')", show=False, priority=True) for letter in "sxk"),
@@ -73,6 +74,8 @@ class ChatScreen(ChatPanes):
         typed = event.text.rstrip().lower()
         if typed.lstrip() == "/quit":
             await self.app.run_action("quit")
+        elif typed == "/about":
+            self.action_about()
         elif typed in SCREEN_COMMANDS:
             await self.run_action(SCREEN_COMMANDS[typed].action)
         else:
@@ -191,6 +194,12 @@ class ChatScreen(ChatPanes):
 
         if self._can_leave():
             self.app.push_screen(MemoriesScreen(self._link))
+
+    def action_about(self) -> None:
+        from tinytalk.tui.screens.about import AboutScreen
+
+        if self._can_leave():
+            self.app.push_screen(AboutScreen(self._link))
 
     def action_review(self) -> None:
         from tinytalk.tui.screens.review.screen import ReviewScreen

@@ -37,6 +37,7 @@ _KEYS = {
     ),
     "Everything else": (
         ("ctrl+f", "Memories: filter, gather, edit, pin, forget. There, u undoes and ctrl+g edits the soul."),
+        ("f5, /about", "People and projects: all that is known of each, and of you"),
         ("ctrl+o", "Conversations: search, resume, rename, export, delete"),
         ("ctrl+n", "New conversation"),
         ("f3, /review", "Review offers, conflicts, proposed memories, changes and likely pairs"),

@@ -100,7 +100,9 @@ class MemoriesScreen(FilteredScreen[Memory]):
         await asyncio.sleep(0.15)
         typed = self._words.value.strip()
         if subject := typed.removeprefix("#"):
-            found = await self._link.read(lambda s: gather(subject, s.memory.known(), surely_personal=True))
+            found = await self._link.read(
+                lambda s: gather(subject, s.memory.known(), s.memory.pages, surely_personal=True)
+            )
             self._gathered = (typed, frozenset(memory.id for memory in found))
             self._filter()
 

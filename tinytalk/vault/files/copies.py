@@ -24,7 +24,7 @@ _ANYONES = re.compile(
     rf"(?: \d{{1,2}}| ?\(\d{{1,2}}\)|(?: -)? [Cc]opy(?: \(?\d+\)?)?| ?\([^()]*(?i:{_CONFLICT})[^()]*\)"
     r"|-(?:DESKTOP|LAPTOP)-\w+(?:-\d+)?|-[^-]*(?:MacBook|iMac|Mac mini)[^.]*)$"
 )
-GENERATED_NAME = re.compile(r"[a-z0-9-]+-(?:[2-9a-hjkmnp-z]{4}){1,2}")
+GENERATED_NAME = re.compile(r"(?:[a-z0-9-]|[^\x00-\x7f])+-(?:[2-9a-hjkmnp-z]{4}){1,2}")
 _SHARE_OF_TERMS = 0.5
 
 
@@ -64,6 +64,17 @@ def is_conflict_copy(copy: Memory, original: Memory | None, present: Container[s
     same_moment = copy.created is not None and copy.created == original.created
     generated = same_moment and GENERATED_NAME.fullmatch(PurePosixPath(original.path).stem)
     return alike or bool(generated) or (original.private and not copy.private)
+
+
+def has_generated_name(memory: Memory, wording: Wording) -> bool:
+    """ "dog-name" only looks like one: its ending is a word of its text."""
+    name = PurePosixPath(memory.path).stem
+    words, _, ending = name.rpartition("-")
+    if not GENERATED_NAME.fullmatch(name) or memory.created is None:
+        return False
+    said = wording.fold(" ".join([memory.text, *memory.about])).replace("'", "")
+    from_its_text = "-" in words and all(word in said for word in wording.fold(words).split("-")) and ending not in said
+    return words == "memory" or from_its_text or not (ending.isalpha() or ending.isdigit())
 
 
 def aside_from(path: str, content: bytes) -> str:

@@ -1,12 +1,15 @@
 """From a change to memories, to the bytes of each file before and after it."""
 
 import contextlib
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from tinytalk.domain.memory import Draft, Memory, Snapshot, Status
+from tinytalk.domain.memory import Draft, Memory, Reach, Snapshot, Status
+from tinytalk.domain.pages import Page
+from tinytalk.vault.files import page_file, transcripts
 from tinytalk.vault.files.defaults import Defaults
 from tinytalk.vault.files.disk import VaultError, read_unfollowed
 from tinytalk.vault.files.front_matter import FieldValue, UnreadableError, with_fields
@@ -37,6 +40,8 @@ class Edits:
 
     def edit(self, memory_id: str, fields: Mapping[str, FieldValue]) -> Rewrite:
         path, content = self._file(memory_id)
+        if _leaves_its_pages(memory := self.snapshot.memories[memory_id], fields):
+            fields = {**fields, "about": None, **({"origin": None} if transcripts.linked(memory.origin) else {})}
         try:
             return Rewrite(path, content, with_fields(content, fields))
         except UnreadableError as error:
@@ -45,6 +50,35 @@ class Edits:
     def deletion(self, memory_id: str) -> Rewrite:
         path, content = self._file(memory_id)
         return Rewrite(path, read_unfollowed(self.root / path) if (self.root / path).is_symlink() else content, None)
+
+    def pages(self, pages: Sequence[Page]) -> Iterator[Rewrite]:
+        """New ones whole. Of the others only the aliases change, and not even those in a file that is broken."""
+        for page in pages:
+            if (content := read_file(self.root, page.path)) is None:
+                yield Rewrite(page.path, None, page_file.render(page))
+            elif page.id in self.snapshot.pages.by_id:
+                with contextlib.suppress(UnreadableError):
+                    yield Rewrite(page.path, content, with_fields(content, {"aliases": page.aliases}))
+
+    def left_pages(
+        self, deleted: Sequence[str], edited: Mapping[str, Mapping[str, FieldValue]], added: Sequence[Draft]
+    ) -> Iterator[Rewrite]:
+        """What becomes of the pages of memories that are deleted, made private or given away."""
+        memories, linked = self.snapshot.memories, self.snapshot.pages.linked
+        ids = {*deleted, *(name for name, fields in edited.items() if _leaves_its_pages(memories[name], fields))}
+        left: defaultdict[Page, list[Memory]] = defaultdict(list)
+        for memory in map(memories.__getitem__, ids):
+            for page in linked(memory.about, memory.owner):
+                left[page].append(memory)
+        staying: defaultdict[Page, list[str]] = defaultdict(list)
+        others: list[Memory | Draft] = [m for m in memories.values() if m.about and m.id not in ids] if left else []
+        for other in (*others, *added):
+            for page in linked(other.about, other.owner):
+                staying[page].append(other.text)
+        for page, gone in left.items():
+            if (content := read_file(self.root, page.path)) is not None:
+                after = page_file.without(page.path, content, [m.text for m in gone], staying[page], self.defaults)
+                yield from [Rewrite(page.path, content, after)] * (after != content)
 
     def unfinished_replacements(self) -> Iterator[tuple[Memory, Memory, Rewrite]]:
         """Each old memory that lacks its mark, with its successor and the mark.
@@ -70,3 +104,7 @@ class Edits:
         if not content or not now or (now.text, now.owner, now.scope) != (memory.text, memory.owner, memory.scope):
             raise VaultError(f"{memory.path} was edited just now, so nothing was changed. Try again.")
         return memory.path, content
+
+
+def _leaves_its_pages(memory: Memory, fields: Mapping[str, FieldValue]) -> bool:
+    return fields.get("scope") == Reach.PRIVATE or fields.get("owner", memory.owner) != memory.owner

@@ -167,6 +167,14 @@ def with_fields(content: bytes, changes: Mapping[str, FieldValue]) -> bytes:
     return mark + text.encode()
 
 
+def with_label(content: bytes, label: str) -> bytes:
+    """With the label in front of the body, and every other byte as it was."""
+    text = content.decode()
+    lines, closing = _LINE.findall(text), parse(decode(content)).closing_line or 0
+    at = len(text) - len("".join(lines[closing:]).lstrip().lstrip("\ufeff"))
+    return f"{text[:at]}{label}: {text[at:]}".encode() if label else content
+
+
 def _with_field(text: str, name: str, value: FieldValue) -> str:
     document, lines = parse(text), _LINE.findall(text)
     field = document.fields.get(name)

@@ -1,4 +1,4 @@
-"""A stamp for each file under memories/, kept up to date without looking at every one each time."""
+"""A stamp for each file under one folder, kept up to date without looking at every one each time."""
 
 import contextlib
 import os
@@ -7,7 +7,6 @@ import time
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from tinytalk.vault.files.memory_file import FOLDER
 from tinytalk.vault.files.watcher import Watcher
 
 Stamp = tuple[int, int, int]
@@ -18,15 +17,15 @@ _SAFETY_NET_S = 300
 
 
 class FolderListing:
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, root: Path, folder: str) -> None:
+        self._root, self._folder = root, folder
         self.stamps: dict[str, Stamp] = {}
         self._watcher: Watcher | None = None
         self._listed_at: float | None = None
         self._unheard: set[str] = set()
         """Links, whose content can change with no event in their folder."""
         self._entrances: dict[str, object] = {}
-        """memories/ and the linked folders in it, with where each led when it was listed."""
+        """The folder and the linked folders in it, with where each led when it was listed."""
 
     def update(self, only: Iterable[str] | None = None, *, thorough: bool = False) -> tuple[set[str], set[str]]:
         """The paths that are new or have another stamp, and those that are gone."""
@@ -80,9 +79,9 @@ class FolderListing:
             self._watcher = Watcher.start()
         if self._watcher:
             self._watcher.start_over()
-        self._listed_at, self._unheard, self._entrances = None, set(), {FOLDER: self._leads_to(FOLDER)}
+        self._listed_at, self._unheard, self._entrances = None, set(), {self._folder: self._leads_to(self._folder)}
         stamps: dict[str, Stamp] = {}
-        folders, seen = [FOLDER], set()
+        folders, seen = [self._folder], set()
         while folders:
             folder = folders.pop()
             if (real := os.path.realpath(self._root / folder)) in seen:

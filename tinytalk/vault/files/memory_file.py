@@ -27,6 +27,7 @@ from tinytalk.domain.memory import (
     Status,
     plain_name,
 )
+from tinytalk.domain.pages import bracketed, name_in
 from tinytalk.domain.when import When
 from tinytalk.domain.wording import Wording
 from tinytalk.vault.files import front_matter
@@ -61,15 +62,25 @@ def random_ending(length: int = 4) -> str:
     return "".join(secrets.choice(_NAME_LETTERS) for _ in range(length))
 
 
-def new_id(draft: Draft, wording: Wording) -> str:
-    private = draft.scope.reach is Reach.PRIVATE or wording.holds_secret(draft.text)
-    words = [] if private else re.findall(r"[a-z0-9]+", wording.fold(draft.text[:200]).replace("'", ""))
-    name = "-".join(words[:6])[:48].rstrip("-")
-    return f"{name}-{random_ending()}" if name else f"memory-{random_ending(8)}"
+def new_id(draft: Draft, wording: Wording, ending: str = "") -> str:
+    """A private memory's says nothing of it, not even by its folder."""
+    if draft.scope.reach is Reach.PRIVATE or wording.holds_secret(draft.text):
+        return f"memory-{random_ending(8)}"
+    words = wording.file_words(draft.text, name_in(draft.about[0]) if draft.about else "")
+    name = f"{words}-{ending or random_ending()}" if words else f"memory-{ending or random_ending(8)}"
+    return f"{draft.folder}/{name}" if draft.folder else name
+
+
+def days_meant(when: When | None, wording: Wording) -> str | None:
+    """For whoever reads the file later. TinyTalk works them out again, so that editing the body is enough."""
+    dated = [one for one in (when.each() if when else ()) if one.words and not one.repeat]
+    return "; ".join(f"{one.words} = {wording.write_when(one)}" for one in dated) or None
 
 
 def render(draft: Draft, now: datetime, wording: Wording) -> bytes:
+    created, given = draft.created or now, draft.when or draft.source is Source.IMPORTED
     fields: dict[str, front_matter.FieldValue] = {
+        "about": bracketed(draft.about),
         "owner": draft.owner,
         "scope": str(draft.scope),
         "status": draft.status.value,
@@ -81,12 +92,13 @@ def render(draft: Draft, now: datetime, wording: Wording) -> bytes:
         "pinned": draft.pinned,
         "expires": draft.expires,
         "when": draft.when,
+        "meant": None if given else days_meant(wording.when_of(draft.text, created), wording),
         "except": tuple(day.isoformat() for day in draft.skipped),
         "done": False if draft.task or (draft.source is Source.EXPLICIT and wording.is_task(draft.text)) else None,
         "tags": draft.tags,
         # An empty list says that nothing is to be avoided, so it is written too.
         "avoid": None if draft.avoid is None else list(draft.avoid),
-        "created": draft.created or now,
+        "created": created,
     }
     return front_matter.compose(fields, draft.text.strip()).encode(errors="replace")
 
@@ -163,6 +175,7 @@ def _understand(path: str, text: str, fields: _Fields, defaults: Defaults) -> Me
         written_status=status,
         source=source,
         origin=advisory("origin", str),
+        about=links_in(written.get("about")),
         values=values_set(text, facts, value("key", str), wording),
         facts=facts,
         pinned=pinned,
@@ -254,8 +267,13 @@ def _listed(field: Field) -> tuple[str, ...]:
 
 
 def _tags(field: Field | None) -> tuple[str, ...]:
+    return tuple(tag.casefold() for text in links_in(field) for tag in re.findall(r"[^\s,#]+", text))
+
+
+def links_in(field: Field | None) -> tuple[str, ...]:
+    """Other notes apps may keep something else under the same name."""
     try:
-        return tuple(tag.casefold() for text in _names(field) for tag in re.findall(r"[^\s,#]+", text))
+        return _names(field)
     except UnreadableError:
         return ()
 

@@ -1,4 +1,4 @@
-"""The vault as it is on disk now: its memories, its soul and its manifest."""
+"""The vault as it is on disk now: its memories, its pages, its soul and its manifest."""
 
 from collections.abc import Iterable, Set
 from dataclasses import replace
@@ -13,6 +13,7 @@ from tinytalk.vault.files.front_matter import UnreadableError
 from tinytalk.vault.files.layout import SOUL
 from tinytalk.vault.files.memory_file import read_soul
 from tinytalk.vault.files.owners import may_be
+from tinytalk.vault.files.page_scanner import PageScanner
 from tinytalk.vault.files.scanner import Scanner
 
 _SMALL_FILES = (SOUL, manifest.FILE)
@@ -37,6 +38,7 @@ class Reader:
         self.touched: set[str] = set()
         """Paths that scans have found changed in any byte, until the caller takes them out."""
         self._scanner = Scanner(root, self._cache_file, defaults)
+        self._pages = PageScanner(root, defaults)
         self._contents: dict[str, bytes | None] = {}
         self._soul = Soul()
         self._faults: list[Fault] = []
@@ -50,17 +52,26 @@ class Reader:
             self._contents, self._faults = contents, []
             self._take_soul(contents[SOUL])
             self._take_manifest(contents[manifest.FILE])
-        touched, changed = self._scanner.refresh(only if self.snapshot and not edited else None, thorough=thorough)
-        self.touched |= edited | touched
-        if fresh and self.snapshot and not edited and (added := self._bystanders(touched, fresh)):
-            self.snapshot = replace(self.snapshot, memories={**self.snapshot.memories, **added})
-        elif changed or edited or self.snapshot is None or self._read_for != self.user:
+        only, page_faults = (
+            list(only) if only is not None and self.snapshot and not edited else None,
+            self._pages.faults,
+        )
+        touched, changed = self._scanner.refresh(only, thorough=thorough)
+        paged = self._pages.refresh(only, thorough=thorough)
+        self.touched |= edited | touched | paged
+        afresh = edited or page_faults != self._pages.faults
+        if fresh and self.snapshot and not afresh and (added := self._bystanders(touched, fresh)):
+            self.snapshot = replace(
+                self.snapshot, memories={**self.snapshot.memories, **added}, pages=self._pages.pages
+            )
+        elif changed or paged or afresh or self.snapshot is None or self._read_for != self.user:
             written, faults = self._scanner.written()
             faults = [replace(fault, owner=self.user) if may_be(self.user, fault.owner) else fault for fault in faults]
             self._read_for = self.user
             previous = self.snapshot.memories if self.snapshot else {}
             memories, overruled = derive(written, previous, self.defaults.wording)
-            self.snapshot = Snapshot(memories, self._soul, (*self._faults, *faults, *overruled))
+            found = (*self._faults, *faults, *overruled, *self._pages.faults)
+            self.snapshot = Snapshot(memories, self._soul, found, self._pages.pages)
         return self.snapshot
 
     def close(self) -> None:
@@ -69,6 +80,7 @@ class Reader:
             self.scan()
             self._scanner.save()
         self._scanner.close()
+        self._pages.close()
 
     def _bystanders(self, touched: Set[str], fresh: Set[str]) -> dict[str, Memory]:
         """Most saves add a memory that names no other and sets no key, so that no status has to be derived again."""
@@ -95,5 +107,7 @@ class Reader:
         self.manual = fresh.manual
         if fresh.owner and fresh.owner != self.defaults.owner:
             self._scanner.close()
+            self._pages.close()
             self.defaults = replace(self.defaults, owner=fresh.owner)
             self._scanner = Scanner(self._root, self._cache_file, self.defaults)
+            self._pages = PageScanner(self._root, self.defaults)

@@ -27,7 +27,7 @@ def to_row(m: Memory) -> list[Any]:
     plain = [m.id, m.text, m.owner, m.origin, m.values, m.pinned]
     lists = [m.supersedes, m.conflicts, m.tags, m.avoid, m.when and m.when.to_row(), m.unplaced]
     of_a_plan = [[day.isoformat() for day in m.skipped], m.done, m.snoozed and m.snoozed.isoformat()]
-    return [*plain, str(m.scope), m.written_status, m.source, facts, *times, *lists, *of_a_plan]
+    return [*plain, str(m.scope), m.written_status, m.source, facts, *times, *lists, *of_a_plan, m.about]
 
 
 _scope = cache(Scope.parse)
@@ -39,7 +39,7 @@ def from_row(path: str, *row: Any) -> Memory:
     memory_id, text, owner, origin, values, pinned, scope, status, source, facts, created, expires, *lists = row
     # A conversation's traces from an earlier release have no `when`.
     supersedes, conflicts, tags, avoid = lists[:4]
-    when, unplaced, skipped, done, snoozed = [*lists[4:], *[None] * 5][:5]
+    when, unplaced, skipped, done, snoozed, about = [*lists[4:], *[None] * 6][:6]
     return Memory(
         id=memory_id,
         path=path,
@@ -50,6 +50,7 @@ def from_row(path: str, *row: Any) -> Memory:
         written_status=status and _STATUSES[status],
         source=_SOURCES[source],
         origin=origin,
+        about=tuple(about or ()),
         values=values,
         facts=tuple([Fact(*fact) for fact in facts]),
         pinned=pinned,

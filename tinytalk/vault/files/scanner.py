@@ -14,7 +14,7 @@ from tinytalk.vault.files.copies import CopyName, as_copy, is_conflict_copy
 from tinytalk.vault.files.defaults import Defaults
 from tinytalk.vault.files.disk import write_atomically
 from tinytalk.vault.files.listing import FolderListing
-from tinytalk.vault.files.memory_file import LARGEST_FILE, id_of, read_memory
+from tinytalk.vault.files.memory_file import FOLDER, LARGEST_FILE, id_of, read_memory
 from tinytalk.vault.files.rows import from_row, reader_version, to_row
 
 _CLOCK_TICK_NS, _COARSE_CLOCK_TICK_NS = 20_000_000, 2_000_000_000
@@ -35,7 +35,7 @@ class _Entry:
 class Scanner:
     def __init__(self, root: Path, cache_file: Path | None, defaults: Defaults) -> None:
         self._root, self._cache_file, self._defaults = root, cache_file, defaults
-        self._listing = FolderListing(root)
+        self._listing = FolderListing(root, FOLDER)
         self._entries: dict[str, _Entry] = {}
         self._unsure: set[str] = set()
         self._unsaved = False

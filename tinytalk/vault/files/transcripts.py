@@ -3,6 +3,7 @@
 Every line of a message is quoted, so nothing that was said can pass for a heading.
 """
 
+import contextlib
 import json
 import os
 import re
@@ -26,6 +27,10 @@ FOLDER = "conversations"
 _HEADING = re.compile(r"^## (.*)$", re.M)
 _QUOTE = re.compile(r"^> ?", re.M)
 _HEADER_BYTES = 24_000
+_NAMED = re.compile(
+    rf"^((?:{FOLDER}/)?(?:\d{{4}}-\d\d-\d\d-\d{{4}}|undated))-[^/#.]+(?=-[2-9a-hjkmnp-z]{{6,8}}(?:\.md|$))"
+)
+_LINK = re.compile(rf"\[\[{FOLDER}/([^\[\]|#]+?)(?:\.md)?(?:[|#].*)?\]\]")
 
 
 class TranscriptError(VaultError):
@@ -38,6 +43,26 @@ def id_of(path: str) -> str | None:
     folder, _, rest = path.partition("/")
     hidden = any(part.startswith(".") for part in rest.split("/"))
     return rest.removesuffix(".md") if folder == FOLDER and rest.endswith(".md") and not hidden else None
+
+
+def with_words(wordless_id: str, words: str) -> str:
+    start, _, ending = wordless_id.rpartition("-")
+    return "-".join(filter(None, (start, words, ending)))
+
+
+def without_words(name: str) -> str:
+    """An id or a path, less the words that TinyTalk put in it. A purge renames a conversation so."""
+    return _NAMED.sub(r"\1", name)
+
+
+def link_to(conversation_id: str) -> str:
+    return f"[[{FOLDER}/{conversation_id}]]"
+
+
+def linked(origin: str | None) -> str | None:
+    """The conversation that a memory's origin links to."""
+    found = _LINK.fullmatch(origin or "")
+    return found[1] if found else None
 
 
 class Transcripts:
@@ -63,9 +88,22 @@ class Transcripts:
                     found[conversation_id] = (stat.st_mtime_ns, stat.st_size)
         return found
 
-    def new_id(self, started: datetime | None) -> str:
-        """The name holds none of the conversation's words, so a purge has no file to rename."""
-        return f"{started:%Y-%m-%d-%H%M}-{random_ending(6)}" if started else f"undated-{random_ending(8)}"
+    def new_id(self, started: datetime | None, opening: str = "") -> str:
+        """`opening` is from its first message or its title, which are where a purge looks for the name's words."""
+        wordless = f"{started:%Y-%m-%d-%H%M}-{random_ending(6)}" if started else f"undated-{random_ending(8)}"
+        return with_words(wordless, self._defaults.wording.file_words(opening, ""))
+
+    def where_said(self, text: str, moment: datetime) -> str | None:
+        """The user's conversation with a message of that moment that holds the text, less any label."""
+        heading, words = f"· {moment.isoformat(sep=' ', timespec='seconds')} <!--", text.rpartition(": ")[2]
+        for conversation_id, (changed, _) in self.stamps().items():
+            with contextlib.suppress(TranscriptError):
+                if changed / 1e9 + 2 < moment.timestamp() or heading.encode() not in self._content(conversation_id, -1):
+                    continue
+                conversation = self.read(conversation_id)
+                if conversation.owner == self._user and any(words in said.text for said in conversation.messages):
+                    return conversation_id
+        return None
 
     def read(self, conversation_id: str) -> Transcript:
         return self._parse(conversation_id, self._content(conversation_id, -1))
@@ -102,6 +140,12 @@ class Transcripts:
             write_atomically(file, file.read_bytes() + _messages(utterances))
         except OSError as error:
             raise unwritable(file, error) from None
+
+    def remove(self, conversation_id: str) -> None:
+        try:
+            self.file(conversation_id).unlink()
+        except OSError as error:
+            raise unwritable(self.file(conversation_id), error) from None
 
     def retitle(self, conversation_id: str, title: str) -> None:
         file = self.file(conversation_id)

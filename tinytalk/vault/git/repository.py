@@ -19,9 +19,11 @@ from tinytalk.vault.files.disk import LinkTo, VaultError
 
 REVIEWED = "refs/tags/reviewed"
 BY = "By"
+"""The trailer that says for whom TinyTalk made a commit."""
 CHANGE = "Change"
 """The trailer that is the same on all the commits of one change."""
-"""The trailer that says for whom TinyTalk made a commit."""
+RENAMES = "Renames"
+"""The trailer of a commit in which each deleted file goes on as the added one whose name has the same ending."""
 
 _SETTINGS = (f"core.hooksPath={os.devnull}", "core.safecrlf=false", "core.quotePath=false", "log.showSignature=false")
 _UNFINISHED = {

@@ -13,6 +13,7 @@ from tinytalk.domain.memory import PRIVATE, Memory, Snapshot, Source
 from tinytalk.vault.files.defaults import Defaults
 from tinytalk.vault.files.disk import read_if_there
 from tinytalk.vault.files.memory_file import FOLDER, id_of, owner_of, read_memory
+from tinytalk.vault.git.repository import RENAMES
 from tinytalk.vault.history.versions import is_known
 from tinytalk.vault.vault import VaultFolder
 
@@ -58,6 +59,7 @@ class Departed:
             continues = head and self._reached and git.is_ancestor(self._reached, head)
             span = f"{self._reached}..{head}" if continues else "HEAD"
             commits = git.log("--date-order", "--full-history", "--diff-filter=D", span, "--", FOLDER)
+            commits = [commit for commit in commits if RENAMES not in commit.trailers]
             blobs = {file.path: file.before for commit in reversed(commits) for file in commit.files if file.before}
             self._times |= {file.path: commit.time for commit in reversed(commits) for file in commit.files}
             contents = git.blobs(list(blobs.values())) if blobs else {}

@@ -7,15 +7,16 @@ from datetime import datetime
 from enum import StrEnum
 
 from tinytalk.domain.memory import Memory, Snapshot, Status
+from tinytalk.domain.pages import Page
 from tinytalk.domain.references import References
 from tinytalk.domain.wording import Wording
 from tinytalk.text import counted, excerpt, quoted
 from tinytalk.vault import create
-from tinytalk.vault.files import manifest
+from tinytalk.vault.files import manifest, page_file
 from tinytalk.vault.files.disk import VaultError, read_if_there, read_unfollowed
 from tinytalk.vault.files.front_matter import UnreadableError, with_fields
-from tinytalk.vault.files.layout import SOUL
-from tinytalk.vault.files.memory_file import FOLDER, id_of, read_memory
+from tinytalk.vault.files.layout import REMEMBERED, SOUL, is_kept
+from tinytalk.vault.files.memory_file import id_of, read_memory
 from tinytalk.vault.files.rewrite import Rewrite
 from tinytalk.vault.git.repository import REVIEWED, BlobChange, Commit
 from tinytalk.vault.history.versions import is_known_file
@@ -38,6 +39,8 @@ class FileChange:
     id: str
     kind: Kind
     diff: str
+    sides: tuple[Memory | Page | None, Memory | Page | None] = (None, None)
+    """What the file was and is, where that can be understood."""
 
 
 @dataclass(frozen=True)
@@ -57,12 +60,12 @@ class Review:
         """What the last `keep` had to say of edits by hand."""
 
     def changes(self) -> list[FileChange]:
-        """What `git diff reviewed -- memories` shows, less other people's files. It takes no lock."""
+        """What `git diff reviewed -- memories pages` shows, less other people's files. It takes no lock."""
         base, now = self._reviewed(), self._on_disk()
         files = self._git_diff(base, now)
         contents = self._contents(files)
         # Plumbing heeds none of the user's settings for colour, pagers, prefixes or external tools.
-        patch = b"\n" + self._git.run_bytes("diff-tree", "-r", "-p", "--no-renames", base, now, "--", FOLDER)
+        patch = b"\n" + self._git.run_bytes("diff-tree", "-r", "-p", "--no-renames", base, now, "--", *REMEMBERED)
         # A file that became a link has two parts under one header.
         parts = itertools.groupby(patch.split(_HEADER)[1:], key=lambda part: part.partition(b"\n")[0])
         found = []
@@ -75,7 +78,8 @@ class Review:
             if file.before and file.after and kind is not Kind.CHANGED:
                 diff = _one_sided(file.path, before, after)
             text = diff.decode(errors="replace").replace("\r\n", "\n").removesuffix("\r")
-            found.append(FileChange(file.path, id_of(file.path) or file.path, kind, text + "\n"))
+            sides = self._understood(file.path, before), self._understood(file.path, after)
+            found.append(FileChange(file.path, id_of(file.path) or file.path, kind, text + "\n", sides))
         return found
 
     def keep(self, paths: Sequence[str] | None = None) -> int:
@@ -128,7 +132,7 @@ class Review:
 
     def _entries(self) -> Iterator[LogEntry]:
         skipped, page = 0, _COMMITS_A_PAGE
-        places = ("--no-merges", "--full-history", "--date-order", "--", FOLDER, SOUL, manifest.FILE)
+        places = ("--no-merges", "--full-history", "--date-order", "--", *REMEMBERED, SOUL, manifest.FILE)
         while commits := self._git.log(f"--skip={skipped}", f"--max-count={page}", *places):
             contents = self._contents([file for commit in commits for file in commit.files])
             for commit in commits:
@@ -139,7 +143,7 @@ class Review:
     def _subject(self, commit: Commit, contents: dict[str, bytes]) -> str | None:
         def known(file: BlobChange) -> bool:
             sides = (contents.get(blob, b"") for blob in (file.before, file.after) if blob)
-            return not file.path.startswith(f"{FOLDER}/") or all(
+            return file.path.partition("/")[0] not in REMEMBERED or all(
                 is_known_file(self._vault, file.path, s) for s in sides
             )
 
@@ -154,19 +158,23 @@ class Review:
         return self._git.resolve(REVIEWED) or self._git.run("mktree")
 
     def _on_disk(self) -> str:
-        changed = self._git.changed(FOLDER)
-        paths = [path for path, status in changed.items() if status != "??" or id_of(path) is not None]
+        changed = self._git.changed(*REMEMBERED)
+        paths = [path for path, status in changed.items() if status != "??" or is_kept(path)]
         head = self._git.resolve("HEAD")
         return head if head and not paths else self._git.tree_with(head, paths)
 
     def _git_diff(self, old: str, new: str) -> list[BlobChange]:
-        return self._git.differences(old, new, FOLDER)
+        return self._git.differences(old, new, *REMEMBERED)
 
     def _contents(self, files: Sequence[BlobChange]) -> dict[str, bytes]:
         return self._git.blobs(list({blob for file in files for blob in (file.before, file.after) if blob}))
 
     def _if_known(self, path: str, content: bytes | None) -> bytes | None:
         return content if content is not None and is_known_file(self._vault, path, content) else None
+
+    def _understood(self, path: str, content: bytes | None) -> Memory | Page | None:
+        read = page_file.read_page if page_file.id_of(path) else read_memory
+        return None if content is None else read(path, content, self._vault.defaults)[0]
 
     def _read(self, path: str) -> bytes | None:
         try:

@@ -7,17 +7,19 @@ from itertools import takewhile
 
 from tinytalk.domain.memory import Memory
 from tinytalk.vault import create
+from tinytalk.vault.files import manifest, page_file
 from tinytalk.vault.files.disk import LinkTo, VaultError, read_if_there
-from tinytalk.vault.files.layout import SOUL, is_kept
-from tinytalk.vault.files.memory_file import FOLDER, id_of, owner_of, read_memory
+from tinytalk.vault.files.layout import REMEMBERED, SOUL, is_kept
+from tinytalk.vault.files.memory_file import id_of, owner_of, read_memory
 from tinytalk.vault.files.rewrite import Rewrite
-from tinytalk.vault.git.repository import BY, CHANGE, Commit
+from tinytalk.vault.git.repository import BY, CHANGE, RENAMES, Commit
 from tinytalk.vault.history.versions import is_known
 from tinytalk.vault.vault import VaultFolder
 from tinytalk.vault.writer import Uncommitted
 
 _UNDOES = "Undoes"
 _COMMITS_SEARCHED = 2000
+_CHANGES = ("--no-merges", "--full-diff", "--", *REMEMBERED, SOUL)
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class _Step:
     change: str | None
     rewrites: Sequence[Rewrite]
     sha: str | None = None
+    renames: str | None = None
 
 
 def undo(vault: VaultFolder, change: str | None = None) -> Undone:
@@ -45,9 +48,11 @@ def undo(vault: VaultFolder, change: str | None = None) -> Undone:
         steps = _steps_of(vault, change)
         last = steps[0]
         # Old values come back before the new one goes, so that a crash in between never leaves a key with none.
-        backwards = sorted((_backwards(vault, rewrite) for rewrite in _in_all(steps)), key=lambda r: r.after is None)
+        rewrites = _but_for_edited_pages(vault, _in_all(steps))
+        backwards = sorted((_backwards(vault, rewrite) for rewrite in rewrites), key=lambda r: r.after is None)
         depth = len(vault.uncommitted)
-        problem = vault.rewrite(f"Undo: {last.subject}", backwards, {_UNDOES: last.sha} if last.sha else {})
+        trailers = ({_UNDOES: last.sha} if last.sha else {}) | ({RENAMES: last.renames} if last.renames else {})
+        problem = vault.rewrite(f"Undo: {last.subject}", backwards, trailers)
         vault.uncommitted[:] = [
             u for u in vault.uncommitted[:depth] if all(u.rewrites is not s.rewrites for s in steps)
         ]
@@ -59,6 +64,8 @@ def undo(vault: VaultFolder, change: str | None = None) -> Undone:
 
     removed = memories(*((r.path, r.before) for r in backwards if r.after is None))
     restored = memories(*((r.path, r.after) for r in backwards))
+    moved = {(memory.created, memory.id[-4:]) for memory in restored}
+    removed = tuple(memory for memory in removed if (memory.created, memory.id[-4:]) not in moved)
     return Undone(removed, restored, tuple(r.path for r in backwards), problem, transaction.warnings)
 
 
@@ -78,7 +85,8 @@ def _steps(vault: VaultFolder) -> Iterator[_Step]:
     """All of this user's that still stand, newest first."""
     waiting = [each for each in vault.uncommitted if each.user == vault.user]
     for commit in () if vault.manual else _standing_commits(vault):
-        files = [file for file in commit.files if is_kept(file.path)]
+        # A renaming reaches conversations and the person's own notes too.
+        files = [f for f in commit.files if (is_kept(f.path) and f.path != manifest.FILE) or RENAMES in commit.trailers]
         blobs = vault.repository.blobs([blob for file in files for blob in (file.before, file.after) if blob])
         rewrites = [Rewrite(file.path, *file.sides(blobs)) for file in files]
         if not (mine := [rewrite for rewrite in rewrites if BY in commit.trailers or _is_theirs(vault, rewrite)]):
@@ -87,7 +95,7 @@ def _steps(vault: VaultFolder) -> Iterator[_Step]:
             yield _waiting_step(waiting.pop())
         # Only a commit made for this user is sure to have a subject that is theirs to repeat.
         subject = commit.subject if BY in commit.trailers else "edits"
-        yield _Step(subject, commit.trailers.get(CHANGE), mine, commit.sha)
+        yield _Step(subject, commit.trailers.get(CHANGE), mine, commit.sha, commit.trailers.get(RENAMES))
     yield from map(_waiting_step, reversed(waiting))
 
 
@@ -98,7 +106,7 @@ def _waiting_step(waiting: Uncommitted) -> _Step:
 def _standing_commits(vault: VaultFolder) -> Iterator[Commit]:
     """An undo names the last commit of a change, and takes the earlier ones with it."""
     undone = set()
-    for commit in vault.repository.log(f"--max-count={_COMMITS_SEARCHED}", "--no-merges", "--", FOLDER, SOUL):
+    for commit in vault.repository.log(f"--max-count={_COMMITS_SEARCHED}", *_CHANGES):
         change = commit.trailers.get(CHANGE, commit.sha)
         if create.FOUNDING in commit.trailers:
             break
@@ -118,6 +126,12 @@ def _in_all(steps: Sequence[_Step]) -> list[Rewrite]:
     for rewrite in (rewrite for step in reversed(steps) for rewrite in step.rewrites):
         rewrites[rewrite.path] = Rewrite(rewrite.path, rewrites.get(rewrite.path, rewrite).before, rewrite.after)
     return list(rewrites.values())
+
+
+def _but_for_edited_pages(vault: VaultFolder, rewrites: Sequence[Rewrite]) -> Sequence[Rewrite]:
+    """What the person has since written in a page is no reason to refuse to take back the save that made it."""
+    kept = [r for r in rewrites if not (page_file.id_of(r.path) and r.after) or r.found_in(vault.root) == r.after]
+    return kept if any(id_of(rewrite.path) and rewrite.before is None for rewrite in kept) else rewrites
 
 
 def _is_theirs(vault: VaultFolder, rewrite: Rewrite) -> bool:

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from tinytalk.domain.memory import EVERYONE, Memory
 from tinytalk.vault.files.memory_file import FOLDER, id_of, owner_of, read_memory
 from tinytalk.vault.files.owners import may_be
-from tinytalk.vault.git.repository import Commit, Repository
+from tinytalk.vault.git.repository import RENAMES, BlobChange, Commit, Repository
 from tinytalk.vault.vault import VaultFolder
 
 
@@ -52,14 +52,23 @@ def extended(known: Histories, commits: Iterable[Commit]) -> Histories:
     for commit in commits:
         time = datetime.fromtimestamp(commit.time).astimezone()
         files = [file for file in commit.files if id_of(file.path) is not None]
-        deleted = {file.before: file.path for file in files if file.after is None}
-        added = {file.after for file in files if file.before is None}
+        same = _ending if RENAMES in commit.trailers else _content
+        deleted = {same(file): file.path for file in files if file.after is None}
+        added = {same(file) for file in files if file.before is None}
         for file in sorted(files, key=lambda file: file.after is None):
-            if file.before is None and file.after in deleted and not found[file.path]:
-                found[file.path] = found[deleted[file.after]]
-            renamed = file.after is None and file.before in added
+            if file.before is None and same(file) in deleted and not found[file.path]:
+                found[file.path] = found[deleted[same(file)]]
+            renamed = file.after is None and same(file) in added
             found[file.path] += (Version(file.path, file.after, commit.sha, time, renamed, file.is_link),)
     return dict(found)
+
+
+def _content(file: BlobChange) -> str | None:
+    return file.after or file.before
+
+
+def _ending(file: BlobChange) -> str:
+    return file.path.rpartition("-")[2]
 
 
 def read_versions(vault: VaultFolder, versions: Iterable[Version]) -> dict[Version, Memory]:

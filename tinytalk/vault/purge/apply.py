@@ -68,8 +68,8 @@ def carry_out(here: Holdings, order: PurgeOrder, removal: Removal) -> None:
         git.run("update-index", "--no-split-index", "--clear-resolve-undo", "--force-write-index")
         _write_down(git, order)
         write_atomically(vault.root / order.tombstone.path, order.tombstone.content)
-        _clean_files(vault.root, removal.on_disk, order)
-        _clean_index(git, removal.staged)
+        _clean_files(vault.root, removal.on_disk, removal.history.renames, order)
+        _clean_index(git, removal.staged, removal.history.renames)
         _move_refs(here, removal, rewritten)
     finish(vault)
 
@@ -107,22 +107,27 @@ def _write_down(git: Repository, order: PurgeOrder) -> None:
     write_atomically(git.git_dir / PURGE_UNDER_WAY, json.dumps(written).encode())
 
 
-def _clean_files(root: Path, files: Sequence[Redacted], order: PurgeOrder) -> None:
+def _clean_files(root: Path, files: Sequence[Redacted], renames: Mapping[str, str], order: PurgeOrder) -> None:
+    # Names go first: once a conversation is cleaned, nothing shows that its name was telling.
+    for old, new in renames.items():
+        with contextlib.suppress(FileNotFoundError):
+            (root / old).replace(root / new)
     for file in files:
         if file.after is None:
             (root / file.path).unlink(missing_ok=True)
             remove_empty_folders(root, file.path)
         else:
-            write_atomically(root / file.path, file.after)
+            write_atomically(root / renames.get(file.path, file.path), file.after)
     for target in order.outside:
         if read_if_there(target) in {copy.content for copy in order.copies}:
             target.unlink()
 
 
-def _clean_index(git: Repository, staged: Mapping[IndexEntry, Redacted]) -> None:
+def _clean_index(git: Repository, staged: Mapping[IndexEntry, Redacted], renames: Mapping[str, str]) -> None:
     kept = {entry: file.after for entry, file in staged.items() if file.after is not None}
     blobs = dict(zip(kept, git.store(list(kept.values())), strict=True))
-    orders = (f"{e.mode if e in blobs else 0} {blobs.get(e, e.blob)} {e.stage}\t{e.path}\0" for e in staged)
+    orders = [f"0 {e.blob} {e.stage}\t{e.path}\0" for e in staged if e not in blobs or e.path in renames]
+    orders += [f"{e.mode} {blob} {e.stage}\t{renames.get(e.path, e.path)}\0" for e, blob in blobs.items()]
     git.run("update-index", "-z", "--index-info", stdin=os.fsencode("".join(orders)))
 
 

@@ -45,7 +45,8 @@ def changed_lines(here: Holdings, removal: Removal, purged: Sequence[str]) -> li
             shown.update((file.path, line) for line in fresh)
             hidden = is_anothers(here.vault, file.path, file.before)
             found.append(ChangedLines(file.path, where, _summary(file), fresh if file.after else (), hidden))
-    return [*found, *_changed_messages(here, removal)]
+    renamed = (ChangedLines(old, "", f"renamed {new}", (), False) for old, new in removal.history.renames.items())
+    return [*found, *renamed, *_changed_messages(here, removal)]
 
 
 def _changed_messages(here: Holdings, removal: Removal) -> Iterator[ChangedLines]:
@@ -74,7 +75,8 @@ def staying(here: Holdings, removal: Removal) -> set[str]:
         if path not in found and left and _has_words(redactor, left) and not is_anothers(vault, path, left):
             found.add(path)
     kept = {path: left for path, left in changed.items() if left and not is_anothers(vault, path, left)}
-    return found | {path for path, left in kept.items() if redactor.has_a_rare_word(left)}
+    found |= {path for path, left in kept.items() if redactor.has_a_rare_word(left)}
+    return {removal.history.renames.get(path, path) for path in found}
 
 
 def _has_words(redactor: Redactor, content: bytes) -> bool:
@@ -128,7 +130,7 @@ def _differing(before: bytes, after: bytes) -> list[str]:
 
 
 def _is_prose(line: str) -> bool:
-    return bool(line.strip()) and not line.startswith(("By: ", "Change: ", "Undoes: ", "Founds: "))
+    return bool(line.strip()) and not line.startswith(("By: ", "Change: ", "Undoes: ", "Founds: ", "Renames: "))
 
 
 def _summary(file: Redacted) -> str:

@@ -10,7 +10,7 @@ import sys
 from typing import Any
 
 _SUBJECT = b"(subject purged)\n"
-_TRAILERS_KEPT = (b"By: ", b"Change: ", b"Undoes: ", b"Founds: ")
+_TRAILERS_KEPT = (b"By: ", b"Change: ", b"Undoes: ", b"Founds: ", b"Renames: ")
 _OPTIONS = ("--force", "--quiet", "--partial", "--prune-empty=never", "--prune-degenerate=never")
 
 
@@ -21,6 +21,7 @@ def _main() -> None:
     files = {(os.fsencode(path), blob.encode()): new for path, blob, new in orders["files"]}
     messages = {sha.encode() for sha in orders["messages"]}
 
+    renames = {os.fsencode(old): os.fsencode(new) for old, new in orders["renames"].items()}
     blobs: dict[int, bytes] = {}
 
     def note(blob: Any, _: object) -> None:
@@ -43,7 +44,12 @@ def _main() -> None:
 
     def edit(commit: Any, _: object) -> None:
         reword(commit, _)
-        commit.file_changes = [edited(change) for change in commit.file_changes]
+        changes = {}
+        # Where a commit gave the file the name that it now loses, the file that it added is the one to keep.
+        for change in sorted(map(edited, commit.file_changes), key=lambda change: change.type != b"D"):
+            change.filename = renames.get(change.filename, change.filename)
+            changes[change.filename] = change
+        commit.file_changes = list(changes.values())
 
     options = filtering.FilteringOptions.parse_args(list(_OPTIONS))
     # git-filter-repo 2.47 takes only 40 digits for an id. Given a blob callback it numbers the blobs instead.

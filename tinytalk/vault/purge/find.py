@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from tinytalk.vault.create import FOUNDING
+from tinytalk.vault.files import transcripts
 from tinytalk.vault.files.defaults import Defaults
 from tinytalk.vault.files.disk import LinkTo
 from tinytalk.vault.files.memory_file import id_of
@@ -60,23 +61,26 @@ class PastVersions:
 
     def messages(self, commits: Sequence[Commit], paths: Collection[str]) -> list[Copy]:
         """What was ever said in these conversations."""
-        blobs = {f.after: f.path for commit in commits for f in commit.files if f.after and f.path in paths}
+        wanted = set(map(transcripts.without_words, paths))
+        files = (f for commit in commits for f in commit.files if transcripts.without_words(f.path) in wanted)
+        blobs = {file.after: file.path for file in files if file.after}
         versions = ((blobs[blob], content) for blob, content in self._scratch.git.in_batches(blobs))
         return list(dict.fromkeys(copy for file in versions for copy in messages_in(*file, self._defaults)))
 
-    def versions(self, commits: Sequence[Commit] | None = None) -> Iterator[tuple[str, str, bytes]]:
+    def versions(self, commits: Sequence[Commit] | None = None, under: str = "") -> Iterator[tuple[str, str, bytes]]:
         """The path, blob and content of every file."""
         places = defaultdict(set)
         for commit in self.commits if commits is None else commits:
-            for file in (file for file in commit.files if file.after):
+            for file in (file for file in commit.files if file.after and file.path.startswith(under)):
                 places[file.after or ""].add((file.path, file.is_link))
         for blob, content in self._scratch.git.in_batches(places):
             yield from ((path, blob, LinkTo(content) if link else content) for path, link in places[blob])
 
     def redactions(self, redactor: Redactor, commits: Sequence[Commit]) -> Redactions:
+        redactor.find_renames((path, content) for path, _, content in self.versions(commits, transcripts.FOLDER))
         cleaned = ((path, blob, old, redactor.clean(path, old)) for path, blob, old in self.versions(commits))
         files = {(path, blob): new for path, blob, old, new in cleaned if new != old}
-        return Redactions(files, self._telling_messages(redactor, commits, files))
+        return Redactions(files, self._telling_messages(redactor, commits, files), dict(redactor.renames))
 
     def _telling_messages(
         self, redactor: Redactor, commits: Sequence[Commit], files: Collection[tuple[str, str]]

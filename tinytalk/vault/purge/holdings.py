@@ -2,15 +2,15 @@
 
 import contextlib
 import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from tinytalk.vault.files import transcripts
 from tinytalk.vault.files.disk import LinkTo, VaultError, linked_folder
-from tinytalk.vault.files.layout import CACHE, INBOX
-from tinytalk.vault.files.memory_file import FOLDER, id_of, owner_of
+from tinytalk.vault.files.layout import CACHE, INBOX, REMEMBERED
+from tinytalk.vault.files.memory_file import id_of, owner_of
 from tinytalk.vault.git import notes, stashes
 from tinytalk.vault.git.repository import LINK_MODE
 from tinytalk.vault.git.scratch_repo import ScratchRepo
@@ -21,7 +21,7 @@ from tinytalk.vault.purge.tombstones import Tombstone
 from tinytalk.vault.vault import VaultFolder
 
 LARGEST_SEARCHED = 256_000_000
-_LINKS_FOLLOWED_IN = (FOLDER, transcripts.FOLDER, INBOX)
+_LINKS_FOLLOWED_IN = (*REMEMBERED, transcripts.FOLDER, INBOX)
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class Holdings:
         """The memories' files as they are staged, and then as they are on disk."""
         staged = self._staged([entry for entry in self._index if id_of(entry.path) is not None])
         files = [(entry.path, content) for entry, content in staged if content and not isinstance(content, LinkTo)]
-        files += ((path, content) for path, content in self.files(memories_only=True))
+        files += ((path, content) for path, content in self.files(id_of))
         return [Copy(path, content, self.vault.defaults) for path, content in files]
 
     @cached_property
@@ -105,12 +105,11 @@ class Holdings:
         """Of these memories' link targets, the ones that are not in the vault."""
         return {p: target for p, target in self.link_targets.items() if p in paths and not self._within(target)}
 
-    def files(self, *, memories_only: bool = False) -> Iterator[tuple[str, bytes]]:
+    def files(self, wanted: Callable[[str], object] = bool) -> Iterator[tuple[str, bytes]]:
         for path in self._paths:
             file = self.vault.root / path
             try:
-                wanted = not memories_only or id_of(path) is not None
-                if wanted and file.is_file() and file.stat().st_size <= LARGEST_SEARCHED:
+                if wanted(path) and file.is_file() and file.stat().st_size <= LARGEST_SEARCHED:
                     yield path, file.read_bytes()
             except OSError as error:
                 raise VaultError(f"Cannot search {file}: {error.strerror}. Check its permissions.") from None
@@ -121,7 +120,8 @@ class Holdings:
     def removal(self, tombstone: Tombstone, copies: Sequence[Copy]) -> Removal:
         if self._git.run("worktree", "list", "--porcelain").count("\nworktree "):
             raise VaultError("The vault has another git worktree, which would keep a copy. Remove it, then try again.")
-        redactor, known = Redactor(copies, {*self._paths, *self.past.paths}), self.knows_of(tombstone)
+        redactor, known = Redactor(copies, {*self._paths, *self.past.paths}, self.lives()), self.knows_of(tombstone)
+        redactor.find_renames(() if known else self.files(transcripts.id_of))
         history = self.past.redactions(redactor, self.past.before(tombstone))
         # What has been written since the purge was committed is new, even if it says the same.
         entries = [entry for entry in self._index if not known or (entry.path, entry.blob) in history.files]
@@ -132,7 +132,7 @@ class Holdings:
         return Removal(
             redactor,
             [file for file in on_disk if file.after != file.before],
-            {entry: file for entry, file in staged if file.after != file.before},
+            {entry: file for entry, file in staged if file.after != file.before or file.path in history.renames},
             history,
             {ref: self._redacted_notes(ref, redactor) for ref in self._notes},
         )

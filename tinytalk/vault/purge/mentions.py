@@ -6,14 +6,13 @@ from collections.abc import Collection, Sequence
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
-from tinytalk.domain.memory import Draft, Memory, plain_name
+from tinytalk.domain.memory import Memory, plain_name
 from tinytalk.domain.references import References
 from tinytalk.domain.wording import Wording
-from tinytalk.vault.files.copies import GENERATED_NAME
-from tinytalk.vault.files.memory_file import FOLDER, id_of, new_id
+from tinytalk.vault.files.copies import has_generated_name
+from tinytalk.vault.files.memory_file import FOLDER, id_of
+from tinytalk.vault.relinking import with_link_targets, with_wikilinks
 
-_WIKILINK = re.compile(r"(?<=\[\[)[^\[\]|#\n]+?(?=(?:(?:\\?\||#)[^\[\]\n]*)?\]\])")
-_LINK_TARGET = re.compile(r"(?<=\]\(<)[^<>#\n]+(?=[>#])|(?<=\]\()[^\s()<>#]+(?=[\s)#])")
 _NOTHING = "(?!)"
 
 
@@ -25,7 +24,7 @@ class Mentions:
         self._references = References([*self._ids, *filter(None, map(id_of, every_path))])
         notes = (PurePosixPath(path) for path in every_path if path.endswith(".md") and id_of(path) is None)
         self._notes = {plain_name(note.stem) for note in notes if not note.parts[0].startswith(".")}
-        self.generated = {PurePosixPath(m.path).stem for m in memories if _has_generated_name(m, wording)}
+        self.generated = {PurePosixPath(m.path).stem for m in memories if has_generated_name(m, wording)}
         """Names with a random ending, which can mean nothing else."""
         self._bare = re.compile(rf"(?<![^\W_])(?:{_any_of(self.generated)})(?![^\W_])", re.I)
         self._whole_path = re.compile(rf"(?<![\w/.-])((?:\.\.?/)*)(?:{_any_of(self._paths)})(?![\w/-]|\.\w)")
@@ -37,29 +36,20 @@ class Mentions:
     def removed_from(self, text: str, path: str = "") -> str:
         """`path` is the file that the text is in, which its links start from."""
 
-        def wikilink(found: re.Match[str]) -> str:
-            exact = id_of(path) is not None and found[0] in self._ids
-            namesake = plain_name(found[0]).removesuffix(".md") in self._notes
-            return "purged" if self.means_it(found[0]) and (exact or not namesake) else found[0]
+        def wikilink(found: str) -> str:
+            exact = id_of(path) is not None and found in self._ids
+            namesake = plain_name(found).removesuffix(".md") in self._notes
+            return "purged" if self.means_it(found) and (exact or not namesake) else found
 
-        def link(found: re.Match[str]) -> str:
-            target = posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(found[0]))).lstrip("/")
-            return "purged.md" if target in self._paths else found[0]
+        def link(found: str) -> str:
+            target = posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(found))).lstrip("/")
+            return "purged.md" if target in self._paths else found
 
-        text = _LINK_TARGET.sub(link, _WIKILINK.sub(wikilink, text))
+        text = with_link_targets(with_wikilinks(text, wikilink), link)
         return self._bare.sub("purged", self._whole_path.sub(rf"\1{FOLDER}/purged.md", text))
 
     def are_in(self, text: str) -> bool:
         return self.removed_from(text) != text
-
-
-def _has_generated_name(memory: Memory, wording: Wording) -> bool:
-    name = PurePosixPath(memory.path).stem
-    words, _, ending = name.rpartition("-")
-    if not GENERATED_NAME.fullmatch(name) or memory.created is None:
-        return False
-    from_its_text = words in ("memory", new_id(Draft(text=memory.text, owner=""), wording).rpartition("-")[0])
-    return from_its_text or not (ending.isalpha() or ending.isdigit())
 
 
 def _any_of(names: Collection[str]) -> str:

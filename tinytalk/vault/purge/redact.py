@@ -3,18 +3,19 @@
 import contextlib
 import json
 import re
-from collections.abc import Collection, Sequence, Set
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import PurePosixPath
 
 from tinytalk.domain.memory import EVERYONE, Memory, Status
+from tinytalk.domain.pages import Pages
 from tinytalk.domain.transcript import ASSISTANT
-from tinytalk.vault.files import transcripts
+from tinytalk.vault.files import page_file, transcripts
 from tinytalk.vault.files.defaults import Defaults
 from tinytalk.vault.files.disk import TEMPORARY, LinkTo
 from tinytalk.vault.files.front_matter import FieldValue, UnreadableError, compose, unix_lines, with_fields
-from tinytalk.vault.files.layout import INBOX
+from tinytalk.vault.files.layout import INBOX, has_an_owner
 from tinytalk.vault.files.memory_file import id_of, owner_of, read_memory
 from tinytalk.vault.purge.mentions import Mentions
 
@@ -73,18 +74,27 @@ def file_owner(path: str, content: bytes, defaults: Defaults) -> str | None:
     """None for a file of a kind that has no owner."""
     if id_of(path) is not None:
         return Copy(path, content, defaults).memory.owner
-    return owner_of(content, defaults.owner) if transcripts.id_of(path) or _is_offer(path) else None
+    return owner_of(content, defaults.owner) if has_an_owner(path) or _is_offer(path) else None
 
 
 class Redactor:
-    def __init__(self, copies: Sequence[Copy], every_path: Collection[str] = ()) -> None:
+    def __init__(
+        self,
+        copies: Sequence[Copy],
+        every_path: Collection[str] = (),
+        lives: Mapping[str, Sequence[Copy]] | None = None,
+    ) -> None:
+        """`lives` has all memories, since a page is shared with others."""
         memories = [copy.memory for copy in copies]
         self._defaults = copies[0].defaults
         self._wording = wording = self._defaults.wording
         self.paths = {memory.path for memory in memories}
+        self._memories, self._lives = memories, lives or {}
+        self.renames: dict[str, str] = {}
+        """The conversations whose names have its words, each with its new path."""
         self._owners = {memory.owner for memory in memories}
         self.mentions = Mentions(memories, every_path, wording)
-        self._listed = {json.dumps(memory.id) for memory in memories}
+        self._listed = {json.dumps(memory.id, ensure_ascii=escaped) for memory in memories for escaped in (True, False)}
         versions = {memory.text: memory for memory in memories if memory.text}.values()
         self._echoes, self._telling = list(map(wording.echo_of, versions)), list(map(wording.telling_words, versions))
         self.rare_words = sorted({word for telling in self._telling for word in telling.rare.values()})
@@ -93,11 +103,19 @@ class Redactor:
         self._secret = any(memory.private or wording.holds_secret(memory.text) for memory in memories)
         sought = {
             *(_pattern_for(wording.fold(memory.text[:2000])) for memory in memories),
-            *map(re.escape, self.mentions.generated),
+            *(re.escape(wording.fold(name)) for name in self.mentions.generated),
         }
         self._words = [re.compile(pattern) for pattern in sorted(sought - {""})]
         # Each version of a conversation repeats all of the messages of the one before.
         self.echoes = cache(self._echoed)
+
+    def find_renames(self, files: Iterable[tuple[str, bytes]]) -> None:
+        """A conversation is named from its title or its first message. Call this before anything is cleaned."""
+        for path, content in files:
+            if (wordless := transcripts.without_words(path)) != path and transcripts.id_of(path):
+                opening = "".join(_SECTION.split(content.decode(errors="replace"), maxsplit=2)[:2])
+                if self.concerns(owner_of(content, self._defaults.owner)) and self._conversation(opening) != opening:
+                    self.renames[path] = wordless
 
     def clean(self, path: str, content: bytes) -> bytes | None:
         """The file without the memory, or None if all of it has to go."""
@@ -111,7 +129,12 @@ class Redactor:
             return content
         if _is_offer(path) and self._says_it(path, content):
             return None if self.concerns(owner_of(content, self._defaults.owner)) else content
-        text = (content if id_of(path) is None else self._unlinked(path, content)).decode(errors="surrogateescape")
+        left = self._page(path, content) if page_file.id_of(path) else content
+        if left is None:
+            return None
+        text = (left if id_of(path) is None else self._unlinked(path, left)).decode(errors="surrogateescape")
+        for old, new in self.renames.items():
+            text = text.replace(PurePosixPath(old).stem, PurePosixPath(new).stem)
         if transcripts.id_of(path):
             text = self._conversation(text) if self.concerns(owner_of(content, self._defaults.owner)) else text
         cleaned = self.mentions.removed_from(text, path).encode(errors="surrogateescape")
@@ -195,6 +218,18 @@ class Redactor:
         with contextlib.suppress(UnreadableError):
             return with_fields(content, changes)
         return content
+
+    def _page(self, path: str, content: bytes) -> bytes | None:
+        pages = Pages([page_file.read_page(path, content, self._defaults)[0]])
+        if not (gone := [m.text for m in self._memories if pages.linked(m.about, m.owner)]):
+            return content
+        staying = [m.text for m in self._linking_others if pages.linked(m.about, m.owner)]
+        return page_file.without(path, content, gone, staying, self._defaults)
+
+    @cached_property
+    def _linking_others(self) -> list[Memory]:
+        others = (life for path, life in self._lives.items() if path not in self.paths)
+        return [copy.memory for life in others for copy in life if b"[[" in copy.content]
 
     def _conversation(self, text: str) -> str:
         header, *sections = _SECTION.split(text)

@@ -24,6 +24,8 @@ class Redactions:
     """By path and blob: the new content, or None to remove the file."""
     messages: Collection[str]
     """The commits and annotated tags that lose their message."""
+    renames: Mapping[str, str]
+    """Each new path by the old."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,8 @@ def rewrite_history(scratch: ScratchRepo, edits: Redactions) -> Rewritten:
     kept = {file: content for file, content in edits.files.items() if content is not None}
     stored = dict(zip(kept, scratch.git.store(list(kept.values())), strict=True))
     files = [[*file, stored.get(file)] for file in edits.files]
-    orders = {"files": files, "messages": list(edits.messages), "object_format": scratch.git.object_format}
+    orders = {"files": files, "messages": list(edits.messages), "renames": edits.renames}
+    orders["object_format"] = scratch.git.object_format
     env = {name: value for name, value in os.environ.items() if name not in _POINTS_ELSEWHERE}
     # git-filter-repo keeps state in globals, prints, and exits, so it gets a process of its own.
     child = subprocess.run(

@@ -23,7 +23,8 @@ class Tombstone:
     def of(cls, copies: Iterable[Copy]) -> "Tombstone":
         """For a message it also names the conversation, which spares every later sync from reading them all."""
         copies = [copy for copy in copies if copy.text]
-        conversations = {copy.conversation.encode(errors="replace") for copy in copies if copy.conversation}
+        paths = (transcripts.without_words(copy.conversation) for copy in copies if copy.conversation)
+        conversations = {path.encode(errors="replace") for path in paths}
         lines = sorted({*map(fingerprint, copies), *conversations})
         return cls(f"{FOLDER}/{random_ending(12)}", b"".join(line + b"\n" for line in lines))
 
@@ -38,7 +39,7 @@ class Tombstone:
 
 def fingerprint(copy: Copy) -> bytes:
     """Of the name and the text together, so that another memory with only the name or the text is left alone."""
-    named = unicodedata.normalize("NFC", "\0".join([copy.path, *copy.text.split()]))
+    named = unicodedata.normalize("NFC", "\0".join([transcripts.without_words(copy.path), *copy.text.split()]))
     return hashlib.sha256(named.encode(errors="replace")).hexdigest().encode()
 
 

@@ -9,6 +9,7 @@ from tinytalk.domain.wording import Wording
 from tinytalk.errors import TinyTalkError
 from tinytalk.text import excerpt
 from tinytalk.vault.files import memory_file, transcripts
+from tinytalk.vault.files.layout import has_an_owner
 from tinytalk.vault.history.versions import is_known
 from tinytalk.vault.purge.redact import Copy
 from tinytalk.vault.sync.remote import Remote
@@ -59,7 +60,7 @@ def _first_to_leave(
     """The kinds of file that nobody has agreed to yet, and by path the secrets that the remote lacks."""
     git = vault.repository
     files = (f for commit in git.log("--no-merges", head, *([f"^{theirs}"] if theirs else [])) for f in commit.files)
-    sent = {f.after: f.path for f in files if f.after and (memory_file.id_of(f.path) or transcripts.id_of(f.path))}
+    sent = {f.after: f.path for f in files if f.after and has_an_owner(f.path)}
     delicate, loose = set(), dict[str, set[str]]()
     for blob, content in git.in_batches(sent):
         if (kind := _kind(vault, sent[blob], content)) and kind not in agreed:

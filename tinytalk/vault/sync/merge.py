@@ -10,11 +10,12 @@ import tomlkit
 
 from tinytalk import places
 from tinytalk.domain.memory import EVERYONE
+from tinytalk.domain.pages import Pages
 from tinytalk.text import excerpt, quoted
-from tinytalk.vault.files import front_matter, manifest, memory_file, transcripts
+from tinytalk.vault.files import front_matter, manifest, memory_file, page_file, transcripts
 from tinytalk.vault.files.copies import as_copy, aside_from
 from tinytalk.vault.files.front_matter import UnreadableError
-from tinytalk.vault.files.layout import SOUL
+from tinytalk.vault.files.layout import SOUL, has_an_owner
 from tinytalk.vault.git.repository import BY, BlobChange, GitError
 from tinytalk.vault.history.versions import is_known, is_known_file
 from tinytalk.vault.sync import reconcile
@@ -51,6 +52,7 @@ class Merge:
             aside = self._resolve(ours[path], theirs[path].after)
             mine |= aside
             others |= aside
+        self._keep_linked_pages(entries, ours, theirs)
         if manifest.FILE in disputed:
             self._keep_owners(entries, mine - others)
         if any(map(memory_file.id_of, mine)) and any(map(memory_file.id_of, others)):
@@ -77,6 +79,8 @@ class Merge:
             return set()
         if is_memory:
             outcome = reconcile.reconcile(path, base, mine, other, self._defaults)
+        elif page_file.id_of(path):
+            outcome = reconcile.one_page(path, base, mine, other, self._defaults)
         elif path == manifest.FILE:
             outcome = reconcile.Reconciled(self._manifest(base or b"", mine, other))
         else:
@@ -94,6 +98,20 @@ class Merge:
                 path, mine, f"was changed on both machines, so both are kept. The other is {excerpt(aside, 200)}."
             )
         return {aside}
+
+    def _keep_linked_pages(self, entries: _Entries, *sides: Mapping[str, BlobChange]) -> None:
+        """A page that went with its last memory on one machine comes back for a new memory from the other."""
+        for deleting, adding in (sides, sides[::-1]):
+            gone = {
+                f.before: path for path, f in deleting.items() if f.before and not f.after and page_file.id_of(path)
+            }
+            new = [path for path, f in adding.items() if gone and not f.before and memory_file.id_of(path)]
+            files = self._contents(entries, [path for path in new if path in entries])
+            memories = [memory_file.read_memory(*file, self._defaults)[0] for file in files.items()]
+            for blob, content in self._git.blobs(list(gone)).items() if memories else ():
+                pages = Pages([page_file.read_page(gone[blob], content, self._defaults)[0]])
+                if any(pages.linked(memory.about, memory.owner) for memory in memories if memory):
+                    self._written.setdefault(gone[blob], content)
 
     def _by_lines(self, path: str, base: bytes | None, mine: bytes, other: bytes) -> bytes | None:
         if base is None and path == SOUL:
@@ -138,7 +156,7 @@ class Merge:
         if (now := self._defaults.owner) == (was := self._vault.defaults.owner):
             return
         self.notes.append(f"Without --user {was}, or user in config.toml, this machine now opens as {now}.")
-        paths = [path for path in mine if path in entries and (memory_file.id_of(path) or transcripts.id_of(path))]
+        paths = [path for path in mine if path in entries and has_an_owner(path)]
         for path, content in self._contents(entries, paths).items():
             try:
                 if "owner" not in front_matter.parse(front_matter.decode(content)).fields:
@@ -166,8 +184,7 @@ class Merge:
         ]
 
     def _note(self, path: str, content: bytes, what: str) -> None:
-        owned = memory_file.id_of(path) or transcripts.id_of(path)
-        if not owned or is_known_file(self._vault, path, content):
+        if not has_an_owner(path) or is_known_file(self._vault, path, content):
             self.notes.append(f"{excerpt(path, 200)} {what}")
 
     def _contents(self, entries: _Entries, paths: list[str]) -> dict[str, bytes]:

@@ -13,9 +13,10 @@ from tinytalk.vault.files import front_matter
 from tinytalk.vault.files.defaults import Defaults
 from tinytalk.vault.files.front_matter import FieldValue, UnreadableError, with_fields
 from tinytalk.vault.files.memory_file import id_of, read_memory
+from tinytalk.vault.files.page_file import read_page, with_notes
 
 _Fields = dict[str, tuple[str, ...]]
-_LISTS = ("supersedes", "conflicts", "tags")
+_LISTS = ("supersedes", "conflicts", "tags", "about")
 _STANDING = (Status.CURRENT, Status.CONFLICT)
 _FINALITY = (Status.PROPOSED, Status.PENDING, Status.CURRENT, Status.CONFLICT, Status.SUPERSEDED)
 
@@ -52,6 +53,21 @@ def reconcile(path: str, base: bytes | None, ours: bytes, theirs: bytes, default
             link = "supersedes" if _is_retired(mine) else "conflicts"
             return Reconciled(_with(ours, shared), _with(theirs, shared | {link: (*getattr(other, link), mine.id)}))
     return Reconciled(ours, theirs)
+
+
+def one_page(path: str, base: bytes | None, ours: bytes, theirs: bytes, defaults: Defaults) -> Reconciled:
+    """Both sides' aliases, less any that one took out, and both sides' notes."""
+    (was, _), (mine, fault), (other, their_fault) = (read_page(path, c or b"", defaults) for c in (base, ours, theirs))
+    if fault or their_fault or mine.owner != other.owner:
+        return Reconciled(ours, theirs)
+    dropped = set(was.aliases) - (set(mine.aliases) & set(other.aliases))
+    aliases = [alias for alias in dict.fromkeys((*mine.aliases, *other.aliases)) if alias not in dropped]
+    kept, added = (theirs, "") if mine.notes == was.notes else (ours, "" if other.notes == was.notes else other.notes)
+    try:
+        fields, _ = _merged_fields(*(_fields(content or b"") for content in (base, ours, theirs)))
+        return Reconciled(with_notes(with_fields(_with(kept, fields), {"aliases": aliases}), added))
+    except UnreadableError:
+        return Reconciled(ours, theirs)
 
 
 def _says_all(was: Memory | None, mine: Memory, other: Memory) -> Memory | None:

@@ -13,6 +13,7 @@ from tinytalk.text import counted, excerpt, quoted
 from tinytalk.vault import model_cache
 from tinytalk.vault.files import manifest, memory_file, transcripts
 from tinytalk.vault.files.disk import VaultError
+from tinytalk.vault.files.layout import has_an_owner
 from tinytalk.vault.git.repository import BY, BlobChange, GitError
 from tinytalk.vault.git.scratch_repo import ScratchRepo, open_scratch
 from tinytalk.vault.history.versions import is_known, is_known_file
@@ -161,7 +162,7 @@ class _Sync:
         ):
             past = past or PastVersions(scratch, {"theirs": theirs}, self._vault.defaults)
             if copies := past.buried(tombstone):
-                edits = past.redactions(Redactor(copies, past.paths), past.before(tombstone))
+                edits = past.redactions(Redactor(copies, past.paths, past.lives), past.before(tombstone))
                 theirs, past, held_back = rewrite_history(scratch, edits).tips["theirs"], None, True
         if held_back:
             self._note(f"A purged memory was kept from coming back. It stays in the history on {self._remote}.")
@@ -183,7 +184,7 @@ class _Sync:
 
     def _count_known(self, files: Sequence[BlobChange]) -> int:
         blobs = {f.path: f.after or f.before or "" for f in files if not f.path.startswith(tombstones.FOLDER)}
-        owned = {path for path in blobs if memory_file.id_of(path) or transcripts.id_of(path)}
+        owned = {path for path in blobs if has_an_owner(path)}
         contents = self._git.blobs([blobs[path] for path in owned])
         return sum(p not in owned or is_known_file(self._vault, p, contents.get(blobs[p], b"")) for p in blobs)
 
@@ -194,6 +195,6 @@ class _Sync:
 def _left_behind(vault: VaultFolder) -> Iterator[str]:
     waiting = [path for path in vault.repository.changed() if not transcripts.id_of(path) or vault.manual]
     if waiting:
-        plain = [path for path in waiting if not memory_file.id_of(path) and not transcripts.id_of(path)]
+        plain = [path for path in waiting if not has_an_owner(path)]
         such = f", such as {excerpt(plain[0])}" if plain else ""
         yield f"Not committed, and so not sent: {counted(len(waiting), 'file')}{such}. git status lists them."

@@ -1,0 +1,186 @@
+"""Whom or what a reading names, each with a name, a relation to the person, or both."""
+
+import re
+import string
+from dataclasses import dataclass, replace
+
+from tinytalk.domain.pages import PageKind
+from tinytalk.language.facts.statements import read_facts
+from tinytalk.language.facts.subjects import ME
+from tinytalk.language.languages import is_english
+from tinytalk.language.lexicon import in_order
+from tinytalk.language.names import ANOTHERS, IS_CALLED, OWN, ROLES, is_relation, key_of, plain, spelt, tokens
+from tinytalk.language.reading import LIKELY, About, Reading, Slot, Stretch
+from tinytalk.language.telling import is_uncommon
+from tinytalk.language.vocabulary import ACQUAINTANCES, ANIMALS, BREEDS, LANGUAGES, MONTHS, PEOPLE, PEOPLES, WEEKDAYS
+from tinytalk.language.words import STOP_WORDS, stems
+
+_KINDS = {About.PET: PageKind.PET, About.PROJECT: PageKind.PROJECT, About.TRIP: PageKind.TRIP}
+_THINGS = (PageKind.PROJECT, PageKind.TRIP)
+_ONE_PERSON = [frozenset(group.split("/")) for group in in_order("people/one person")]
+_APPOSED = re.compile(r"\b([A-Z]\w+), ((?:my|our)(?: [a-z-]+){1,2}?)(?=,|\.?$| (?:as|since|from|who|is|has)\b)")
+_SURNAME = re.compile(r" ([A-Z][a-z]+(?:-[A-Z][a-z]+)?)\b")
+_BEFORE_A_NAME = ROLES | BREEDS | {"ex"}
+_NO_NAMES = PEOPLES | LANGUAGES | WEEKDAYS
+"""In "my wife is Polish" the capital marks no name."""
+_LONGEST_NAME, _A_COMMON_WORD = 60, 3000
+
+
+@dataclass(frozen=True)
+class Subject:
+    kind: PageKind
+    name: str = ""
+    relation: str = ""
+    """Such as "my son"."""
+
+    @property
+    def title(self) -> str:
+        """For its page."""
+        words = self.name or self.relation.split(" ", 1)[-1]
+        if self.name.islower() and self.kind not in _THINGS:
+            return string.capwords(words)
+        return words[:1].upper() + words[1:] if words.split()[0].islower() else words
+
+
+def subjects_of(reading: Reading) -> list[Subject]:
+    found: list[Subject] = []
+    for stretch in reading.stretches:
+        found += _of_a_stretch(stretch)
+    return list(dict.fromkeys(subject for subject in _paired(found, reading.text) if _is_someone(subject)))
+
+
+def needs_a_subject(reading: Reading) -> bool:
+    """Whether all of it is about someone or something that it does not name, as "he is 81" is."""
+    unnamed = all(stretch.leans >= LIKELY and stretch.about is not About.ME for stretch in reading.told)
+    return unnamed and not reading.subjects and not reading.headed and "\n" not in reading.text
+
+
+def may_be_one(relation: str, other: str) -> bool:
+    """ "My boy" may be "my eldest son", and "my brother" is not "my boss"."""
+    heads = {key_of(relation)[-1], key_of(other)[-1]}
+    return len(heads) == 1 or any(heads <= group for group in _ONE_PERSON)
+
+
+def _of_a_stretch(stretch: Stretch) -> list[Subject]:
+    """The reader says what the stretch is about. Whoever else it names is taken for a person."""
+    said = list(stretch.subjects)
+    if stretch.slot is Slot.NAME and stretch.about is not About.ME and stretch.value not in " ".join(said):
+        said.append(stretch.value)
+    elif stretch.slot is Slot.NAME and stretch.about is About.ME:
+        said = [words for words in said if words not in stretch.value]
+    kind, found = _KINDS.get(stretch.about, PageKind.PERSON), list[Subject]()
+    if stretch.about is About.ME and _is_only_of_animals(stretch.words):
+        kind = PageKind.PET
+    for words in (each for each in said if tokens(each) and len(each) <= _LONGEST_NAME):
+        before = spelt(stretch.words.partition(words)[0]).split()[-1:]
+        subject = _someone(_with_its_surname(words, stretch.words), PageKind.PERSON)
+        role = key_of(subject.relation)[-1] if subject.relation else ""
+        follows = all(each.kind is not kind for each in found) or (before == ["and"] and found[-1].kind is kind)
+        if role in ROLES:
+            subject = replace(subject, kind=PageKind.PET if role in ANIMALS else PageKind.PERSON)
+        elif follows and before != ["with"] and f"{words} and I " not in stretch.words:
+            subject = _thing(words, kind, stretch.words) if kind in _THINGS else replace(subject, kind=kind)
+        found.append(subject)
+    return found
+
+
+def _with_its_surname(words: str, text: str) -> str:
+    follows = words.split()[-1].istitle() and not is_relation(words) and _SURNAME.match(text.partition(words)[2])
+    return words + follows[0] if follows and plain(follows[1]) not in _NO_NAMES | MONTHS | STOP_WORDS else words
+
+
+def _is_only_of_animals(text: str) -> bool:
+    said = {word.removesuffix("s") for word in spelt(text).split()}
+    return bool(said & ANIMALS) and not said & PEOPLE - {"pet"}
+
+
+def _someone(words: str, kind: PageKind) -> Subject:
+    """ "my son Leo" and "Jonah, my lodger" each hold both a relation and a name."""
+    name, comma, relation = words.partition(", ")
+    if comma:
+        name, relation = (relation, name) if is_relation(name) else (name, relation)
+        return Subject(kind, name, _lowered(relation) if is_relation(relation) else "")
+    said = tokens(words)
+    opens = int(plain(said[0][0]) in (*OWN, *ANOTHERS, "the"))
+    roles = [at + 1 for at, word in enumerate(said) if plain(word[0]) in _BEFORE_A_NAME]
+    capitals = [at for at, word in enumerate(said) if at > opens and word[0][0].isupper()]
+    if not (opens or roles):
+        return Subject(kind, words)
+    cut = max(roles[-1:] + capitals[:1]) if roles or capitals else len(said)
+    if cut >= len(said) or not set(spelt(words[said[cut].start() :]).split()).isdisjoint(STOP_WORDS | {"'s"}):
+        named = plain(said[0][0]) == "the" and len(said) == 2 and said[1][0].istitle()
+        return Subject(kind, said[1][0]) if named else Subject(kind, "", _lowered(words))
+    return Subject(kind, words[said[cut].start() :], _lowered(words[: said[cut - 1].end()]))
+
+
+def _lowered(relation: str) -> str:
+    first, space, rest = relation.partition(" ")
+    return first.lower() + space + rest if plain(first) in (*OWN, "the") else relation
+
+
+def _thing(words: str, kind: PageKind, text: str) -> Subject:
+    first, _, rest = words.partition(" ")
+    name = rest if rest and plain(first) in (*OWN, "the", "a", "an", "this") else words
+    if kind is PageKind.TRIP and is_english(text):
+        place = name.lower().startswith("trip to ") or " " not in name or name.istitle()
+        name = f"{name.split(' to ')[-1]} trip" if place and not name.lower().endswith("trip") else name
+    return Subject(kind, name)
+
+
+def _paired(found: list[Subject], text: str) -> list[Subject]:
+    """ "My dog is called Waffle" and "Tom is my husband" each name one subject twice."""
+    roles = _roles_by_name(text, [subject.name for subject in found])
+    unmarked = (name for name in roles if not any(name in subject.name for subject in found))
+    found = [
+        *found,
+        *(Subject(PageKind.PERSON, name) for name in unmarked if name.istitle() and plain(name) not in _NO_NAMES),
+    ]
+    relations = [subject.relation for subject in found if not subject.name]
+    paired = []
+    for subject in found:
+        if subject.name and not subject.relation and subject.kind not in _THINGS:
+            beside = (relation for relation in relations if _calls(text, relation, subject.name))
+            subject = _related(subject, next(beside, roles.get(subject.name, "")))
+        paired.append(subject)
+    taken = {key_of(subject.relation) for subject in paired if subject.name}
+    return [subject for subject in paired if subject.name or key_of(subject.relation) not in taken]
+
+
+def _roles_by_name(text: str, marked: list[str]) -> dict[str, str]:
+    """Where the wording itself says who someone is."""
+    facts = read_facts(text)
+    named = [
+        (f.relation if f.subject == ME else f.subject, f.value)
+        for f in facts
+        if f.subject == ME or f.relation == "name"
+    ]
+    roles = {
+        name: f"my {role}" for role, name in named if role.rpartition(" ")[2] in ROLES and _calls(text, role, name)
+    }
+    return {name: role for name, role in _APPOSED.findall(text) if name in marked} | roles
+
+
+def _related(subject: Subject, relation: str) -> Subject:
+    is_an_animal = relation and key_of(relation)[-1] in ANIMALS
+    return Subject(PageKind.PET if is_an_animal else subject.kind, subject.name, relation)
+
+
+def _calls(text: str, relation: str, name: str) -> bool:
+    """Whether no more than "is called" stands between the two."""
+    words, both = spelt(text), [f" {' '.join(key_of(each))} " for each in (relation, name)]
+    if not all(each in words for each in both) or f"{both[1]}'s " in words:
+        return False
+    first, second = sorted(both, key=words.index)
+    between = set(words[words.index(first) + len(first) : words.index(second)].split())
+    return between <= IS_CALLED | OWN and between != {"'s"} and (first is both[0] or bool(between & OWN))
+
+
+def _is_someone(subject: Subject) -> bool:
+    """ "A friend" and "her sister" may be anyone, and a common word in small letters is more likely a slip."""
+    if name := key_of(subject.name):
+        common = subject.name.islower() and not any(is_uncommon(stem, _A_COMMON_WORD) for stem in stems([*name]))
+        a_day = len(name) == 1 and name[0] in WEEKDAYS | MONTHS and subject.kind in _THINGS
+        return bool(subject.relation) or not (a_day or (common and (len(name) == 1 or subject.kind not in _THINGS)))
+    words = spelt(subject.relation).split()
+    own = bool(words) and (words[0] in OWN or (len(words) == 1 and words[0] in ROLES))
+    return own and len(words) <= 4 and words[-1] not in OWN and words[-1].removesuffix("s") not in ACQUAINTANCES
