@@ -174,3 +174,15 @@ def test_any_words_read_without_failing_and_survive_the_cache(text, day):
     if when := dates.read_when(text, now):
         assert when.first <= when.last
         assert When.from_row(json.loads(json.dumps(when.to_row()))) == when
+
+
+@pytest.mark.parametrize(
+    "span", ["March 2024 - Present", "Mar 2024–now", "1 March 2024 to date", "March 2024 - ", "since March 2024"]
+)
+def test_what_runs_to_the_present_is_not_past(span):
+    assert understood(f"Surveyor, Halden Marine ({span}): inspecting hulls") is None
+
+
+def test_what_has_an_end_is_still_past():
+    assert understood("Deckhand (June 2018 - May 2021)").endswith("in the past")
+    assert understood("2 March 2024 - present for Ann").endswith("in the past")

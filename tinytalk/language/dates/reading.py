@@ -39,6 +39,9 @@ _LASTING = (
 )
 _BUT_FOR = r"\b(?:except|apart from|excluding|other than|but not)\b(?: [\w¤]+){1,3}"
 _LASTS = rf"\bfor (?P<count>{COUNT}) (?P<unit>day|night|week|fortnight|month)s?\b"
+_STILL_GOES_ON = (
+    r" ?(?:[-–—]+|to|until|through) ?(?:(?:(?:the )?present(?: day)?|now|current(?:ly)?|date|ongoing)(?! [a-z])\b|\))"
+)
 _THE_TASK = r" (?:to|that|about)\b|:"
 _NO_DAY_YET = r"(?:some ?time|some point|some day|any ?time|soon|shortly|not long) after"
 _QUOTED = r'(?m)(?<=\s)"[^"]*\s[^"]*"|^\s*>.*'
@@ -249,6 +252,11 @@ def _goes_on_from_the_last(mention: DayWords, text: str) -> bool:
 
 def _is_one_occasion(mention: DayWords, meant: Meant, seen: Standpoint, text: str) -> bool:
     name, part = mention.form.name, mention.part("part")
+    goes_on = pattern(_STILL_GOES_ON).match(text, mention.end) or (
+        name == "month" and follows("since", text, mention.start)
+    )
+    if goes_on and mention.names_its_year and meant.first <= seen.today:
+        return False
     if (mention.part("unit") in ("year", "years") and meant.vague) or (name == "stretch" and meant.first < seen.today):
         return False
     if name == "distance" and not mention.part("ago"):

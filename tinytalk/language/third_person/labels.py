@@ -3,9 +3,11 @@
 import re
 
 from tinytalk.language.facts.keys import key_words
+from tinytalk.language.sentences import straighten
 from tinytalk.language.vocabulary import (
     ANIMALS,
     ATTRIBUTES,
+    FUNCTION_WORDS,
     MACHINES,
     PEOPLE,
     PROVIDERS,
@@ -15,6 +17,7 @@ from tinytalk.language.vocabulary import (
 )
 
 LABELLED = re.compile(r"(?P<label>[^\W\d_][\w' /-]{0,40}?) ?: +(?P<value>\S.*)", re.S)
+_LACKS_ITS_OWNER = re.compile(r"(?P<label>[^\W\d_][\w' -]{0,40}?) (?:is|are) (?P<value>\S.*)", re.S)
 
 _SAID_AS = {
     r"location|city|town|home|lives(?: in)?|based in": "I live in {}",
@@ -32,6 +35,18 @@ _OF_ANYTHING = word_set("date time day type kind status version title id url for
 _QUALIFIERS = (_OWNED | SINGLING) | word_set("full last middle home work wifi shoe bank door")
 """A label that opens with any other word may be about something else: "Atlas version", "Mia's birthday"."""
 _NOTHING = re.compile(r"(?:none|no|n/?a|unknown|not|tbd)\b", re.I)
+
+
+def with_its_owner(line: str) -> str:
+    """ "Name is Sam" and "Dog's name is Pip" have dropped a "My". Any other line comes back as it is."""
+    found = _LACKS_ITS_OWNER.fullmatch(straighten(line))
+    if not found or (FUNCTION_WORDS | {"user", "user's"}).intersection(found["label"].lower().split()):
+        return line
+    # "Cats are independent" is about all cats.
+    general = found["label"].lower().removesuffix("s") in PEOPLE | ANIMALS | MACHINES and found["label"].endswith("s")
+    if general or not said_by_the_person(found["label"], found["value"]):
+        return line
+    return f"My {line if line[:2].isupper() else line[0].lower() + line[1:]}"
 
 
 def said_by_the_person(label: str, value: str) -> str | None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from tinytalk.language.phrases import leans_back
 from tinytalk.language.sentences import sentences, straighten
-from tinytalk.language.third_person.labels import LABELLED, said_by_the_person
+from tinytalk.language.third_person.labels import LABELLED, said_by_the_person, with_its_owner
 from tinytalk.language.third_person.person import (
     ASSISTANTS,
     PRONOUNS,
@@ -59,7 +59,8 @@ def standalone_parts(text: str, person: Person = UNNAMED, *, implied: bool = Tru
         first, *rest = sentences(value)
         if implied and (said := said_by_the_person(label, first)):
             return _parts(" ".join([said, *rest]), person, implied)
-    return _parts(text, person, implied)
+    parts = _parts(text, person, implied)
+    return [with_its_owner(parts[0]), *parts[1:]] if implied and parts else parts
 
 
 def said_of(name: str, note: str, *, relation: bool = False) -> str:
