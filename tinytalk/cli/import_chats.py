@@ -17,10 +17,11 @@ from tinytalk.settings import Settings
 @click.option("--suggest", is_flag=True, help="Also propose memories from your own messages.")
 @with_settings
 def command(settings: Settings, file: Path, suggest: bool) -> None:
-    """Import another assistant's chats, its list of memories, or a calendar.
+    """Import another assistant's chats, its list of memories, contacts or a calendar.
 
-    FILE is a ChatGPT or Claude export, zipped or not; text with a memory on each line; MEMORY.md or USER.md; the MCP
-    memory server's memory.jsonl; JSON Lines of {conversation, id, speaker, time, text}; or an .ics file.
+    FILE is an export of ChatGPT, Claude, Gemini or Open WebUI, zipped or not; text with a memory on each line;
+    MEMORY.md or USER.md; the MCP memory server's memory.jsonl; JSON Lines of {conversation, id, speaker, time, text};
+    contacts as .vcf, or as the CSV of Google or Outlook; or an .ics file.
     """
     from tinytalk.ingest.importing import import_file
     from tinytalk.memory.service import MemoryService

@@ -16,16 +16,28 @@ from typing import IO
 import ijson
 
 from tinytalk.errors import TinyTalkError
+from tinytalk.ingest.kinds import is_another_kind, what_it_is
 
 MB = 1_000_000
+WHAT_IS_TAKEN = (
+    "Import takes an export of ChatGPT, Claude, Gemini or Open WebUI, a list of memories, contacts, a calendar, "
+    "and JSON Lines of {conversation, id, speaker, time, text}."
+)
 LARGEST_CONVERSATION = 64 * MB
 
 _LARGEST_EXPORT = 20_000 * MB
 _TIGHTEST_PACKING = 200
 _LINES = (".jsonl", ".ndjson")
 _TEXT = (".txt", ".text", ".md", ".markdown", "")
-_DOCUMENTS = (".pdf", ".docx", ".html", ".htm", ".csv", ".tsv")
-_OF_AN_EXPORT = re.compile(r"conversations|memories|projects|user online activity", re.I)
+_TABLES = (".csv", ".tsv")
+_OF_AN_EXPORT = re.compile(r"conversations|memories|projects|user online activity|takeout|my ?activity|gemini", re.I)
+# Takeout translates its names, all but "Gemini". A file that was attached to a chat has a hash in its name.
+_GEMINIS = r"(?:(?:gemini|bard)[^/]*/my ?activity|^takeout/[^/]+/[^/]*gemini[^/]*/(?![^/]*-[0-9a-f]{16})[^/]+)"
+_A_PAGE_OF_GEMINIS = re.compile(rf"(?:{_GEMINIS}|^my ?activity)\.html$", re.I)
+_ASK_FOR_JSON = (
+    "it holds Google's activity as a web page. In Google Takeout, choose My Activity, then Multiple formats and JSON."
+)
+_VCARD = re.compile(rb"(?:\xef\xbb\xbf)?\s*BEGIN:VCARD", re.I)
 _ZIP_NAME = re.compile(rb'"([^"/\\:]{1,200}\.zip)"')
 _JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\{\s*"|\[\s*[{"])')
 _ONE_MESSAGE = re.compile(
@@ -38,18 +50,20 @@ class Holds(Enum):
     MESSAGE_LINES = auto()
     MEMORIES_AS_TEXT = auto()
     MEMORIES_AS_JSON = auto()
+    CONTACTS = auto()
     PROJECTS = auto()
     MANIFEST = auto()
 
 
 _BY_NAME = {
-    Holds.CHATS: re.compile(r"(?:^|/)conversations(?:[-_]\d+)?\.json$", re.I),
+    Holds.CHATS: re.compile(rf"(?:(?:^|/)(?:conversations|chat-export)(?:[-_]\d+)?|{_GEMINIS})\.json$", re.I),
+    Holds.CONTACTS: re.compile(r"\.(?:vcf|vcard)$", re.I),
     Holds.MEMORIES_AS_JSON: re.compile(r"(?:^|/)(?:memories(?:[-_]\d+|/[^/.][^/]*)?\.json|memory\.jsonl)$", re.I),
     Holds.MEMORIES_AS_TEXT: re.compile(r"(?:^|/)(?:memory|user)\.md$", re.I),
     Holds.PROJECTS: re.compile(r"(?:^|/)projects(?:[-_]\d+|/[^/.][^/]*)?\.json$", re.I),
 }
 _BY_KEY = {
-    Holds.CHATS: re.compile(rb'"(?:mapping|chat_messages)"\s*:'),
+    Holds.CHATS: re.compile(rb'"(?:mapping|chat_messages|childrenIds|safeHtmlItem)"\s*:'),
     Holds.MEMORIES_AS_JSON: re.compile(
         rb'"(?:conversations_memory|project_memories|memory_files|memories|entityType|relationType|observations)"\s*:'
         rb'|\A(?:\xef\xbb\xbf)?\s*\[\s*"'
@@ -77,9 +91,7 @@ def files_of(path: Path, warnings: list[str]) -> Iterator[ExportFile]:
             with file.open("rb") as stream:
                 opening = stream.read(4096)
                 stream.seek(0)
-                if file.suffix.lower() in _DOCUMENTS:
-                    raise TinyTalkError("it is a document, and not an export. Use ingest for it.")
-                if opening.startswith(b"PK\3\4") or file.suffix.lower() == ".zip":
+                if _is_a_zip(file, opening):
                     yield from _members(file, stream, size, nested=False)
                 elif (holds := _recognise(file, opening)) is Holds.MANIFEST:
                     waiting += [found for found in _linked(file, stream.read(MB), warnings) if found not in waiting]
@@ -95,7 +107,9 @@ def naming(file: Path) -> Iterator[None]:
         yield
     except TinyTalkError as cause:
         raise TinyTalkError(f"{file}: {cause}") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+    except NotImplementedError:
+        raise TinyTalkError(f"{file}: it is packed in a way that TinyTalk does not read. Unpack it first.") from None
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise TinyTalkError(f"{file}: the archive is damaged ({error}). Download it again.") from None
     except UnicodeDecodeError:
         raise TinyTalkError(
@@ -112,10 +126,21 @@ def _by_name(name: str) -> Holds | None:
     return next((holds for holds, pattern in _BY_NAME.items() if pattern.search(name)), None)
 
 
+def _is_a_zip(file: Path, opening: bytes) -> bool:
+    """A spreadsheet or a DOCX is a zip too, and is no export."""
+    return file.suffix.lower() == ".zip" or (opening.startswith(b"PK\3\4") and not is_another_kind(file))
+
+
 def _recognise(file: Path, opening: bytes) -> Holds:
     suffix = file.suffix.lower()
+    if _VCARD.match(opening) or suffix in _TABLES:
+        return Holds.CONTACTS
     if suffix in _TEXT and not _JSON.match(opening):
         return Holds.MEMORIES_AS_TEXT
+    if _by_name(file.name) is Holds.CONTACTS:
+        raise TinyTalkError("it does not start with BEGIN:VCARD. Export the contacts again, as UTF-8.")
+    if suffix not in (".json", *_LINES) and not _JSON.match(opening):
+        raise TinyTalkError(_ASK_FOR_JSON if _A_PAGE_OF_GEMINIS.search(file.name) else what_it_is(file, WHAT_IS_TAKEN))
     by_key = next((holds for holds, pattern in _BY_KEY.items() if pattern.search(opening)), None)
     if _ONE_MESSAGE.match(opening) and by_key is not Holds.CHATS:
         return Holds.MESSAGE_LINES
@@ -136,11 +161,13 @@ def _files_in(folder: Path) -> list[Path]:
             elif depth and _OF_AN_EXPORT.match(entry.name):
                 yield from listing(entry, depth - 1)
 
-    files = list(listing(folder, 2))
+    files = list(listing(folder, 3))
     named = {file: _by_name(f"{file.parent.name}/{file.name}") for file in files}
     zips = [file for file in files if file.suffix.lower() == ".zip" and _OF_AN_EXPORT.match(file.name)]
     loose = [file for file in files if file.parent == folder and file.suffix.lower() in (".json", *_LINES)]
     chosen = [*(file for file in files if named[file]), *zips, *(() if Holds.CHATS in named.values() else loose)]
+    if not chosen and any(_A_PAGE_OF_GEMINIS.search(file.name) for file in files):
+        raise TinyTalkError(_ASK_FOR_JSON)
     if not chosen:
         raise TinyTalkError("the folder holds no .json or .jsonl file. Name the export's zip, or the folder inside it.")
     return list(dict.fromkeys(chosen))
@@ -185,9 +212,12 @@ def _members(file: Path, stream: IO[bytes], packed: int, *, nested: bool) -> Ite
                 for each in inside:
                     found = True
                     yield each
+        if not found and any(_A_PAGE_OF_GEMINIS.search(entry.filename) for entry in visible):
+            raise TinyTalkError(_ASK_FOR_JSON)
         if not found and not nested:
             raise TinyTalkError(
-                "the archive holds no conversations.json. Unpack it, and name the file or folder of chats."
+                "the archive holds no conversations.json, and no activity of Gemini's. "
+                "Unpack it, and name the file or folder of chats. For documents, use ingest."
             )
 
 

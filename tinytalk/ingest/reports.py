@@ -31,6 +31,8 @@ class IngestReport:
     known: int = 0
     left_out: int = 0
     """Sentences that gave no memory."""
+    asides: int = 0
+    """Titles of tables, and templates' hints and blanks."""
     unkept: list[str] | None = None
     """Every sentence that no memory rests on, with its place, if that was asked for."""
     removed: int = 0
@@ -58,6 +60,7 @@ class IngestReport:
             (self.removed, "memory", "memories", "Removed {} that the document no longer bears out."),
             (self.known, "statement", "statements", "Already in the vault: {}."),
             (self.left_out, "sentence", "sentences", "Not kept: {} with no name, number or date." + hint),
+            (self.asides, "line", "lines", "Not kept: {} of a template's own text or a table's title." + hint),
         ]
         lines += [form.format(counted(number, one, many)) for number, one, many, form in counts if number]
         sections = [
@@ -91,6 +94,7 @@ class ImportReport:
     """The memories that were proposed from the person's messages."""
     listed: tuple[str, ...] = ()
     """The memories that were proposed from a list."""
+    of_contacts: bool = False
     known: int = 0
     private: int = 0
     projects: list[str] = field(default_factory=list)
@@ -118,15 +122,16 @@ class ImportReport:
         return "\n".join(lines)
 
     def _about_lists(self) -> list[str]:
+        source = "the contacts" if self.of_contacts else "the list, put as you would say them"
         lines = [
-            f"Proposed {_memories(len(self.listed))} from the list, put as you would say them.",
-            "They reach no prompt until you accept them: /accept ID, /accept all, or the review screen. "
-            "Then they count as your own.",
+            f"Proposed {_memories(len(self.listed))} from {source}.",
+            "They reach no prompt until you accept them: /accept ID, /accept all, or the review screen."
+            + ("" if self.of_contacts else " Then they count as your own."),
         ]
         if self.guessed_name:
             lines.append(f"The list speaks of {self.guessed_name} throughout, who was taken to be you. If not: /undo.")
         if self.private:
-            lines.append(f"Private, for a password, PIN, key or token: {_memories(self.private)}.")
+            lines.append(f"Private, as marked or for a password, PIN, key or token: {_memories(self.private)}.")
         if self.projects:
             lines.append(f"A project's memories apply only with --project NAME: {', '.join(self.projects)}.")
         return lines

@@ -260,3 +260,58 @@ def test_an_import_that_was_cut_short_is_finished_by_the_next_with_its_suggestio
     import_chats(save(tmp_path, chats), vault, suggest=suggest)
     assert len(saved(vault)) == len(vault.scan().memories) == 3
     assert not subprocess.check_output(["git", "status", "--porcelain"], cwd=vault.root)
+
+
+def activity(title, time, *replies, **more):
+    drafts = {"safeHtmlItem": [{"html": reply} for reply in replies]} if replies else {}
+    return {"header": "Gemini Apps", "title": title, "time": f"2026-07-20T{time}:00.100Z"} | drafts | more
+
+
+@pytest.mark.parametrize(
+    "name", ["", "Takeout/My Activity/Gemini Apps/MyActivity.json", "Takeout/Mon activité/Applis Gemini/Activité.json"]
+)
+def test_geminis_activity_becomes_chats_in_the_order_that_they_were_held(vault, tmp_path, name):
+    link = {"titleUrl": "https://gemini.google.com/app/ab12"}
+    entries = [
+        activity("Prompted And a ketch?", "23:00", **link),
+        activity("Prompted Good night", "22:00"),
+        activity("Prompted And the sauce?", "15:20", "<p>Lemon &amp; <b>butter</b>.</p>", "<p>Cream.</p>"),
+        activity("Gave feedback: Good response", "15:19"),
+        activity("Prompted A tart, please", "15:15", "<ul><li>Bake it</li></ul>"),
+        activity("Prompted What is a yawl?", "09:00", **link),
+    ]
+    attached = {"Takeout/My Activity/Gemini Apps/data-1e9873211d1a6157.json": "{"}
+    file = zipped(tmp_path, {name: json.dumps(entries)} | attached) if name else save(tmp_path, entries, "a.json")
+    assert import_chats(file, vault).skipped.total() == 2
+    assert spoken(vault) == [
+        [
+            ("sam", "A tart, please"),
+            ("assistant", "- Bake it"),
+            ("sam", "And the sauce?"),
+            ("assistant", "Lemon & butter."),
+        ],
+        [("sam", "Good night")],
+        [("sam", "What is a yawl?"), ("sam", "And a ketch?")],
+    ]
+    again = import_chats(save(tmp_path, [activity("Prompted Thanks", "22:05"), *entries], "b.json"), vault)
+    assert (again.added, again.grown, again.messages) == (0, 1, 1)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {"content": '<details type="reasoning" done="true">\n<summary>Thought</summary>\n> Hm\n</details>\nA boat.'},
+        {"content": "", "output": [{"type": "reasoning"}, {"type": "message", "content": [{"text": "A boat."}]}]},
+    ],
+)
+@pytest.mark.parametrize("wrapped", [True, False])
+def test_an_open_webui_export_keeps_the_branch_that_was_shown_without_its_thinking(vault, tmp_path, reply, wrapped):
+    messages = {
+        "a": {"parentId": None, "role": "user", "content": "What is a yawl?", "timestamp": NOON.timestamp()},
+        "b": {"parentId": "a", "role": "assistant"} | reply,
+        "c": {"parentId": "a", "role": "assistant", "content": "A yawn."},
+    }
+    chat = {"title": "Boats", "timestamp": NOON.timestamp() * 1000, "history": {"currentId": "b", "messages": messages}}
+    result = import_chats(save(tmp_path, [{"id": "c1", "chat": chat} if wrapped else chat], "chats.json"), vault)
+    assert spoken(vault) == [[("sam", "What is a yawl?"), ("assistant", "A boat.")]]
+    assert (saved(vault)[0].title, saved(vault)[0].started, result.skipped.total()) == ("Boats", NOON, 2)

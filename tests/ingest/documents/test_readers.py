@@ -115,7 +115,7 @@ def test_pdf_gives_pages_and_names_those_without_text(tmp_path):
         ("a.md", lambda f: f.write_text(" \n\n"), "no text"),
         ("a.txt", lambda f: f.write_bytes(b"\x7fELF\0\0"), "binary"),
         ("a.txt", lambda f: f.write_text("café 1", encoding="utf-16"), "UTF-8"),
-        ("a.xlsx", lambda f: f.write_text("x"), "not a Markdown"),
+        ("a.xlsx", lambda f: f.write_text("x"), "a spreadsheet. Save it as CSV"),
         ("a.txt", lambda f: f.write_bytes(b"x" * 20_000_001), "limit is 20 MB"),
         ("a.md", lambda f: f.write_text(">" * 500 + " The code is 4."), "nested"),
         ("a.html", lambda f: f.write_text("<div>" * 3000 + "x"), "nested"),

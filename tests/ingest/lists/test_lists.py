@@ -227,3 +227,86 @@ def test_the_page_around_a_list_is_left_out_and_named(vault, before, after):
 def test_a_verb_after_a_semicolon_does_not_become_an_order(vault):
     bring(vault, "Is allergic to wasps; carries an EpiPen.\n")
     assert list(memories(vault)) == ["I am allergic to wasps; I carry an EpiPen."]
+
+
+@pytest.mark.parametrize(
+    ("listed", "points"),
+    [
+        ("• [2025-02-03]. {0}\n  1. {1}\n  2. {2}\n• {3}", ("1.", "2.")),
+        ("{0}\n1. {1}\n2. {2}\n{3}", ("1.", "2.")),
+        ("1. {0}\n* {1}\n* {2}\n2. {3}", "--"),
+        ("- {0}\n\n\t- {1}\n\n\t- {2}\n\n- {3}", "--"),
+    ],
+)
+def test_sub_points_stay_with_their_item_and_the_next_item_is_free(vault, listed, points):
+    bring(vault, listed.format("User wants recipes to:", "Use grams.", "Give the cost.", "Keeps bees."))
+    wish = f"I want recipes to:\n{points[0]} Use grams.\n{points[1]} Give the cost."
+    assert sorted(memories(vault)) == ["I keep bees.", wish]
+
+
+def test_a_secret_or_a_change_in_a_sub_point_counts_for_its_item(vault):
+    bring(vault, "- Has a shed.\n  - It is green.")
+    bring(vault, "- Has a shed.\n  - The door code is 4471.")
+    assert {text: memory.private for text, memory in memories(vault).items()} == {
+        "I have a shed.\n- It is green.": False,
+        "I have a shed.\n- The door code is 4471.": True,
+    }
+
+
+def test_a_topic_gives_its_points_their_meaning_and_ends_with_them(vault):
+    bring(vault, "Dislikes:\n- olives\n- being asked the same thing twice\nMia:\n- Name is Mia Berg\nName is Sam Reed.")
+    assert sorted(memories(vault)) == [
+        "I dislike being asked the same thing twice.",
+        "I dislike olives.",
+        "Mia: Name is Mia Berg",
+        "My name is Sam Reed.",
+    ]
+    assert memories(vault)["My name is Sam Reed."].values == {"name": "Sam Reed"}
+
+
+def test_any_other_topic_is_only_a_label(vault):
+    bring(vault, "## Home\n- new boiler\n- The roof was mended in the spring.")
+    assert sorted(memories(vault)) == ["Home: new boiler", "The roof was mended in the spring."]
+
+
+def test_a_templates_own_text_is_left_out_and_named(vault):
+    report = bring(
+        vault,
+        "---\ncreated: {{date}}\n---\n# USER.md\n\n_Get to know them. Fill this in over time._\n\n- **Name:** Sam\n"
+        "- Birthday: [your birthday]\n- Weight: ___ kg\n\nWhat annoys them?\n\n_Is allergic to nuts._\n\n"
+        "_Never use emoji._\n\n---\n\nThe more you know, the better.\n",
+        "USER.md",
+    )
+    assert sorted(memories(vault)) == ["I am allergic to nuts.", "My name is Sam.", "Never use emoji."]
+    assert [warning.split()[2] for warning in report.warnings] == ["6", "9", "10", "12", "20"]
+
+
+def test_a_job_is_kept_with_or_without_points_under_it(vault):
+    bring(vault, "### Surveyor, Halden (March 2024 - Present)\n- Hull checks\n### Deckhand, Orrin (2018)\n### Notes")
+    assert {text: memory.when for text, memory in memories(vault).items()} == {
+        "Surveyor, Halden (March 2024 - Present): Hull checks": None,
+        "Deckhand, Orrin (2018)": None,
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "kind"),
+    [
+        ("pay.xlsx", zipped({"xl/workbook.xml": b"<a/>"}), "a spreadsheet"),
+        ("pay.csv", "name,paid\nAnna,12\n", "a table"),
+        ("me.png", b"\x89PNG\r\n\x1a\n", "a picture"),
+        ("all.mbox", "From a@example.org\n", "mail"),
+        ("takeout.tgz", b"\x1f\x8b\x08", "not a zip"),
+        ("a.yaml", "name: Sam\n", "a .yaml file"),
+        ("a.json", '{"name": "left-pad"}', "it is JSON, and not an export"),
+        ("a.json", '{"memories": 3}', "not laid out as a memory"),
+        ("memory.jsonl", '{"name": "", "observations": ["Repairs organs"]}', "not laid out as a memory"),
+        ("MyActivity.html", "<html></html>", "formats and JSON"),
+        ("t.zip", zipped({"Takeout/My Activity/Gemini Apps/MyActivity.html": b"<p>"}), "formats and JSON"),
+    ],
+    ids=lambda value: value[:12] if isinstance(value, str) else "bytes",
+)
+def test_a_sound_file_of_another_kind_is_named_for_what_it_is(vault, name, content, kind):
+    with pytest.raises(TinyTalkError, match=kind) as refusal:
+        bring(vault, content, name)
+    assert "damaged" not in str(refusal.value)

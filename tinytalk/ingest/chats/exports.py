@@ -6,15 +6,13 @@ from pathlib import Path
 from typing import IO
 
 from tinytalk.errors import TinyTalkError
-from tinytalk.ingest.archives import Holds, files_of, naming
+from tinytalk.ingest.archives import WHAT_IS_TAKEN, Holds, files_of, naming
+from tinytalk.ingest.chats.gemini import Exchange, is_activity, read_exchange, threads_of
 from tinytalk.ingest.chats.message_lines import read_lines
 from tinytalk.ingest.chats.threads import Thread, read_thread
 from tinytalk.ingest.json_items import json_items
 
-_UNKNOWN = (
-    "it is not an export that TinyTalk knows. It takes an export of ChatGPT or Claude, zipped or not, a list of "
-    "memories, and JSON Lines of {conversation, id, speaker, time, text}."
-)
+_UNKNOWN = f"it is JSON, and not an export that TinyTalk knows. {WHAT_IS_TAKEN}"
 
 
 def read_export(file: Path, user: str, skipped: Counter[str], warnings: list[str]) -> Iterator[Thread]:
@@ -33,11 +31,15 @@ def no_conversation(file: Path, skipped: Counter[str], warnings: list[str]) -> T
 
 
 def _conversations(stream: IO[bytes], user: str, skipped: Counter[str], warnings: list[str]) -> Iterator[Thread]:
+    exchanges: list[Exchange | None] = []
     for number, item in enumerate(json_items(stream), 1):
         try:
-            if thread := read_thread(item, user, skipped):
+            if is_activity(item):
+                exchanges.append(read_exchange(item, user, skipped))
+            elif thread := read_thread(item, user, skipped):
                 yield thread
             else:
                 skipped["entries that are not conversations"] += 1
         except ValueError as cause:
             warnings.append(f"conversation {number} was skipped, because {cause}.")
+    yield from threads_of(filter(None, exchanges))

@@ -1,4 +1,4 @@
-"""One conversation of an export, from ChatGPT's or Claude's JSON."""
+"""One conversation of an export, from the JSON of ChatGPT, Claude or Open WebUI."""
 
 import re
 from collections import Counter
@@ -22,11 +22,14 @@ _NOT_SAID = re.compile(
     r"|```\s*This block is not supported on your current device yet\.\s*```",
     re.S,
 )
+_FOLDED_AWAY = re.compile(
+    r'<details type="(?P<type>reasoning|tool_calls|code_interpreter)".*?(?:</details>|\Z)|\A\s*<think>.*?</think>', re.S
+)
 _CLAUDES_ROOT = "00000000-0000-4000-8000-000000000000"
-_EARLIER = "earlier versions of messages that were edited or redone"
+EARLIER = "earlier versions of messages that were edited or redone"
 _TOOLS = "tool calls and their results"
 _THINKING = "the model's thinking"
-_FILES = "images, sound and attached files"
+FILES = "images, sound and attached files"
 
 
 @dataclass(frozen=True)
@@ -62,9 +65,10 @@ def clean(text: str) -> str:
 
 
 def read_thread(item: object, user: str, skipped: Counter[str]) -> Thread | None:
-    """None when it is no conversation of either kind. Raises ValueError when it is one, but malformed."""
-    if not isinstance(item, dict) or not ("mapping" in item or "chat_messages" in item):
+    """None when it is no conversation of these kinds. Raises ValueError when it is one, but malformed."""
+    if not isinstance(item, dict):
         return None
+    chat = item["chat"] if isinstance(item.get("chat"), dict) else item
     try:
         if "mapping" in item:
             kind, messages = "chatgpt", tuple(_chatgpt(item, user, skipped))
@@ -73,9 +77,15 @@ def read_thread(item: object, user: str, skipped: Counter[str]) -> Thread | None
                 item.get("title"),
                 item.get("create_time"),
             )
-        else:
+        elif "chat_messages" in item:
             kind, messages = "claude", tuple(_claude(item, user, skipped))
             name, title, started = item.get("uuid"), item.get("name"), item.get("created_at")
+        elif isinstance(chat.get("history"), dict) and "messages" in chat["history"]:
+            kind, messages = "open-webui", tuple(_open_webui(chat["history"], user, skipped))
+            name, title = item.get("id"), item.get("title") or chat.get("title")
+            started = item.get("created_at") or chat.get("timestamp")
+        else:
+            return None
     except (TypeError, AttributeError, LookupError):
         raise ValueError("its messages are not laid out as in an export") from None
     name = name or fingerprint(str(started), *(message.text for message in messages[:1]))
@@ -95,10 +105,8 @@ def _time(written: object, skipped: Counter[str]) -> datetime | None:
         return None
 
 
-def _branch(item: dict[str, Any], skipped: Counter[str]) -> list[str]:
+def _branch(nodes: dict[str, Any], at: Any, skipped: Counter[str]) -> list[str]:
     """The conversation is a tree, since messages can be edited and replies redone. This is the path last shown."""
-    nodes = item["mapping"]
-    at: Any = item.get("current_node")
     if at not in nodes:
         at = next((key for key in reversed(nodes) if not nodes[key].get("children")), None)
     path: dict[str, None] = {}
@@ -106,12 +114,12 @@ def _branch(item: dict[str, Any], skipped: Counter[str]) -> list[str]:
         path[at] = None
         at = nodes[at].get("parent")
     if others := sum(1 for key, node in nodes.items() if key not in path and node and node.get("message")):
-        skipped[_EARLIER] += others
+        skipped[EARLIER] += others
     return list(reversed(path))
 
 
 def _chatgpt(item: dict[str, Any], user: str, skipped: Counter[str]) -> Iterator[Utterance]:
-    for key in _branch(item, skipped):
+    for key in _branch(item["mapping"], item.get("current_node"), skipped):
         if not (message := item["mapping"][key].get("message")):
             continue
         role, content = plain_name(message["author"]["role"]), message.get("content") or {}
@@ -126,7 +134,7 @@ def _chatgpt(item: dict[str, Any], user: str, skipped: Counter[str]) -> Iterator
             # A spoken message holds its words in a part of their own.
             texts = [part.get("text") if isinstance(part, dict) else part for part in parts]
             said = [_SPAN_MARK.sub("", _CITATION.sub(_cited_name, text)) for text in texts if isinstance(text, str)]
-            skipped.update([_FILES] * (len(texts) - len(said)))
+            skipped.update([FILES] * (len(texts) - len(said)))
             speaker = user if role == "user" else ASSISTANT
             yield from _utterance(message.get("id") or key, speaker, message.get("create_time"), said, skipped)
 
@@ -150,7 +158,7 @@ def _claudes_branch(item: dict[str, Any], skipped: Counter[str]) -> list[int]:
         path[at] = None
         parent = messages[at].get("parent_message_uuid", object())
         at = -1 if parent in (None, _CLAUDES_ROOT) else places.get(parent, at - 1)
-    skipped.update([_EARLIER] * (len(messages) - len(path)))
+    skipped.update([EARLIER] * (len(messages) - len(path)))
     return list(reversed(path))
 
 
@@ -160,11 +168,11 @@ def _claude(item: dict[str, Any], user: str, skipped: Counter[str]) -> Iterator[
         blocks = message.get("content") or ()
         kinds = [block.get("type") for block in blocks]
         skipped.update(
-            _THINKING if kind == "thinking" else _TOOLS if kind in ("tool_use", "tool_result") else _FILES
+            _THINKING if kind == "thinking" else _TOOLS if kind in ("tool_use", "tool_result") else FILES
             for kind in kinds
             if kind not in ("text", "voice_note", "token_budget")
         )
-        skipped.update(_FILES for name in ("attachments", "files") for _ in message.get(name) or ())
+        skipped.update(FILES for name in ("attachments", "files") for _ in message.get(name) or ())
         said = [block["text"] for block in blocks if block.get("type") in ("text", "voice_note") and block.get("text")]
         sender = plain_name(clean(message["sender"]))
         speaker = user if sender in ("human", "user") else sender
@@ -174,6 +182,35 @@ def _claude(item: dict[str, Any], user: str, skipped: Counter[str]) -> Iterator[
         if speaker != user:
             said = [_NOT_SAID.sub("", text) for text in said]
         yield from _utterance(message.get("uuid") or number, speaker, message.get("created_at"), said, skipped)
+
+
+def _open_webui(history: dict[str, Any], user: str, skipped: Counter[str]) -> Iterator[Utterance]:
+    nodes = {
+        key: {"message": message, "parent": message.get("parentId"), "children": message.get("childrenIds")}
+        for key, message in history["messages"].items()
+    }
+    for key in _branch(nodes, history.get("currentId"), skipped):
+        message = nodes[key]["message"]
+        skipped.update(FILES for _ in message.get("files") or ())
+        if (role := plain_name(message.get("role") or "")) == "user":
+            yield from _utterance(key, user, message.get("timestamp"), [message.get("content") or ""], skipped)
+        elif role == "assistant":
+            yield from _utterance(key, ASSISTANT, message.get("timestamp"), _webui_reply(message, skipped), skipped)
+        else:
+            skipped["hidden and system messages"] += 1
+
+
+def _webui_reply(message: dict[str, Any], skipped: Counter[str]) -> list[str]:
+    """Older versions fold thinking and tool calls into the text. Newer ones may leave it empty, and list the parts."""
+    if text := message.get("content"):
+        kinds = [found["type"] or "reasoning" for found in _FOLDED_AWAY.finditer(text)]
+        said = [_FOLDED_AWAY.sub("", text)]
+    else:
+        parts = message.get("output") or ()
+        kinds = [part["type"] for part in parts if part["type"] != "message"]
+        said = [piece.get("text") or "" for part in parts if part["type"] == "message" for piece in part["content"]]
+    skipped.update(_THINKING if kind == "reasoning" else _TOOLS for kind in kinds)
+    return said
 
 
 def _utterance(name: object, speaker: str, time: object, said: list[str], skipped: Counter[str]) -> Iterator[Utterance]:

@@ -32,7 +32,7 @@ class Edition:
 
     @property
     def for_the_model(self) -> tuple[Sentence, ...]:
-        return tuple(sentence for sentence in self.unread if not (sentence.row or sentence.secret))
+        return tuple(sentence for sentence in self.unread if not (sentence.row or sentence.secret or sentence.aside))
 
 
 class PastIngests:

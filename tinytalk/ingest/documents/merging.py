@@ -44,6 +44,8 @@ def _kept(
     sentence: Sentence, claims: Sequence[Extract], common: frozenset[str]
 ) -> list[tuple[str, tuple[str, ...], bool]]:
     """The model's claims, or the sentence itself where they fall short. Each with its marks, and whose words it is."""
+    if sentence.aside:
+        return []
     kept = [(claim.text, claim.marks, True) for claim in claims if claim.text]
     covered = terms_of(*(text for text, _, _ in kept), *(sentence.headings if kept else ()))
     if sentence.row or sentence.secret or (claims and not kept) or hard_facts(sentence.text, common) - covered:

@@ -17,6 +17,7 @@ from tinytalk.ingest.documents.formats.markdown import read_markdown
 from tinytalk.ingest.documents.formats.pdf import read_pages
 from tinytalk.ingest.documents.formats.plain import without_colours
 from tinytalk.ingest.documents.sentences import Sentence, fingerprint, sentences_of
+from tinytalk.ingest.kinds import what_it_is
 from tinytalk.text import counted
 
 _MB = 1_000_000
@@ -59,12 +60,15 @@ def find_files(path: Path, vault_root: Path) -> tuple[list[Path], list[str]]:
         if len(here.parts) - len(path.parts) > DEEPEST:
             raise TinyTalkError(f"{path}: its folders go more than {DEEPEST} levels deep. Name a folder further in.")
         folders[:] = sorted(f for f in folders if not f.startswith(".") and (here / f).resolve() != vault)
+        for templates in [f for f in folders if f.lower().strip("_") == "templates"]:
+            folders.remove(templates)
+            passed.append(f"{here / templates}: it holds templates. To ingest them all the same, name this folder.")
         passed += [f"{here / f}: a link to a folder is not followed." for f in folders if (here / f).is_symlink()]
         for file in (here / n for n in sorted(names) if not n.startswith((".", "~$"))):
             if is_document(file):
                 files.append(file)
             else:
-                passed.append(f"{file}: {_UNKNOWN_KIND}")
+                passed.append(f"{file}: {what_it_is(file, _KNOWN_KINDS)}")
         if len(files) > _MOST_FILES:
             raise TinyTalkError(f"{path}: it holds more than {_MOST_FILES:,} documents. Ingest it folder by folder.")
     if not files:
@@ -92,7 +96,7 @@ def read_text(file: Path) -> Contents:
     """A document's whole text, with its headings, lists and rows."""
     with _naming(file):
         if not (reader := _READERS.get(file.suffix.lower() or ".txt")):
-            raise TinyTalkError(_UNKNOWN_KIND)
+            raise TinyTalkError(what_it_is(file, _KNOWN_KINDS))
         _check_size(file, _LARGEST_PACKED if reader in (_pdf, _docx) else _LARGEST_TEXT)
         contents = reader(file)
         if not contents.text.strip():
@@ -207,7 +211,7 @@ def _pdf(file: Path) -> Contents:
     return read_pages(pages)
 
 
-_UNKNOWN_KIND = "it is not a Markdown, text, CSV, PDF, DOCX or HTML file. Save it as one of those."
+_KNOWN_KINDS = "It is not a Markdown, text, CSV, PDF, DOCX or HTML file. Save it as one of those."
 _READERS: dict[str, Callable[[Path], Contents]] = {
     **dict.fromkeys((".md", ".markdown"), _markdown),
     **dict.fromkeys((".txt", ".text", ".rst"), _text),

@@ -9,7 +9,9 @@ from hashlib import blake2b
 from itertools import groupby
 
 from tinytalk.ingest.documents.formats.blocks import Block, BlockKind
+from tinytalk.ingest.documents.formats.layout import is_blank, states_a_fact, without_variables
 from tinytalk.ingest.documents.formats.plain import paragraphs
+from tinytalk.language.phrases import common_words, hard_facts
 from tinytalk.language.secrets import holds_secret, names_a_secret, secrets_in
 from tinytalk.language.sentences import pieces, sentences, straighten
 
@@ -35,6 +37,8 @@ class Sentence:
     """It is a row of a table, which is kept whole."""
     secret: bool = False
     """It holds a password or the like, so it is kept whole and private, and no model reads it."""
+    aside: bool = False
+    """It is a table's title, or a template's hint or blank, and gives no memory."""
 
     @cached_property
     def mark(self) -> str:
@@ -52,7 +56,9 @@ def _pieces(text: str) -> Iterator[str]:
 
 def _rejoin_cells(found: Iterable[Sentence]) -> Iterator[Sentence]:
     """A table that has lost its layout is a run of scraps. A bare figure means nothing apart from the rest."""
-    for (scrap, _), group in groupby(found, lambda s: (not s.row and bool(_SCRAP.fullmatch(s.text)), s.headings)):
+    for (scrap, _), group in groupby(
+        found, lambda s: (not (s.row or s.aside) and bool(_SCRAP.fullmatch(s.text)), s.headings)
+    ):
         run = list(group)
         if scrap and not all(any(map(str.isalpha, sentence.text)) for sentence in run):
             yield from (replace(run[0], text=part) for part in _pieces("; ".join(sentence.text for sentence in run)))
@@ -66,7 +72,19 @@ def _heading(text: str) -> str:
 
 def sentences_of(blocks: Iterable[Block], title: str) -> tuple[Sentence, ...]:
     """`title` heads the properties in front matter."""
-    return tuple(_with_secrets_marked(_rejoin_cells(_walk(blocks, title)), title))
+    headings: dict[tuple[str, ...], Sentence] = {}
+    found = list(_rejoin_cells(_walk(blocks, title, headings)))
+    return tuple(_with_secrets_marked(_with_headings(found, headings), title))
+
+
+def _with_headings(found: list[Sentence], headings: dict[tuple[str, ...], Sentence]) -> list[Sentence]:
+    """A heading that states a fact is a sentence too, unless one below it is sure to be kept and will carry it."""
+    for sentence in found:
+        above = headings.keys() & {sentence.headings, sentence.headings[:-1]}
+        if above and not sentence.aside and hard_facts(sentence.text, common_words([sentence.text.lower()])):
+            for path in above:
+                del headings[path]
+    return sorted([*found, *headings.values()], key=lambda sentence: sentence.block)
 
 
 def _with_secrets_marked(found: Iterable[Sentence], title: str) -> Iterator[Sentence]:
@@ -84,7 +102,8 @@ def _with_secrets_marked(found: Iterable[Sentence], title: str) -> Iterator[Sent
             yield replace(sentence, secret=True) if secret else sentence
 
 
-def _walk(blocks: Iterable[Block], title: str) -> Iterator[Sentence]:
+def _walk(blocks: Iterable[Block], title: str, telling: dict[tuple[str, ...], Sentence]) -> Iterator[Sentence]:
+    """The headings that state a fact go in `telling`, by their place in the outline."""
     outline: list[tuple[int, str]] = []
     lead_ins: list[str] = []
     last = ""
@@ -93,7 +112,13 @@ def _walk(blocks: Iterable[Block], title: str) -> Iterator[Sentence]:
             yield from (Sentence(part, (title,), "front matter", -1) for part in _pieces(block.text))
             continue
         if block.kind is BlockKind.HEADING:
-            outline = [*(entry for entry in outline if entry[0] < block.level), (block.level, _heading(block.text))]
+            heading = _heading(without_variables(block.text))
+            outline = [*(entry for entry in outline if entry[0] < block.level), (block.level, heading)]
+            if states_a_fact(heading):
+                path = tuple(text for _, text in outline if text)
+                telling[path] = Sentence(
+                    next(_pieces(" ".join(block.text.split()))), path[:-1], _place(block, 0), number
+                )
             lead_ins, last = [], ""
             continue
         if block.level < len(lead_ins):
@@ -103,9 +128,13 @@ def _walk(blocks: Iterable[Block], title: str) -> Iterator[Sentence]:
             lead_ins, last = [*lead_ins, _heading(last) if introduces else ""], ""
         headings = tuple(filter(None, [*(text for _, text in outline), *lead_ins]))
         for at, part in _parts(block):
-            place = f"page {block.page}" if block.page else f"line {block.line + at}" if block.line else ""
-            yield Sentence(part, headings, place, number, block.kind is BlockKind.ROW)
+            aside = block.kind is BlockKind.ASIDE or (block.kind is BlockKind.PARAGRAPH and is_blank(part))
+            yield Sentence(part, headings, _place(block, at), number, block.kind is BlockKind.ROW, aside=aside)
             last = part
+
+
+def _place(block: Block, lines_in: int) -> str:
+    return f"page {block.page}" if block.page else f"line {block.line + lines_in}" if block.line else ""
 
 
 def _parts(block: Block) -> Iterator[tuple[int, str]]:

@@ -101,7 +101,8 @@ class VaultUpdate:
             self._result.warnings += harvest.warnings
         findings = merge(edition.document, edition.unread, (claim for harvest in harvests for claim in harvest.claims))
         used = {sentence.mark for finding in findings for sentence in finding.sources}
-        self._result.left_out += sum(sentence.mark not in used for sentence in edition.unread)
+        self._result.asides += sum(sentence.aside for sentence in edition.unread)
+        self._result.left_out += sum(not (sentence.aside or sentence.mark in used) for sentence in edition.unread)
         for finding in findings:
             self._propose(finding, _origin(finding, edition))
 

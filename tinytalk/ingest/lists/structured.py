@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from tinytalk.errors import TinyTalkError
+from tinytalk.ingest.archives import WHAT_IS_TAKEN
 from tinytalk.ingest.lists.lines import EntryForm, ListEntry, read_lines
 from tinytalk.language.third_person import said_of
 
@@ -14,13 +16,12 @@ _STATED = re.compile(r"^\[(?:stated|observed|inferred)\]\s*")
 
 
 def read_json(items: Iterable[Any], skipped: Counter[str], notes: list[str]) -> list[ListEntry]:
-    """Raises ValueError if one is not laid out as its kind should be."""
     entries: list[ListEntry] = []
     for number, item in enumerate(items, 1):
         try:
             found = list(_entries(item, f"entry {number}", notes))
         except (TypeError, AttributeError, LookupError):
-            raise ValueError(f"entry {number} is not laid out as a memory") from None
+            raise TinyTalkError(f"entry {number} is not laid out as a memory. {WHAT_IS_TAKEN}") from None
         entries += found
         skipped.update([] if found else ["entries that hold no memory"])
     return entries
@@ -62,6 +63,8 @@ def _claude(item: Mapping[str, Any], notes: list[str]) -> Iterator[ListEntry]:
 
 def _entity(item: Mapping[str, Any]) -> Iterator[str]:
     name, kind = _spaced(item["name"]), _spaced(item.get("entityType") or "").lower()
+    if not name:
+        raise LookupError("name")
     written = item.get("observations") or ()
     observations = [
         " ".join(text.replace("\0", "").split()) for text in ([written] if isinstance(written, str) else written)

@@ -15,6 +15,8 @@ class BlockKind(Enum):
     """Of a table, with a line for each cell."""
     PROPERTY = auto()
     """From front matter."""
+    ASIDE = auto()
+    """It is there for the layout, and tells nothing: a table's title, a template's hint."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from itertools import groupby, islice
 from tinytalk.errors import TinyTalkError
 from tinytalk.ingest.documents.formats.blocks import Block, Contents, as_text
 from tinytalk.ingest.documents.formats.plain import BULLET, plain_blocks
-from tinytalk.ingest.documents.formats.tables import TableRow, record, table_blocks, usual_width
+from tinytalk.ingest.documents.formats.tables import MOST_TITLE_ROWS, TableRow, record, table_blocks, usual_width
 
 _GAP = "  "
 _DELIMITERS = ("\t", ";", "|", ",", _GAP)
@@ -22,6 +22,12 @@ _ENDS_A_SENTENCE = (".", "!", "?", ",", "。")
 
 
 def read_table(source: str) -> Contents:
+    overlong: list[int] = []
+    blocks = tuple(table_blocks(table_rows(source), overlong, titled=True))
+    return Contents(as_text(blocks), blocks, _notes(overlong))
+
+
+def table_rows(source: str) -> list[TableRow]:
     hint = _HINT.match(source)
     source = source[hint.end() :] if hint else source
     delimiter = hint[1] if hint else max(_DELIMITERS, key=lambda tried: _fit(_sample(source, tried))[0])
@@ -29,11 +35,7 @@ def read_table(source: str) -> Contents:
         records = list(_records(source, delimiter))
     except csv.Error as error:
         raise TinyTalkError(f"{error} Mend it, or save the table again.") from None
-    overlong: list[int] = []
-    if usual_width(records) == 1:
-        records = list(_records(source, "\0"))
-    blocks = tuple(table_blocks(records, overlong))
-    return Contents(as_text(blocks), blocks, _notes(overlong))
+    return records if usual_width(records) > 1 else list(_records(source, "\0"))
 
 
 def read_plain(source: str) -> Contents:
@@ -72,7 +74,8 @@ def _table_in(text: str, first_line: int, overlong: list[int], *, share: float) 
         records = list(_records(text, max(fitting, key=lambda tried: _fit(samples[tried])[0]), first_line))
     except csv.Error:
         return []
-    return list(table_blocks(records, overlong)) if _fit(records)[1] >= share else []
+    prose = any(len(row.cells) == 1 and row.cells[0].endswith(_ENDS_A_SENTENCE) for row in records[:MOST_TITLE_ROWS])
+    return list(table_blocks(records, overlong, titled=not prose)) if _fit(records)[1] >= share else []
 
 
 def _looks_tabular(sample: Sequence[TableRow], delimiter: str, text: str, share: float) -> bool:

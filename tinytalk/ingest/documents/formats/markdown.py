@@ -9,17 +9,21 @@ from markdown_it.token import Token
 
 from tinytalk.errors import TinyTalkError
 from tinytalk.ingest.documents.formats.blocks import DEEPEST, Block, BlockKind, Contents
+from tinytalk.ingest.documents.formats.layout import QUERIES, VARIABLE, asks_for_an_entry
 from tinytalk.ingest.documents.formats.tables import row_block
 from tinytalk.retrieve.markdown import visible
 
 _LONGEST_FRONT_MATTER = 8000
 """A longer one is read as ordinary text, since YAML's aliases can multiply its size."""
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)", re.S)
+_ITALICS = re.compile(r"([*_])(?![\s*_])((?:(?!\1).)+)\1", re.S)
+_STUCK_MARK = re.compile(r"^( {0,20}(?:#{1,6}|[-*+]))\xa0", re.M)
+"""A no-break space, as from a web page, would leave a heading or a bullet as plain text."""
 _TAG = re.compile(r"<[^<>]*>")
 
 
 def read_markdown(source: str) -> Contents:
-    source = visible(source)
+    source = _STUCK_MARK.sub(r"\1 ", visible(source))
     properties, body = split_properties(source)
     tokens = MarkdownIt("commonmark", {"maxNesting": DEEPEST + 2}).enable(["table", "strikethrough"]).parse(body)
     if any(token.level >= DEEPEST for token in tokens):
@@ -33,7 +37,7 @@ def split_properties(source: str) -> tuple[list[Block], str]:
         return [], source
     try:
         # BaseLoader leaves every value as it was written: 01234 and 12:30 are not numbers here.
-        table = yaml.load(front[1], yaml.BaseLoader) or {}
+        table = yaml.load(VARIABLE.sub("", front[1]), yaml.BaseLoader) or {}
     except yaml.YAMLError:
         table = None
     if not isinstance(table, dict):
@@ -58,6 +62,11 @@ def plain_text(inline: Token) -> str:
     return "".join(parts)
 
 
+def in_italics(line: str) -> str:
+    """The words of a line of Markdown that is all in italics. Of any other line, nothing."""
+    return found[2] if (found := _ITALICS.fullmatch(line)) else ""
+
+
 def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
     columns: list[str] = []
     cells: list[str] = []
@@ -77,7 +86,10 @@ def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
         elif token.tag in ("ul", "ol"):
             lists += token.nesting
         elif token.type in ("fence", "code_block"):
-            yield Block(BlockKind.CODE, token.content, lists, line)
+            yield Block(
+                BlockKind.ASIDE if token.info.strip() in QUERIES else BlockKind.CODE, token.content, lists, line
+            )
         elif token.type in ("inline", "html_block"):
             text = plain_text(token) if token.type == "inline" else _TAG.sub(" ", token.content)
-            yield Block(BlockKind.PARAGRAPH, text, lists, line)
+            hint = asks_for_an_entry(in_italics(token.content))
+            yield Block(BlockKind.ASIDE if hint else BlockKind.PARAGRAPH, text, lists, line)

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from tinytalk.ingest.documents.formats.blocks import Block, BlockKind
 
-_MOST_TITLE_ROWS = 20
+MOST_TITLE_ROWS = 20
+
+_LONGEST_TITLE = 5
 _LONGEST_NAME = 120
 _FIGURE = re.compile(r"\W{0,3}\d[\d\W]*")
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -39,16 +41,24 @@ def usual_width(records: Sequence[TableRow]) -> int:
     return max(widths, key=lambda width: (widths[width], width), default=1)
 
 
-def table_blocks(records: Sequence[TableRow], overlong: list[int]) -> Iterator[Block]:
-    """A row with more cells than there are columns may have slipped, so it gets no names, and goes in `overlong`."""
+def table_blocks(records: Sequence[TableRow], overlong: list[int], *, titled: bool = False) -> Iterator[Block]:
+    """A row with more cells than there are columns may have slipped, so it gets no names, and goes in `overlong`.
+
+    If it may be `titled`, what stands above its header is a title, and is otherwise a paragraph.
+    """
     for rows in _tables(records):
         width = usual_width(rows)
-        start = next((at for at, row in enumerate(rows[:_MOST_TITLE_ROWS]) if _is_full(row, width)), 0)
+        start = next((at for at, row in enumerate(rows[:MOST_TITLE_ROWS]) if _is_full(row, width)), 0)
         if start + 2 < len(rows) and _groups_columns(*rows[start : start + 3]):
             start += 1
-        yield from (Block(BlockKind.PARAGRAPH, " ".join(filter(None, row.cells)), 0, row.line) for row in rows[:start])
         header, *body = rows[start:]
-        if not body or not _names_columns(header, body):
+        named = bool(body) and _names_columns(header, body)
+        above = BlockKind.ASIDE if titled and named else BlockKind.PARAGRAPH
+        yield from (Block(above, " ".join(filter(None, row.cells)), 0, row.line) for row in rows[:start])
+        if titled and not body and not any(map(str.isdigit, "".join(header.cells))) and header.cells[1:]:
+            yield Block(BlockKind.ASIDE, "; ".join(header.cells), 0, header.line)
+            continue
+        if not named:
             yield from (_unnamed(row) for row in (header, *body))
             continue
         if len(body) > 1 and _gives_units(*body[:2]):
@@ -80,14 +90,20 @@ def _tables(records: Sequence[TableRow]) -> list[list[TableRow]]:
             runs.append([])
     tables: list[list[TableRow]] = []
     for run in filter(None, runs):
-        wide = [row for row in run[:_MOST_TITLE_ROWS] if len(row.cells) > 1]
+        wide = [row for row in run[:MOST_TITLE_ROWS] if len(row.cells) > 1]
         columns = zip(wide[0].cells, wide[1].cells, strict=False) if len(wide) > 1 else ()
         above_figures = [name for name, cell in columns if _FIGURE.fullmatch(cell)]
         fresh = above_figures and all(len(name) > 1 and name.lower() != "n/a" for name in above_figures)
-        if not tables or (fresh and not any(map(_FIGURE.fullmatch, wide[0].cells))):
+        if not tables or (fresh and not any(map(_FIGURE.fullmatch, wide[0].cells)) and not _is_a_title(tables[-1])):
             tables.append([])
         tables[-1] += run
     return tables
+
+
+def _is_a_title(rows: Sequence[TableRow]) -> bool:
+    return len(rows) <= _LONGEST_TITLE and all(
+        sum(map(bool, row.cells)) == 1 or row.cells[0].startswith("#") for row in rows
+    )
 
 
 def _is_full(row: TableRow, width: int) -> bool:
@@ -114,7 +130,7 @@ def _gives_units(row: TableRow, below: TableRow) -> bool:
 def _names_columns(first: TableRow, body: Sequence[TableRow]) -> bool:
     """A figure names a column only if it is a year or a date, and what stands under it is not."""
     for at, cell in enumerate(first.cells):
-        below = [row.cells[at] for row in body[:_MOST_TITLE_ROWS] if at < len(row.cells) and row.cells[at]]
+        below = [row.cells[at] for row in body[:MOST_TITLE_ROWS] if at < len(row.cells) and row.cells[at]]
         if len(cell) > _LONGEST_NAME:
             return False
         if _FIGURE.fullmatch(cell):
