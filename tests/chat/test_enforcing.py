@@ -175,6 +175,12 @@ def test_a_wish_that_nothing_enforces_is_said_again_beside_the_message(home):
     assert "emoji" not in last
 
 
+def test_a_wish_about_the_ending_asks_for_a_reply_that_will_not_be_cut_off(home, small_model):
+    wish = "Finish every reply with a summary."
+    assert "at most 21 words" in ask(home, Trying(small_model, "So."), wish).prompt
+    assert "at most" not in ask(home, Trying(small_model, "So."), wish, max_reply=500).prompt
+
+
 def test_in_a_language_without_words_the_model_is_told_and_so_is_the_person(home, small_model):
     model = Trying(small_model, "Puoi preparare gli spaghetti con il pomodoro.")
     turn = ask(home, model, "I am allergic to peanuts.", "Suggeriscimi una ricetta per la cena con gli amici.")

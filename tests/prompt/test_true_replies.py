@@ -13,6 +13,7 @@ from tinytalk.prompt.rules import allergy_rules, asked_of_replies, plain_opening
 METRIC, IMPERIAL = "Use metric units.", "Use imperial units."
 NO_EMOJI, NO_DASHES, NO_BANGS = "No emoji.", "No em dashes.", "No exclamation marks."
 NO_BOLD, NO_TAGS, NO_SEMICOLONS = "No bold text.", "No hashtags.", "No semicolons."
+ISO = "Whenever you give me a date, use ISO format."
 SESAME, PENICILLIN = "I am allergic to sesame.", "I am allergic to penicillin."
 
 CHANGED = [
@@ -44,6 +45,8 @@ CHANGED = [
     (NO_BANGS, "**Well done!** Go on!", "**Well done.** Go on."),
     (NO_BOLD, "A **big** and ***bad*** wolf.", "A big and *bad* wolf."),
     ("Never use asterisks.", "* A **big** and *bad* wolf, 2 * 3, 2*3.", "- A big and bad wolf, 2 * 3, 2*3."),
+    (ISO, "It left on July 16, 1969, and on 4th of May 1970.", "It left on 1969-07-16, and on 1970-05-04."),
+    ("Write dates as DD/MM/YYYY.", "By March 2, 2027.", "By 02/03/2027."),
     (NO_TAGS, "Off we go. #hiking #hills", "Off we go."),
     (NO_SEMICOLONS, "It rains; we stay.", "It rains, we stay."),
 ]
@@ -86,6 +89,8 @@ UNCHANGED = [
             "Set `limit = 5 miles` there.",
         )
     ),
+    (ISO, "In May 1970, on July 4, from 3 to 5 May 1970, or 3-5 May 1970."),
+    ("Never write dates as MM/DD/YYYY.", "By March 2, 2027."),
     (IMPERIAL, "It took 5 m 20 s, for 3 m people."),
     (NO_EMOJI, "B♭, C♯, ✓, ✗, ★, ♞, ☐, →, ⌘ and ™."),
     (NO_DASHES, "Open Tuesday – Sunday, 9am—noon, 1914 — 1918."),

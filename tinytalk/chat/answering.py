@@ -105,7 +105,7 @@ def prepare(
     window = model.info.window
     reserve = reserve_for(window, scene.max_reply)
     rules = () if scene.schema else rules_for(verdicts, text, earlier, selection.subjects, selection.open_limits)
-    page = replace(page, instructions=scene.instructions, rules=rules, brief=scene.schema is not None)
+    page = replace(page, instructions=scene.instructions, rules=rules, brief=scene.schema is not None, reserve=reserve)
     if scene.wrapped:
         page = replace(page, message=scene.wrapped.around(text))
     if scene.attachments:

@@ -1,5 +1,6 @@
 """The page that the model is handed. Stable parts come first, so that its cache survives from turn to turn."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -26,6 +27,8 @@ HEADINGS = frozenset(
     {*_STANDING_HEADINGS.values(), _RULES_HEADING, _WISHES_HEADING, _MEMORIES_HEADING, _EXCERPTS_HEADING}
 )
 _MOST_REPEATED = 4
+_A_TIGHT_RESERVE, _TOKENS_A_WORD = 256, 3
+_OF_THE_ENDING = re.compile(r"\b(?:end|finish|close|sign off|last line)\b", re.I)
 _BY_STATUS = {
     Status.CONFLICT: "not settled: another note may disagree",
     Status.SUPERSEDED: "old, no longer true",
@@ -60,6 +63,8 @@ class Page:
     rules: tuple[Rule, ...] = ()
     brief: bool = False
     """The reply gets no thinking."""
+    reserve: int | None = None
+    """The most tokens that the reply may have."""
 
     def soul_text(self) -> str:
         rules = [_item(sentence) for sentence in self.soul.rules.values()]
@@ -127,7 +132,11 @@ class Page:
         """A small model overlooks a wish in the system message, and even one just before the message."""
         pinned = (verdict.memory for verdict in self.verdicts if verdict.sent and verdict.reason is Reason.PINNED)
         wishes = [_item(memory.text) for memory in pinned if is_only_told(memory)]
-        return "" if self.brief else _section(_WISHES_HEADING, wishes[:_MOST_REPEATED])
+        wishes = wishes[:_MOST_REPEATED]
+        if self.reserve and self.reserve <= _A_TIGHT_RESERVE and any(map(_OF_THE_ENDING.search, wishes)):
+            # A reply that is cut off has no ending.
+            wishes.insert(0, _item(f"Use at most {self.reserve // _TOKENS_A_WORD} words."))
+        return "" if self.brief else _section(_WISHES_HEADING, wishes)
 
     def _date(self) -> str:
         return f"(Today is {self.today:%A} {dates.day(self.today)}.)"

@@ -18,6 +18,7 @@ from tinytalk.language.instructions.occasion import RequestOccasion, read_occasi
 from tinytalk.language.instructions.things import is_known
 from tinytalk.language.instructions.translated import UNKNOWN_ALLERGEN
 from tinytalk.language.instructions.watches.claims import ClaimWatch, wider_than
+from tinytalk.language.instructions.watches.dates import DatesWatch
 from tinytalk.language.instructions.watches.length import LengthWatch
 from tinytalk.language.instructions.watches.marks import ClosingQuestionWatch, MarksWatch
 from tinytalk.language.instructions.watches.name import NameWatch
@@ -194,6 +195,8 @@ def _of_manner(memory: Memory, asked: Manner, occasion: RequestOccasion, message
         yield Rule(memory, f"never open with “{words}”", OpeningWatch(words))
     if manner.length:
         yield Rule(memory, str(manner.length), LengthWatch(manner.length), reminds=True)
+    if manner.dates:
+        yield Rule(memory, f"dates as {manner.dates}", DatesWatch(manner.dates, message))
     if manner.units:
         yield Rule(memory, f"use {_in_a_row(manner.units)}", UnitsWatch(manner.units, message))
 
@@ -284,6 +287,7 @@ def asked_of_replies(text: str, avoid: tuple[str, ...] | None = None, *, whole: 
     parts += [f"never say {_in_a_row([f'“{word}”' for word in manner.words], 'or')}"] * bool(manner.words)
     parts += [f"never open with “{words}”" for words in manner.openings]
     parts += [f"are {manner.length} long"] * bool(manner.length)
+    parts += [f"give dates as {manner.dates}"] * bool(manner.dates)
     parts += [f"use {_in_a_row(manner.units)}"] * bool(manner.units)
     caution = ", which is a help and no guarantee" * any(ban.allergy for ban in every)
     caution = ", which is a help and no medical advice" if any(ban.harmful for ban in every) else caution

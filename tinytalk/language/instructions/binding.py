@@ -199,6 +199,7 @@ def manner_for(manner: Manner, occasion: RequestOccasion) -> Manner:
         None if AMOUNT_OF_TEXT.search(text) or _AT_LENGTH.search(text) else manner.length,
         () if converting else tuple(unit for unit in manner.units if OPPOSITE[unit] not in named),
         manner.openings,
+        dates=manner.dates,
     )
 
 

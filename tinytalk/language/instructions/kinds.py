@@ -68,7 +68,7 @@ _MAY_BE_MANNER = re.compile(
     r"emo[jt]|smil|bullet|list|markdown|head|bold|asterisk|hash|dash|exclam|colon|apolog|sorry|question|prose|paragraph"
     r"|word|phrase|sentence|say|call|\"|“|celsius|centigrade|fahrenheit|metr|meter|imperial|mile|inch|gram|kilo"
     r"|ounce|°"
-    r"|km|kg|else|plain",
+    r"|km|kg|else|plain|date",
     re.I,
 )
 _CONDUCT = re.compile(
@@ -117,10 +117,10 @@ def is_instruction(text: str) -> bool:
 
 def is_about_every_reply(text: str) -> bool:
     """The rule "never use emoji" is; "never suggest recipes with cilantro" bears on some replies only."""
-    if len(text) <= _LONGEST and _MAY_BE_MANNER.search(text) and (manner := read_manner(text)):
-        return manner.task is None and not _is_on_a_topic(spell_out(text))
     if len(text) <= _LONGEST and _A_FORM_FOR_A_KIND_OF_REPLY.match(spell_out(text)):
         return True
+    if len(text) <= _LONGEST and _MAY_BE_MANNER.search(text) and (manner := read_manner(text)):
+        return manner.task is None and not _is_on_a_topic(spell_out(text))
     return any(_bears_on_all(order) for order in _orders(text)) or _wishes_a_style(text)
 
 

@@ -62,9 +62,11 @@ class Manner:
     """Words that a reply is not to start with."""
     task: str | None = None
     """Set when it is asked only of one kind of task: "no emoji in emails"."""
+    dates: str = ""
+    """Their form, such as "YYYY-MM-DD"."""
 
     def __bool__(self) -> bool:
-        return bool(self.marks or self.words or self.length or self.units or self.openings)
+        return bool(self.marks or self.words or self.length or self.units or self.openings or self.dates)
 
 
 # All patterns here but _QUOTED read the text as `spell_out` gives it.
@@ -161,6 +163,10 @@ UNITS_CALLED = {
     }.items()
 }
 _OWN_UNITS = re.compile(r"\b(?:think|prefer|use|want|like|need|hate|measure|weigh|cook|bake|work|understand|you)\b")
+_FORM_OF_DATES = re.compile(
+    r"\b(?:yyyy[-/.]mm[-/.]dd|(?:dd[-/.]mm|mm[-/.]dd)[-/.]yyyy|iso(?=[ -](?:8601|format|dates)))"
+)
+_WANTS_DATES = re.compile(r"^(?!(?:my|our|the|he|she|they|it)\b).*\bdates?\b")
 _BEFORE_UNIT = re.compile(
     r"(?:^|\b(?:in|into|to|use|using|prefer|want|like|only|me|understand|not|no|never|and|or|than|of|with) )"
     r"(?:degrees |the )?$"
@@ -186,7 +192,14 @@ def read_manner(text: str) -> Manner:
     words, openings = ([word for word in listed if re.search(r"\w", word)] for listed in (words, openings))
     if Mark.APOLOGIES in marks:
         words = [word for word in words if "sorry" not in word]
-    return Manner(_once(marks), _once(words), length, _once(units), _once(openings), task)
+    return Manner(_once(marks), _once(words), length, _once(units), _once(openings), task, _dates(spell_out(text)))
+
+
+def _dates(spelt: str) -> str:
+    form = _FORM_OF_DATES.search(spelt)
+    if not form or not _WANTS_DATES.search(spelt) or is_ruled_out(spelt, form):
+        return ""
+    return "YYYY-MM-DD" if form[0].startswith("iso") else form[0].upper()
 
 
 def _once(items: list[_Item]) -> tuple[_Item, ...]:
