@@ -190,5 +190,5 @@ def test_in_a_language_without_words_the_model_is_told_and_so_is_the_person(home
 
 def test_a_diet_told_in_english_reaches_a_request_in_spanish(home, small_model):
     model = Trying(small_model, "Haz unos tacos de carne picada.", "frijoles.")
-    turn = ask(home, model, "I am vegetarian.", "¿Qué puedo hacer para cenar esta noche?")
+    turn = ask(home, model, "I am vegetarian.", "Dame una receta fácil para la cena.")
     assert (turn.reply, turn.warnings) == ("Haz unos tacos de frijoles.", ())
