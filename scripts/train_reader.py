@@ -18,7 +18,7 @@ def main() -> None:
     parser.add_argument("--rate", type=float, default=1.6e-4)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--state", type=Path, help="keep the unrounded weights here, and go on from them if it exists")
+    parser.add_argument("--after", type=Path, help="go on from this reader, instead of from the hub's encoder")
     parser.add_argument("--text", type=Path, default=text.FOLDER)
     parser.add_argument("--to", type=Path, default=WEIGHTS)
     options = parser.parse_args()
@@ -38,12 +38,10 @@ def main() -> None:
     print(f"{len(messages)} messages and {len(pairs)} pairs, in {len(steps)} steps", flush=True)
 
     reader = network.Network(vocabulary.checkpoint)
-    if options.state and options.state.exists():
-        reader.load_state_dict(torch.load(options.state))
+    if options.after:
+        graph.read(reader, options.after)
         reader.freeze_the_lowest()
     network.fit(reader, steps, options.rate)
-    if options.state:
-        torch.save(reader.state_dict(), options.state)
     graph.write(reader, options.to)
 
 

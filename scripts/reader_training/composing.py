@@ -5,14 +5,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
-from reader_training.text import Message, Pair, Part, frames, tastes
+from reader_training.text import Message, Pair, Part, frames, states, tastes
 from tinytalk.language.learned.labels import Effect, Kind, Mark, Slot
 from tinytalk.language.vocabulary import KIN
 
-_TIMES_A_PASS = {"clauses": 0.3, "telling": 0.6, "harder": 1.2, "contrasts": 0.8}
+_TIMES_A_PASS = {
+    "clauses": 0.15,
+    "telling": 0.35,
+    "contrasts": 0.6,
+    "asking": 0.8,
+    "long": 1.2,
+    "rambling": 1.0,
+    "woven": 1.2,
+}
 """By source, so that the mix is nearer to real traffic than what was written is."""
 _OF_A_CONVERSATION = {Kind.FICTION, Kind.OPENS_A_SCENE, Kind.ENDS_A_SCENE, Kind.CORRECTION, Kind.DECISION}
 _A_PLAIN_STATEMENT = re.compile(r"(?:i|i'?m|we|my \w+ (?:is|has|lives|works)) [^.,\n]{6,50}[., ]*", re.I)
+_OPENS_A_SENTENCE = re.compile(r"(?:[iI]|[wW]e|My|Our|Every|Since|Last|The)\b")
+_BETWEEN_SENTENCES = re.compile(r"(?<=[a-z][.!?] )(?=[A-Z])")
 _HANDS_OVER_THEIR_OWN = re.compile(r"\b(?:my|mine|i|me)\b", re.I)
 
 
@@ -24,19 +34,25 @@ def one_pass(written: Sequence[Message], chance: Random) -> Iterator[Message]:
         if not (message.before or message.leans) and chance.random() < 0.25:
             other = chance.choice(full)
             message = message if Kind.OPENS_A_SCENE in other.kinds else replace(message, before=other.text)
-        yield _untidy(message, chance)
+        yield _untidy(_in_quotation_marks(_with_less_talk(message, chance), chance), chance)
     told = [m for m in free if m.parts[0].tells and all(p.tells or len(p.words) < 12 for p in m.parts)]
     yield from _in_other_voices(full, told, chance, len(full) // 35)
     yield from _in_scenes(full, free, told, chance, len(full) // 35)
-    yield from _in_one_breath(free, chance, len(full) // 35)
-    yield from _in_frames(free, chance, len(full) // 6)
+    yield from _with_another_paste(full, told, chance, len(full) // 60)
+    yield from _in_one_breath(free, chance, len(full) // 70)
+    yield from _amid_talk(free, chance, len(full) // 16)
+    yield from _in_frames(free, chance, len(full) // 10)
     yield from _after_a_long_paste(full, free, chance, len(full) // 300)
     yield from _as_memories(full, chance, len(full) // 10)
 
 
 def pairs_of_one_pass(written: Sequence[Pair], chance: Random) -> Iterator[Pair]:
     """Most memories that a statement is compared with have nothing to do with it."""
-    yield from written
+    yield from chance.sample(written, 2 * len(written) // 3)
+    for state in states():
+        for news, effect in (("ends", Effect.OUTDATES), ("stays", Effect.BOTH_TRUE)):
+            for later in state[news]:
+                yield from (Pair(earlier, later, effect) for earlier in chance.sample(state["was"], 2))
     for at in chance.choices(range(len(written)), k=len(written) // 12):
         other = written[(at + chance.randint(60, 200)) % len(written)]
         yield Pair(written[at].earlier, other.later, Effect.UNRELATED)
@@ -66,6 +82,49 @@ def tastes_amid_talk(written: Sequence[Message], chance: Random, count: int) -> 
             yield later
 
 
+def _with_less_talk(message: Message, chance: Random) -> Message:
+    """So that a long message is not learnt by heart. What stands next to another stretch may explain it, and stays."""
+
+    def shorter(part: Part) -> Part:
+        first, *rest = _BETWEEN_SENTENCES.split(part.marked)
+        kept = [first, *(each for each in rest[:-1] if chance.random() < 0.6), *rest[-1:]]
+        return replace(part, marked="".join(kept)) if part.kind is Kind.NOTHING else part
+
+    return replace(message, parts=tuple(map(shorter, message.parts)))
+
+
+def _amid_talk(free: list[Message], chance: Random, count: int) -> Iterator[Message]:
+    """A fact counts wherever it stands in a story."""
+    stories = [m for m in free if m.source == "rambling" and m.parts[0].kind is Kind.NOTHING]
+    facts = [
+        p for m in free for p in m.parts if p.tells and 25 < len(p.words) < 160 and _OPENS_A_SENTENCE.match(p.words)
+    ]
+    for story in chance.choices(stories, k=count):
+        parts = [
+            replace(part, marked=words)
+            for part in _with_less_talk(story, chance).parts
+            for words in (_BETWEEN_SENTENCES.split(part.marked) if part.kind is Kind.NOTHING else [part.marked])
+        ]
+        gaps = [at for at in range(1, len(parts)) if parts[at - 1].marked.endswith((". ", "! ", "? "))]
+        gaps = [at for at in gaps if parts[at].kind is Kind.NOTHING and parts[at - 1].kind is not Kind.QUOTED]
+        fact = chance.choice(facts)
+        words = re.sub(r"\w", lambda letter: letter[0].upper(), fact.marked.rstrip(" \n,;.!"), count=1)
+        parts.insert(chance.choice([0, *gaps]), replace(fact, marked=f"{words}. "))
+        yield _untidy(Message(tuple(parts)), chance)
+
+
+def _in_quotation_marks(message: Message, chance: Random) -> Message:
+    """Some people put marks round what they paste, and some do not."""
+    pasted = [part for part in message.parts if part.kind is Kind.QUOTED]
+    if len(pasted) != 1 or len(message.parts) == 1 or chance.random() > 0.3:
+        return message
+    words = pasted[0].marked.rstrip()
+    gap, (opening, closing) = pasted[0].marked[len(words) :], chance.choice(('""', '""', '""', "“”", "''"))
+    other = opening + words + closing if words[:1].isalnum() else words.strip('"') if "\n" in gap else words
+    marked = replace(pasted[0], marked=other + gap)
+    return replace(message, parts=tuple(marked if part is pasted[0] else part for part in message.parts))
+
+
 def _untidy(message: Message, chance: Random) -> Message:
     roll = chance.random()
     if roll < 0.1:
@@ -87,6 +146,17 @@ def _in_other_voices(full: list[Message], told: list[Message], chance: Random, c
     for frame in chance.choices(frames, k=count):
         text = " ".join(m.text.strip() for m in chance.choices(told, k=chance.randint(1, 3)))
         yield Message(tuple(_filled(p, text) if p.kind is Kind.QUOTED else p for p in frame.parts))
+
+
+def _with_another_paste(full: list[Message], told: list[Message], chance: Random, count: int) -> Iterator[Message]:
+    """What a quotation in the middle of a message says must not matter, however like a fact of one's own it is."""
+
+    def is_quoted(part: Part) -> bool:
+        return part.kind is Kind.QUOTED and len(part.words) > 60 and part.words[0] == part.words.rstrip()[-1] == '"'
+
+    for frame in chance.choices([m for m in full if len(m.parts) > 2 and any(map(is_quoted, m.parts))], k=count):
+        text = " ".join(m.text.strip() for m in chance.choices(told, k=chance.randint(1, 3)))
+        yield Message(tuple(_filled(p, text) if is_quoted(p) else p for p in frame.parts))
 
 
 def _hands_over_a_text(message: Message) -> bool:

@@ -66,3 +66,17 @@ def write(network: Network, file: Path) -> None:
         ir_version=9,
     )
     onnx.save(model, file)
+
+
+def read(network: Network, file: Path) -> None:
+    """Load what `write` wrote, in its order, so that training can go on from there."""
+    weights = (torch.tensor(numpy_helper.to_array(each)) for each in onnx.load(file).graph.initializer)
+    roles = next(weights)
+    network.roles.weight.data[: len(roles)] = roles
+    network.places = next(weights)
+    for part in (network.norm, *(part for layer in network.layers for part in layer.children())):
+        weight = next(weights)
+        if isinstance(part, torch.nn.Linear):
+            weight = ((weight.float() - 128) * next(weights)[..., None]).flatten(1)
+        part.load_state_dict({"weight": weight, "bias": next(weights)})
+    network.answers.load_state_dict({"weight": next(weights).T, "bias": next(weights)})

@@ -18,8 +18,9 @@ from tinytalk.language.learned.tokens import Role
 WIDTH, ATTENTION_HEADS, LAYERS = 384, 12, 12
 
 _LOWEST = 3
+_DROPOUT = 0.1
 _TOKENS_A_BATCH = 1100
-_UNSEEN, _MASK = 0.03, 250001
+_UNSEEN, _MASK = 0.05, 250001
 _MARK_WEIGHTS = torch.tensor(
     [{Mark.BEGINS: 4.0, Mark.SUBJECT: 1.5, Mark.LEANS: 2.0, Mark.NOT_NOW: 1.5}.get(mark, 0.7) for mark in Mark]
 )
@@ -38,6 +39,11 @@ def _norm(weights: dict[str, torch.Tensor], name: str) -> nn.LayerNorm:
     return layer
 
 
+def _dropped(states: torch.Tensor) -> torch.Tensor:
+    """Dropout with one mask for all of a text's tokens, since random numbers are slow on a CPU."""
+    return states * functional.dropout(torch.ones_like(states[:, :1]), _DROPOUT)
+
+
 class Layer(nn.Module):
     def __init__(self, weights: dict[str, torch.Tensor], at: str) -> None:
         super().__init__()
@@ -52,8 +58,8 @@ class Layer(nn.Module):
         # PyTorch's fused attention takes longer to differentiate on a CPU than all the rest of the layer.
         scores = (query @ key.mT / query.shape[-1] ** 0.5).masked_fill(~present[:, None, None], -1e4)
         heard = scores.softmax(-1) @ value
-        states = self.first_norm(states + self.heard(heard.transpose(1, 2).flatten(2)))
-        return self.second_norm(states + self.down(functional.gelu(self.up(states))))
+        states = self.first_norm(states + _dropped(self.heard(heard.transpose(1, 2).flatten(2))))
+        return self.second_norm(states + _dropped(self.down(functional.gelu(self.up(states)))))
 
 
 class Network(nn.Module):
@@ -70,8 +76,8 @@ class Network(nn.Module):
         self.answers = nn.Linear(WIDTH, sum(map(len, HEADS)))
 
     def freeze_the_lowest(self) -> None:
-        """Once they have adapted, they have little left to learn, and a step without them is a fifth quicker."""
-        for part in (self.roles, self.norm, *self.layers[:_LOWEST]):
+        """Once they have adapted, they have little left to learn, and a step without them is quicker."""
+        for part in (self.norm, *self.layers[:_LOWEST]):
             part.requires_grad_(False)
 
     def forward(self, ids: torch.Tensor, roles: torch.Tensor, present: torch.Tensor) -> torch.Tensor:

@@ -110,6 +110,12 @@ def tastes() -> dict[str, list[str]]:
     return {name: lines.splitlines() for name, lines in zip(sections[::2], sections[1::2], strict=True)}
 
 
+def states() -> Iterator[dict[str, list[str]]]:
+    """For each state: ways to say that it "was" so, news that "ends" it, and news that it "stays"."""
+    for block in (FOLDER / "states.txt").read_text(encoding="utf-8").strip().split("\n\n"):
+        yield {name: ways.split(" | ") for name, _, ways in (line.partition(": ") for line in block.splitlines())}
+
+
 def _parts(line: str) -> tuple[Part, ...]:
     found = _TAG.split(line.replace("\\n", "\n"))[1:]
     return tuple(

@@ -1,6 +1,7 @@
 """Text as the encoder is given it, in training and in use. The table of tokens is the hub's, and is never trained."""
 
 import json
+import re
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -18,10 +19,14 @@ MOST_OF_CONTEXT = 56
 
 _OPEN, _CLOSE, _UNKNOWN = 0, 2, 3
 _TABLE = "embeddings.word_embeddings.weight"
+_QUOTATION = re.compile(
+    r"""(?<![0-9"])"[^"]{12,1500}"|„[^„“”]{12,1500}[“”]|“[^“”]{12,1500}”|«[^«»]{12,1500}»|「[^「」]{6,1500}」"""
+    r"""|(?<!\S)['‘](?:[^'‘’]|(?<=\w)['’](?=\w)){12,1500}['’](?!\w)"""
+)
 
 
 class Role(IntEnum):
-    """SentencePiece drops line breaks, and a small encoder is slow to learn that two tokens are the same one."""
+    """SentencePiece drops line breaks, and a small encoder is slow to pair quotation marks, or two like tokens."""
 
     MESSAGE = 0
     NEW_LINE = 1
@@ -31,6 +36,7 @@ class Role(IntEnum):
     LATER_SHARED = 5
     EARLIER = 6
     EARLIER_SHARED = 7
+    IN_QUOTES = 8
 
 
 @dataclass(frozen=True)
@@ -71,6 +77,8 @@ class Vocabulary:
         """Of a long text the middle is left out: the person's own words stand before a paste, or after it."""
         ids, spans = self._cut(text)
         roles = [_role(text, spans[at - 1][1], start) if at else Role.MESSAGE for at, (start, _) in enumerate(spans)]
+        quoted = {at for found in _QUOTATION.finditer(text) for at in range(*found.span())}
+        roles = [Role.IN_QUOTES if start in quoted else role for role, (start, _) in zip(roles, spans, strict=True)]
         if len(ids) > MOST_TOKENS:
             middle = slice(2 * MOST_TOKENS // 3, len(ids) - MOST_TOKENS // 3)
             del ids[middle], spans[middle], roles[middle]
