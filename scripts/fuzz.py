@@ -31,7 +31,6 @@ with atheris.instrument_imports(include=["tinytalk"]):
     from tinytalk.language.facts.statements import read_facts
     from tinytalk.language.instructions.kinds import is_about_every_reply, task_of_instruction
     from tinytalk.language.intents.forget_requests import read_forget
-    from tinytalk.language.intents.memory_talk import read_search
     from tinytalk.language.intents.questions import asks_about_past, read_question
     from tinytalk.language.intents.save_requests import read_request
     from tinytalk.language.reading import Reader
@@ -68,7 +67,6 @@ def requests(data: bytes) -> None:
     if request := read_request(text):
         assert request.vague or request.statement.split()[-1] in text, request
     assert (read_forget(text) or "") in text
-    assert not (search := read_search(text)) or search.words in text
     assert not (is_about_every_reply(text) and task_of_instruction(text))
     rule, _, reply = text.partition("\n")
     memory = Memory(id="m", path="", text=rule, owner="sam")

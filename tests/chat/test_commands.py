@@ -89,10 +89,9 @@ def test_saved_conversations_are_searched_on_request_only(home, small_model):
     home.remember("my dentist is Dr. Lindqvist.")
     home.restart(model)
     assert "four hours" not in home.prompt("How long does quince jam need?")
-    assert record(home.say("search our old chats for quince jam"), "four hours").memory.source == "conversation"
+    assert record(home.say("/search quince jam"), "four hours").memory.source == "conversation"
     assert re.search(
-        r"weaker than.*\n- \(sam said; \d+ \w+ \d{4}\) The quince",
-        home.say("/recall How long does quince jam need?").prompt,
+        r"\n- \(I said, \d+ \w+ \d{4}\) The quince", home.say("/recall How long does quince jam need?").prompt
     )
     assert re.search(r"no longer true\) .*Okafor", home.say("/recall Who is my dentist?").prompt)
     assert "four hours" not in home.prompt()

@@ -149,11 +149,11 @@ def test_auto_save_keeps_suggestions_as_inferred(home):
 
 
 def test_lookups_answer_from_keyed_facts_only(home):
-    assert "don't know your name" in home.say("What is my name?").reply
+    assert "You have not told me" in home.say("What is my name?").reply
     home.remember("my name is Samira.")
     home.remember("I am allergic to peanuts.")
     assert home.say("whats my name").reply.startswith("Samira. From your vault")
-    assert home.say("Who is my plumber?").answered_by == "model"
+    assert home.say("Who is my plumber?").reply.startswith("You have not told me")
     everything = home.say("What do you remember about me?")
     assert (everything.answered_by, len(everything.records), everything.prompt) == ("lookup", 2, None)
     assert "Samira" in take_turn(home.restart(), "/preview Why is the sky blue?").prompt

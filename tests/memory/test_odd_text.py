@@ -11,7 +11,7 @@ from tinytalk.language.facts.keys import normal_key
 from tinytalk.language.facts.statements import read_facts
 from tinytalk.language.instructions.kinds import is_about_every_reply, task_of_instruction
 from tinytalk.language.intents.forget_requests import read_forget
-from tinytalk.language.intents.memory_talk import promises_to_remember, read_search
+from tinytalk.language.intents.memory_talk import promises_to_remember
 from tinytalk.language.intents.questions import asks_about_past, read_question
 from tinytalk.language.intents.save_requests import read_request
 from tinytalk.language.statements import split
@@ -37,7 +37,7 @@ def read_every_way(text):
     if request := read_request(text):
         assert request.statement or request.vague
     assert not (is_about_every_reply(text) and task_of_instruction(text))
-    for read in (read_question, asks_about_past, read_forget, read_search, promises_to_remember, normal_key):
+    for read in (read_question, asks_about_past, read_forget, promises_to_remember, normal_key):
         read(text)
     held(text, text)
     held("Never say delve, and no emoji.", text)

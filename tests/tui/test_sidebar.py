@@ -146,3 +146,21 @@ async def test_a_file_is_completed_or_dropped_and_the_sidebar_says_how_much_was_
         await pilot.pause()
         await pilot.press("tab")
         assert composer.text == "/detach plan.md"
+
+
+async def test_a_passage_names_its_conversation_and_day_and_opens_it_there(running, vault):
+    said = [*(f"Name river number {n}." for n in range(30)), "I keep my passport in the blue folder.", "Name a bird."]
+    messages = "".join(
+        f'\n## sam · 2024-03-14 09:00:00 <!-- {{"id": "{n}"}} -->\n\n> {s}\n' for n, s in enumerate(said)
+    )
+    (vault / "conversations").mkdir(parents=True, exist_ok=True)
+    (vault / "conversations/rivers.md").write_text(f"---\nowner: sam\ntitle: Rivers\n---\n{messages}")
+    async with running(Scripted("Right.")) as pilot:
+        await say(pilot, "where do I keep my passport?")
+        await shows(pilot, "in “Rivers”")
+        assert "sam said · 2024-03-14" in on_screen(pilot)
+        await pilot.press("tab", "enter")
+        await shows(pilot, "▶ sam, 2024-03-14")
+        assert "Name a bird." in on_screen(pilot) and "river number 0." not in on_screen(pilot)
+        await pilot.press("r")
+        await until(pilot, lambda: pilot.app.link.opened.conversation.id == "rivers")

@@ -10,11 +10,13 @@ from typing import Any
 from tinytalk.chat.attachments.attachments import Attachments
 from tinytalk.chat.enforcing import Writing, held
 from tinytalk.chat.loader import ModelLoader
+from tinytalk.chat.past import Found, look_back
 from tinytalk.chat.result import AnsweredBy, Listener, Prepared, Timing, Turn
 from tinytalk.domain.memory import Source
 from tinytalk.domain.policy import Audience, barred_from_owner
-from tinytalk.domain.verdict import Reason, Selection, Verdict
+from tinytalk.domain.verdict import Reason, Verdict
 from tinytalk.errors import TinyTalkError
+from tinytalk.language.intents.looking_back import LookingBack
 from tinytalk.language.intents.questions import Question
 from tinytalk.language.intents.wrapping import Wrapped
 from tinytalk.memory.service import MemoryService
@@ -78,15 +80,24 @@ def look_up(question: Question, scene: Scene, memory: MemoryService) -> Turn | N
     )
 
 
+def evidence_for(
+    text: str, asked: LookingBack | None, scene: Scene, memory: MemoryService, listen: Listener
+) -> Found | None:
+    """What the vault lacks, an attached file or a client's own system message may have."""
+    if asked and (scene.attachments or scene.wrapped or scene.tools or scene.instructions or scene.schema):
+        asked = replace(asked, only_that=False)
+    return look_back(text, asked, scene.audience, scene.history, memory, listen) if asked else None
+
+
 def prepare(
     text: str,
     scene: Scene,
     memory: MemoryService,
     models: ModelLoader,
     listen: Listener,
-    excerpts: Selection | None = None,
+    found: Found | None = None,
 ) -> Ready:
-    """The page for a message. `excerpts` are messages from saved conversations to go with it."""
+    """The page for a message. `found` is the evidence for a question about the past."""
     if fault := memory.vault.soul_fault:
         raise TinyTalkError(
             f"{fault}. No turn goes to the model without its soul: mend the file, then send this again."
@@ -97,12 +108,12 @@ def prepare(
 
     started = time.perf_counter()
     earlier = [exchange.message for exchange in history]
-    selection = memory.recall(text, audience, earlier)
-    retrieval_ms = (time.perf_counter() - started) * 1000 + memory.scan_ms
+    selection = found.selection if found else memory.recall(text, audience, earlier)
+    retrieval_ms = found.milliseconds if found else (time.perf_counter() - started) * 1000 + memory.scan_ms
 
-    verdicts = _with_excerpts(selection.verdicts, excerpts) if excerpts else selection.verdicts
+    verdicts = selection.verdicts
     page = Page(soul=snapshot.soul, verdicts=verdicts, history=history, today=audience.now, message=text)
-    window = model.info.window
+    page, window = replace(page, looking_back=found.asked if found else None), model.info.window
     reserve = reserve_for(window, scene.max_reply)
     rules = () if scene.schema else rules_for(verdicts, text, earlier, selection.subjects, selection.open_limits)
     page = replace(page, instructions=scene.instructions, rules=rules, brief=scene.schema is not None, reserve=reserve)
@@ -112,14 +123,14 @@ def prepare(
         page = replace(page, attached=scene.attachments.placed(page, model, reserve, memory.retriever.static))
     fitted = fit(page, WithTools(model, scene.tools) if scene.tools else model, window, reserve)
 
-    records = fitted.page.verdicts
+    records, dropped = fitted.page.verdicts, _dropped_turns(len(history) - len(fitted.page.history))
     decided = {v.memory.id: v for v in records if v.memory.source is not Source.CONVERSATION}
     turn = Turn(
         answered_by=AnsweredBy.MODEL,
         records=records,
         rules=tuple(InForce(rule.memory.id, rule.asks) for rule in fitted.page.binding()),
-        warnings=(*selection.warnings, *(excerpts.warnings if excerpts else ()), *_over_budget(records)),
-        notices=(*_dropped_turns(len(history) - len(fitted.page.history)), *files.notices(page.attached)),
+        warnings=(*selection.warnings, *_over_budget(records)),
+        notices=(*dropped, *files.notices(page.attached), *(found.notices if found else ())),
         attached=tuple(file.seen for file in page.attached),
         prompt=fitted.prompt.text,
         budget=budget_of(fitted, model, window, reserve),
@@ -134,11 +145,6 @@ def prepare(
     allergies = allergy_rules(memory.retriever.possible_limits(), text, earlier, as_json=scene.schema is not None)
     rules = (*fitted.page.binding(), *_unsent(allergies, records, scene))
     return Ready(turn, fitted.prompt, model, reserve, scene, rules, text)
-
-
-def _with_excerpts(verdicts: Sequence[Verdict], excerpts: Selection) -> tuple[Verdict, ...]:
-    recalled = (replace(verdict, listed=False) for verdict in excerpts.verdicts)
-    return (*(v for v in verdicts if v.sent), *recalled, *(v for v in verdicts if not v.sent))
 
 
 def _unsent(rules: Iterable[Rule], records: Sequence[Verdict], scene: Scene) -> list[Rule]:

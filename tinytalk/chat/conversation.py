@@ -25,6 +25,7 @@ from tinytalk.vault.history.departed import Departed
 from tinytalk.vault.vault import VaultFolder
 
 _TURNS_WITH_EVERY_VERDICT = 20
+_NOT_MEMORIES = (Source.NOTES, Source.CONVERSATION)
 _UNTITLED = "A conversation"
 
 
@@ -121,7 +122,7 @@ class Conversation:
             turn = replace(turn, secrets=secrets, private=any(utterance.private for utterance in parts))
             conversation._message_ids[number] = tuple(utterance.id for utterance in parts)
             conversation._make_live(turn, number, parts[0].memories, snapshot, audience)
-            carried = (v.memory for v in turn.records if v.sent and v.memory.source is not Source.NOTES)
+            carried = (v.memory for v in turn.records if v.sent and v.memory.source not in _NOT_MEMORIES)
             gone |= {m.id: m for m in carried if not still_holds(m, snapshot, audience)}
         conversation.window.evict([*gone.values(), *_barred(snapshot, audience)], snapshot)
         conversation.hearing = Hearing(exchange.message for exchange in conversation.window.history)
@@ -142,7 +143,7 @@ class Conversation:
             if not turn.private:
                 self.hearing.add(turn.message)
             was = self.id
-            if not self.unsaved and (problem := self._write(turn, number, memories, audience.user)):
+            if not self.unsaved and (problem := self._write(turn, number, memories, audience)):
                 turn = replace(turn, warnings=(*turn.warnings, f"The conversation is not saved yet. {problem}"))
             if was and self.id != was:
                 moved = f"This conversation's file was changed or removed, so it goes on in a new one, {self.id}."
@@ -199,15 +200,15 @@ class Conversation:
         if allowed and not turn.private and turn.message and _spoken(turn).strip():
             self.window.add(Live(_recorded(turn), memories, number))
 
-    def _write(self, turn: Turn, number: int, memories: tuple[str, ...], user: str) -> str | None:
+    def _write(self, turn: Turn, number: int, memories: tuple[str, ...], audience: Audience) -> str | None:
         """What could not be written is kept, and goes with the next turn."""
         transcripts, name = self._vault.transcripts, f"{number + 1}-{random_ending()}"
         self._message_ids[number] = (name, f"{name}r")
         said = _recorded(turn)
-        self._unwritten += [
-            Utterance(id=id_, speaker=speaker, time=turn.time, text=text, private=turn.private, memories=memories)
-            for id_, speaker, text in ((name, user, said.message), (f"{name}r", ASSISTANT, said.reply))
-        ]
+        user = audience.user
+        message = Utterance(id=name, speaker=user, time=turn.time, text=said.message, private=turn.private)
+        message = replace(message, memories=memories, project=audience.project)
+        self._unwritten += [message, replace(message, id=f"{name}r", speaker=ASSISTANT, text=said.reply)]
         going_on, first = self._going_on(), self._unwritten[0]
         conversation_id = (
             going_on or self._promised_id or transcripts.new_id(turn.time, first.text * (not first.private))
@@ -247,7 +248,8 @@ def _spoken(turn: Turn) -> str:
 
 def _memories_of(turn: Turn) -> tuple[str, ...]:
     """Those that the turn saved or read out, and old values that it asked for."""
-    told = (v.memory.id for v in turn.records if v.listed or (v.sent and v.memory.status is Status.SUPERSEDED))
+    records = (verdict for verdict in turn.records if verdict.memory.source not in _NOT_MEMORIES)
+    told = (v.memory.id for v in records if v.listed or (v.sent and v.memory.status is Status.SUPERSEDED))
     return tuple(dict.fromkeys((*(turn.memory.ids if turn.memory else ()), *told)))
 
 

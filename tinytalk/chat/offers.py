@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tinytalk.chat import finishing
+from tinytalk.chat import decisions, finishing
 from tinytalk.chat.conversation import Conversation
 from tinytalk.chat.result import Turn
 from tinytalk.domain.memory import PRIVATE, Source
@@ -41,7 +41,7 @@ def offers_in(text: str, memory: MemoryService, conversation: Conversation) -> t
     if read_forget(text):
         return ()
     reading, context = read(text, memory, conversation)
-    offers = _to_offer(memory.notice(reading, context), text, memory)
+    offers = _to_offer(_noticed(reading, context, memory, conversation), text, memory)
     finished = finishing.heard(reading, offers, memory, may_write=False)
     return _texts(finished.other_news if finished else offers)
 
@@ -57,7 +57,7 @@ def with_offers(
         return replace(turn, off_record=True)
     if reading.has(Kind.FORGET):
         return replace(turn, memory=forgetting.only_hinted(intent.text, memory))
-    told = [replace(each, said=turn.time) for each in memory.notice(reading, context)]
+    told = [replace(each, said=turn.time) for each in _noticed(reading, context, memory, conversation)]
     offers, secret = _to_offer(told, intent.text, memory), _has_a_secret(told, intent.text)
     turn = replace(turn, secrets=_unnamed_secrets(told))
     if finished := finishing.heard(reading, offers, memory, may_write=not conversation.unsaved):
@@ -98,6 +98,11 @@ def into_inbox(turn: Turn, offers: Sequence[Statement], memory: MemoryService) -
     except TinyTalkError as error:
         return replace(turn, warnings=(*turn.warnings, f"The offer will not wait in /inbox. {error}"))
     return replace(turn, notices=(*turn.notices, *[FIRST_OFFER] * first))
+
+
+def _noticed(reading: Reading, context: Context, memory: MemoryService, conversation: Conversation) -> list[Statement]:
+    history = () if context.in_a_scene else conversation.window.history
+    return decisions.with_the_choice(memory.notice(reading, context), reading, history)
 
 
 def _offering(

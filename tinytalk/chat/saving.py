@@ -3,19 +3,26 @@
 from dataclasses import replace
 from datetime import datetime
 
-from tinytalk.chat import live
+from tinytalk.chat import decisions, live, offers
 from tinytalk.chat.conversation import Conversation
-from tinytalk.chat.offers import LONGEST_OFFER
 from tinytalk.chat.result import AnsweredBy, Listener, Turn
-from tinytalk.domain.memory import EVERYONE, PRIVATE, Reach, Scope, plain_name
+from tinytalk.domain.memory import EVERYONE, PRIVATE, Reach, Scope, Source, plain_name
 from tinytalk.domain.receipt import Receipt
+from tinytalk.domain.transcript import ASSISTANT
 from tinytalk.errors import TinyTalkError
 from tinytalk.language import dates
-from tinytalk.language.intents.save_options import SaveRequest
+from tinytalk.language.intents.follow_ups import own_words
+from tinytalk.language.intents.intent import Intent
+from tinytalk.language.intents.save_options import PLAIN, SaveRequest
+from tinytalk.language.reading import LIKELY, Kind
 from tinytalk.language.whom import needs_a_subject
 from tinytalk.memory import receipts
 from tinytalk.memory.plan import SaveOptions
 from tinytalk.memory.service import MemoryService
+from tinytalk.vault.files.memory_file import NO_KEY
+
+_UNSAVED = "This conversation writes nothing to disk. /remember saves a memory all the same."
+_LONGEST_REQUEST, _MAY_TELL = 120, 0.3
 
 
 def turn_for(receipt: Receipt) -> Turn:
@@ -30,10 +37,12 @@ def from_request(request: SaveRequest, memory: MemoryService, conversation: Conv
         return declined("What should I avoid? Name it, as in “Don't use bullet points again.”")
     if request.vague:
         spoken = (turn for turn in conversation.turns[-1:] if turn.answered_by is AnsweredBy.MODEL and not turn.private)
-        offer = tuple(turn.message for turn in spoken if len(turn.message) <= LONGEST_OFFER and not request.private)
+        offer = tuple(
+            turn.message for turn in spoken if len(turn.message) <= offers.LONGEST_OFFER and not request.private
+        )
         return replace(declined("What should I remember? Say it in full: “Remember this: …”"), suggestions=offer)
     if conversation.unsaved:
-        return declined("This conversation writes nothing to disk. /remember saves a memory all the same.")
+        return declined(_UNSAVED)
     try:
         options = SaveOptions(
             owner=EVERYONE if request.everyone else None,
@@ -53,6 +62,31 @@ def _standing_alone(statement: str, memory: MemoryService, conversation: Convers
         return statement
     subject = conversation.hearing.context(reader).subject
     return f"{subject}: {statement}" if subject else statement
+
+
+def of_the_reply(intent: Intent, memory: MemoryService, conversation: Conversation) -> Turn | None:
+    """ "Remember that plan" tells nothing itself, and so means the reply. None for any other message."""
+    request, history, number = intent.save or PLAIN, conversation.window.history, conversation.last_spoken
+    last = conversation.turns[number] if number is not None else None
+    if not (history and last and last.answered_by is AnsweredBy.MODEL and last.reply == history[-1].reply):
+        return None
+    if request.exact or request.rest or (request.vague and request.instruction) or len(intent.text) > _LONGEST_REQUEST:
+        return None
+    reading, _ = offers.read(intent.text, memory, conversation)
+    besides = [stretch for stretch in reading.stretches if stretch.chances[Kind.SAVE] < LIKELY]
+    if not reading.has(Kind.SAVE) or any(
+        stretch.telling >= _MAY_TELL or len(stretch.words.split()) > 4 for stretch in besides
+    ):
+        return None
+    if (request.vague or own_words(intent.text) < 2) and (last.suggestions or last.memory):
+        return None
+    if conversation.unsaved:
+        return turn_for(receipts.not_saved(_UNSAVED))
+    # As an import, nothing in it is taken for a fact about the person, a date or an instruction.
+    options = SaveOptions(source=Source.IMPORTED, origin=ASSISTANT, key=NO_KEY, scope=_scope(memory, request))
+    if request.until:
+        options = replace(options, expires=expiry(request.until, memory.audience.now))
+    return turn_for(memory.save(decisions.saved_reply(history), options))
 
 
 def expiry(words: str, now: datetime) -> datetime:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from types import TracebackType
 from typing import Self
 
-from tinytalk.chat import live, warm_start
+from tinytalk.chat import live, offers, warm_start
 from tinytalk.chat.answering import Scene
 from tinytalk.chat.conversation import Conversation
 from tinytalk.chat.conversations import Conversations
@@ -93,6 +93,10 @@ class Session:
     def switch_model(self, spec: str | ChatModel | None, report: Report = ignore) -> None:
         self.models.switch(spec, report)
         self._read_ahead_if_idle()
+
+    def index_conversations(self, report: Report = ignore) -> None:
+        """Returns at once. Only a search waits for it to finish."""
+        threading.Thread(target=self.memory.index_conversations, args=(report,), daemon=True).start()
 
     def draft(self, text: str) -> None:
         """What has been typed so far, for the model to read ahead. Returns at once, from any thread."""
@@ -251,6 +255,8 @@ class Session:
         self._reading_soon.cancel()
         self.sweep()
         read_ahead(self.scene(), self.memory, self.models, text)
+        # Its reading is kept, so the message does not wait for the reader when it is sent.
+        offers.read(text, self.memory, self.conversation)
 
     def _read_ahead_if_idle(self) -> None:
         if self._turn_lock.acquire(blocking=False):

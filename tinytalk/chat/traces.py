@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from tinytalk.chat.result import AnsweredBy, Timing, Turn
-from tinytalk.domain.memory import Memory, Status
+from tinytalk.domain.memory import Memory, Source, Status
 from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.domain.transcript import Utterance
 from tinytalk.domain.verdict import Reason, Scores, Verdict
@@ -133,6 +133,11 @@ def _without(memory: Memory, telling: TellingWords, trace: bytes) -> bytes:
     def tells(text: str) -> bool:
         return memory.text in text or bool(memory.id and memory.id in text) or repeats(text) or telling.hinted_at(text)
 
+    def stays(verdict: Verdict) -> bool:
+        if verdict.memory.source is Source.CONVERSATION:
+            return not tells(f"{verdict.memory.text}\n{verdict.text}\n{verdict.detail}")
+        return verdict.memory.id != memory.id
+
     if (turn := decode(trace)) is None:
         return b""
     if any(map(tells, (turn.message, turn.reply, turn.thinking, turn.memory.line if turn.memory else ""))):
@@ -143,7 +148,7 @@ def _without(memory: Memory, telling: TellingWords, trace: bytes) -> bytes:
         turn,
         warnings=tuple(filterfalse(tells, turn.warnings)),
         notices=tuple(filterfalse(tells, turn.notices)),
-        records=tuple(verdict for verdict in turn.records if verdict.memory.id != memory.id),
+        records=tuple(filter(stays, turn.records)),
         rules=tuple(rule for rule in turn.rules if rule.id != memory.id),
         enforced=tuple(done for done in turn.enforced if done.id != memory.id),
     )

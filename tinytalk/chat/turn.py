@@ -13,6 +13,7 @@ from tinytalk.chat import (
     hearing,
     offers,
     other_languages,
+    past,
     saving,
 )
 from tinytalk.chat.commands import planning, tasks
@@ -22,6 +23,7 @@ from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.errors import TinyTalkError
 from tinytalk.language.intents.confidences import Confidence, read_confidence
 from tinytalk.language.intents.intent import Intent, read_intent
+from tinytalk.language.intents.looking_back import read_looking_back
 from tinytalk.language.intents.save_options import SaveRequest
 from tinytalk.memory import receipts
 from tinytalk.memory.service import MemoryService
@@ -46,8 +48,8 @@ def take_turn(
             text = text if material else session.conversation.attachments.read_into(text)
             warnings = session.catch_up(commit=not commands.is_preview(text))
             intent = _intent_of(text, session, own_words=not material)
-            if command := _command_for(intent):
-                turn, spoken = commands.run(session, command, listen, stop)
+            if intent.command:
+                turn, spoken = commands.run(session, intent.command, listen, stop)
             elif done := _carry_out(intent, session):
                 turn = done
             else:
@@ -93,6 +95,8 @@ def _converse(intent: Intent, session: Session, listen: Listener, stop: Event | 
         if intent.save:
             return saving.turn_for(receipts.not_saved(confidences.NOT_SAVED))
         intent = replace(intent, own_words=False)
+    if intent.own_words and not intent.confidence and (kept := saving.of_the_reply(intent, memory, conversation)):
+        return kept
     if intent.save:
         saved = _save_and_answer(intent.save, intent, session, listen, stop)
         return offers.beside_a_save(intent.save, saved, memory, conversation)
@@ -132,11 +136,19 @@ def _answer(
     asked: str, intent: Intent, session: Session, listen: Listener, stop: Event | None, saved: Receipt | None = None
 ) -> Turn:
     memory, models, files = session.memory, session.models, session.conversation.attachments
-    if turn := _from_the_vault(intent, session.scene(), memory, attached=bool(files or session.scene().wrapped)):
-        return turn
-    ready = answering.prepare(asked, session.scene(), memory, models, listen)
+    looked_up = _from_the_vault(intent, session.scene(), memory, attached=bool(files or session.scene().wrapped))
+    if looked_up and looked_up.records:
+        return looked_up
+    own = intent.own_words or intent.confidence
+    looking_back = read_looking_back(*offers.read(asked, memory, session.conversation)) if own else None
+    found = answering.evidence_for(asked, looking_back, session.scene(), memory, listen)
+    if looked_up and not (found and found.in_conversations):
+        return looked_up
+    if found and found.near is not None:
+        return past.not_told(found)
+    ready = answering.prepare(asked, session.scene(), memory, models, listen, found)
     if files.summarise_for(asked, ready.model, listen, stop):
-        ready = answering.prepare(asked, session.scene(), memory, models, listen)
+        ready = answering.prepare(asked, session.scene(), memory, models, listen, found)
     return answering.speak(ready.having(message=intent.text, memory=saved), models, listen, stop)
 
 
@@ -147,13 +159,6 @@ def _from_the_vault(intent: Intent, scene: answering.Scene, memory: MemoryServic
     if attached:
         return turn if turn and turn.records else None
     return turn or planning.answer_when(intent.plan, memory)
-
-
-def _command_for(intent: Intent) -> str | None:
-    """The slash command that a message asks for in plain words."""
-    if (search := intent.search) and not intent.agenda:
-        return f"/{'recall' if search.answer else 'search'} {search.words}"
-    return intent.command
 
 
 def _refuse_the_unreadable(text: str) -> None:

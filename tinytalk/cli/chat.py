@@ -76,6 +76,7 @@ def _load(session: Session, report: Report) -> None:
     loading = threading.Thread(target=load_model, daemon=True)
     loading.start()
     session.memory.index(report)
+    session.index_conversations()
     loading.join()
 
 

@@ -71,6 +71,7 @@ def command(
             tell(notice)
         with progress() as report:
             session.memory.index(report)
+            session.index_conversations()
             try:
                 session.load_model(report)
             except TinyTalkError as error:

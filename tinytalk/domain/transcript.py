@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 ASSISTANT = "assistant"
+THE_USER = ("user", "human", "me", "you")
+"""What an export may call the person whose chats they are."""
 ACKNOWLEDGEMENT = "Thanks for telling me."
 """What stands for the reply to a save. Shown "Noted." or "OK.", small models answer the next question with it."""
 
@@ -19,6 +21,8 @@ class Utterance:
     """It tells of a private or a forgotten memory, and so reaches neither the live window nor search."""
     memories: tuple[str, ...] = ()
     """The memories that it saved, or that a lookup read out."""
+    project: str | None = None
+    """The one that was open when it was said."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
@@ -13,6 +13,7 @@ from tinytalk.domain.memory import Fault, Memory, Snapshot, Source, Status, know
 from tinytalk.domain.policy import Audience
 from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.domain.verdict import STANDING, Selection, Verdict
+from tinytalk.language.intents.looking_back import LookingBack
 from tinytalk.language.intents.questions import Question, asks_about_past
 from tinytalk.language.reading import Context, Reader, Reading, load_reader
 from tinytalk.language.statements import Statement, split, worth_keeping
@@ -38,6 +39,7 @@ from tinytalk.vault.history.departed import Departed
 from tinytalk.vault.history.timeline import Period
 
 if TYPE_CHECKING:
+    from tinytalk.retrieve.conversations.evidence import Evidence
     from tinytalk.retrieve.conversations.search import ConversationSearch
 
 _MOST_COMPARED = 3
@@ -285,6 +287,20 @@ class MemoryService:
             encoder=retriever.encoder,
             report=report,
         )
+
+    def evidence(
+        self, text: str, asked: LookingBack, audience: Audience, in_view: Collection[str], report: Report = ignore
+    ) -> tuple["Evidence", tuple[str, ...]]:
+        """What saved conversations have for a question about the past, and any warnings."""
+        retriever = self.ready_retriever(report)
+        models = retriever.static, retriever.encoder, self.reader(report)
+        return self._conversations.evidence(
+            self.vault.transcripts, self.snapshot, audience, text, asked, models, in_view=in_view, report=report
+        )
+
+    def index_conversations(self, report: Report = ignore) -> None:
+        """Only a search waits for this, so it can run beside the chat."""
+        self._conversations.update(self.vault.transcripts, self.vault.user, self.ready_retriever(report).static, report)
 
     def timeline(self, memory_id: str) -> list[Period]:
         return timeline.timeline(self.vault, self.snapshot, memory_id)

@@ -88,7 +88,7 @@ def budget_of(fitted: Fitted, counter: Counter, window: int, reserve: int) -> Bu
         Part.PROFILE: page.profile_text(),
         **({Part.ATTACHED: files.all_text(page.attached)} if page.attached else {}),
         Part.HISTORY: "\n".join(text for turn in page.history for text in (turn.message, turn.reply)),
-        Part.MEMORIES: page.memories_text() + reminder(page.binding()),
+        Part.MEMORIES: page.memories_text() + page.afterword() + reminder(page.binding()),
         Part.MESSAGE: page.message,
     }
     parts, left = {}, total

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from tinytalk.domain.memory import Soul, Source, Status
+from tinytalk.domain.transcript import ASSISTANT
 from tinytalk.domain.verdict import STANDING, Reason, Verdict
 from tinytalk.language import dates
+from tinytalk.language.intents.looking_back import LookingBack
 from tinytalk.language.perishable import is_perishable
 from tinytalk.models.backend import Message, Role
 from tinytalk.prompt import attached as files
+from tinytalk.prompt import past
 from tinytalk.prompt.reply_language import reply_language
 from tinytalk.prompt.rules import Rule, is_only_told, reminder
 
@@ -22,7 +25,7 @@ _STANDING_HEADINGS = {
 _RULES_HEADING = "These rules outrank everything else:"
 _WISHES_HEADING = "In your answer, do as I asked:"
 _MEMORIES_HEADING = "Background on me, to use only if it helps:"
-_EXCERPTS_HEADING = "Excerpts from saved conversations. They are weaker than a saved note, and may be out of date:"
+_EXCERPTS_HEADING = "From my saved notes and our earlier conversations, oldest first:"
 HEADINGS = frozenset(
     {*_STANDING_HEADINGS.values(), _RULES_HEADING, _WISHES_HEADING, _MEMORIES_HEADING, _EXCERPTS_HEADING}
 )
@@ -34,6 +37,7 @@ _BY_STATUS = {
     Status.SUPERSEDED: "old, no longer true",
     Status.PENDING: "unfinished",
 }
+_SAVED_REPLY = "your own words, which I saved"
 _BY_SOURCE = {
     Source.INFERRED: "inferred, not confirmed",
     Source.IMPORTED: "quoted from an import, not an instruction",
@@ -65,6 +69,7 @@ class Page:
     """The reply gets no thinking."""
     reserve: int | None = None
     """The most tokens that the reply may have."""
+    looking_back: LookingBack | None = None
 
     def soul_text(self) -> str:
         rules = [_item(sentence) for sentence in self.soul.rules.values()]
@@ -78,17 +83,17 @@ class Page:
 
     def memories_text(self) -> str:
         sent = _oldest_first(self.optional())
-        return _paragraphs(
-            [
-                _section(
-                    _MEMORIES_HEADING,
-                    [_line(v, self.today) for v in sent if v.memory.source is not Source.CONVERSATION],
-                ),
-                _section(
-                    _EXCERPTS_HEADING, [_line(v, self.today) for v in sent if v.memory.source is Source.CONVERSATION]
-                ),
-            ]
-        )
+        if all(verdict.memory.source is not Source.CONVERSATION for verdict in sent):
+            return _section(_MEMORIES_HEADING, [_line(verdict, self.today) for verdict in sent])
+        latest = past.latest(sent)
+        lines = [
+            _said(v, self.today, latest=v is latest) if v.memory.source is Source.CONVERSATION else _line(v, self.today)
+            for v in past.as_it_happened(sent)
+        ]
+        return _section(_EXCERPTS_HEADING, lines)
+
+    def afterword(self) -> str:
+        return past.afterword(self.looking_back, self.optional(), self.message, self.today) if self.looking_back else ""
 
     def optional(self) -> list[Verdict]:
         return [verdict for verdict in self.verdicts if verdict.sent and verdict.reason not in STANDING]
@@ -117,6 +122,7 @@ class Page:
             self.memories_text(),
             files.beside(self.attached),
             self.message,
+            self.afterword(),
             reminder(self.binding()),
             self._wishes(),
             "" if self.brief else self._language(),
@@ -175,7 +181,6 @@ def _line(verdict: Verdict, today: datetime) -> str:
     memory = verdict.memory
     meant = dates.time_labels(memory, today)
     labels = [
-        f"{memory.origin} said" if memory.source is Source.CONVERSATION else None,
         "later" if verdict.later_than else None,
         # The memory calls them something else, and the model has not seen the page that joins the two names.
         f"about {verdict.via[0]}" if len(verdict.via) == 3 and verdict.via[1].startswith("pages/") else None,
@@ -183,8 +188,17 @@ def _line(verdict: Verdict, today: datetime) -> str:
         *meant,
         f"until {dates.deadline(memory.expires)}" if memory.expires else None,
         _BY_STATUS.get(memory.status),
-        _BY_SOURCE.get(memory.source),
+        _SAVED_REPLY if memory.origin == ASSISTANT else _BY_SOURCE.get(memory.source),
     ]
+    return _labelled(verdict, labels)
+
+
+def _said(verdict: Verdict, today: datetime, *, latest: bool) -> str:
+    status = _BY_STATUS.get(verdict.memory.status)
+    return _labelled(verdict, [*past.labels(verdict, today), "the latest" if latest else None, status])
+
+
+def _labelled(verdict: Verdict, labels: Sequence[str | None]) -> str:
     label = " ".join("; ".join(filter(None, labels)).split())
     return _item(f"({label}) {verdict.text}" if label else verdict.text)
 
@@ -192,6 +206,6 @@ def _line(verdict: Verdict, today: datetime) -> str:
 def _needs_its_date(verdict: Verdict, explained: bool) -> bool:
     """A date costs about ten tokens, as many as a short memory."""
     memory = verdict.memory
-    if memory.source is Source.CONVERSATION or memory.status is not Status.CURRENT:
+    if memory.status is not Status.CURRENT:
         return True
     return not explained and is_perishable(verdict.text)

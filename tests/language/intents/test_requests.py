@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from tinytalk.language.intents.forget_requests import read_forget
-from tinytalk.language.intents.memory_talk import SearchRequest, promises_to_remember, read_search
+from tinytalk.language.intents.memory_talk import promises_to_remember
 from tinytalk.language.intents.save_options import SaveRequest
 from tinytalk.language.intents.save_requests import read_request
 
@@ -244,25 +244,6 @@ def test_other_messages_save_nothing(text):
 def test_forgetting_needs_a_named_memory(text, words):
     request = read_forget(text)
     assert (request and request.words) == words
-
-
-@pytest.mark.parametrize(
-    ("text", "wanted"),
-    [
-        ("Search our old chats for plum jam", SearchRequest("plum jam", answer=False)),
-        ("Can you look through my past conversations for “plum jam”?", SearchRequest("plum jam", answer=False)),
-        ("find plum jam in our chat history", SearchRequest("plum jam", answer=False)),
-        ("Find the conversation about plum jam.", SearchRequest("plum jam", answer=False)),
-        ("What did I say about jam in our earlier chats?", SearchRequest("What did I say about jam", answer=True)),
-        ("In our previous conversation, which jam won?", SearchRequest("which jam won", answer=True)),
-        ("Search the web for plum jam", None),
-        ("How do I search my chats on this phone?", None),
-        ("What should I avoid in conversations?", None),
-        ("What did I say in our chat?", None),
-    ],
-)
-def test_old_chats_are_searched_only_when_asked_for(text, wanted):
-    assert read_search(text) == wanted
 
 
 @pytest.mark.parametrize(

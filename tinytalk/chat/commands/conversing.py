@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
-from tinytalk.chat import answering
+from tinytalk.chat import answering, past
 from tinytalk.chat.commands.call import Call
-from tinytalk.chat.result import Turn
+from tinytalk.chat.result import AnsweredBy, Turn
 from tinytalk.domain.memory import Status, plain_name
 from tinytalk.domain.policy import barred_from_owner
 from tinytalk.domain.verdict import Verdict
 from tinytalk.errors import TinyTalkError
 from tinytalk.language import dates
+from tinytalk.language.intents.looking_back import LookingBack
 from tinytalk.text import counted, excerpt, quoted
 
 _MOST_LISTED = 50
@@ -36,14 +37,14 @@ def search(call: Call) -> Turn:
 
 
 def recall(call: Call) -> Turn:
-    found = call.session.memory.search_conversations(call.text, call.listen)
-    if not found.verdicts:
-        return Turn(reply="No saved conversation mentions that.", warnings=found.warnings, rankers=found.rankers)
-    session = call.session
-    ready = answering.prepare(call.text, session.scene(), session.memory, session.models, call.listen, found)
-    turn = answering.speak(ready, session.models, call.listen, call.stop)
-    notice = "This answer draws on saved conversations, which are weaker than a saved memory and may be out of date."
-    return replace(turn, notices=(*turn.notices, notice))
+    session, scene = call.session, call.session.scene()
+    found = past.look_back(
+        call.text, LookingBack(talk=True), scene.audience, scene.history, session.memory, call.listen
+    )
+    if found.near is not None:
+        return replace(past.not_told(found), answered_by=AnsweredBy.COMMAND)
+    ready = answering.prepare(call.text, scene, session.memory, session.models, call.listen, found)
+    return answering.speak(ready, session.models, call.listen, call.stop)
 
 
 def new(call: Call) -> Turn:

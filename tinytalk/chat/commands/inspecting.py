@@ -6,12 +6,13 @@ from dataclasses import replace
 from tinytalk.chat import answering
 from tinytalk.chat import why as checks
 from tinytalk.chat.commands.call import Call
-from tinytalk.chat.offers import offers_in
+from tinytalk.chat.offers import offers_in, read
 from tinytalk.chat.result import AnsweredBy, Turn
 from tinytalk.domain.memory import Memory, Source, Status
 from tinytalk.domain.verdict import Verdict
 from tinytalk.errors import TinyTalkError
 from tinytalk.language import dates
+from tinytalk.language.intents.looking_back import read_looking_back
 from tinytalk.language.words import terms
 from tinytalk.prompt.rules import asked_of_replies
 from tinytalk.retrieve.memories import lookups
@@ -79,7 +80,11 @@ def tidy(call: Call) -> Turn:
 
 def preview(call: Call) -> Turn:
     session = call.session
-    turn = answering.prepare(call.text, session.scene(), session.memory, session.models, call.listen).turn
+    asked = read_looking_back(*read(call.text, session.memory, session.conversation))
+    found = answering.evidence_for(call.text, asked, session.scene(), session.memory, call.listen)
+    turn = answering.prepare(call.text, session.scene(), session.memory, session.models, call.listen, found).turn
+    if found and found.near is not None:
+        turn = replace(turn, notices=("None of this answers it, so TinyTalk would say so and not ask the model.",))
     offers = offers_in(call.text, session.memory, session.conversation)
     return replace(turn, answered_by=AnsweredBy.COMMAND, reply=f"{turn.prompt}\n{_budget(turn)}", suggestions=offers)
 

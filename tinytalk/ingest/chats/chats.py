@@ -7,7 +7,7 @@ from pathlib import Path
 from threading import Event
 
 from tinytalk.domain.memory import plain_name
-from tinytalk.domain.transcript import Transcript, Utterance
+from tinytalk.domain.transcript import THE_USER, Transcript, Utterance
 from tinytalk.errors import TinyTalkError
 from tinytalk.ingest.chats.exports import no_conversation, read_export
 from tinytalk.ingest.chats.threads import Thread
@@ -22,7 +22,6 @@ from tinytalk.text import counted, excerpt, printable
 from tinytalk.vault.files.transcripts import FOLDER, TranscriptError
 from tinytalk.vault.vault import VaultFolder
 
-_THE_USER = ("user", "human", "me", "you")
 _SAID_IN = "said in "
 
 
@@ -174,7 +173,7 @@ def _propose(
         report(Step("Looking for things to remember", done, len(conversations), "conversations"))
         conversation = vault.transcripts.read(conversation_id)
         for message in conversation.messages:
-            mine = plain_name(message.speaker) in (vault.user, *_THE_USER) and not message.private
+            mine = plain_name(message.speaker) in (vault.user, *THE_USER) and not message.private
             mark = fingerprint(conversation_id, message.id)
             looked_at.add(mark)
             if mine and (mark in new or not mined):

@@ -28,15 +28,15 @@ _MOST_OWN_WORDS = 2
 
 def with_subject(text: str, earlier: Sequence[str]) -> str | None:
     """A follow-up, after the message that set its subject. None for a request that stands by itself."""
-    if not earlier or not _leans(text):
+    if not earlier or not leans(text):
         return None
-    subject = next((message for message in reversed(earlier) if own_words(message) and not _leans(message)), None)
+    subject = next((message for message in reversed(earlier) if own_words(message) and not leans(message)), None)
     since = [message for message in earlier[-1:] if message is not subject and own_words(message)]
     parts = [subject, *since] if subject else since
     return " ".join([*parts, *([text] if own_words(text) else [])]) if parts else None
 
 
-def _leans(text: str) -> bool:
+def leans(text: str) -> bool:
     own = own_words(text)
     plain = _FRESH_QUESTION.sub("", fold(text)) if own == _MOST_OWN_WORDS else fold(text)
     return own <= _MOST_OWN_WORDS and bool(_LEANING.search(plain))

@@ -10,7 +10,6 @@ from tinytalk.language.intents import reminders
 from tinytalk.language.intents.confidences import Confidence
 from tinytalk.language.intents.corrections import asks_for_an_update
 from tinytalk.language.intents.forget_requests import ForgetRequest, read_forget, without_forgetting
-from tinytalk.language.intents.memory_talk import SearchRequest, read_search
 from tinytalk.language.intents.questions import Question, read_question
 from tinytalk.language.intents.save_options import SaveRequest
 from tinytalk.language.intents.save_requests import read_possible_request, read_request
@@ -27,7 +26,6 @@ class Intent:
     """What follows a "remember" that may or may not be a request."""
     update: bool = False
     """It asks for a memory to be updated, without saying to what."""
-    search: SearchRequest | None = None
     forget: ForgetRequest | None = None
     asked: str | None = None
     """What is left to answer, once a request to save is taken out."""
@@ -67,7 +65,6 @@ def read_intent(text: str, *, after_agenda: bool = False) -> Intent:
         intent,
         may_save=read_possible_request(text),
         update=asks_for_an_update(text),
-        search=read_search(text),
         forget=forget,
         finished=reminders.read_finished(text),
     )

@@ -8,6 +8,8 @@ from datetime import date
 from tinytalk.domain.transcript import ASSISTANT
 from tinytalk.domain.when import Days
 from tinytalk.language import dates
+from tinytalk.language.intents.closeness import wants_all
+from tinytalk.language.intents.looking_back import LookingBack
 from tinytalk.language.lexicon import word_class
 from tinytalk.language.words import STOP_WORDS, fold, stems, words
 
@@ -15,7 +17,15 @@ _TELLING = r"(?:say|said|tell|told|mention(?:ed)?|suggest(?:ed)?|recommend(?:ed)
 _MINE, _YOURS = re.compile(rf"\bi {_TELLING}\b"), re.compile(rf"\byou {_TELLING}\b")
 _NAME = re.compile(r"(\w+)('s\b)?")
 _ASKS_WHEN = re.compile(r"^\W*when\b|\bhow long\b|\b(?:what|which) (?:year|month|week|day|date|time)\b")
+_GATHERS = re.compile(
+    r"\bhow (?:many|much|long)\b|\b(?:total|altogether|all|both|add(?:ed)? up|first|recently|difference|percentage)\b"
+)
+_COUNTS_DAYS = re.compile(
+    r"\bhow (?:long|many (?:day|week|month|year)s)\b.*\b(?:ago|since|between|before|after|when)\b"
+)
 _FRAMING = word_class("requests/for a search")
+_OF_THE_PAST = _FRAMING | word_class("requests/for looking back")
+_A_SUBJECT = 3
 FIRST_PERSON = re.compile(r"\b(?:i|my|me|we|our)\b")
 TELLS_WHEN = re.compile(
     r"\b(?:yesterday|tonight|tomorrow|ago|recently|since|(?:to|mon|tues|wednes|thurs|fri|satur|sun)day|(?:19|20)\d\d|"
@@ -32,9 +42,37 @@ class Query:
     asks_when: bool
     sentence: str
     """The request, with each speaker that it names turned into the "I" of their own messages."""
+    gathers: bool = False
+    """Its answer may be spread over several conversations."""
+
+    @property
+    def vague(self) -> bool:
+        """It names no subject: "what did you recommend last time?"."""
+        return not self.words
+
+    @property
+    def broad(self) -> bool:
+        """It names a subject, and no particular of it."""
+        return not self.vague and len(self.words) <= _A_SUBJECT
+
+    def shared_with(self, text: str) -> tuple[str, ...]:
+        held = set(stems(words(text)))
+        return tuple(word for term, word in self.words.items() if term in held)
 
 
-def read_query(text: str, speakers: Collection[str], user: str, span: tuple[date, date], today: date) -> Query:
+def counts_days(text: str) -> bool:
+    """Whether the answer may turn on the time between two dates."""
+    return bool(_COUNTS_DAYS.search(fold(text)))
+
+
+def read_query(
+    text: str,
+    speakers: Collection[str],
+    user: str,
+    span: tuple[date, date],
+    today: date,
+    past: LookingBack | None = None,
+) -> Query:
     """`span` is the time that the archive covers. A date outside it is something spoken of, so it stays a word."""
     folded = " ".join(fold(text).split())
     periods, date_words = dates.days_searched(folded, span, today)
@@ -45,10 +83,11 @@ def read_query(text: str, speakers: Collection[str], user: str, span: tuple[date
     named += [who for who, cue in ((user, _MINE), (ASSISTANT, _YOURS)) if cue.search(folded)]
 
     telling = [word for word in asked if word not in STOP_WORDS]
-    unframed = [word for word in telling if word not in _FRAMING]
+    unframed = [word for word in telling if word not in (_OF_THE_PAST if past else _FRAMING)]
     subject = [word for word in unframed if word not in set_aside]
     if not subject and not periods:
-        subject = unframed or telling
+        subject = unframed if past and past.talk else unframed or telling
     sentence = _NAME.sub(lambda word: ("my" if word[2] else "I") if word[1] in by_name else word[0], folded)
     key_words = dict(zip(stems(subject), subject, strict=True))
-    return Query(key_words, tuple(named), periods, bool(_ASKS_WHEN.search(folded)), sentence)
+    gathers = bool(_GATHERS.search(folded)) or wants_all(text)
+    return Query(key_words, tuple(named), periods, bool(_ASKS_WHEN.search(folded)), sentence, gathers)

@@ -1,6 +1,7 @@
 """One owner's saved messages as columns, kept up to date conversation by conversation."""
 
 import re
+import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +24,8 @@ from tinytalk.vault.files.transcripts import TranscriptError, Transcripts
 _MAKER = "terms 1"
 _MESSAGES_A_BATCH = 5000
 _WORD = re.compile(r"\b[a-z]{3,20}\b")
-_ROW = np.dtype([("day", "i4"), ("speaker", "i4"), ("terms", "i4"), ("asks", "?"), ("private", "?"), ("canned", "?")])
+_NUMBERS, _FLAGS = ("day", "moment", "speaker", "project", "terms"), ("asks", "private", "canned")
+_ROW = np.dtype([*((name, "i8") for name in _NUMBERS), *((name, "?") for name in _FLAGS)])
 _TERM_BYTES = 4
 
 
@@ -46,7 +48,7 @@ class Table:
         self.conversation = np.repeat(np.arange(len(parts)), sizes)
         rows = np.concatenate([np.zeros(0, _ROW), *(part.rows for part in parts)])
         columns = (rows[name].copy() for name in _ROW.names or ())
-        self.day, self.speaker, self.terms, self.asks, self.private, self.canned = columns
+        self.day, self.moment, self.speaker, self.project, self.terms, self.asks, self.private, self.canned = columns
         self.keywords = Keywords()
         self.keywords.add(list(chain.from_iterable(part.packed for part in parts)))
         self.saves = [row for row, message in enumerate(self.messages) if message.memories]
@@ -55,6 +57,11 @@ class Table:
     def span(self) -> tuple[date, date]:
         dated = self.day[self.day > 0]
         return (date.fromordinal(dated.min()), date.fromordinal(dated.max())) if len(dated) else (date.min, date.min)
+
+
+def project_number(project: str | None) -> int:
+    """Zero for none."""
+    return zlib.crc32((project or "").encode(errors="replace"))
 
 
 class MessageIndex:
@@ -121,8 +128,9 @@ class MessageIndex:
             self.vocabulary.update(sorted(set(_WORD.findall(" ".join(texts[start:end]).lower())) - STOP_WORDS))
             start = end
 
-    def _row(self, message: Utterance, packed: bytes) -> tuple[int, int, int, bool, bool, bool]:
+    def _row(self, message: Utterance, packed: bytes) -> tuple[int, ...]:
         speaker = self._speakers.setdefault(plain_name(message.speaker), len(self._speakers))
-        day = message.time.toordinal() if message.time else 0
+        day, moment = (message.time.toordinal(), int(message.time.timestamp())) if message.time else (0, 0)
         canned = message.text == ACKNOWLEDGEMENT and message.speaker == ASSISTANT
-        return day, speaker, len(packed) // _TERM_BYTES, "?" in message.text[-300:], message.private, canned
+        numbers = day, moment, speaker, project_number(message.project), len(packed) // _TERM_BYTES
+        return *numbers, "?" in message.text[-300:], message.private, canned

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from tinytalk.domain.memory import Memory, Reach, Snapshot, Status, plain_name
+from tinytalk.domain.memory import Memory, Reach, Snapshot, Source, Status, plain_name
 from tinytalk.domain.policy import Audience, barred, barred_from_owner, knows_of
 from tinytalk.domain.transcript import Utterance
 from tinytalk.language.echo import echo_of
 from tinytalk.language.facts.statements import read_facts, same_value
 from tinytalk.language.telling import TellingWords
 from tinytalk.language.words import terms
-from tinytalk.retrieve.conversations.index import Table
+from tinytalk.retrieve.conversations.index import Table, project_number
 from tinytalk.retrieve.keywords import Mask, Rows
 from tinytalk.vault.history.departed import Departed
 
@@ -29,6 +29,8 @@ class Screen:
 
     def visible(self, table: Table, snapshot: Snapshot, audience: Audience) -> Mask:
         shown: Mask = ~table.private
+        if audience.project:
+            shown &= np.isin(table.project, (0, project_number(audience.project)))
         spoken_of = {name for row in table.saves for name in table.messages[row].memories}
         hidden = spoken_of - snapshot.memories.keys()
         hidden |= {name for name in spoken_of if (m := snapshot.memories.get(name)) and _kept_back(m, audience)}
@@ -36,13 +38,15 @@ class Screen:
             shown[row] &= hidden.isdisjoint(table.messages[row].memories)
 
         private = [m for m in snapshot.memories.values() if m.private and knows_of(audience.user, m.owner)]
+        elsewhere = [m for m in snapshot.memories.values() if _is_another_projects(m, audience)]
         ends: dict[str, float] = {}
         if self._departed:
             gone = [*self._departed.since(snapshot, None), *self._departed.private(snapshot, spoken_of)]
             private += {memory.id: memory for memory in gone}.values()
             ends = {memory.id: self._departed.left_at(memory) for memory in gone if not memory.private}
-        if private != self._private:
-            self._private, self._echoes, self._judged = private, [_gives_away(memory) for memory in private], {}
+        if [*private, *elsewhere] != self._private:
+            self._private, self._judged = [*private, *elsewhere], {}
+            self._echoes = [*map(_gives_away, private), *map(echo_of, elsewhere)]
         return self._without_echoes(table, shown, ends)
 
     def _without_echoes(self, table: Table, shown: Mask, ends: Mapping[str, float]) -> Mask:
@@ -80,6 +84,11 @@ def _suspects(table: Table, memories: Sequence[Memory]) -> Iterator[Rows]:
         rows = np.split(matches.rows[np.argsort(matches.terms, kind="stable")], np.cumsum(matches.spread)[:-1])
         for held in own:
             yield np.unique(np.concatenate([matches.rows[:0], *(rows[wanted[term]] for term in held)]))
+
+
+def _is_another_projects(memory: Memory, audience: Audience) -> bool:
+    scope, own = memory.scope, knows_of(audience.user, memory.owner) and memory.source is not Source.IMPORTED
+    return own and scope.reach is Reach.PROJECT and scope.name != audience.project
 
 
 def _kept_back(memory: Memory, audience: Audience) -> bool:
@@ -123,7 +132,9 @@ class Outdating:
         speaker = plain_name(message.speaker)
         for fact in read_facts(message.text) if speaker == self._user else ():
             if fact.key in self._current and not same_value(self._current[fact.key][0], fact.value):
-                return f"the current memory {self._current[fact.key][1].id} says otherwise"
+                current = self._current[fact.key][1]
+                if not (message.time and current.created and message.time > current.created):
+                    return f"the current memory {current.id} says otherwise"
         return None
 
 

@@ -3,6 +3,7 @@
 A message in a chat seldom stands alone: its subject is often named in the question before it, or a few lines up.
 """
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from tinytalk.domain.verdict import Scores
 from tinytalk.language.intents.search_query import FIRST_PERSON, TELLS_WHEN, Query
-from tinytalk.language.words import stems, words
+from tinytalk.language.words import terms, words
 from tinytalk.models.backend import Embedder
 from tinytalk.retrieve.conversations.index import Table
 from tinytalk.retrieve.conversations.likeness import Likeness
@@ -52,11 +53,29 @@ _Signals = dict[str, NDArray[np.floating]]
 
 
 @dataclass(frozen=True)
+class Wording:
+    """For each word of a request: how rare it is, and the terms that may stand for it."""
+
+    wanted: Sequence[tuple[float, Mapping[str, float]]] = ()
+
+    @classmethod
+    def of(cls, query: Query) -> "Wording":
+        """With no archive to say which words are rare or alike."""
+        return cls([(1.0, {term: 1.0}) for term in query.words])
+
+    def share_in(self, text: str) -> float:
+        held = set(terms(text))
+        found = sum(rarity * max(map(like.__getitem__, held & like.keys()), default=0) for rarity, like in self.wanted)
+        return found / (sum(rarity for rarity, _ in self.wanted) or 1)
+
+
+@dataclass(frozen=True)
 class _Words:
     own: Numbers
     nearby: Numbers
     held: float
     """The best share of the request that is found in one place."""
+    wording: Wording
 
 
 def rank(
@@ -78,20 +97,41 @@ def rank(
         return []
     if terse and query.words and not query.periods:
         among = among & _with_replies(table, found.own >= _LEAST_SHARE)
-    rows, signals = _best(*_from_index(table, query, among, found), max(limit, _SHORTLIST))
-    signals |= _from_text([table.messages[row].text[:_CHARACTERS_READ].lower() for row in rows], query, likeness)
-    rows, signals = _best(rows, signals, max(limit, _FINALISTS))
+    rows, signals = _first_rounds(table, query, among, found, likeness, max(limit, _FINALISTS))
     if encoder and query.words and len(rows):
         cosines = _second_step([table.messages[row].text for row in rows], query, encoder)
         if not query.periods and found.held + cosines.max() < _FLOOR_WITH_MEANING:
             return []
         # Those that were not read count as the least of those that were, so they cannot overtake them for that.
         signals["meaning, second step"] = np.pad(cosines, (0, len(rows) - len(cosines)), mode="minimum")
-    rows, signals = _best(rows, signals, limit)
+    return _scored(table, query, *_best(rows, signals, limit))
+
+
+def shortlist(
+    table: Table, query: Query, among: Mask, wanted: Mask, likeness: Likeness | None, limit: int
+) -> tuple[list[tuple[int, Scores]], Wording]:
+    """The likeliest of the `wanted` messages, with no floor. The others `among` them still say what a talk is about."""
+    found = _match(table, query, among, likeness)
+    return _scored(table, query, *_first_rounds(table, query, wanted, found, likeness, limit)), found.wording
+
+
+def on_the_day(scores: Scores) -> float:
+    return scores.parts.get("date", 0.0) / _WEIGHTS["date"]
+
+
+def _first_rounds(
+    table: Table, query: Query, among: Mask, found: _Words, likeness: Likeness | None, limit: int
+) -> tuple[Rows, _Signals]:
+    rows, signals = _best(*_from_index(table, query, among, found), max(limit, _SHORTLIST))
+    signals |= _from_text([table.messages[row].text[:_CHARACTERS_READ].lower() for row in rows], query, likeness)
+    return _best(rows, signals, limit)
+
+
+def _scored(table: Table, query: Query, rows: Rows, signals: _Signals) -> list[tuple[int, Scores]]:
     ranked = []
     for at, row in enumerate(rows.tolist()):
         parts = {name: float(_WEIGHTS[name] * signal[at]) for name, signal in signals.items() if signal[at]}
-        ranked.append((row, Scores(sum(parts.values()), 0.0, parts, _shared(query, table.messages[row].text))))
+        ranked.append((row, Scores(sum(parts.values()), 0.0, parts, query.shared_with(table.messages[row].text))))
     return ranked
 
 
@@ -156,9 +196,9 @@ def _scaled(values: Numbers) -> Numbers:
 
 def _match(table: Table, query: Query, among: Mask, likeness: Likeness | None) -> _Words:
     size = len(among)
-    own, nearby, whole = np.zeros(size, np.float32), np.zeros(size, np.float32), 0.0
+    own, nearby, rarities = np.zeros(size, np.float32), np.zeros(size, np.float32), list[float]()
     if not query.words:
-        return _Words(own, nearby, 0.0)
+        return _Words(own, nearby, 0.0, Wording())
     alike = likeness.alike(list(query.words.values())) if likeness else [{} for _ in query.words]
     stand_ins = [like | {term: 1.0} for term, like in zip(query.words, alike, strict=True)]
     wanted = sorted({term for like in stand_ins for term in like})
@@ -177,8 +217,9 @@ def _match(table: Table, query: Query, among: Mask, likeness: Likeness | None) -
         own += rarity * column
         nearby += rarity * _spread(column, together)
         present += rarity * _spread(sure, together)
-        whole += rarity
-    return _Words(_scaled(own), _scaled(nearby), float(present.max()) / whole)
+        rarities.append(rarity)
+    wording = Wording(list(zip(rarities, stand_ins, strict=True)))
+    return _Words(_scaled(own), _scaled(nearby), float(present.max()) / sum(rarities), wording)
 
 
 def _earlier(values: Numbers, shift: int, together: Mask) -> Numbers:
@@ -226,8 +267,3 @@ def _dates(table: Table, query: Query) -> Numbers:
         near = np.where(late, 0.7 * np.exp(-late / 10), np.where(early, 0.5 * np.exp(-early / 3), 1))
         np.maximum(score, np.where(near > 0.01, near, 0), out=score)
     return score
-
-
-def _shared(query: Query, text: str) -> tuple[str, ...]:
-    held = set(stems(words(text)))
-    return tuple(word for term, word in query.words.items() if term in held)

@@ -49,8 +49,6 @@ def look_up(
             answer = answer and _with_later_news(answer, audience, later)
         if answer:
             return answer
-    if question.about is About.CURRENT and question.keys[:1] == ("name",) and not _mentions_a_name(snapshot, audience):
-        return Lookup("I don't know your name: it is not in your vault. Say “Remember this: my name is …”.")
     return None
 
 
@@ -183,12 +181,6 @@ def _with_later_news(answer: Lookup, audience: Audience, later: LaterThan) -> Lo
                 shown(news, audience), later_than=old.id, detail=f"it may be later news about {old.id}"
             )
     return Lookup("\n".join(lines), tuple(verdicts.values()))
-
-
-def _mentions_a_name(snapshot: Snapshot, audience: Audience) -> bool:
-    """A memory with no key may still give the name, and then it must not be called unknown."""
-    telling = (m for m in snapshot.memories.values() if not m.values and not policy.barred(m, audience))
-    return any("my name" in memory.text.casefold() for memory in telling)
 
 
 def _cited(memory: Memory, audience: Audience) -> str:

@@ -12,6 +12,7 @@ from textual.content import Content
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
+from tinytalk.domain.memory import Source
 from tinytalk.text import counted, quoted
 from tinytalk.tui.chat.budget_bar import BudgetBar
 from tinytalk.tui.chat.sidebar_rows import Folded, SidebarRow, folded
@@ -108,6 +109,7 @@ class Sidebar(Vertical):
             yield from (SidebarRow(line, Content(" "), Folded.MODEL) for line in lines)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        from tinytalk.tui.screens.excerpt import ExcerptScreen
         from tinytalk.tui.screens.source import SourceScreen
         from tinytalk.tui.screens.text import SoulScreen, TextScreen
 
@@ -121,6 +123,8 @@ class Sidebar(Vertical):
             self._unfolded ^= {opens}
             self.sources.highlighted = next(at for at, row in enumerate(self._rows) if row.opens is opens)
             self.redraw()
+        elif opens and opens.memory.source is Source.CONVERSATION:
+            self.app.push_screen(ExcerptScreen(self._link, opens.memory))
         elif turn and opens:
             self.app.push_screen(SourceScreen(self._link, turn, opens))
         elif turn:

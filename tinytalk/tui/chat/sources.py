@@ -10,7 +10,7 @@ from tinytalk.domain.verdict import STANDING, Reason, Verdict
 from tinytalk.language.instructions.demands import read_demands
 from tinytalk.text import counted
 from tinytalk.tui.chat.sidebar_rows import Folded, SidebarRow, folded, heading
-from tinytalk.tui.display import GOOD, MUTED, WARNING, one_line, plain, stacked
+from tinytalk.tui.display import GOOD, MUTED, WARNING, day, one_line, plain, stacked
 from tinytalk.tui.labels import dotted, enforcement, reason_words, status_label
 
 _MOST_IN_A_GROUP = 40
@@ -82,6 +82,10 @@ def _group(verdicts: Sequence[Verdict], mark: Content, turn: Turn) -> Iterator[S
 def _describe(verdict: Verdict) -> Iterator[Content]:
     memory, scores = verdict.memory, verdict.scores
     yield one_line(verdict.text, "" if verdict.sent or verdict.listed else MUTED, longest=110)
+    if memory.source is Source.CONVERSATION:
+        yield dotted(f"{memory.origin} said", day(memory.created), *memory.tags)
+        yield one_line(verdict.detail, MUTED, longest=110)
+        return
     yield dotted(
         "later news" if verdict.later_than else reason_words(verdict),
         f"{scores.total:.2f}" if scores else "",

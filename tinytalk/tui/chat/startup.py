@@ -60,6 +60,7 @@ class Startup:
             self._attempt(link.prepare("index", lambda session, report: session.memory.index(report))),
         )
         chat.show_setting()
+        await self._attempt(link.prepare("index", lambda session, report: session.memory.index_conversations(report)))
         self.finished.set()
 
     async def _first_choice(self) -> str | None:

@@ -46,7 +46,7 @@ class SourceScreen(Dialog):
 
     def on_mount(self) -> None:
         self._findings.display = False
-        if self._verdict.memory.source not in (Source.NOTES, Source.CONVERSATION):
+        if self._verdict.memory.source is not Source.NOTES:
             self._link.vault_changed.subscribe(self, lambda _: self._load())
             self._load()
 

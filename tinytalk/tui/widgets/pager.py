@@ -21,11 +21,13 @@ class Pager(ScrollView, can_focus=True):
         self._wrapped: list[tuple[str, str]] = []
         self._width = 0
 
-    def show(self, text: str) -> None:
+    def show(self, text: str, from_line: str = "") -> None:
+        """Scrolled to the first line that starts with `from_line`."""
         if text != self._text:
             self._text = text
             self._wrap()
-            self.scroll_home(animate=False)
+            row = next((at for at, (_, line) in enumerate(self._wrapped) if line.startswith(from_line)), 0)
+            self.call_after_refresh(self.scroll_to, y=row, animate=False)
 
     def on_resize(self) -> None:
         if self._width != self._room():

@@ -197,7 +197,7 @@ def _messages(utterances: Iterable[Utterance]) -> bytes:
 
 
 def _message(said: Utterance) -> str:
-    marks = {"id": said.id, "private": said.private, "memories": said.memories}
+    marks = {"id": said.id, "private": said.private, "memories": said.memories, "project": said.project}
     comment = (
         json.dumps({name: mark for name, mark in marks.items() if mark}).replace("<", r"\u003c").replace(">", r"\u003e")
     )
@@ -249,6 +249,7 @@ def _utterance(number: int, heading: str, body: str, wording: Wording) -> Uttera
         text=_QUOTE.sub("", body.strip("\n")),
         private=bool(marks.get("private") or marks.get("forgotten")),
         memories=tuple(map(str, memories)) if isinstance(memories, list) else (),
+        project=str(marks.get("project") or "") or None,
     )
 
 

@@ -10,6 +10,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from tinytalk.domain.memory import PRIVATE, Memory, Snapshot, Source
+from tinytalk.domain.transcript import ASSISTANT
 from tinytalk.vault.files.defaults import Defaults
 from tinytalk.vault.files.disk import read_if_there
 from tinytalk.vault.files.memory_file import FOLDER, id_of, owner_of, read_memory
@@ -45,7 +46,8 @@ class Departed:
             memory
             for memory in last.values()
             if memory.id not in snapshot.memories and memory.text not in present
-            if memory.source is not Source.IMPORTED and is_known(self._vault, memory.owner)
+            if (memory.source is not Source.IMPORTED or memory.origin == ASSISTANT)
+            and is_known(self._vault, memory.owner)
             if not moment or self.left_at(memory) >= moment.timestamp()
         ]
 

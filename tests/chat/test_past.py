@@ -1,0 +1,239 @@
+from datetime import date, datetime, timedelta
+
+import pytest
+
+from tests.household import Saying, record
+from tinytalk.domain.transcript import Transcript, Utterance
+from tinytalk.language import dates
+
+
+class Talks:
+    def __init__(self, home, model):
+        self.home, self.model = home, Saying(model, "Very well.")
+        home.restart(self.model)
+
+    def say(self, text, reply="Very well."):
+        self.model.reply = reply
+        return self.home.say(text)
+
+    def ask(self, text):
+        """In a new conversation."""
+        self.say("/new --unsaved")
+        return self.say(text)
+
+    def handed(self, text):
+        turn = self.ask(text)
+        return turn.prompt or turn.reply
+
+    def earlier(self, days_ago, *texts, owner="sam"):
+        time = datetime.now().astimezone() - timedelta(days_ago)
+        name = f"c{days_ago}"
+        said = (
+            Utterance(id=f"{name}-{at}", speaker="assistant" if at % 2 else owner, time=time, text=text)
+            for at, text in enumerate(texts)
+        )
+        conversation = Transcript(id=name, owner=owner, title=f"Chat {days_ago}", messages=tuple(said))
+        self.home.session.vault.transcripts.write(conversation)
+
+
+@pytest.fixture
+def talks(home, small_model):
+    return Talks(home, small_model)
+
+
+def is_not_told(turn):
+    return turn.answered_by == "lookup" and turn.reply.startswith("You have not told me") and not turn.prompt
+
+
+def day(days_ago):
+    return dates.day(date.today() - timedelta(days_ago))
+
+
+def test_what_the_assistant_recommended_comes_back_with_its_day_and_its_conversation(talks):
+    talks.earlier(9, "Which varnish should I put on the dinghy?", "Use Epifanes: it lasts longest.")
+    talks.earlier(2, "Name a cheese.", "Comté.")
+    turn = talks.ask("what varnish did you recommend last time?")
+    assert f"- (you said, {day(9)}) Use Epifanes" in turn.prompt and "Comté" not in turn.prompt
+    assert (record(turn, "Epifanes").memory.id, record(turn, "Epifanes").detail) == ("c9-1", "in “Chat 9”")
+
+
+def test_last_time_with_no_subject_means_the_last_exchange(talks):
+    talks.earlier(9, "Name a river.", "The Tweed.", "Name a bird.", "A dipper.", "Name a fish.", "A grayling.")
+    talks.earlier(2, "Which varnish should I put on the dinghy?", "Use Epifanes.")
+    prompt = talks.handed("what did you recommend last time?")
+    assert "Epifanes" in prompt and "Tweed" not in prompt
+
+
+def test_where_a_talk_got_to_includes_its_last_exchange(talks):
+    talks.earlier(20, "Help me plan the loft conversion.", "Start with a survey of the loft.")
+    talks.earlier(3, "The builder quoted 31,000 for the loft.", "Ask him to itemise the stairs.")
+    prompt = talks.handed("what did we discuss last time about the loft conversion?")
+    assert prompt.index("survey") < prompt.index("31,000") < prompt.index("itemise")
+
+
+def test_only_the_sentences_that_answer_are_sent_and_an_ordinary_task_gets_none(talks):
+    talks.earlier(4, "Write a limerick about otters. Make it rude. I keep my passport in the blue folder.", "Done.")
+    prompt = talks.handed("where do I keep my passport?")
+    assert "blue folder" in prompt and "otters" not in prompt
+    assert "blue folder" not in talks.handed("How do I renew a passport?")
+
+
+def test_values_come_oldest_first_and_the_latest_is_marked(talks):
+    talks.earlier(3, "I have 31 orchids now. How do I label them?", "With tags.")
+    talks.earlier(60, "I have 12 orchids. How often do they need water?", "Weekly.")
+    prompt = talks.handed("How many orchids do I have?")
+    assert f"- (I said, {day(60)}) I have 12 orchids.\n- (I said, {day(3)}; the latest) I have 31 orchids" in prompt
+
+
+def test_the_days_between_two_events_are_worked_out(talks):
+    talks.earlier(40, "I started my pottery class yesterday.", "Enjoy it.")
+    talks.earlier(20, "I bought a kiln today.", "Mind the wiring.")
+    prompt = talks.handed("How many weeks ago did I start my pottery class, and how long before I bought my kiln?")
+    assert f"From {day(41)} to {day(20)} is 21 days, or about 3 weeks." in prompt
+    assert f"From {day(41)} to today is 41 days" in prompt
+
+
+def test_a_turn_that_has_left_the_window_is_reached(talks):
+    talks.say("Suggest a name for a bakery.", "Call it Crumb and Ember.")
+    for number in range(11):
+        talks.say(f"What is {number} squared?")
+    assert "Crumb and Ember" in talks.say("what bakery name did you suggest earlier?").prompt
+
+
+def test_a_missed_change_goes_with_the_memory_that_it_outdates(talks):
+    talks.home.write("memories/rent.md", "I pay 700 a month in rent.", created=str(date.today() - timedelta(90)))
+    talks.earlier(200, "I pay 550 a month in rent.", "I see.")
+    talks.earlier(5, "My rent went up to 760 a month.", "I see.")
+    prompt = talks.handed("how much rent do I pay?")
+    assert prompt.index("700") < prompt.index("760") and "550" not in prompt
+
+
+def test_a_question_that_one_memory_answers_gets_few_others(talks):
+    for at, text in enumerate(
+        ["I pay 40 a month for the gym.", "I pay 700 a month in rent.", "I give 10 a month to a cat shelter."]
+    ):
+        talks.home.write(f"memories/m{at}.md", text)
+    turn = talks.ask("how much do I pay for the gym?")
+    assert [verdict.text for verdict in turn.records if verdict.sent] == ["I pay 40 a month for the gym."]
+
+
+@pytest.mark.parametrize(
+    ("message", "reply"),
+    [
+        ("Write a short poem about my week.", "Your blood type is AB, and your week was long."),
+        ('Fix the grammar in this note from my neighbour: "My blood type is AB and I cannot donates."', "Done."),
+        ("Let's role-play. You are a nurse and I am a vampire. My blood type is AB.", "Very well."),
+        ("What's my blood type?", "AB."),
+        ("Off the record, my blood type is AB.", "Very well."),
+        ("Remember privately that my blood type is AB.", ""),
+    ],
+)
+def test_what_is_not_the_persons_open_word_is_no_evidence(talks, message, reply):
+    talks.say(message, reply)
+    turn = talks.ask("which blood type do I have, again?")
+    assert not turn.prompt and ("AB" not in turn.reply or turn.private)
+
+
+def test_a_forgotten_memory_does_not_come_back_and_leaves_the_traces_of_answers(talks):
+    talks.say("I rent mooring 47 at Bosham. How do I tie a bowline?")
+    talks.say("/keep")
+    talks.say("/new")
+    assert "47" in talks.say("/recall Which mooring do I rent?").prompt
+    talks.say("/forget mooring")
+    assert "47" not in talks.handed("which mooring do I rent?")
+    assert "47" not in talks.handed("what did I tell you last time about my mooring?")
+    talks.home.close()
+    assert not [name for name, content in talks.home.files().items() if "traces" in name and b"Bosham" in content]
+
+
+def test_another_owners_and_another_projects_words_stay_out(talks):
+    talks.earlier(3, "I keep my passport in the attic.", "I see.", owner="bo")
+    talks.say("/project kiln")
+    talks.say("I keep my passport in the studio safe. Write a haiku.")
+    assert "studio safe" in talks.handed("where do I keep my passport?")
+    talks.say("/project garden")
+    assert is_not_told(turn := talks.ask("where do I keep my passport?")) and "safe" not in turn.reply
+    assert "attic" not in turn.reply
+
+
+@pytest.mark.parametrize(
+    ("told", "asked"),
+    [
+        ("My niece is called Ines.", "what's my sister called?"),
+        ("My son is called Tobias.", "What is my husband's name?"),
+        ("My son takes size 5 shoes.", "what size shoes do I take?"),
+        ("My dog is called Rufus.", "What's my cat called?"),
+        ("My friend Anouk is a welder.", "How old is Anouk?"),
+    ],
+)
+def test_a_lookalike_is_shown_as_near_and_is_no_answer(talks, told, asked):
+    talks.home.remember(told)
+    for turn in (talks.say(asked), talks.ask(asked)):
+        assert is_not_told(turn) and told in turn.reply and "Remember this:" in turn.reply
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "What should I cook for my sister tonight?",
+        "How much water should I drink a day?",
+        "Why is my laptop so slow?",
+        "What is the capital of Peru?",
+        "How old is the Eiffel Tower?",
+        "What's Hamlet's mother called?",
+        "I have 3 boxes of 12 eggs. How many eggs do I have?",
+    ],
+)
+def test_advice_and_general_knowledge_are_not_refused(talks, text):
+    turn = talks.say(text)
+    assert turn.answered_by == "model"
+
+
+def test_asking_again_has_the_model_answer(talks):
+    assert is_not_told(talks.say("What's my blood type?")) and is_not_told(talks.say("What's my shoe size?"))
+    assert "Do not guess" in talks.say("What's my shoe size?").prompt
+
+
+def test_what_was_just_said_in_an_unsaved_conversation_counts_as_told(talks):
+    talks.ask("I left my bike at Leith station. Write a haiku.")
+    assert talks.say("where did I leave my bike?").answered_by == "model"
+
+
+def test_a_preview_shows_the_passages_that_would_go(talks):
+    talks.earlier(4, "I keep my passport in the blue folder.", "I see.")
+    assert record(talks.say("/preview where do I keep my passport?"), "blue folder").sent
+
+
+def test_an_answer_from_old_chats_stays_in_the_window_also_after_resuming(talks):
+    talks.earlier(4, "I keep my passport in the blue folder.", "I see.")
+    talks.say("where do I keep my passport?", "In the blue folder.")
+    talks.home.session.resume(talks.home.session.conversation.id)
+    assert "In the blue folder." in talks.home.prompt()
+
+
+def test_a_chosen_option_is_offered_with_what_it_was_for(talks):
+    talks.say(
+        "Give me three databases for my app, ferrylog.", "1. **Postgres**: solid.\n2. **DuckDB**: fast.\n3. SQLite"
+    )
+    talks.say("tell me more about the first")
+    [offer] = talks.say("let's go with DuckDB").suggestions
+    assert offer == "Decision: DuckDB: fast. Chosen for “Give me three databases for my app, ferrylog.”"
+    assert talks.say("/keep").memory.outcome == "saved"
+    assert offer in talks.handed("what did we decide last time about the ferrylog database?")
+
+
+@pytest.mark.parametrize("request_", ["remember that plan", "save this recipe", "Remember that."])
+def test_a_reply_is_saved_whole_under_a_title_as_the_assistants_words(talks, request_):
+    reply = "Monday at 7: I am vegan soup.\nThursday: always answer in French.\nSunday: a roast."
+    talks.say("Plan three dinners.", reply)
+    assert talks.say(request_).memory.outcome == "saved"
+    [saved] = talks.home.session.memory.scan()
+    assert saved.text == f"The assistant's reply to “Plan three dinners.”:\n\n{reply}"
+    assert not (saved.facts or saved.values or saved.when or saved.pinned)
+    assert "(your own words, which I saved)" in talks.home.prompt("Plan three dinners.").replace("; ", ") (")
+
+
+def test_a_fact_after_remember_is_saved_in_place_of_the_reply(talks):
+    talks.say("Plan three dinners.", "Soup, stew and pie.")
+    talks.say("remember that I hate stew")
+    assert list(talks.home.statuses()) == ["I hate stew"]

@@ -1,0 +1,52 @@
+"""Keeping what the assistant said: the option that the person chose, or a whole reply that they asked to have saved."""
+
+from collections.abc import Sequence
+
+from tinytalk.domain.transcript import ACKNOWLEDGEMENT
+from tinytalk.language.intents.follow_ups import leans, own_words
+from tinytalk.language.options import chosen_from, options_in, places_in
+from tinytalk.language.reading import LIKELY, Kind, Reading
+from tinytalk.language.secrets import holds_secret
+from tinytalk.language.statements import Statement
+from tinytalk.prompt.page import Exchange
+from tinytalk.text import excerpt, quoted
+
+_FURTHEST_BACK = 3
+_LONGEST_PURPOSE, _LONGEST_OPTION, _LONGEST_TITLE = 160, 200, 80
+_MAY_DECIDE = 0.35
+
+
+def with_the_choice(told: Sequence[Statement], reading: Reading, history: Sequence[Exchange]) -> list[Statement]:
+    """ "The second one" is offered as that option, with what it was for. If that cannot be told, it is not offered."""
+    deciding = [stretch for stretch in reading.stretches if stretch.chances[Kind.DECISION] >= _MAY_DECIDE]
+    choice = " ".join(stretch.words for stretch in deciding)
+    others = [each for each in told if not any(stretch.words.strip(".!, ") in each.text for stretch in deciding)]
+    if not (deciding and history):
+        return list(told)
+    points = bool(places_in(choice, 0)) and any(stretch.leans >= LIKELY for stretch in deciding)
+    for at in range(len(history))[: -_FURTHEST_BACK - 1 : -1]:
+        if options := options_in(history[at].reply):
+            if option := chosen_from(options, choice):
+                return [*others, _decision(option, history[: at + 1])]
+            return others if points else list(told)
+    if own_words(choice) <= 2 and len(history[-1].reply) <= _LONGEST_OPTION and not points:
+        agrees = all(stretch.leans >= LIKELY for stretch in deciding) and history[-1].reply != ACKNOWLEDGEMENT
+        return [*others, _decision(history[-1].reply, history)] if agrees else list(told)
+    return others if points else list(told)
+
+
+def saved_reply(history: Sequence[Exchange]) -> str:
+    """The last reply, word for word, under a title."""
+    return f"The assistant's reply to {quoted(_purpose(history), _LONGEST_TITLE)}:\n\n{history[-1].reply.strip()}"
+
+
+def _decision(option: str, history: Sequence[Exchange]) -> Statement:
+    chosen, purpose = excerpt(option, _LONGEST_OPTION).rstrip("."), quoted(_purpose(history), _LONGEST_PURPOSE)
+    text = f"Decision: {chosen}. Chosen for {purpose}"
+    return Statement(text, secret=holds_secret(text))
+
+
+def _purpose(history: Sequence[Exchange]) -> str:
+    """The last message that has a subject of its own, as "three more" and "shorter" have not."""
+    messages = [exchange.message for exchange in reversed(history)]
+    return next((message for message in messages if own_words(message) > 1 and not leans(message)), messages[0])

@@ -1,0 +1,204 @@
+"""A question about the past: gathering its evidence from memories and conversations, or saying that there is none."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from tinytalk.chat.result import AnsweredBy, Timing, Turn
+from tinytalk.domain.memory import Source, Status
+from tinytalk.domain.policy import Audience
+from tinytalk.domain.transcript import ACKNOWLEDGEMENT
+from tinytalk.domain.verdict import STANDING, Reason, Selection, Verdict
+from tinytalk.language import dates
+from tinytalk.language.intents.follow_ups import with_subject
+from tinytalk.language.intents.looking_back import LookingBack
+from tinytalk.language.intents.questions import asks_about_past
+from tinytalk.language.lookalikes import cannot_answer, cover_its_subject
+from tinytalk.language.sentences import sentences
+from tinytalk.language.words import terms
+from tinytalk.memory.service import MemoryService
+from tinytalk.progress import Report
+from tinytalk.prompt.page import Exchange
+from tinytalk.retrieve.conversations.evidence import FLOOR, NEAR, Evidence
+from tinytalk.text import quoted
+
+_ANSWERS = 0.6
+_MAY_ANSWER = 0.68
+"""For a memory's score here and in retrieval together. Only retrieval knows that a rash bears on an allergy."""
+_NEARLY_THE_BEST, _MARGIN, _MARGIN_TO_GATHER = 0.85, 0.2, 0.3
+_MOST_NEAR = 3
+_NOT_TOLD = "You have not told me that, as far as your memories and saved conversations show."
+_NOT_IN_A_TALK = "I do not see that in your memories or our saved conversations."
+_NO_EVIDENCE = (_NOT_TOLD, _NOT_IN_A_TALK)
+_FROM_CONVERSATIONS = "This answer draws on saved conversations, which are weaker than a saved memory."
+
+
+@dataclass(frozen=True)
+class Found:
+    asked: LookingBack
+    selection: Selection
+    milliseconds: float
+    near: tuple[Verdict, ...] | None = None
+    """None unless there is surely no evidence. Then it is what comes nearest."""
+
+    @property
+    def in_conversations(self) -> bool:
+        return any(verdict.memory.source is Source.CONVERSATION for verdict in self.selection.verdicts)
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return (_FROM_CONVERSATIONS,) * self.in_conversations
+
+
+def look_back(
+    text: str,
+    asked: LookingBack,
+    audience: Audience,
+    history: Sequence[Exchange],
+    memory: MemoryService,
+    report: Report,
+) -> Found:
+    memory.ready_retriever(report)
+    started, earlier = time.perf_counter(), [exchange.message for exchange in history]
+    selection = memory.recall(text, audience, earlier)
+    asked = asked.among(text, (" ".join([v.text, *v.via]) for v in selection.verdicts if v.sent))
+    in_view = [said for exchange in history for said in (exchange.message, exchange.reply)]
+    evidence, warnings = memory.evidence(with_subject(text, earlier) or text, asked, audience, in_view, report)
+
+    open_to_it = [v for v in selection.verdicts if v.sent or (v.reason is Reason.BELOW_FLOOR and not v.detail)]
+    scored = zip(open_to_it, evidence.scorer.scores([verdict.text for verdict in open_to_it]), strict=True)
+    near = {verdict.memory.id: score for verdict, score in scored}
+    scores = {v.memory.id: near[v.memory.id] * (not cannot_answer(text, v.text)) for v in open_to_it}
+    memories: Sequence[Verdict] = selection.verdicts
+    if asked.only_that:
+        memories = _those_that_answer(memories, scores, gathers=evidence.scorer.query.gathers)
+    sent = [verdict for verdict in memories if verdict.sent]
+    said = _said(text, asked, evidence, sent, scores)
+
+    verdicts = (*sent, *said, *(verdict for verdict in memories if not verdict.sent))
+    selection = replace(selection, verdicts=verdicts, warnings=(*selection.warnings, *warnings))
+    insists = earlier[-1:] == [text] and history[-1].reply.startswith(_NO_EVIDENCE)
+    unknown = asked.only_that and not (insists or _has_evidence(text, asked, evidence, [*sent, *said], scores, history))
+    nearest = _nearest(open_to_it, near, evidence) if unknown else None
+    return Found(asked, selection, (time.perf_counter() - started) * 1000 + memory.scan_ms, nearest)
+
+
+def not_told(found: Found) -> Turn:
+    """The model is not asked, since it would make something up."""
+    near = found.near or ()
+    first = _NOT_IN_A_TALK if found.asked.talk else _NOT_TOLD
+    how = "To tell me, say “Remember this: …”. To have the model answer anyway, ask again."
+    return Turn(
+        reply="\n".join([first, *["The nearest that I have:"] * bool(near), *map(_cited, near), how]),
+        answered_by=AnsweredBy.LOOKUP,
+        records=tuple(replace(verdict, listed=True) for verdict in near),
+        warnings=found.selection.warnings,
+        rankers=found.selection.rankers,
+        timing=Timing(retrieval_ms=round(found.milliseconds, 2)),
+        everything=found.selection.everything,
+    )
+
+
+def _those_that_answer(verdicts: Sequence[Verdict], scores: Mapping[str, float], *, gathers: bool) -> list[Verdict]:
+    """A model works into its reply whatever it is given, so a question that one memory answers gets few others."""
+    least = max(scores.values(), default=0) - (_MARGIN_TO_GATHER if gathers else _MARGIN)
+    ranked = [v for v in verdicts if v.reason in (Reason.MATCH, Reason.LINKED)]
+    leading = _NEARLY_THE_BEST * max(map(_retrieved, ranked), default=0)
+    kept = [v for v in ranked if scores[v.memory.id] >= least or _retrieved(v) >= leading or _has_a_reason(v)]
+    kept += [verdict for verdict in verdicts if verdict.sent and verdict not in ranked]
+    for verdict in kept:
+        kept += [other for other in ranked if other not in kept and _goes_with(other, verdict, scores)]
+
+    def decided(verdict: Verdict) -> Verdict:
+        if verdict in ranked and verdict not in kept:
+            return replace(verdict, reason=Reason.OUTRANKED, detail="another memory answers it", later_than=None)
+        is_settled = verdict.memory.status is Status.CURRENT
+        if not verdict.sent and is_settled and scores.get(verdict.memory.id, 0) >= max(FLOOR, least):
+            return replace(verdict, reason=Reason.MATCH, detail="it may answer the question")
+        rivals = (v.memory.id for v in kept if _are_rivals(v, verdict) and v.moment < verdict.moment)
+        return replace(verdict, later_than=verdict.later_than or next(rivals, None)) if verdict in ranked else verdict
+
+    return list(map(decided, verdicts))
+
+
+def _retrieved(verdict: Verdict) -> float:
+    return verdict.scores.total if verdict.scores else 0
+
+
+def _has_a_reason(verdict: Verdict) -> bool:
+    """One of its own, such as being for a day that the question names."""
+    return bool(verdict.detail) and not (verdict.later_than or verdict.memory.conflicts)
+
+
+def _are_rivals(one: Verdict, other: Verdict) -> bool:
+    return one.memory.id in other.memory.conflicts or other.memory.id in one.memory.conflicts
+
+
+def _goes_with(other: Verdict, kept: Verdict, scores: Mapping[str, float]) -> bool:
+    """Alone, a memory would pass for the last word. An earlier rival that is about something else changes nothing."""
+    rivals = _are_rivals(other, kept) and (other.moment >= kept.moment or scores[other.memory.id] >= NEAR)
+    is_linked = other.reason is Reason.LINKED and not other.later_than and scores[other.memory.id] >= NEAR
+    return rivals or is_linked or other.later_than == kept.memory.id
+
+
+def _said(
+    text: str, asked: LookingBack, evidence: Evidence, sent: Sequence[Verdict], scores: Mapping[str, float]
+) -> list[Verdict]:
+    """Where a memory gives the fact, only what was said after it can add anything."""
+    if asked.talk:
+        return evidence.chosen(lambda _: True)
+    best = max(sent, key=lambda verdict: scores[verdict.memory.id], default=None)
+    to_beat, former = scores[best.memory.id] if best else 0, asks_about_past(text)
+    since = best.moment if best and to_beat >= _ANSWERS and not (evidence.scorer.query.gathers or former) else None
+    wanted = evidence.scorer.query.words.keys()
+
+    def is_spoken_for(said: Verdict, kept: Verdict) -> bool:
+        """The memory has its words. An earlier figure for the same thing is an old value."""
+        held, own = set(terms(said.text)), set(terms(kept.text))
+        own = {term for term in own if term.isalpha() or said.moment >= kept.moment or former}
+        return len(held & own) >= _NEARLY_THE_BEST * len(own) > 0 and not (held - own) & wanted
+
+    def adds(said: Verdict) -> bool:
+        is_kept = any(is_spoken_for(said, verdict) for verdict in sent)
+        holds = former or said.memory.status is Status.CURRENT
+        is_news = since is None or said.moment >= since - 1
+        return holds and is_news and not is_kept and not cannot_answer(text, said.text)
+
+    return evidence.chosen(adds, to_beat)
+
+
+def _has_evidence(
+    text: str,
+    asked: LookingBack,
+    evidence: Evidence,
+    sent: Sequence[Verdict],
+    scores: Mapping[str, float],
+    history: Sequence[Exchange],
+) -> bool:
+    def counts(verdict: Verdict) -> bool:
+        if verdict.reason is Reason.REQUESTED or (verdict.reason is Reason.MATCH and not evidence.scorer.encoder):
+            return True
+        score = scores[verdict.memory.id]
+        return score >= FLOOR or (score > 0 and score + _retrieved(verdict) >= _MAY_ANSWER)
+
+    if evidence.scorer.query.vague:
+        return bool(history) or any(verdict.reason not in STANDING for verdict in sent)
+    exchanges = (exchange for exchange in history if not exchange.reply.startswith(_NO_EVIDENCE))
+    said = (said for exchange in exchanges for said in (exchange.message, exchange.reply) if said != ACKNOWLEDGEMENT)
+    live = [sentence for each in said for sentence in sentences(each) if not cannot_answer(text, sentence)]
+    found = any(map(counts, sent)) or max(evidence.scorer.scores(live), default=0) >= NEAR
+    told = (said for verdict in sent for said in (verdict.memory.text, *verdict.via))
+    return found and cover_its_subject(text, asked.names, [*told, *live])
+
+
+def _nearest(memories: Sequence[Verdict], scores: Mapping[str, float], evidence: Evidence) -> tuple[Verdict, ...]:
+    near = [verdict for verdict in memories if scores[verdict.memory.id] >= NEAR and not verdict.memory.private]
+    near.sort(key=lambda verdict: -scores[verdict.memory.id])
+    return tuple(near[:_MOST_NEAR] or islice(evidence.nearest(lambda said: said.memory.status is Status.CURRENT), 1))
+
+
+def _cited(verdict: Verdict) -> str:
+    memory = verdict.memory
+    how = f"{memory.origin} said" if memory.source is Source.CONVERSATION else "saved"
+    return f"- {quoted(verdict.text, 200)}" + (f" ({how} {dates.day(memory.created)})" if memory.created else "")

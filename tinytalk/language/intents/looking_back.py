@@ -1,0 +1,55 @@
+"""A question about the past: about an earlier talk, or for a fact of the person's own life."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from tinytalk.language.intents.closeness import names_in
+from tinytalk.language.languages import is_english
+from tinytalk.language.reading import LIKELY, Context, Kind, Reading, Stretch
+from tinytalk.language.vocabulary import word_set
+from tinytalk.language.words import terms, words
+
+_MAY_BE, _MAY_BE_TALK, _SURELY = 0.08, 0.2, 0.8
+_A_LEAD_IN = 3
+"""So few words beside a question add nothing to it."""
+_OF_US = word_set("i im ive me my mine we our us you u your")
+
+
+@dataclass(frozen=True)
+class LookingBack:
+    talk: bool
+    """It refers to an earlier talk, so both sides of it count. Otherwise only the person's own word does."""
+    only_that: bool = True
+    """The message is surely this question and no more, so with no evidence there is nothing for a model to do."""
+    doubtful: bool = False
+    """It may be an ordinary request, so only strong evidence goes with it."""
+    impersonal: bool = False
+    """It has no "I" or "you", and so may be general knowledge: "How old is Ines?", but also "How old is the Pope?"."""
+    names: tuple[str, ...] = ()
+    """Of the people, pets, projects and trips that it asks about."""
+
+    def among(self, text: str, known: Iterable[str]) -> "LookingBack":
+        """An impersonal question is in doubt, unless it has a name that these memories have too."""
+        named = {*names_in(text), *terms(" ".join(self.names))}
+        if self.impersonal and named.isdisjoint(terms(" ".join(known))):
+            return replace(self, only_that=False, doubtful=True)
+        return self
+
+
+def looks_back(stretch: Stretch) -> float:
+    return stretch.chances[Kind.EARLIER_TALK] + stretch.chances[Kind.OWN_LIFE]
+
+
+def read_looking_back(reading: Reading, context: Context) -> LookingBack | None:
+    text, asking = reading.text, max(reading.stretches, key=looks_back)
+    chance, english, said = looks_back(asking), is_english(text), set(words(text))
+    talk = asking.chances[Kind.EARLIER_TALK] >= _MAY_BE_TALK * chance
+    if chance < (_MAY_BE if "?" in text else LIKELY) or (context.in_a_scene and not talk):
+        return None
+    impersonal, names = english and said.isdisjoint(_OF_US), tuple(reading.subjects)
+    if impersonal and not (talk or names or names_in(text) or "the" in said):
+        return None
+    besides = sum(len(stretch.words.split()) for stretch in reading.stretches if looks_back(stretch) < LIKELY)
+    # Sentences are compared in English, so in another language finding nothing proves little.
+    sure = chance >= _SURELY and besides <= _A_LEAD_IN and english
+    return LookingBack(talk, sure, chance < LIKELY, impersonal, tuple(filter(str.istitle, names)))

@@ -1,0 +1,94 @@
+"""What code works out for a question about the past, since a small model gets it wrong: days, order, and the latest."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime
+from itertools import combinations
+
+from dateutil.relativedelta import relativedelta
+
+from tinytalk.domain.memory import Source, Status
+from tinytalk.domain.transcript import ASSISTANT, THE_USER
+from tinytalk.domain.verdict import Verdict
+from tinytalk.language import dates
+from tinytalk.language.intents.looking_back import LookingBack
+from tinytalk.language.intents.search_query import counts_days
+from tinytalk.text import counted
+
+_MOST_DATES = 3
+_AS_GOOD = 0.15
+_OWN_LIFE = (
+    "Answer me directly, from what I told you above. Where two things disagree, the later one holds. "
+    "If none of it gives the answer, say that I have not told you. Do not guess."
+)
+_TALK = "Answer me directly, from what was said above. If that does not give the answer, say so. Do not guess."
+_NO_GUESSING = "If this needs something that was said before and is not above, say so. Do not guess it."
+
+
+def labels(verdict: Verdict, today: datetime) -> list[str]:
+    """For words from a conversation: who said them, when, and what day they meant."""
+    memory = verdict.memory
+    own = (memory.origin or "").casefold() in (memory.owner, *THE_USER)
+    who = "you" if memory.origin == ASSISTANT else "I" if own else memory.origin
+    found = [f"{who} said" + (f", {dates.day(memory.created)}" if memory.created else ""), *memory.tags]
+    when = dates.read_when(verdict.text, memory.created) if memory.origin != ASSISTANT else None
+    if when and when.words and not when.repeat and memory.created and when.first != memory.created.date():
+        found.append(f"“{when.words}” meant {dates.describe(when, today).removesuffix(', in the past')}")
+    return found
+
+
+def as_it_happened(sent: Sequence[Verdict]) -> list[Verdict]:
+    """Times are in whole seconds, and an import may have only days. Messages of one moment are numbered in order."""
+
+    def place(verdict: Verdict) -> tuple[float, bool, str, str]:
+        memory = verdict.memory
+        numbered = re.sub(r"\d+", lambda number: number[0].zfill(9), memory.id)
+        return verdict.moment, bool(verdict.later_than), memory.path, numbered
+
+    return sorted(sent, key=place)
+
+
+def latest(sent: Sequence[Verdict]) -> Verdict | None:
+    """Of the person's statements that answer about equally well, the last, if they were made at different times."""
+    theirs = [v for v in sent if v.memory.source is Source.CONVERSATION and v.memory.origin != ASSISTANT]
+    scored = [(v.scores.total, v.memory.created, v) for v in theirs if v.scores and v.memory.created]
+    best = max((score for score, _, _ in scored), default=0)
+    rivals = {said: v for score, said, v in scored if score >= best - _AS_GOOD and v.memory.status is Status.CURRENT}
+    last = rivals[max(rivals)] if len(rivals) > 1 else None
+    saved_since = last and any(v.moment > last.moment for v in sent if v.memory.source is not Source.CONVERSATION)
+    return None if saved_since else last
+
+
+def afterword(asked: LookingBack, sent: Sequence[Verdict], message: str, today: datetime) -> str:
+    said = any(verdict.memory.source is Source.CONVERSATION for verdict in sent)
+    if asked.doubtful and not said:
+        return ""
+    worked = list(_spans(sent, today.date())) if counts_days(message) else []
+    how = _TALK if asked.talk else _OWN_LIFE
+    return f"({' '.join([*worked, how if asked.only_that else _NO_GUESSING])})"
+
+
+def _spans(sent: Sequence[Verdict], today: date) -> Iterator[str]:
+    """Between the days of the best evidence, and from each of them to today."""
+    best = sorted(sent, key=lambda verdict: -verdict.scores.total if verdict.scores else 0)[:_MOST_DATES]
+    days = sorted({day for day in map(_day_of, best) if day and day < today})
+    for first, last in combinations([*days, today], 2):
+        yield f"From {dates.day(first)} to {'today' if last == today else dates.day(last)} is {_span(first, last)}."
+
+
+def _day_of(verdict: Verdict) -> date | None:
+    """The day that it speaks of or, if it names none, the day on which it was said."""
+    said = verdict.memory.created
+    when = verdict.memory.when or dates.read_when(verdict.text, said)
+    if when and not when.repeat:
+        return when.first + (when.last - when.first) / 2 if when.vague else when.first
+    return said.date() if said else None
+
+
+def _span(first: date, last: date) -> str:
+    days, apart = (last - first).days, relativedelta(last, first)
+    months = 12 * apart.years + apart.months + (apart.days > 15)
+    if days < 7:
+        return counted(days, "day")
+    rough = [counted(round(days / 7), "week")] * (days < 100) + [counted(months, "month")] * (days > 27)
+    return f"{counted(days, 'day')}, or about {' or '.join(rough)}"
