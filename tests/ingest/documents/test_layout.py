@@ -37,7 +37,7 @@ def test_a_heading_that_holds_the_only_fact_is_kept(tmp_path):
         "## Monday 4 May 2026\nnothing much\n## Chapter 3\n## Getting Started\n"
     )
     assert kept(tmp_path, "cv.md", cv) == [
-        "Experience: Surveyor, Halden Marine (March 2024 - Present)",
+        "Current job: Experience: Surveyor, Halden Marine (March 2024 - Present)",
         "Experience › Deckhand, Orrin Ferries (2018): Sailed to Mull",
         "Experience: Cook at The Anchor",
     ]

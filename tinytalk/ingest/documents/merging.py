@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from tinytalk.ingest.documents.extraction import Extract
+from tinytalk.ingest.documents.formats.layout import job_label
 from tinytalk.ingest.documents.readers import SourceDocument
 from tinytalk.ingest.documents.sentences import Sentence
 from tinytalk.language.negation import denies
@@ -70,4 +71,4 @@ def _framed(text: str, sentence: Sentence, document: SourceDocument) -> str:
     if any(word.plain in SPEAKER for word in words_of(f"{frame} {text}")):
         name = document.file.name.encode(errors="replace").decode()
         return f"{name} says{f' under {frame}' if frame else ''}: “{text}”"
-    return f"{frame}: {text}" if frame else text
+    return job_label(sentence.headings, sentence.text) + (f"{frame}: {text}" if frame else text)

@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from tinytalk.domain.memory import GLOBAL, PRIVATE, Draft, Memory, Reach, Scope, Status, plain_name
+from tinytalk.ingest.documents.formats.layout import job_label
 from tinytalk.ingest.documents.journal import Journal
 from tinytalk.ingest.documents.origins import name_of
 from tinytalk.ingest.documents.sentences import fingerprint
@@ -133,7 +134,8 @@ def _statements(entry: ListEntry, person: Person) -> Iterator[str]:
     for text in ["\n".join([" ".join(parts), *entry.points])] if whole or entry.points else parts:
         sets_their_own = text.startswith(("I ", "My ")) and any(fact.key for fact in read_facts(text))
         heading = " › ".join(excerpt(heading, 100) for heading in frame[-2:])
-        yield (f"{heading}: {text}" if frame and not sets_their_own else text).encode(errors="replace").decode()
+        framed = f"{job_label(entry.under, text)}{heading}: {text}" if frame and not sets_their_own else text
+        yield framed.encode(errors="replace").decode()
 
 
 def _with_its_topic(entry: ListEntry, frame: Sequence[str], reword: Callable[[str], list[str]]) -> list[str]:

@@ -1,6 +1,7 @@
 """What the layout of a note says of its lines: a template's blanks and hints, and headings that are facts."""
 
 import re
+from collections.abc import Sequence
 
 from tinytalk.language.vocabulary import MONTHS, WEEKDAYS
 from tinytalk.language.words import words
@@ -24,6 +25,10 @@ _ASKS_FOR_AN_ENTRY = re.compile(
 )
 _A_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _A_POST = re.compile(r"[A-Z][^\d,:|]{2,60}(?:, | at | @ | [-–—|·] )[A-Z][^?]*")
+_OF_WORK = re.compile(
+    r"(?:(?:work|professional|relevant) )?(?:experience|(?:employment|career|work)(?: history)?)", re.I
+)
+_TO_THE_PRESENT = re.compile(r"\b(?:19|20)\d\d ?(?:[-–—]+|to) ?(?:present|now|current|date|today)\b", re.I)
 _CALENDAR_WORDS = MONTHS | WEEKDAYS
 
 
@@ -43,6 +48,12 @@ def asks_for_an_entry(italics: str) -> bool:
 def without_variables(heading: str) -> str:
     rest, variables = VARIABLE.subn("", heading)
     return rest.strip(" -–—:,") if variables else heading
+
+
+def job_label(headings: Sequence[str], text: str) -> str:
+    """A CV shows which job is the present one by layout alone, and "Where do I work?" would never find it."""
+    is_current = any(map(_OF_WORK.fullmatch, headings)) and _TO_THE_PRESENT.search(" ".join([*headings, text]))
+    return "Current job: " if is_current else ""
 
 
 def states_a_fact(heading: str) -> bool:
