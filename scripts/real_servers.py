@@ -15,21 +15,21 @@ import psutil
 OLLAMA_MODEL = "small"
 
 
-def _free_port() -> int:
+def free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return int(probe.getsockname()[1])
 
 
 @contextmanager
-def _running(command: list[str], ready: str, environment: Mapping[str, str]) -> Iterator[None]:
+def running(command: list[str], ready: str, environment: Mapping[str, str]) -> Iterator[None]:
     server = psutil.Popen(
         command, env={**os.environ, **environment}, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
     try:
-        for _ in range(1200):
+        for _ in range(9000):
             with suppress(httpx.TransportError):
-                if httpx.get(ready, trust_env=False, verify=False).is_success:
+                if not httpx.get(ready, trust_env=False, verify=False).is_server_error:
                     break
             if server.poll() is not None:
                 raise RuntimeError(f"{command[0]} ended with status {server.returncode}")
@@ -54,17 +54,17 @@ def installed(program: str) -> bool:
 
 @contextmanager
 def llama_server(gguf: Path, window: int, threads: int) -> Iterator[str]:
-    port = _free_port()
+    port = free_port()
     options = ["-m", gguf, "--host", "127.0.0.1", "--port", port, "-c", window, "-t", threads, "--offline"]
-    with _running(["llama-server", *map(str, options)], f"http://127.0.0.1:{port}/health", {}):
+    with running(["llama-server", *map(str, options)], f"http://127.0.0.1:{port}/health", {}):
         yield f"http://127.0.0.1:{port}"
 
 
 @contextmanager
 def ollama(gguf: Path, folder: Path, threads: int) -> Iterator[str]:
-    url = f"http://127.0.0.1:{_free_port()}"
+    url = f"http://127.0.0.1:{free_port()}"
     environment = {"OLLAMA_HOST": url, "OLLAMA_NO_CLOUD": "1", "OLLAMA_MODELS": str(folder / "m"), "HOME": str(folder)}
-    with _running(["ollama", "serve"], url, environment):
+    with running(["ollama", "serve"], url, environment):
         (folder / "Modelfile").write_text(f'FROM "{gguf}"\nPARAMETER num_thread {threads}\n')
         create = ["ollama", "create", OLLAMA_MODEL, "-f", str(folder / "Modelfile")]
         subprocess.run(create, env={**os.environ, **environment}, check=True, capture_output=True)
