@@ -45,7 +45,7 @@ def read_ahead(scene: Scene, memory: MemoryService, models: ModelLoader, draft: 
         elif isinstance(model, OwnsCache):
             ready = answering.prepare(draft, scene, memory, models, ignore)
             if not ready.turn.private:
-                model.read_draft(ready.prompt)
+                model.read_draft(ready.prompt, draft)
 
 
 def _read_opening(page: Page, model: ChatModel) -> None:

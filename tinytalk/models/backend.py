@@ -176,8 +176,8 @@ class OwnsCache(Protocol):
     def read_start(self, messages: Sequence[Message]) -> None:
         """As `read_ahead`, where the last of the messages is the start of the next one."""
 
-    def read_draft(self, prompt: Prompt) -> None:
-        """Start reading a prompt that may be sent. Only what the real one starts with, token for token, is used."""
+    def read_draft(self, prompt: Prompt, typed: str) -> None:
+        """Start reading the prompt for a draft. Only what the real one starts with, token for token, is used."""
 
     def start_from(self, file: Path) -> None:
         """From now on, take from this saved cache whatever a prompt starts with, for as long as the file is there."""

@@ -97,7 +97,7 @@ def test_a_model_that_cannot_take_a_token_back_reads_only_what_is_certain(tmp_pa
     soul = system("Patience." * 8)
     with closing(open_model(str(tmp_path / "tiny.gguf"))) as model:
         model.read_start([soul, user("Perhaps")])
-        model.read_draft(model.render([soul, user("Goodbye")]))
+        model.read_draft(model.render([soul, user("Goodbye")]), "Goodbye")
         model.held()
         assert ask(model, [soul, user("Hello")]).finished.evaluated_tokens < len(soul.text)
         assert not model.info.continues

@@ -104,7 +104,7 @@ def test_a_reply_is_the_same_whatever_was_drafted(model, drafts):
     expected = ask(model, page(PAIRS[2:3], message), 8, temperature=0).text
     model.forget()
     for draft in drafts:
-        model.read_draft(model.render(page(PAIRS[2:3], user(draft))))
+        model.read_draft(model.render(page(PAIRS[2:3], user(draft))), draft)
         model.held()
     reply = ask(model, page(PAIRS[2:3], message), 8, temperature=0)
     assert reply.text == expected

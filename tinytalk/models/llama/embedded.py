@@ -171,13 +171,15 @@ class Embedded:
         text = start.text if self._can_go_back else ""
         self._read(lambda: {"tokens": self._opening(earlier, text)} | self._reuse(earlier))
 
-    def read_draft(self, prompt: Prompt) -> None:
-        if not self._can_go_back:
-            return
-        messages = prompt.messages
-        self._read(
-            lambda: {"tokens": self.tokens(messages, think=prompt.thinks), "draft": True} | self._reuse(messages[:-1])
-        )
+    def read_draft(self, prompt: Prompt, typed: str) -> None:
+        def order() -> Line:
+            *earlier, last = prompt.messages
+            typed_to = len(self._opening(earlier, "".join(last.text.rpartition(typed)[:2])))
+            tokens = self.tokens(prompt.messages, think=prompt.thinks)
+            return {"tokens": tokens, "typed_to": typed_to} | self._reuse(earlier)
+
+        if self._can_go_back:
+            self._read(order)
 
     def _read(self, make_order: Callable[[], Line]) -> None:
         # Whatever is wrong is reported by the real call, to which this is only a head start.

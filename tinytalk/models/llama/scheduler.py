@@ -180,10 +180,12 @@ class Scheduler:
             if job.writer and job.writer.begun and len(unread) == 1:
                 guessed = job.writer.guess() if self._guess and len(self._running) == 1 else []
                 work.append(Portion(slot, unread + guessed, 1 + len(guessed)))
-            elif tokens := unread[:room]:
-                work.append(
-                    Portion(slot, tokens, int(len(unread) <= room and (job.writer is not None or "draft" in job.order)))
-                )
+                continue
+            # The next key outdates all that follows a draft. In a pass of its own, that can be dropped at no loss.
+            typed = job.order.get("typed_to", 0) - len(self._context.held[slot])
+            if tokens := unread[: min(room, typed) if typed > 0 else room]:
+                predicts = len(tokens) == len(unread) and (job.writer is not None or "typed_to" in job.order)
+                work.append(Portion(slot, tokens, int(predicts)))
                 room -= len(tokens)
         return work
 
