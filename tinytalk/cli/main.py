@@ -46,6 +46,15 @@ class _Subcommands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted([*_MODULES, *_SLASH_COMMANDS])
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] == "remember" and not ctx.resilient_parsing:
+            from tinytalk.language.learned.tokens import start_loading
+
+            start_loading()
+        return super().resolve_command(ctx, args)
+
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         cmd_name = _OTHER_NAMES.get(cmd_name, cmd_name)
         if cmd_name in _SLASH_COMMANDS:

@@ -2,13 +2,18 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
+from pathlib import Path
+from threading import Lock, Thread
 
 import numpy as np
 from numpy.typing import NDArray
 from sentencepiece import SentencePieceProcessor
 
+from tinytalk.models import store
 from tinytalk.models.backend import ModelError, well_formed
 from tinytalk.models.download import hub
 from tinytalk.progress import Report
@@ -23,6 +28,8 @@ _QUOTATION = re.compile(
     r"""(?<![0-9"])"[^"]{12,1500}"|„[^„“”]{12,1500}[“”]|“[^“”]{12,1500}”|«[^«»]{12,1500}»|「[^「」]{6,1500}」"""
     r"""|(?<!\S)['‘](?:[^'‘’]|(?<=\w)['’](?=\w)){12,1500}['’](?!\w)"""
 )
+_PIECES = "sentencepiece.bpe.model"
+_loading = Lock()
 
 
 class Role(IntEnum):
@@ -49,10 +56,10 @@ class Tokens:
 
 class Vocabulary:
     def __init__(self, report: Report) -> None:
-        pieces = hub.download(REPO, "sentencepiece.bpe.model", report)
+        pieces = hub.download(REPO, _PIECES, report)
         self.checkpoint = hub.download(REPO, "model.safetensors", report)
         try:
-            self._pieces = SentencePieceProcessor(model_file=str(pieces))
+            self._pieces = _pieces_in(pieces)
             with self.checkpoint.open("rb") as file:
                 length = int.from_bytes(file.read(8), "little")
                 table = json.loads(file.read(length))[_TABLE]
@@ -101,6 +108,26 @@ class Vocabulary:
             ids.append(token + 1 if token else _UNKNOWN)
             spans.append((end - len(text[start:end].lstrip()), end))
         return ids, spans
+
+
+def start_loading() -> None:
+    """The reader waits longest for its word pieces, which can load on another core. Nothing is downloaded."""
+
+    def load() -> None:
+        with suppress(OSError, RuntimeError):
+            _pieces_in(store.place_of(REPO, _PIECES))
+
+    Thread(target=load, name="word pieces").start()
+
+
+def _pieces_in(file: Path) -> SentencePieceProcessor:
+    with _loading:
+        return _load_pieces(file)
+
+
+@cache
+def _load_pieces(file: Path) -> SentencePieceProcessor:
+    return SentencePieceProcessor(model_file=str(file))
 
 
 def _role(text: str, last_end: int, start: int) -> Role:
