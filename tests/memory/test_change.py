@@ -2,7 +2,8 @@ import pytest
 
 from tests.household import reader
 from tinytalk.language.facts.statements import read_facts
-from tinytalk.memory.change import Relation, Words, compare
+from tinytalk.language.reading import Kind
+from tinytalk.memory.change import Relation, Words, compare, may_replace_unannounced
 
 CLEAR = [
     ("Always answer in British English.", "From now on, reply in French."),
@@ -81,11 +82,12 @@ UNTOUCHED = [
 ]
 
 
-def relations(pairs):
-    def words(text):
-        return Words(text, {fact.key: fact.value for fact in read_facts(text) if fact.key})
+def told(text):
+    return Words(text, {fact.key: fact.value for fact in read_facts(text) if fact.key})
 
-    return {pair: compare(*map(words, pair), reader()).relation for pair in pairs}
+
+def relations(pairs):
+    return {pair: compare(*map(told, pair), reader()).relation for pair in pairs}
 
 
 def having(pairs, *wanted):
@@ -96,6 +98,12 @@ def having(pairs, *wanted):
 def test_a_plain_change_is_noticed_and_mostly_needs_no_question():
     assert len(having(CLEAR, Relation.REPLACES, Relation.ASK)) >= 0.9 * len(CLEAR), relations(CLEAR)
     assert len(having(CLEAR, Relation.REPLACES)) >= 0.65 * len(CLEAR), relations(CLEAR)
+
+
+def test_the_quick_test_passes_over_nothing_that_would_be_replaced():
+    unannounced = [pair for pair in having(CLEAR, Relation.REPLACES) if not reader().read(pair[1]).has(Kind.CHANGE)]
+    assert unannounced and all(may_replace_unannounced(*map(told, pair), reader()) for pair in unannounced)
+    assert not may_replace_unannounced(told("Crate 4 holds nails."), told("Crate 5 holds screws."), reader())
 
 
 def test_a_change_that_might_lose_something_true_never_replaces():

@@ -108,6 +108,13 @@ def compare(old: Told, new: Told, reader: Reader) -> Comparison:
     return Comparison(Relation.LATER_NEWS if related else Relation.UNRELATED, chance=outdated)
 
 
+def may_replace_unannounced(old: Told, new: Told, reader: Reader) -> bool:
+    """Whether `compare` could replace any part of the old one, though no change is reported. It judges no pair."""
+    main = reader.read(new.text).main
+    opposed = any(denies(word) or word == "hate" for word in (*gist(old.text), *gist(new.text)))
+    return bool(new.values) or main.slot in _ONE_AT_A_TIME or main.kind is Kind.WISH or opposed
+
+
 def is_news(old: Told, new: Told, reader: Reader) -> bool:
     """Without its encoder the reader rules nothing out."""
     if reader.fault:

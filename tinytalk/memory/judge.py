@@ -7,7 +7,7 @@ from datetime import datetime
 from tinytalk.domain.memory import Memory
 from tinytalk.language import dates
 from tinytalk.language.reading import Effect, Kind, Reader
-from tinytalk.memory.change import Comparison, Relation, Told, compare
+from tinytalk.memory.change import Comparison, Relation, Told, compare, may_replace_unannounced
 from tinytalk.memory.division import Division, divide
 
 LONGEST_COMPARED = 600
@@ -45,17 +45,18 @@ class Judge:
         if not among or len(new.text) > LONGEST_COMPARED:
             return []
         near = [old for old, _ in self.nearest(new.text, among, 2 * len(_FURTHER_OFF)) if _comparable(old, new.text)]
-        found = []
+        found, may_ask = [], len(among) < _MANY or self.reader.read(new.text).has(Kind.CHANGE)
         for old, least in zip(near, _FURTHER_OFF, strict=False):
+            if not (may_ask or may_replace_unannounced(old, new, self.reader)):
+                continue
             if least and self.reader.effect(old.text, new.text)[Effect.UNRELATED] > _WORTH_DIVIDING:
                 continue
             change = change_to(old, new, self.reader)
             if change.comparison.outdates and change.comparison.chance >= least:
+                if change.clear:
+                    return [change]
                 found.append(change)
-        clear = [change for change in found if change.clear]
-        if len(among) >= _MANY and not self.reader.read(new.text).has(Kind.CHANGE):
-            return clear[:1]
-        return clear[:1] or sorted(found, key=lambda change: -change.comparison.chance)[:1]
+        return sorted(found, key=lambda change: -change.comparison.chance)[:1] if may_ask else []
 
 
 def change_to(old: Memory, new: Told, reader: Reader) -> Change:

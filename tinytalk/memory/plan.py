@@ -82,7 +82,8 @@ class _Save:
 
     @property
     def on_key(self) -> list[Memory]:
-        return _in_effect([m for m in self.peers if m.values and not self.news.values.keys().isdisjoint(m.values)])
+        keys = self.news.values.keys()
+        return _in_effect([m for m in self.peers if not keys.isdisjoint(m.values)]) if keys else []
 
 
 def plan(
