@@ -27,6 +27,15 @@ def test_a_reply_looks_the_same_however_it_was_split(text, size):
     assert not set(whole) & set("\x1b\u202e\t")
 
 
+def test_a_quick_reply_takes_room_ahead_and_gives_it_back(monkeypatch):
+    monkeypatch.setattr("tinytalk.tui.chat.reply._QUICK_GROWTH_S", float("inf"))
+    reply, heights = ReplyView("- one"), []
+    for step in (lambda: None, lambda: reply.append("\n- two"), lambda: reply.append("\n- three"), reply.end):
+        step()
+        heights.append(reply.get_content_height(Size(0, 0), Size(0, 0), 40))
+    assert heights == [1, 12, 12, 3]
+
+
 def test_lists_tables_quotes_and_links_keep_all_their_text():
     source = "9. one two three four five\n   - inner\n10. [site](http://a.b)\n\n> said\n\n| k | v |\n|-|-|\n| a | bb |"
     assert set_at(24, source).split("\n") == [

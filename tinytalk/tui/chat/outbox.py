@@ -25,9 +25,9 @@ if TYPE_CHECKING:
 
 _SECONDS_UNTIL_IDLE = 5.0
 _QUICKEST_FRAME, _SLOWEST_FRAME = 0.05, 0.6
-_DRAWING_SHARE = 0.05 if (os.cpu_count() or 1) <= 4 else 0.25
-"""Of one core, while a reply streams. With no core to spare the model loses all that drawing takes, since its threads
-wait for each other."""
+_DRAWING_SHARE = 0.025 if (os.cpu_count() or 1) <= 4 else 0.25
+"""Of one core, while a reply streams. With no core to spare the model loses about twice what drawing takes, since its
+threads wait for each other."""
 
 
 @dataclass(frozen=True)

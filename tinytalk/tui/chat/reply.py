@@ -4,6 +4,8 @@ Textual's Markdown makes four widgets of each list item, and mounts the whole li
 in. That took a third of a core from the model.
 """
 
+import time
+
 from textual.content import Content
 from textual.geometry import Region, Size
 from textual.selection import Selection
@@ -13,6 +15,8 @@ from textual.widget import Widget
 
 from tinytalk.text import printable
 from tinytalk.tui.chat.markdown import set_blocks
+
+_SPARE_LINES, _QUICK_GROWTH_S = 10, 1.0
 
 
 class ReplyView(Widget):
@@ -24,16 +28,25 @@ class ReplyView(Widget):
         self._strips: dict[int, Strip] = {}
         self._last_block = (0, 0)
         """Where it starts: the line of the source, and the line on screen."""
+        self._room, self._grew_at = 0, time.monotonic()
 
     def append(self, text: str) -> None:
         self._source += printable(text)
         height, top = len(self._lines), self._last_block[1]
         if self._width:
             self._set_from_last_block()
-        if len(self._lines) == height > 0:
-            self.refresh(Region(0, top, self._width, height - top))
-        else:
+        if height and max(self._room, len(self._lines)) == max(self._room, height):
+            self.refresh(Region(0, top, self._width, max(height, len(self._lines)) - top))
+            return
+        # A new height lays out the whole screen, at five times the cost of a frame. So a quick reply takes room ahead.
+        quick, self._grew_at = time.monotonic() - self._grew_at < _QUICK_GROWTH_S, time.monotonic()
+        self._room = len(self._lines) + _SPARE_LINES * (quick or self._room > height)
+        self.refresh(layout=True)
+
+    def end(self) -> None:
+        if self._room > len(self._lines):
             self.refresh(layout=True)
+        self._room = 0
 
     def _set_from_last_block(self) -> None:
         start, top = self._last_block
@@ -50,7 +63,7 @@ class ReplyView(Widget):
         if width != self._width:
             self._width, self._last_block = width, (0, 0)
             self._set_from_last_block()
-        return len(self._lines)
+        return max(len(self._lines), self._room)
 
     def render_line(self, y: int) -> Strip:
         if y not in self._strips:

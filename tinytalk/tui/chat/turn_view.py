@@ -77,6 +77,8 @@ class TurnView(VerticalGroup):
         self._notes.update(stacked(*_notes(turn, self._warned)))
         self._sent.update(_sent(turn))
         await self._draw_body()
+        if isinstance(self._body, ReplyView):
+            self._body.end()
 
     async def _draw_body(self) -> None:
         text = _markdown_part(self.turn)
