@@ -53,19 +53,19 @@ def installed(program: str) -> bool:
 
 
 @contextmanager
-def llama_server(gguf: Path, window: int, threads: int) -> Iterator[str]:
+def llama_server(gguf: Path, window: int, threads: int, *more: str) -> Iterator[str]:
     port = free_port()
     options = ["-m", gguf, "--host", "127.0.0.1", "--port", port, "-c", window, "-t", threads, "--offline"]
-    with running(["llama-server", *map(str, options)], f"http://127.0.0.1:{port}/health", {}):
+    with running(["llama-server", *map(str, options), *more], f"http://127.0.0.1:{port}/health", {}):
         yield f"http://127.0.0.1:{port}"
 
 
 @contextmanager
-def ollama(gguf: Path, folder: Path, threads: int) -> Iterator[str]:
+def ollama(gguf: Path, folder: Path, threads: int, more: str = "") -> Iterator[str]:
     url = f"http://127.0.0.1:{free_port()}"
     environment = {"OLLAMA_HOST": url, "OLLAMA_NO_CLOUD": "1", "OLLAMA_MODELS": str(folder / "m"), "HOME": str(folder)}
     with running(["ollama", "serve"], url, environment):
-        (folder / "Modelfile").write_text(f'FROM "{gguf}"\nPARAMETER num_thread {threads}\n')
+        (folder / "Modelfile").write_text(f'FROM "{gguf}"\nPARAMETER num_thread {threads}\n{more}\n')
         create = ["ollama", "create", OLLAMA_MODEL, "-f", str(folder / "Modelfile")]
         subprocess.run(create, env={**os.environ, **environment}, check=True, capture_output=True)
         yield url
