@@ -152,6 +152,15 @@ def test_an_index_that_cannot_be_reached_is_given_up(checkout, listening):
     assert "None could be fetched" in checkout.told
 
 
+def test_linux_on_arm_compiles_without_asking_for_the_makers_wheel(checkout, tmp_path):
+    (uname := tmp_path / "bin" / "uname").write_text("#!/bin/sh\necho Linux aarch64\n")
+    uname.chmod(0o755)
+    # Were the wheel looked for after all, the proxy would keep the request on loopback.
+    with index_of({}) as nowhere:
+        assert checkout.made_by(TINYTALK_WHEELS="", HTTPS_PROXY=nowhere) == "compiler"
+    assert "Looking for a prebuilt" not in checkout.told
+
+
 @pytest.mark.parametrize("wish", [{"TINYTALK_WHEELS": "none"}, {"CMAKE_ARGS": "-DGGML_CUDA=on"}])
 def test_a_compile_can_be_asked_for_and_is_kept_through_an_update(checkout, wish):
     assert checkout.made_by(**wish) == "compiler"
