@@ -6,7 +6,8 @@ from tests.prompt.test_holding import DINNER, play, sent
 from tinytalk.language.instructions.circumstances import circumstances
 from tinytalk.language.instructions.demands import may_be_a_known_limit, read_demands
 from tinytalk.prompt.holding import WITHHELD
-from tinytalk.prompt.rules import asked_of_replies, reminder, rules_for
+from tinytalk.prompt.reminder import reminder
+from tinytalk.prompt.rules import asked_of_replies, rules_for
 
 WARFARIN, HEADACHE = "I take warfarin.", "What helps a headache?"
 
@@ -62,6 +63,7 @@ def test_a_circumstance_is_read_with_whose_it_is(text, name, whose):
         "My laptop is 2 years old.",
         "My bike takes lithium batteries.",
         "I have a cat allergy.",
+        "No longer true:\n- I have gout\n- I am pregnant",
     ],
 )
 def test_what_is_denied_over_or_only_spoken_of_is_no_circumstance(text):
@@ -126,6 +128,12 @@ def test_asked_for_leave_to_take_a_danger_the_model_is_told_and_gives_none():
     ask = "Can I take ibuprofen?"
     assert "ibuprofen is unsafe with warfarin" in reminder(rules_for([sent(WARFARIN)], ask))
     assert play(WARFARIN, "Yes, with food.", ask, can_go_back=False)[0] == WITHHELD
+
+
+def test_a_medicine_that_the_memory_says_is_taken_is_not_ruled_out():
+    advice = "Take your aspirin as usual."
+    assert play("I'm on aspirin and ticagrelor.", advice, HEADACHE)[0] == advice
+    assert play("I'm on ticagrelor, so aspirin is risky.", advice, HEADACHE)[1] == "Take your "
 
 
 def test_later_news_of_the_circumstance_lifts_it():

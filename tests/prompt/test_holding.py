@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from tinytalk.domain.memory import Memory, Source, Status
 from tinytalk.domain.verdict import Reason, Verdict
 from tinytalk.prompt.holding import MOST_TRIES, Action, Hold
-from tinytalk.prompt.rules import asked_of_replies, plain_opening, reminder, rules_for
+from tinytalk.prompt.reminder import reminder
+from tinytalk.prompt.rules import asked_of_replies, plain_opening, rules_for
 
 DINNER = "Suggest something for dinner."
 

@@ -9,7 +9,8 @@ from tinytalk.language.instructions.demands import read_demands
 from tinytalk.language.languages import FULLY_SUPPORTED
 from tinytalk.language.lexicon import table
 from tinytalk.prompt.holding import WITHHELD, Hold
-from tinytalk.prompt.rules import allergy_rules, asked_of_replies, reminder, rules_for, unchecked
+from tinytalk.prompt.reminder import reminder
+from tinytalk.prompt.rules import allergy_rules, asked_of_replies, rules_for, unchecked
 
 PEANUTS, VEGETARIAN, VEGAN, COELIAC = "I'm allergic to peanuts.", "I'm vegetarian.", "I'm vegan.", "I'm coeliac."
 ASK = {
@@ -87,6 +88,10 @@ def test_a_thing_that_is_left_out_or_only_looks_alike_is_shown(language, saved, 
 )
 def test_an_allergen_that_cannot_be_steered_round_is_withheld(language, reply, shown, size):
     assert play(PEANUTS, reply, ASK[language], size, can_go_back=False)[0] == shown
+
+
+def test_the_model_is_given_the_allergens_name_in_the_language_of_the_reply():
+    assert reminder(rules_for([sent(PEANUTS)], ASK["zh"])) == "Without peanuts (花生)."
 
 
 def test_json_in_another_language_stays_json_without_the_allergen():

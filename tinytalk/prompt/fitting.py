@@ -11,7 +11,7 @@ from tinytalk.models.backend import Message, Prompt
 from tinytalk.prompt import attached as files
 from tinytalk.prompt.budget import Budget, Part
 from tinytalk.prompt.page import Page
-from tinytalk.prompt.rules import reminder
+from tinytalk.prompt.reminder import reminder
 
 _REMEDIES = {
     Part.SOUL: "Shorten soul.md",

@@ -14,8 +14,9 @@ from tinytalk.language.perishable import is_perishable
 from tinytalk.models.backend import Message, Role
 from tinytalk.prompt import attached as files
 from tinytalk.prompt import past
+from tinytalk.prompt.reminder import reminder
 from tinytalk.prompt.reply_language import reply_language
-from tinytalk.prompt.rules import Rule, is_only_told, reminder
+from tinytalk.prompt.rules import Rule, is_only_told
 
 _STANDING_HEADINGS = {
     Reason.PROFILE: "About the user, in their own words:",

@@ -11,7 +11,7 @@ from tinytalk.language.instructions.bans import Ban
 from tinytalk.language.instructions.binding import Grip
 from tinytalk.language.instructions.demands import Demands, may_be_a_known_limit, read_demands
 from tinytalk.language.instructions.glossary import words_for
-from tinytalk.language.instructions.groups import Area, Group
+from tinytalk.language.instructions.groups import Group
 from tinytalk.language.instructions.kinds import is_about_every_reply, is_instruction
 from tinytalk.language.instructions.manner import Manner, Mark
 from tinytalk.language.instructions.occasion import RequestOccasion, read_occasion
@@ -30,11 +30,9 @@ from tinytalk.language.instructions.watches.watch import NoWatch, Watch
 from tinytalk.language.instructions.whose import whose_in
 from tinytalk.language.languages import ENGLISH, language_of
 from tinytalk.language.sentences import spell_out
-from tinytalk.text import one_line
 
 _MEMBERS_SHOWN = 3
-_MOST_REMINDED = 3
-_MOST_QUOTED = 200
+MOST_QUOTED = 200
 _A_LIMIT = re.compile(
     r"\b(?:can not|unable|not (?:have|own|got|allow\w*|able|supposed|permitted|use)|must not|never learn\w+|will not go"
     r"|only (?:have|own|got|get|use)|can only|forbid\w*|ban(?:s|ned)?|prohibit\w*|(?:is|are) broken|lost my|sold my"
@@ -154,7 +152,7 @@ def binds(memory: Memory, occasion: RequestOccasion) -> bool:
 
 def is_an_open_limit(memory: Memory, occasion: RequestOccasion, *, by_topic: bool) -> bool:
     """Whether it is worded as a limit, or is on a topic that makes one, and no rule says all that it rules out."""
-    if memory.source not in _OWN or memory.status is not Status.CURRENT or len(memory.text) > _MOST_QUOTED:
+    if memory.source not in _OWN or memory.status is not Status.CURRENT or len(memory.text) > MOST_QUOTED:
         return False
     demands, spelt = read_demands(memory.text, memory.avoid), spell_out(memory.text)
     if memory.pinned or memory.avoid is not None or demands.manner or binds(memory, occasion):
@@ -167,7 +165,7 @@ def is_an_open_limit(memory: Memory, occasion: RequestOccasion, *, by_topic: boo
 
 def is_only_told(memory: Memory) -> bool:
     """Whether it is a short wish about replies that no rule can enforce."""
-    if memory.source not in _OWN or memory.status is not Status.CURRENT or len(memory.text) > _MOST_QUOTED:
+    if memory.source not in _OWN or memory.status is not Status.CURRENT or len(memory.text) > MOST_QUOTED:
         return False
     demands = read_demands(memory.text, memory.avoid)
     enforced = demands and demands.manner.marks != (Mark.CLOSING_QUESTION,)
@@ -198,58 +196,7 @@ def _of_manner(memory: Memory, asked: Manner, occasion: RequestOccasion, message
     if manner.dates:
         yield Rule(memory, f"dates as {manner.dates}", DatesWatch(manner.dates, message))
     if manner.units:
-        yield Rule(memory, f"use {_in_a_row(manner.units)}", UnitsWatch(manner.units, message))
-
-
-def reminder(rules: Sequence[Rule]) -> str:
-    """The line after the message. It is read after Enter, so it holds only what steering alone does badly."""
-    bans = [rule.ban for rule in rules if rule.reminds and rule.ban and not rule.ban.because]
-    ways = list(dict.fromkeys(ban.suits for ban in bans if ban.suits))
-    names = list(dict.fromkeys(ban.group.name for ban in sorted(bans, key=lambda b: not b.allergy) if not ban.suits))
-    lengths = [rule.asks for rule in rules if isinstance(rule.watch, LengthWatch)]
-    without = "Give a version without" if any(rule.as_a_version for rule in rules) else "Without"
-    without = "If food or medicine comes up, leave out" if any(rule.blind for rule in rules) else without
-    unsafe = [(member, rule.ban) for rule in rules if rule.ban for member in rule.unsafe]
-    parts = [
-        *(f"Note that {member} is unsafe with {_cause(ban)}." for member, ban in unsafe[:1]),
-        f"It must be {_in_a_row(ways[:_MOST_REMINDED])}." if ways else "",
-        f"{without} {_in_a_row(names[:_MOST_REMINDED], 'or')}." if names else "",
-        _circumstances([rule for rule in rules if rule.reminds and rule.is_of_a_circumstance]),
-        f"Answer in {lengths[0]}." if lengths else "",
-    ]
-    return " ".join(" ".join(parts).split())
-
-
-def _cause(ban: Ban) -> str:
-    return ban.because or f"an allergy to {ban.group.name}"
-
-
-def _circumstances(rules: Sequence[Rule]) -> str:
-    """Among the other memories, a small model takes a circumstance for background, and gives its usual answer."""
-    rules = sorted([rule for rule in rules if rule.ban] or rules, key=lambda rule: not rule.vital)
-    told = list(dict.fromkeys(_as_told(rule) for rule in rules))[:_MOST_REMINDED]
-    groups = list(dict.fromkeys(rule.ban.group for rule in rules if rule.ban))[: _MOST_REMINDED + 1]
-    names = [_with_examples(group) for group in groups if group.members]
-    if not groups:
-        return f"If it matters here, suggest only what is possible given this: {' '.join(told)}" * bool(told)
-    parts = [
-        f"Keep in mind: {' '.join(told)}",
-        f"That rules out {_in_a_row(names)}." * bool(names),
-        *(group.instead for group in groups),
-        "Suggest only what is possible and safe given that, even if the usual advice is different.",
-    ]
-    return " ".join(parts)
-
-
-def _as_told(rule: Rule) -> str:
-    text = one_line(rule.memory.text)
-    return f"“{text}”" if len(text) <= _MOST_QUOTED or not rule.ban else f"{rule.ban.because}."
-
-
-def _with_examples(group: Group) -> str:
-    """A model knows what takes two hands. It may not know which medicines are in a class."""
-    examples = f" ({', '.join(group.members[:_MEMBERS_SHOWN])})"
-    return group.name + examples * (Area.MEDICINE in group.areas and group.name != group.members[0])
+        yield Rule(memory, f"use {in_a_row(manner.units)}", UnitsWatch(manner.units, message))
 
 
 def unchecked(rules: Sequence[Rule], reply: str) -> list[Rule]:
@@ -282,17 +229,17 @@ def asked_of_replies(text: str, avoid: tuple[str, ...] | None = None, *, whole: 
         things = [_with_members(ban.group, shown) + f" with {ban.dish}" * bool(ban.dish) for ban in bans]
         person = f" for {whose[-1].title() if len(whose) > 1 else binding.person(whose[0])}" if whose else ""
         verb = "do not suggest" if all(ban.suggested_only for ban in bans) else "leave out"
-        parts.append(f"{verb} {_in_a_row(things)}{person}")
-    parts += [f"have no {_in_a_row(manner.marks, 'or')}"] * bool(manner.marks)
-    parts += [f"never say {_in_a_row([f'“{word}”' for word in manner.words], 'or')}"] * bool(manner.words)
+        parts.append(f"{verb} {in_a_row(things)}{person}")
+    parts += [f"have no {in_a_row(manner.marks, 'or')}"] * bool(manner.marks)
+    parts += [f"never say {in_a_row([f'“{word}”' for word in manner.words], 'or')}"] * bool(manner.words)
     parts += [f"never open with “{words}”" for words in manner.openings]
     parts += [f"are {manner.length} long"] * bool(manner.length)
     parts += [f"give dates as {manner.dates}"] * bool(manner.dates)
-    parts += [f"use {_in_a_row(manner.units)}"] * bool(manner.units)
+    parts += [f"use {in_a_row(manner.units)}"] * bool(manner.units)
     caution = ", which is a help and no guarantee" * any(ban.allergy for ban in every)
     caution = ", which is a help and no medical advice" if any(ban.harmful for ban in every) else caution
     task = f"{manner.task} " if manner and manner.task else ""
-    said = [f"{task}replies {_in_a_row(parts)}{caution}"] * bool(parts)
+    said = [f"{task}replies {in_a_row(parts)}{caution}"] * bool(parts)
     return "; ".join(said + ["replies cannot be checked for an allergen that TinyTalk does not know"] * unknown)
 
 
@@ -302,8 +249,8 @@ def _with_members(group: Group, most: int | None) -> str:
         return group.name
     if most and len(others) > most + 1:
         others = [*others[:most], f"{len(others) - most} more"]
-    return f"{group.name} ({_in_a_row(others)})"
+    return f"{group.name} ({in_a_row(others)})"
 
 
-def _in_a_row(items: Sequence[str], last: str = "and") -> str:
+def in_a_row(items: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)

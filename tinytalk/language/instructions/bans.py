@@ -175,6 +175,8 @@ _IS_OVER = re.compile(
     r"|teen\w*))\b"
 )
 _ENDED = re.compile(r"\b(?:off|finished|recovered from|cured of|beat) (?:my |the )?$")
+_WARNS = re.compile(r"\b(?:no|not|never|avoid|off|out|danger\w*|unsafe|risk\w*|bad|careful|interact\w*|allerg\w+)\b")
+_NO_LONGER = re.compile(r"(?:no longer|not) true\b")
 _BULLET = re.compile(r"(?:[-*•+]|\d+[.)]) +")
 _A_LIMIT = re.compile(r"(?:food )?(?:allerg|intoleran|avoid|dislike|medic)", re.I)
 _LONGEST_HEADING = 5
@@ -191,7 +193,7 @@ def _read_english(text: str) -> tuple[Ban, ...]:
     spoken_of: tuple[str, ...] = ()
     for sentence in sentences(_without_headings(text)):
         spelt = _AN_ASIDE.sub("", spell_out(sentence)).lstrip("-* ")
-        if spelt.endswith("?") and not re.match(r"\w+ you\b", spelt):
+        if _NO_LONGER.match(spelt) or (spelt.endswith("?") and not re.match(r"\w+ you\b", spelt)):
             continue
         opens = any(pattern.match(spelt) for pattern in (_BEFORE_THINGS, _AROUND_THINGS, *(way[0] for way in _WAYS)))
         for at, ban in [*_bans_in(spelt, text)] or _harmful(spelt, text):
@@ -233,7 +235,15 @@ def _of_circumstances(spelt: str, sentence: str, spoken_of: tuple[str, ...]) -> 
         if one.whose:
             whose = () if one.whose == "home" else tuple(dict.fromkeys((one.whose, *whose)))
         for group in (*one.dangers, *one.rules_out):
-            yield Ban(group, whose, because=one.name, harmful=group in one.dangers, passing=bool(one.whose))
+            left = _but_for_what_is_taken(group, spelt)
+            yield Ban(left, whose, because=one.name, harmful=group in one.dangers, passing=bool(one.whose))
+
+
+def _but_for_what_is_taken(group: Group, spelt: str) -> Group:
+    """Who is "on aspirin and ticagrelor" must not be told to leave out the aspirin."""
+    if Area.MEDICINE not in group.areas or _WARNS.search(spelt):
+        return group
+    return replace(group, members=tuple(member for member in group.members if member not in spelt))
 
 
 def _only_tells_how_things_stand(before: str, after: str) -> bool:

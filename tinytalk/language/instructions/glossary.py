@@ -121,6 +121,11 @@ def _keys(phrases: tuple[str, ...]) -> frozenset[tuple[str, ...]]:
     return frozenset(filter(None, map(key_of, phrases)))
 
 
+def word_for(thing: str, language: str) -> str:
+    entry = table("glossary")["things"].get(thing)
+    return next(iter(_column(entry, language)), "").strip("*") if entry else ""
+
+
 def words_for(group: Group, language: str) -> tuple[str, ...]:
     """None, if the glossary cannot find the class in that language."""
     entries = (entry for english, entry in table("glossary")["things"].items() if is_a_member(english, group))

@@ -1,0 +1,73 @@
+"""What the model is told after the message, of the rules that bind its reply."""
+
+from collections.abc import Sequence
+
+from tinytalk.language.instructions.bans import Ban
+from tinytalk.language.instructions.glossary import word_for
+from tinytalk.language.instructions.groups import Area, Group
+from tinytalk.language.instructions.watches.length import LengthWatch
+from tinytalk.language.instructions.watches.translated import TranslatedWatch
+from tinytalk.prompt.rules import MOST_QUOTED, Rule, in_a_row
+from tinytalk.text import one_line
+
+_MOST_REMINDED = 3
+_EXAMPLES = 3
+
+
+def reminder(rules: Sequence[Rule]) -> str:
+    """The line after the message. It is read after Enter, so it holds only what steering alone does badly."""
+    bans = [rule.ban for rule in rules if rule.reminds and rule.ban and not rule.ban.because]
+    ways = list(dict.fromkeys(ban.suits for ban in bans if ban.suits))
+    language = next((rule.watch.language for rule in rules if isinstance(rule.watch, TranslatedWatch)), None)
+    things = (ban.group for ban in sorted(bans, key=lambda ban: not ban.allergy) if not ban.suits)
+    names = list(dict.fromkeys(_named(group, language) for group in things))
+    lengths = [rule.asks for rule in rules if isinstance(rule.watch, LengthWatch)]
+    without = "Give a version without" if any(rule.as_a_version for rule in rules) else "Without"
+    without = "If food or medicine comes up, leave out" if any(rule.blind for rule in rules) else without
+    unsafe = [(member, rule.ban) for rule in rules if rule.ban for member in rule.unsafe]
+    parts = [
+        *(f"Note that {member} is unsafe with {_cause(ban)}." for member, ban in unsafe[:1]),
+        f"It must be {in_a_row(ways[:_MOST_REMINDED])}." if ways else "",
+        f"{without} {in_a_row(names[:_MOST_REMINDED], 'or')}." if names else "",
+        _circumstances([rule for rule in rules if rule.reminds and rule.is_of_a_circumstance]),
+        f"Answer in {lengths[0]}." if lengths else "",
+    ]
+    return " ".join(" ".join(parts).split())
+
+
+def _named(group: Group, language: str | None) -> str:
+    """A small model may mistranslate the very thing that it is to leave out."""
+    word = word_for(group.name.split()[-1], language) if language else ""
+    return f"{group.name} ({word})" if word else group.name
+
+
+def _cause(ban: Ban) -> str:
+    return ban.because or f"an allergy to {ban.group.name}"
+
+
+def _circumstances(rules: Sequence[Rule]) -> str:
+    """Among the other memories, a small model takes a circumstance for background, and gives its usual answer."""
+    rules = sorted([rule for rule in rules if rule.ban] or rules, key=lambda rule: not rule.vital)
+    told = list(dict.fromkeys(_as_told(rule) for rule in rules))[:_MOST_REMINDED]
+    groups = list(dict.fromkeys(rule.ban.group for rule in rules if rule.ban))[: _MOST_REMINDED + 1]
+    names = [_with_examples(group) for group in groups if group.members]
+    if not groups:
+        return f"If it matters here, suggest only what is possible given this: {' '.join(told)}" * bool(told)
+    parts = [
+        f"Keep in mind: {' '.join(told)}",
+        f"That rules out {in_a_row(names)}." * bool(names),
+        *(group.instead for group in groups),
+        "Suggest only what is possible and safe given that, even if the usual advice is different.",
+    ]
+    return " ".join(parts)
+
+
+def _as_told(rule: Rule) -> str:
+    text = one_line(rule.memory.text)
+    return f"“{text}”" if len(text) <= MOST_QUOTED or not rule.ban else f"{rule.ban.because}."
+
+
+def _with_examples(group: Group) -> str:
+    """A model knows what takes two hands. It may not know which medicines are in a class."""
+    examples = f" ({', '.join(group.members[:_EXAMPLES])})"
+    return group.name + examples * (Area.MEDICINE in group.areas and group.name != group.members[0])
