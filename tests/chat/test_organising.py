@@ -81,3 +81,9 @@ def test_a_vault_of_format_1_means_the_same_afterwards(home):
     before = meaning()
     assert home.say("/organise --yes").error is None
     assert meaning() == before
+
+
+def test_with_manual_commits_a_moved_memory_is_not_taken_for_a_forgotten_one(old):
+    old.write("vault.toml", 'format = 1\nowner = "sam"\ncommit = "manual"\n')
+    assert "--trailer" in old.say("/organise --yes").reply
+    assert not any(b'"forgotten"' in content for content in kept(old).values())

@@ -101,6 +101,12 @@ def test_a_second_son_is_not_the_first(home):
     assert sections(home, "Leo") == {"True now": [LEO]}
 
 
+def test_a_role_passes_to_whoever_has_it_now(home):
+    home.remember("my dentist is Dr Okafor")
+    home.remember("my dentist is Dr Maes")
+    assert pages(home) == {"Dr Okafor": (), "Dr Maes": ("my dentist",)}
+
+
 def test_a_page_tells_now_from_coming_and_from_past(home):
     for text in ("my sister Noor lives in Leeds", "my sister Noor moved to Ghent", "Noor is visiting next Friday"):
         home.remember(text)

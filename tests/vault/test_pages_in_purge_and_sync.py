@@ -84,7 +84,7 @@ def test_a_page_that_two_machines_made_is_one_with_all_that_both_wrote(tmp_path)
         save_about(vault, f"{alias} Leo", "Leo", alias)
         with (vault.root / "pages/Leo.md").open("a") as page:
             page.write(f"{note}\n")
-    meet(one, two)
+    assert "pages/Leo.md was made on both machines" in meet(one, two)
     [page] = one.scan().pages
     assert (set(page.aliases), set(page.notes.split("\n\n"))) == ({"my son", "my boy"}, {"Year two.", "Left-handed."})
 

@@ -126,12 +126,13 @@ class Session:
             self._purged = purged
             self._reread_after_purge()
         now = self.vault.snapshot, self.audience()
+        deleted = live.deleted(self._seen[0], now[0]) if self._seen else []
         if self._seen and (gone := live.lapsed(*self._seen, *now)):
             self._put_out_of_view(gone)
             for memory in gone if self.vault.manual else ():
-                if memory.id not in now[0].memories:
+                if memory in deleted:
                     self.conversations.withhold(memory)
-        if self._seen and (deleted := live.deleted(self._seen[0], now[0])):
+        if deleted:
             self.conversations.erase_from_traces(deleted)
         self._seen = now
 

@@ -61,7 +61,9 @@ def of_oneself(snapshot: Snapshot, audience: Audience) -> Dossier:
     """The profile, and all that is on no page. A document's statements are not about the person."""
     listed = directory(snapshot.pages, audience.user)
     told = (memory for memory in _told(snapshot.memories.values(), audience) if memory.source is not Source.IMPORTED)
-    own = [memory for memory in told if _in_the_profile(memory) or not any(listed.of(memory))]
+    own = [
+        memory for memory in told if _in_the_profile(memory) or not (listed.linked(memory) or any(listed.of(memory)))
+    ]
     sections, current = _by_time(own, audience.now), defaultdict[str, list[Memory]](list)
     for memory in sections.pop(_NOW, ()):
         current[_heading(memory)].append(memory)

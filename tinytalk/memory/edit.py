@@ -17,7 +17,7 @@ _Edits = dict[str, dict[str, FieldValue]]
 
 def forget(vault: VaultFolder, memories: Sequence[Memory], verb: str = "Forget") -> Receipt:
     with vault.transaction():
-        known, ids = vault.snapshot.memories, [memory.id for memory in memories]
+        known, pages, ids = vault.snapshot.memories, vault.snapshot.pages, [memory.id for memory in memories]
         # An old value that was superseded only by this memory's word must not come back.
         olds = [known[old] for memory in memories for old in memory.supersedes if old in known and old not in ids]
         edits: _Edits = {
@@ -29,7 +29,8 @@ def forget(vault: VaultFolder, memories: Sequence[Memory], verb: str = "Forget")
     target = ids[0] if len(ids) == 1 else "ID"
     back = "/undo brings it back" + ("" if applied.undo_lasts else " until you quit")
     copy = "Git still has it" if applied.in_git else "Git has no copy of it as it was"
-    said = f"forgotten {named(memories)}. {copy}: {back}, and tinytalk purge {target} erases it."
+    gone = "".join(f" {page.path} went too." for page in pages if page.id not in vault.snapshot.pages.by_id)
+    said = f"forgotten {named(memories)}.{gone} {copy}: {back}, and tinytalk purge {target} erases it."
     return receipt(Outcome.FORGOTTEN, said, ids, applied=applied, private=_any_private(memories))
 
 

@@ -43,6 +43,7 @@ class Filing:
         pages = self._pages_for(draft, reading) if links is None else list(self._pages.linked(links, draft.owner))
         if not pages and reading.main.leans >= LIKELY:
             pages = list(self._pages.linked(tuple(link for old in olds for link in old.about), draft.owner))
+        self._hand_over(olds, pages)
         # A new value goes beside the old one, wherever the person has put that.
         beside = next((folder for old in olds if (folder := old.id.rpartition("/")[0])), "")
         return replace(draft, about=tuple(page.link for page in pages), folder=beside or _folder(draft, reading, pages))
@@ -105,6 +106,17 @@ class Filing:
         earlier = [m for m in memories if m.about and page in self._pages.linked(m.about, m.owner)]
         new = [name for name in new if not any(mentions(memory.text, name) for memory in earlier)]
         return self._keep(replace(page, aliases=(*page.aliases, *new))) if new else page
+
+    def _hand_over(self, replaced: Sequence[Memory], pages: Sequence[Page]) -> None:
+        """Once there is a new dentist, the old one is not "my dentist"."""
+        taken = {key_of(relation) for page in pages for relation in _relations(page)}
+        for old in replaced:
+            for former in (page for page in self._pages.linked(old.about, old.owner) if page not in pages):
+                kept = tuple(
+                    name for name in former.aliases if key_of(name) not in taken or not mentions(old.text, name)
+                )
+                if kept != former.aliases:
+                    self._keep(replace(former, aliases=kept))
 
     def _keep(self, page: Page) -> Page:
         self.changed[page.id] = page

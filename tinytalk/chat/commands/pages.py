@@ -15,6 +15,7 @@ from tinytalk.memory.about import Dossier, dossiers, everyone, who_it_is
 from tinytalk.memory.organising import Organising
 from tinytalk.retrieve.memories import lookups
 from tinytalk.text import counted, excerpt, quoted
+from tinytalk.vault.git.repository import RENAMES
 
 _MOST_CONVERSATIONS = 10
 
@@ -52,7 +53,12 @@ def organise(call: Call) -> Turn:
         vault.commit_conversations()
         problem = organising.carry_out(vault, planned)
     Traces(vault.cache).rename(planned.ids)
-    ending = f"It is not yet committed: {problem}." if problem else "Done. /undo takes it back."
+    ending = "Done. /undo takes it back."
+    if problem or vault.manual:
+        ending = (
+            f"Done, but not committed{f': {problem}' if problem else ''}. So that /history can follow the moves, "
+            f'commit it by itself, with git commit --trailer "{RENAMES}: by ending".'
+        )
     return Turn(reply="\n".join([*_described(planned), "", ending]))
 
 

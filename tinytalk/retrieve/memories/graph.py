@@ -155,7 +155,8 @@ class Graph:
 
     def _through_pages(self, request: str, among: Mask) -> Iterator[Link]:
         """To the memories that call it something else. The request's own words have found the others."""
-        for page, said in self._pages.named_in(request):
+        named = self._pages.named_in(request)
+        for page, said in (each for each in named if len(self._pages.called(each[1])) == 1):
             linking = (m for name in {page.id, page.name} for m in self._holders(f"@{target_of(name)}"))
             others = (name for name in page.names if key_of(name) != key_of(said))
             naming = (memory for name in others for memory in self._with_the_words(name, among))

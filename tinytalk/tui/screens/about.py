@@ -14,6 +14,7 @@ from tinytalk.chat.session import Session
 from tinytalk.domain.memory import Memory, Status
 from tinytalk.domain.pages import Page
 from tinytalk.language import dates
+from tinytalk.language.names import is_relation
 from tinytalk.language.words import fold
 from tinytalk.memory.about import YOU, everyone, of_a_page, of_oneself, who_it_is
 from tinytalk.text import counted, quoted
@@ -44,8 +45,8 @@ class _Line:
 class AboutScreen(FilteredScreen[Page]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "Edit"),
-        Binding("right", "to_lines", "Its memories"),
-        Binding("left", "to_list", "Pages"),
+        Binding("right", "to_lines", "Its memories", priority=True),
+        Binding("left", "to_pages", "Pages", priority=True),
         Binding("f", "forget", "Forget"),
         Binding("r", "rename", "Rename"),
         Binding("m", "merge", "Merge"),
@@ -117,7 +118,12 @@ class AboutScreen(FilteredScreen[Page]):
             return not self.lines.has_focus and self.rows.current not in (None, _ONESELF)
         if action == "forget":
             return bool(self._line and self._line.memory)
-        return not ((action == "to_lines" and self.lines.has_focus) or (action == "to_list" and self.rows.has_focus))
+        if action in ("to_lines", "to_pages"):
+            return self.rows.has_focus if action == "to_lines" else self.lines.has_focus
+        return True
+
+    def action_to_pages(self) -> None:
+        self.rows.focus()
 
     def action_to_lines(self) -> None:
         self.lines.focus()
@@ -159,7 +165,7 @@ def _searched(page: Page) -> str:
 def _row(page: Page) -> tuple[Content, Content]:
     if page is _ONESELF:
         return one_line(YOU, "bold"), Content()
-    return one_line(page.name), one_line(who_it_is(page) or page.kind or "", MUTED, longest=18)
+    return one_line(page.name), one_line(next(filter(is_relation, page.aliases), page.kind or ""), MUTED, longest=18)
 
 
 def _lines(page: Page, session: Session) -> Iterator[_Line]:
@@ -177,7 +183,7 @@ def _lines(page: Page, session: Session) -> Iterator[_Line]:
 
 def _of_a_memory(memory: Memory, session: Session) -> _Line:
     old, when = memory.status is Status.SUPERSEDED, memory.when
-    meant = dates.describe(when, session.audience().now) if when and not when.repeat else ""
+    meant = dates.describe(when, session.audience().now).partition(",")[0] if when and not when.repeat else ""
     state = "" if old or memory.status is Status.CURRENT else status_label(memory.status)
     scope = str(memory.scope) if memory.private or memory.scope.name else ""
     right = dotted(state, scope, one_line(meant, "$text-secondary", longest=28) or day(memory.created))

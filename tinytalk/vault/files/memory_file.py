@@ -68,7 +68,8 @@ def new_id(draft: Draft, wording: Wording, ending: str = "") -> str:
         return f"memory-{random_ending(8)}"
     words = wording.file_words(draft.text, name_in(draft.about[0]) if draft.about else "")
     name = f"{words}-{ending or random_ending()}" if words else f"memory-{ending or random_ending(8)}"
-    return f"{draft.folder}/{name}" if draft.folder else name
+    folder = draft.folder or "imported" * (draft.source is Source.IMPORTED)
+    return f"{folder}/{name}" if folder else name
 
 
 def days_meant(when: When | None, wording: Wording) -> str | None:

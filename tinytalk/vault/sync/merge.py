@@ -81,6 +81,8 @@ class Merge:
             outcome = reconcile.reconcile(path, base, mine, other, self._defaults)
         elif page_file.id_of(path):
             outcome = reconcile.one_page(path, base, mine, other, self._defaults)
+            if base is None and outcome.aside is None:
+                self._note(path, mine, "was made on both machines, and is now one page.")
         elif path == manifest.FILE:
             outcome = reconcile.Reconciled(self._manifest(base or b"", mine, other))
         else:
