@@ -19,6 +19,7 @@ _KINDS = {About.PET: PageKind.PET, About.PROJECT: PageKind.PROJECT, About.TRIP: 
 _THINGS = (PageKind.PROJECT, PageKind.TRIP)
 _ONE_PERSON = [frozenset(group.split("/")) for group in in_order("people/one person")]
 _APPOSED = re.compile(r"\b([A-Z]\w+), ((?:my|our)(?: [a-z-]+){1,2}?)(?=,|\.?$| (?:as|since|from|who|is|has)\b)")
+_TITLE = re.compile(r"\b(?:mrs?|ms|dr|prof)\.? $", re.I)
 _SURNAME = re.compile(r" ([A-Z][a-z]+(?:-[A-Z][a-z]+)?)\b")
 _BEFORE_A_NAME = ROLES | BREEDS | {"ex"}
 _NO_NAMES = PEOPLES | LANGUAGES | WEEKDAYS
@@ -73,7 +74,7 @@ def _of_a_stretch(stretch: Stretch) -> list[Subject]:
         kind = PageKind.PET
     for words in (each for each in said if tokens(each) and len(each) <= _LONGEST_NAME):
         before = spelt(stretch.words.partition(words)[0]).split()[-1:]
-        subject = _someone(_with_its_surname(words, stretch.words), PageKind.PERSON)
+        subject = _someone(_in_full(words, stretch.words), PageKind.PERSON)
         role = key_of(subject.relation)[-1] if subject.relation else ""
         follows = all(each.kind is not kind for each in found) or (before == ["and"] and found[-1].kind is kind)
         if role in ROLES:
@@ -84,9 +85,12 @@ def _of_a_stretch(stretch: Stretch) -> list[Subject]:
     return found
 
 
-def _with_its_surname(words: str, text: str) -> str:
-    follows = words.split()[-1].istitle() and not is_relation(words) and _SURNAME.match(text.partition(words)[2])
-    return words + follows[0] if follows and plain(follows[1]) not in _NO_NAMES | MONTHS | STOP_WORDS else words
+def _in_full(words: str, text: str) -> str:
+    """The reader often marks only one word of "Dr Ines Varga"."""
+    before, _, after = text.partition(words)
+    title, follows = _TITLE.search(before), words.split()[-1].istitle() and _SURNAME.match(after)
+    surname = follows[0] if follows and plain(follows[1]) not in _NO_NAMES | MONTHS | STOP_WORDS else ""
+    return words if is_relation(words) else (title[0] if title else "") + words + surname
 
 
 def _is_only_of_animals(text: str) -> bool:
@@ -130,7 +134,7 @@ def _thing(words: str, kind: PageKind, text: str) -> Subject:
 def _paired(found: list[Subject], text: str) -> list[Subject]:
     """ "My dog is called Waffle" and "Tom is my husband" each name one subject twice."""
     roles = _roles_by_name(text, [subject.name for subject in found])
-    unmarked = (name for name in roles if not any(name in subject.name for subject in found))
+    unmarked = (name for name in roles if not any(s.name and (name in s.name or s.name in name) for s in found))
     found = [
         *found,
         *(Subject(PageKind.PERSON, name) for name in unmarked if name.istitle() and plain(name) not in _NO_NAMES),

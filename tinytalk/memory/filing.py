@@ -92,7 +92,8 @@ class Filing:
         if not subject.relation:
             return find(subject.name)
         # "My brother Sam" is not "my boss Sam", but may be the Sam, or the brother, of whom no more was known.
-        namesakes, kin = find(subject.name) or find(subject.name.split()[0]), find(subject.relation)
+        by_first_name = [page for page in listed.called(subject.name.split()[0]) if page.owner == owner]
+        namesakes, kin = find(subject.name) or by_first_name, find(subject.relation)
         same = [page for page in namesakes if any(may_be_one(subject.relation, r) for r in _relations(page))]
         unrelated = [page for page in find(subject.name) if not _relations(page) and page.kind is not PageKind.TRIP]
         return same or unrelated or [page for page in kin if _is_nameless(page)]
