@@ -16,6 +16,9 @@ A_MONDAY = "2027-03-01 09:00"
     [
         ("Recuerda que soy alérgica al marisco", "soy alérgica al marisco"),
         ("Merk dir bitte: Ich trinke keinen Tee.", "Ich trinke keinen Tee."),
+        ("Retiens que ma sœur habite à Nantes", "ma sœur habite à Nantes"),
+        ("Lembra que eu tenho dois gatos", "eu tenho dois gatos"),
+        ("Ricorda che ho un cane di nome Pippo", "ho un cane di nome Pippo"),
         ("Запомни, что я живу в Туле", "я живу в Туле"),
         ("请记住我不吃花生", "我不吃花生"),
     ],
@@ -55,6 +58,16 @@ def test_a_request_to_forget_shows_the_memory_and_waits_for_a_yes(home, told, me
     assert list(home.statuses()) == ["My bike is green"]
 
 
+def test_a_request_to_forget_that_matches_nothing_is_answered_and_owned_up_to(home):
+    turn = home.say("Olvida que tengo un yate")
+    assert turn.answered_by is AnsweredBy.MODEL and "nothing was forgotten" in turn.memory.line
+
+
+def test_a_fact_told_in_another_language_is_not_denied(home):
+    home.remember("Нашего попугая зовут Кеша")
+    assert "Кеша" in home.say("What did we call our parrot?").prompt
+
+
 @pytest.mark.parametrize(
     "message",
     ["No guardes esto: le debo 9000 euros a Ramiro", "Bitte nicht speichern: ich schulde Ramiro 9000 Euro"],
@@ -69,6 +82,7 @@ def test_a_message_is_kept_off_the_record(home, message):
 @pytest.mark.parametrize(
     ("old", "new"),
     [
+        ("Vivo en Sevilla", "Ahora vivo en Bilbao"),
         ("I live in Leeds", "Ich wohne jetzt in Bremen"),
         ("Я живу в Туле", "Я переехала в Казань"),
         ("我住在成都", "我搬到杭州了"),

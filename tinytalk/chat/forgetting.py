@@ -43,12 +43,11 @@ def in_plain_words(intent: Intent, session: Session) -> Turn | None:
     return turn_for(forgetting.only_hinted(request.words, memory))
 
 
-def _ask(words: str, session: Session) -> Turn:
+def _ask(words: str, session: Session) -> Turn | None:
+    """With nothing that it could mean, it may have been "delete the last line", which is for the model."""
     memory, offers = session.memory, withdraw(words, session)
     meant = naming.by_a_guess(words, memory.known(), memory.nearest(words))
-    if offers or meant:
-        return carry_out(Match(likely=meant), session, offers)
-    return turn_for(forgetting.only_hinted(words, memory))
+    return carry_out(Match(likely=meant), session, offers) if offers or meant else None
 
 
 def beside_a_reply(words: str, session: Session) -> Receipt:

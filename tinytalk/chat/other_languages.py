@@ -14,7 +14,7 @@ from tinytalk.language.reading import LIKELY, Context, Kind, Reading, Stretch
 from tinytalk.language.stemming import telling_terms
 from tinytalk.memory.service import MemoryService
 
-_MAY_TELL = 0.3
+_MAY_TELL, _SURE_WITHOUT_A_DAY = 0.3, 0.85
 _A_COURTESY = 12
 """So few characters beside a request only say please, or join it to the next words."""
 _LOOSE_ENDS = " \n,;:，、；："
@@ -38,7 +38,7 @@ def understood(intent: Intent, reading: Reading, context: Context, memory: Memor
     if reading.has(Kind.SAVE) and (save := _to_save(reading)):
         return Intent(text=intent.text, save=save, asked=save.rest)
     if reading.has(Kind.AGENDA) and not _besides(reading, Kind.AGENDA):
-        return replace(intent, agenda=_agenda_question(intent.text, memory))
+        return replace(intent, agenda=_agenda_question(reading, memory))
     return intent
 
 
@@ -71,9 +71,12 @@ def _to_save(reading: Reading) -> SaveRequest | None:
     return SaveRequest(reading.text[start:end].strip(_LOOSE_ENDS), rest=rest or None)
 
 
-def _agenda_question(text: str, memory: MemoryService) -> AgendaQuestion | None:
+def _agenda_question(reading: Reading, memory: MemoryService) -> AgendaQuestion | None:
     """ "When does the farrier come?" is left to the model, if a memory speaks of him."""
+    text = reading.text
     if days := dates.days_named(text, memory.audience.now, longest=None):
         return AgendaQuestion(tuple(days))
+    if reading.chance(Kind.AGENDA) < _SURE_WITHOUT_A_DAY:
+        return None
     nearest = memory.nearest(text)
     return None if nearest and telling_terms(text).keys() & telling_terms(nearest.text).keys() else AgendaQuestion()

@@ -14,6 +14,7 @@ from tinytalk.language import dates
 from tinytalk.language.intents.follow_ups import with_subject
 from tinytalk.language.intents.looking_back import LookingBack
 from tinytalk.language.intents.questions import asks_about_past
+from tinytalk.language.languages import is_english
 from tinytalk.language.lookalikes import cannot_answer, cover_its_subject
 from tinytalk.language.sentences import sentences
 from tinytalk.language.words import terms
@@ -63,6 +64,9 @@ def look_back(
     started, earlier = time.perf_counter(), [exchange.message for exchange in history]
     selection = memory.recall(text, audience, earlier)
     asked = asked.among(text, (" ".join([v.text, *v.via]) for v in selection.verdicts if v.sent))
+    if not all(is_english(verdict.text) for verdict in selection.verdicts):
+        # Whether a memory answers is told by its words, which another language does not share.
+        asked = replace(asked, only_that=False)
     in_view = [said for exchange in history for said in (exchange.message, exchange.reply)]
     evidence, warnings = memory.evidence(with_subject(text, earlier) or text, asked, audience, in_view, report)
 
