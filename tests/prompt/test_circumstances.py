@@ -112,6 +112,7 @@ def test_the_model_is_told_of_a_circumstance_and_steered_off_what_it_rules_out(s
         ("I use a wheelchair.", "Ideas for the weekend?", "Hiking is out, so see a film."),
         ("I use a wheelchair.", "How do I fix this Python error?", "Walk the tree."),
         ("I'm deaf.", "Write a story about a bank.", "Call the bank, she said."),
+        ("I'm pregnant.", "What should I drink?", "Juice, which is without the risks associated with alcohol."),
         ("My dog is called Rex.", DINNER, "Fry onions and garlic."),
         ("My wife is pregnant.", "What should I drink tonight?", "Have a beer."),
     ],

@@ -34,7 +34,7 @@ LEAVING_OUT = (
     r"|replacement)\w* (?:for|to)"
     r"|beware(?: of)?|(?:watch|look) out for|check\w*(?: \w+){0,2} for|traces of|hidden|been to"
     r"|done with|your (?:\w+ )?(?:experiences?|history|trouble|feelings|distaste) (?:with|about|for)"
-    r"|interact\w* with|unlike))"
+    r"|interact\w* with|(?:risks?|dangers?) (?:of|from|associated with)|unlike))"
 )
 _HOLDS = r"(?:made with|has|have|includes?|uses?|calls? for)"
 _CUE = rf"(?:{LEAVING_OUT}|contain\w*|(?:usually|traditionally|normally) {_HOLDS})"
