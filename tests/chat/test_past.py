@@ -100,6 +100,14 @@ def test_a_turn_that_has_left_the_window_is_reached(talks):
     assert "Crumb and Ember" in talks.say("what bakery name did you suggest earlier?").prompt
 
 
+def test_a_story_that_has_left_the_window_is_reached_in_its_own_conversation_only(talks):
+    talks.say("In this story I captain a ship called the Petrel Queen.")
+    for number in range(11):
+        talks.say(f"What is {number} squared?")
+    assert "Petrel Queen" in talks.say("what did I call the ship earlier?").prompt
+    assert "Petrel Queen" not in talks.handed("which ship do I captain?")
+
+
 def test_a_missed_change_goes_with_the_memory_that_it_outdates(talks):
     talks.home.write("memories/rent.md", "I pay 700 a month in rent.", created=str(date.today() - timedelta(90)))
     talks.earlier(200, "I pay 550 a month in rent.", "I see.")
@@ -152,8 +160,9 @@ def test_another_owners_and_another_projects_words_stay_out(talks):
     talks.say("I keep my passport in the studio safe. Write a haiku.")
     assert "studio safe" in talks.handed("where do I keep my passport?")
     talks.say("/project garden")
-    assert is_not_told(turn := talks.ask("where do I keep my passport?")) and "safe" not in turn.reply
-    assert "attic" not in turn.reply
+    for question in ("where do I keep my passport?", "/recall where do I keep my passport?"):
+        handed = talks.handed(question)
+        assert "studio" not in handed and "attic" not in handed
 
 
 @pytest.mark.parametrize(
@@ -211,12 +220,13 @@ def test_an_answer_from_old_chats_stays_in_the_window_also_after_resuming(talks)
     assert "In the blue folder." in talks.home.prompt()
 
 
-def test_a_chosen_option_is_offered_with_what_it_was_for(talks):
+@pytest.mark.parametrize("choice", ["let's go with DuckDB", "ok let's go with the second one"])
+def test_a_chosen_option_is_offered_with_what_it_was_for(talks, choice):
     talks.say(
         "Give me three databases for my app, ferrylog.", "1. **Postgres**: solid.\n2. **DuckDB**: fast.\n3. SQLite"
     )
     talks.say("tell me more about the first")
-    [offer] = talks.say("let's go with DuckDB").suggestions
+    [offer] = talks.say(choice).suggestions
     assert offer == "Decision: DuckDB: fast. Chosen for “Give me three databases for my app, ferrylog.”"
     assert talks.say("/keep").memory.outcome == "saved"
     assert offer in talks.handed("what did we decide last time about the ferrylog database?")

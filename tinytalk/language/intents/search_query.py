@@ -18,11 +18,14 @@ _MINE, _YOURS = re.compile(rf"\bi {_TELLING}\b"), re.compile(rf"\byou {_TELLING}
 _NAME = re.compile(r"(\w+)('s\b)?")
 _ASKS_WHEN = re.compile(r"^\W*when\b|\bhow long\b|\b(?:what|which) (?:year|month|week|day|date|time)\b")
 _GATHERS = re.compile(
-    r"\bhow (?:many|much|long)\b|\b(?:total|altogether|all|both|add(?:ed)? up|first|recently|difference|percentage)\b"
+    r"\bhow (?:many|much|long)\b|\b(?:total|altogether|all|both|add(?:ed)? up"
+    r"|first|recently|before|after|when i|difference|percentage)\b"
 )
 _COUNTS_DAYS = re.compile(
     r"\bhow (?:long|many (?:day|week|month|year)s)\b.*\b(?:ago|since|between|before|after|when)\b"
 )
+_ONESELF = re.compile(r"\b(?:i|my)\b")
+_BOTH_SIDES = re.compile(r"\b(?:your?|u|we|our|remind|chats?|discuss\w*|(?:suggest|recommend)\w*)\b")
 _FRAMING = word_class("requests/for a search")
 _OF_THE_PAST = _FRAMING | word_class("requests/for looking back")
 _A_SUBJECT = 3
@@ -44,6 +47,11 @@ class Query:
     """The request, with each speaker that it names turned into the "I" of their own messages."""
     gathers: bool = False
     """Its answer may be spread over several conversations."""
+
+    @property
+    def of_oneself(self) -> bool:
+        """It speaks of "I", and of no "you" or talk with the assistant."""
+        return bool(_ONESELF.search(self.sentence)) and not _BOTH_SIDES.search(self.sentence)
 
     @property
     def vague(self) -> bool:

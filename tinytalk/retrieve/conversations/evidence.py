@@ -20,13 +20,14 @@ FLOOR = 0.38
 NEAR, _IN_DOUBT = 0.3, 0.65
 _WORDS, _WORDS_ALONE = 0.5, 1.2
 """What all of a question's words are worth, beside a cosine and without one."""
-_ITS_MESSAGE, _ITS_DAY, _A_QUESTION = 0.25, 0.25, 0.1
+_ITS_MESSAGE, _ITS_DAY, _A_QUESTION, _A_NEW_WORD = 0.25, 0.25, 0.1, 0.1
 _REPLIES = 0.6
 """The share of the way that a reply's sentence is lifted towards the score of the message that it answers."""
-_MARGIN, _MARGIN_TO_GATHER, _BELOW_A_MEMORY = 0.35, 0.7, 0.3
+_MARGIN, _MARGIN_TO_GATHER, _BELOW_A_MEMORY = 0.42, 0.7, 0.3
 _MOST_ENCODED = 56
 _FOLLOWED_ON = 3
-_ROOM, _ROOM_TO_GATHER, _LEFT_FOR_MORE, _ROOM_FOR_ONE, _A_LABEL = 1600, 2200, 350, 950, 40
+_ROOM, _ROOM_TO_GATHER, _ROOM_FOR_ONE, _A_LABEL = 1900, 2400, 1200, 40
+_LEFT_FOR_MORE, _LEFT_FOR_A_REPLY = 350, 1100
 """In characters."""
 _OPENING_READ = 160
 _PART_NOT_THEIRS = 0.35
@@ -46,6 +47,8 @@ class Hit:
     """The speaker's messages that say most of whether this one is role-play: their first, and their last before it."""
     answers: int | None = None
     """The place among the hits of the message that it replies to."""
+    here: bool = False
+    """It is of the open conversation, where a story or a pasted text is still the matter in hand."""
 
 
 @dataclass(frozen=True)
@@ -110,16 +113,16 @@ class Evidence:
             return is_taken
 
         on_it = [sentence for sentence in self._sentences if sentence.own >= FLOOR]
+        left = _LEFT_FOR_A_REPLY if any(hit.answers is not None for hit in self._hits) else _LEFT_FOR_MORE
         # One sentence of each message comes first, so that a long reply cannot crowd the others out.
         for sentence in on_it:
             is_new = all(other.hit != sentence.hit for other in taken)
-            if is_new and sentence.total >= least and take(sentence, room - _LEFT_FOR_MORE):
+            if is_new and sentence.total >= least and take(sentence, room - left):
                 least = max(least, sentence.total - self.scorer.margin)
         for sentence in [*self._last_word(on_it), *self._following(taken[:_FOLLOWED_ON])]:
             take(sentence, room)
-        for sentence in on_it:
-            if sentence.total >= least and any(other.hit == sentence.hit for other in taken):
-                take(sentence, room)
+        for sentence in self._besides([s for s in on_it if s.total >= least], taken):
+            take(sentence, room)
         return [self._verdict([s for s in taken if s.hit == hit]) for hit in dict.fromkeys(s.hit for s in taken)]
 
     def nearest(self, wanted: Callable[[Verdict], bool]) -> Iterator[Verdict]:
@@ -131,6 +134,15 @@ class Evidence:
         best = {sentence.hit: sentence for sentence in reversed(on_it)}
         latest = sorted(best.values(), key=lambda s: (self._hits[s.hit].verdict.moment, self._hits[s.hit].row))
         return latest[-2:] if self._asked.talk and self.scorer.query.broad else []
+
+    def _besides(self, good: Sequence[_Sentence], taken: Sequence[_Sentence]) -> list[_Sentence]:
+        """More of the same messages. A list's opening names the subject, and the wanted item has the other words."""
+        first = {sentence.hit: self._shared(sentence) for sentence in reversed(taken)}
+        more = [sentence for sentence in good if sentence.hit in first]
+        return sorted(more, key=lambda s: -s.total - _A_NEW_WORD * len(self._shared(s) - first[s.hit]))
+
+    def _shared(self, sentence: _Sentence) -> set[str]:
+        return set(self.scorer.query.shared_with(self._hits[sentence.hit].verdict.memory.text[slice(*sentence.span)]))
 
     def _following(self, leading: Sequence[_Sentence]) -> Iterator[_Sentence]:
         """The subject is often named in one sentence, and the answer given in the next."""
@@ -163,7 +175,7 @@ class Evidence:
             return not any(looks_back(stretch) >= LIKELY for stretch in asking)
         if self._part(sentence, lambda stretch: looks_back(stretch) >= LIKELY) > LIKELY:
             return False
-        return self._asked.talk or self._is_their_word(sentence)
+        return self._asked.talk or hit.here or self._is_their_word(sentence)
 
     def _is_their_word(self, sentence: _Sentence) -> bool:
         """The middle of a very long message is in no stretch, and is taken for a paste."""

@@ -192,7 +192,8 @@ class ConversationSearch:
 
 def _hits(view: _View, asked: LookingBack, user: str, in_view: Collection[str]) -> tuple[list[Hit], Wording]:
     table, query = view.table, view.query
-    wanted, most = _sources(view, asked, user), _MOST_HITS_OF_A_TALK if asked.talk else _MOST_HITS
+    both_sides = asked.talk and not query.of_oneself
+    wanted, most = (view.shown, _MOST_HITS_OF_A_TALK) if both_sides else (_own(view, asked, user), _MOST_HITS)
     ranked, wording = shortlist(table, query, view.shown, wanted, view.likeness, most)
     shares = {row: scores.total / ranked[0][1].total for row, scores in ranked}
     if query.vague and not query.periods:
@@ -201,22 +202,22 @@ def _hits(view: _View, asked: LookingBack, user: str, in_view: Collection[str]) 
         # A small archive is read whole, since a message may answer in quite other words.
         shares = dict.fromkeys(view.latest(wanted, most - len(shares)), 0.0) | shares
     replies = wanted & view.said_by([ASSISTANT])
-    if asked.talk:
+    if both_sides:
         shares = {at: share for row, share in reversed(shares.items()) for at in view.exchange(row, replies)} | shares
     days, places = {row: on_the_day(scores) for row, scores in ranked}, {row: at for at, row in enumerate(shares)}
-    hits = []
+    last = view.latest(view.said_by([user]), 1)
+    here, hits = [table.conversation[row] for row in last if table.messages[row].text in in_view], []
     for row, share in shares.items():
         answers = places.get(row - 1) if replies[row] else None
-        hits.append(Hit(row, view.verdict(row), share, days.get(row, 0.0), view.earlier(row), answers))
+        hit = Hit(row, view.verdict(row), share, days.get(row, 0.0), view.earlier(row), answers)
+        hits.append(replace(hit, here=table.conversation[row] in here))
     return hits, wording
 
 
-def _sources(view: _View, asked: LookingBack, user: str) -> Mask:
+def _own(view: _View, asked: LookingBack, user: str) -> Mask:
     """What the assistant said is never evidence about the person. A save is spoken for by its memory, as it is now."""
-    if asked.talk:
-        return view.shown
     own = view.said_by({user, *THE_USER, *view.query.speakers} - {ASSISTANT})
-    own[view.table.saves] = False
+    own[view.table.saves] &= asked.talk
     return own
 
 
