@@ -1,4 +1,4 @@
-"""Four linear classifiers over an embedder's vectors: subject, topic, whether delicate, and whether news."""
+"""Linear models over an embedder's vectors: subject, topic, whether delicate, whether news, and what is needed."""
 
 from collections import defaultdict
 from dataclasses import dataclass, fields
@@ -25,6 +25,9 @@ class SubjectWeights:
     topic: Floats
     delicate: Floats
     news: Floats
+    needs: Floats
+    """From a request's vector to that of the memory it needs, less the `usual` memory's."""
+    usual: Floats
 
     def to_bytes(self) -> bytes:
         return save({part.name: np.ascontiguousarray(getattr(self, part.name), np.float16) for part in fields(self)})
@@ -59,6 +62,13 @@ def delicacy(weights: SubjectWeights, vectors: Floats) -> Floats:
     """How delicate each statement is. Two classifiers are asked, as each misses some that the other finds."""
     by_topic = chances(weights.topic, vectors) @ _delicacy_of_topics()
     found: Floats = ((chances(weights.delicate, vectors)[:, 1] + by_topic) / 2).clip(min=0)
+    return found
+
+
+def need_for(weights: SubjectWeights, request: Floats, memories: Floats) -> Floats:
+    """How like each memory is to those that such requests needed in the examples."""
+    wanted = request @ weights.needs[:-1] + weights.needs[-1]
+    found: Floats = (memories @ wanted - weights.usual @ wanted) / np.linalg.norm(wanted)
     return found
 
 

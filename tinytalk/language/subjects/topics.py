@@ -3,6 +3,7 @@
 In `requests.txt`, `# SUBJECT` starts a list of examples. In `statements.txt` the heading is
 `# TAG / TOPIC: subjects that it bears on; subjects that it touches`.
 The tag is optional, `#!` marks what is delicate, and `#-` what only sounds so.
+A line of `needs.txt` is a memory, then the requests that need it, each after ` | `.
 """
 
 from collections.abc import Iterator

@@ -29,6 +29,7 @@ def train(embedder: Embedder) -> SubjectWeights:
         _fit(stated, [at for _, at in statements]),
         _fit(np.concatenate([stated, said]), delicate, by_frequency=True),
         _fit(said, [is_change for _, _, is_change in told], by_frequency=True),
+        *_fit_needs(embedder),
     )
 
 
@@ -43,6 +44,23 @@ def _told() -> Iterator[tuple[str, bool, bool]]:
     for file in sorted(_TOLD.glob("*.txt")):
         for kind, mark, words in _CLAUSE.findall(file.read_text(encoding="utf-8")):
             yield words.strip(" ,"), bool(mark), kind == "C"
+
+
+def _fit_needs(embedder: Embedder) -> tuple[Floats, Floats]:
+    """How requests and the memories that they need vary together, with each side's own variation divided out."""
+    lines = [line.split(" | ") for line in (FOLDER / "needs.txt").read_text(encoding="utf-8").splitlines()]
+    asked = embedder.embed([request for _, *requests in lines for request in requests])
+    needed = embedder.embed([memory for memory, *_ in lines]).repeat([len(line) - 1 for line in lines], axis=0)
+
+    def whitening(spread: Floats) -> Floats:
+        covariance = spread.T @ spread / len(spread)
+        found: Floats = np.linalg.inv(covariance / covariance.diagonal().mean() + np.eye(len(covariance)))
+        return found
+
+    centre, usual = asked.mean(axis=0), needed.mean(axis=0)
+    asked, needed = asked - centre, needed - usual
+    weights = whitening(asked) @ asked.T @ needed @ whitening(needed)
+    return np.vstack([weights, -centre @ weights]).astype(np.float32), usual
 
 
 def _fit(vectors: Floats, classes: Sequence[int], *, by_frequency: bool = False) -> Floats:

@@ -110,6 +110,7 @@ class Ranker:
             "words": shared,
             "meaning": cosines,
             "subject": subject.singled_out,
+            "often needed": subject.needed,
             "a limit": subject.bearing * (index.firm & (purpose is not Purpose.FACTS)),
         }
         if self.meaning.static:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from tinytalk.language.subjects import topics
-from tinytalk.language.subjects.classifier import SubjectWeights, bearing_of_topics, chances
+from tinytalk.language.subjects.classifier import SubjectWeights, bearing_of_topics, chances, need_for
 from tinytalk.language.subjects.training import SOURCES, train
 from tinytalk.models.backend import Embedder
 from tinytalk.retrieve.cache import Cache, Vectors, code_version
@@ -23,6 +23,8 @@ class RequestSubject:
     """How far each row bears on it, from 0 to 1."""
     singled_out: Numbers
     """The same, but less where many rows bear on the subject."""
+    needed: Numbers
+    """How like each row is to the memories that such requests need."""
     chances: Numbers
     """Its chance of being on each subject."""
 
@@ -36,7 +38,9 @@ def subject_of(query: Vectors, layer: RowVectors, among: Mask) -> RequestSubject
     crowds = among.astype(np.float32) @ layer.topics @ by_topic
     rarer = np.asarray(asked / (1 + crowds / tuning.FEW_ON_A_SUBJECT), np.float32)
     bearing, singled_out = (strength(layer.topics @ (by_topic @ some)) for some in (asked, rarer))
-    return RequestSubject(bearing * among, singled_out * among, asked)
+    return RequestSubject(
+        bearing * among, singled_out * among, need_for(layer.weights, query, layer.matrix) * among, asked
+    )
 
 
 def strength(chance: Numbers) -> Numbers:
