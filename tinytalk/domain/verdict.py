@@ -56,6 +56,8 @@ class Verdict:
     """Shown to the person by a lookup or a command, and not handed to the model."""
     later_than: str | None = None
     """The id of an earlier memory that this one may be news about. That one comes first, and never goes without it."""
+    old_figure: bool = False
+    """A later memory that goes with it gives another figure for the same thing."""
 
     @property
     def sent(self) -> bool:
