@@ -75,7 +75,7 @@ def look_back(
     near = {verdict.memory.id: score for verdict, score in scored}
     scores = {v.memory.id: near[v.memory.id] * (not cannot_answer(text, v.text)) for v in open_to_it}
     memories: Sequence[Verdict] = selection.verdicts
-    if asked.only_that:
+    if asked.only_that or (not asked.doubtful and len(sentences(text)) == 1 and is_english(text)):
         memories = _those_that_answer(memories, scores, gathers=evidence.scorer.query.gathers)
     sent = [verdict for verdict in memories if verdict.sent]
     said = _said(text, asked, evidence, sent, scores)
@@ -140,8 +140,11 @@ def _are_rivals(one: Verdict, other: Verdict) -> bool:
 
 
 def _goes_with(other: Verdict, kept: Verdict, scores: Mapping[str, float]) -> bool:
-    """Alone, a memory would pass for the last word. An earlier rival that is about something else changes nothing."""
-    rivals = _are_rivals(other, kept) and (other.moment >= kept.moment or scores[other.memory.id] >= NEAR)
+    """Alone, a memory would pass for the last word. A rival that is about something else changes nothing."""
+    score, alike = scores[other.memory.id], not set(terms(other.text)).isdisjoint(terms(kept.text))
+    may_be_news = other.moment >= kept.moment and (alike or score >= NEAR / 2)
+    same_key = not other.memory.values.keys().isdisjoint(kept.memory.values)
+    rivals = _are_rivals(other, kept) and (may_be_news or same_key or score >= NEAR)
     is_linked = other.reason is Reason.LINKED and not other.later_than and scores[other.memory.id] >= NEAR
     return rivals or is_linked or other.later_than == kept.memory.id
 

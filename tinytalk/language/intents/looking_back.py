@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from tinytalk.language.intents.closeness import names_in
+from tinytalk.language.intents.questions import read_question
 from tinytalk.language.languages import is_english
 from tinytalk.language.reading import LIKELY, Context, Kind, Reading, Stretch
 from tinytalk.language.vocabulary import word_set
@@ -51,5 +52,5 @@ def read_looking_back(reading: Reading, context: Context) -> LookingBack | None:
         return None
     besides = sum(len(stretch.words.split()) for stretch in reading.stretches if looks_back(stretch) < LIKELY)
     # Sentences are compared in English, so in another language finding nothing proves little.
-    sure = chance >= _SURELY and besides <= _A_LEAD_IN and english
+    sure = chance >= (LIKELY if read_question(text) else _SURELY) and besides <= _A_LEAD_IN and english
     return LookingBack(talk, sure, chance < LIKELY, impersonal, tuple(filter(str.istitle, names)))

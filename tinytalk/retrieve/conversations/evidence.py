@@ -17,7 +17,7 @@ from tinytalk.retrieve.conversations.rank import Wording
 
 FLOOR = 0.38
 """Of a text's own score. Below it, the text is about something else."""
-NEAR, _IN_DOUBT = 0.3, 0.65
+NEAR, _IN_DOUBT, _ON_A_LIST = 0.3, 0.65, 0.25
 _WORDS, _WORDS_ALONE = 0.5, 1.2
 """What all of a question's words are worth, beside a cosine and without one."""
 _ITS_MESSAGE, _ITS_DAY, _A_QUESTION, _A_NEW_WORD = 0.25, 0.25, 0.1, 0.1
@@ -119,7 +119,9 @@ class Evidence:
             is_new = all(other.hit != sentence.hit for other in taken)
             if is_new and sentence.total >= least and take(sentence, room - left):
                 least = max(least, sentence.total - self.scorer.margin)
-        for sentence in [*self._last_word(on_it), *self._following(taken[:_FOLLOWED_ON])]:
+        # A memory may hold the first sentence of a message, and lack the rest of the list.
+        rest = [s for s in self._following(on_it[:_FOLLOWED_ON]) if self.scorer.query.gathers and s.own >= _ON_A_LIST]
+        for sentence in [*self._last_word(on_it), *self._following(taken[:_FOLLOWED_ON]), *rest]:
             take(sentence, room)
         for sentence in self._besides([s for s in on_it if s.total >= least], taken):
             take(sentence, room)
@@ -127,7 +129,8 @@ class Evidence:
 
     def nearest(self, wanted: Callable[[Verdict], bool]) -> Iterator[Verdict]:
         near = (sentence for sentence in self._sentences if sentence.own >= NEAR and not sentence.asks)
-        return (self._verdict([sentence]) for sentence in near if self._passes(sentence, wanted))
+        told = (sentence for sentence in near if self._part(sentence, lambda part: part.telling >= NEAR) >= NEAR)
+        return (self._verdict([sentence]) for sentence in told if self._passes(sentence, wanted))
 
     def _last_word(self, on_it: Sequence[_Sentence]) -> list[_Sentence]:
         """Where a talk got to is in its last exchange on the subject, though the first usually names that best."""
