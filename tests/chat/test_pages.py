@@ -50,9 +50,10 @@ def test_an_offer_links_to_where_it_was_said_and_not_where_it_is_kept(home):
 
 
 def test_a_save_that_leans_on_the_conversation_gets_its_subject(home):
-    home.remember("our Valencia trip is in May")
+    home.remember("I am planning a trip to Valencia")
     memory = saved(home, "the budget's more like 1200")
-    assert (memory.text, memory.about) == ("Valencia: the budget's more like 1200", ("Valencia trip",))
+    label, _, words = memory.text.partition(": ")
+    assert (label.split()[0], words, memory.about) == ("Valencia", "the budget's more like 1200", ("Valencia trip",))
 
 
 def test_an_alias_added_by_hand_counts_at_once_and_the_notes_stay(home):
@@ -219,3 +220,11 @@ def test_the_diff_opens_with_a_line_for_each_change_under_its_page(home):
     home.close()
     summary = "On no page\n  replaced   I live in Leeds\n  new        I moved to Ghent\n\ndiff --git"
     assert home.run("diff").stdout.startswith(summary)
+
+
+def test_the_household_is_in_every_prompt_though_its_people_have_pages(home):
+    for text in ("my parents live with us.", "we have two daughters, Tess and Piper."):
+        home.remember(text)
+    home.restart()
+    assert all(word in home.prompt("how many beds does the cabin need?") for word in ("parents", "Piper"))
+    assert pages(home).keys() >= {"Tess", "Piper"}

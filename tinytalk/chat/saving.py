@@ -58,9 +58,11 @@ def from_request(request: SaveRequest, memory: MemoryService, conversation: Conv
 def _standing_alone(statement: str, memory: MemoryService, conversation: Conversation, listen: Listener) -> str:
     """With the subject of the conversation in front, if it does not say whom or what it is about."""
     reader = memory.reader(listen)
-    if not needs_a_subject(reader.read(statement)):
+    if not needs_a_subject(statement, reader, lambda: conversation.hearing.context(reader)):
         return statement
-    subject = conversation.hearing.context(reader).subject
+    just_saved = (memory.get(each) for turn in conversation.turns[-1:] if turn.memory for each in turn.memory.ids)
+    pages = {page.name for saved in just_saved if saved for page in memory.pages.linked(saved)}
+    subject = conversation.hearing.context(reader).subject or (pages.pop() if len(pages) == 1 else "")
     return f"{subject}: {statement}" if subject else statement
 
 

@@ -2,6 +2,7 @@
 
 import re
 import string
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from tinytalk.domain.pages import PageKind
@@ -10,7 +11,7 @@ from tinytalk.language.facts.subjects import ME
 from tinytalk.language.languages import is_english
 from tinytalk.language.lexicon import in_order
 from tinytalk.language.names import ANOTHERS, IS_CALLED, OWN, ROLES, is_relation, key_of, plain, spelt, tokens
-from tinytalk.language.reading import LIKELY, About, Reading, Slot, Stretch
+from tinytalk.language.reading import LIKELY, About, Context, Reader, Reading, Slot, Stretch
 from tinytalk.language.telling import is_uncommon
 from tinytalk.language.vocabulary import ACQUAINTANCES, ANIMALS, BREEDS, LANGUAGES, MONTHS, PEOPLE, PEOPLES, WEEKDAYS
 from tinytalk.language.words import STOP_WORDS, stems
@@ -50,10 +51,15 @@ def subjects_of(reading: Reading) -> list[Subject]:
     return list(dict.fromkeys(subject for subject in _paired(found, reading.text) if _is_someone(subject)))
 
 
-def needs_a_subject(reading: Reading) -> bool:
-    """Whether all of it is about someone or something that it does not name, as "he is 81" is."""
-    unnamed = all(stretch.leans >= LIKELY and stretch.about is not About.ME for stretch in reading.told)
-    return unnamed and not reading.subjects and not reading.headed and "\n" not in reading.text
+def needs_a_subject(text: str, reader: Reader, context: Callable[[], Context]) -> bool:
+    """Whether all of it is about someone or something that it does not name, as "he is 81" is.
+
+    The conversation is read only for a text that may be, which spares most saves the wait.
+    """
+    alone = reader.read(text)
+    if alone.subjects or alone.headed or "\n" in text or any(stretch.about is About.ME for stretch in alone.told):
+        return False
+    return all(stretch.leans >= LIKELY for stretch in reader.read(text, context()).told)
 
 
 def may_be_one(relation: str, other: str) -> bool:
@@ -88,6 +94,8 @@ def _of_a_stretch(stretch: Stretch) -> list[Subject]:
 def _in_full(words: str, text: str) -> str:
     """The reader often marks only one word of "Dr Ines Varga"."""
     before, _, after = text.partition(words)
+    if words.islower() and " " not in words and before.lower().endswith((" my ", " our ")):
+        return f"my {words}"
     title, follows = _TITLE.search(before), words.split()[-1].istitle() and _SURNAME.match(after)
     surname = follows[0] if follows and plain(follows[1]) not in _NO_NAMES | MONTHS | STOP_WORDS else ""
     return words if is_relation(words) else (title[0] if title else "") + words + surname

@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from tinytalk.domain.memory import Draft, Memory, Source, Status
 from tinytalk.domain.pages import Page, bracketed
@@ -102,7 +103,8 @@ def carry_out(vault: VaultFolder, planned: Organising) -> str | None:
 
 
 def _as_if_new(memory: Memory, place: _Place | None, filing: Filing, reader: Reader) -> Draft:
-    label = _subject_before(place, reader) if place and needs_a_subject(reader.read(memory.text)) else ""
+    context = partial(_context_before, place, reader)
+    label = context().subject if place and needs_a_subject(memory.text, reader, context) else ""
     draft = Draft(
         text=f"{label}: {memory.text}" if label else memory.text,
         owner=memory.owner,
@@ -156,12 +158,13 @@ def _where_said(memory: Memory, places: dict[object, list[_Place]]) -> _Place | 
     return next((p for p in (*then, *places.get(memory.id, ())) if words in p[0].messages[p[1]].text), None)
 
 
-def _subject_before(place: _Place, reader: Reader) -> str:
-    earlier = [said for said in place[0].messages[: place[1]] if said.speaker != ASSISTANT and not said.private]
+def _context_before(place: _Place | None, reader: Reader) -> Context:
+    messages = place[0].messages[: place[1]] if place else ()
+    earlier = [said for said in messages if said.speaker != ASSISTANT and not said.private]
     context = Context()
     for said in earlier[-_MESSAGES_BEFORE:]:
         context = context.after(reader.read(said.text, context))
-    return context.subject
+    return context
 
 
 def _named(conversation: Transcript, vault: VaultFolder) -> str:
