@@ -29,6 +29,7 @@ _JOINT = re.compile(
     r"|(?P<verb>(?:am|was born|live|work|moved|drive|have|like|love|hate|prefer|own|speak|lives|works|drives) )))",
     re.I,
 )
+_PAUSE = r"[,;]|\b(?:and|but|so|because|though)\b"
 _HAS_VERB = re.compile(rf"\b(?:i|we|im|ive|call me)\b|\S {VERB}\b|'s ", re.I)
 _OWN_SUBJECT = re.compile(rf"(?:i|we)\b|.+?(?= {VERB} )", re.I)
 _FIRST_PERSON = re.compile(r"(?:i|we)\b", re.I)
@@ -48,6 +49,11 @@ class Clause:
     """With its subject, straight quotes and single spaces, and without openers such as "by the way"."""
     asserted: bool
     """False inside a question, a condition, a wish, a story or someone else's words."""
+
+
+def between_pauses(text: str, *, also: str = "(?!)") -> list[str]:
+    """A rough cut of lowered text, for how far a denial or a date reaches. `also` is a pattern for further pauses."""
+    return re.split(f"{_PAUSE}|{also}", text)
 
 
 def clauses(text: str) -> list[Clause]:

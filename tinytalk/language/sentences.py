@@ -54,6 +54,11 @@ def spell_out(text: str) -> str:
     return _TOKEN.sub(lambda word: _SHORT_FORMS.get(word[0], word[0]), " ".join(fold(straighten(text)).split()))
 
 
+def both_ends(text: str, each: int) -> str:
+    """Without the middle of a long text. The person's own words stand before or after what they paste."""
+    return text if len(text) <= 2 * each else f"{text[:each]}\n{text[-each:]}"
+
+
 def sentence_spans(text: str, *, prose: bool = False) -> list[tuple[int, int]]:
     """Where each sentence starts and ends. The stop in "Dr. Okafor" or "e.g. this" ends none.
 

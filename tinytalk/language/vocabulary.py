@@ -38,6 +38,9 @@ PEOPLES = word_class("people/peoples")
 NOT_PLACES = word_class("things/not places")
 NOT_EMPLOYERS = word_class("things/not employers")
 PLACE_OPENERS = word_class("things/place openers")
+COURTESY = "(?:please|pls|plz|ok|okay|oh|um|and|also|so|hey|hi|btw|by the way|actually|sorry|thanks|right|tinytalk)"
+"""A pattern for what may stand before any request or question, and changes nothing in it."""
+CAN_YOU = "(?:can|could|would|will) (?:you|u)"
 CHAT_WORDS = word_class("grammar/chat words")
 ASIDES = CHAT_WORDS | word_class("grammar/tacked on")
 FUNCTION_WORDS = word_class("grammar/function words")

@@ -14,7 +14,7 @@ from tinytalk.language.dates.timing import find_timing, standpoint
 from tinytalk.language.languages import is_english
 from tinytalk.language.lexicon import word_class
 from tinytalk.language.sentences import spell_out
-from tinytalk.language.vocabulary import word_set
+from tinytalk.language.vocabulary import COURTESY, word_set
 from tinytalk.language.words import STOP_WORDS, stems, words
 
 _LONGEST_QUESTION = 200
@@ -25,10 +25,11 @@ _OF_A_CALENDAR = word_class("calendar/of a calendar")
 _OF_BEING_BUSY = word_class("calendar/of being busy")
 _FILLING = word_class("requests/for the agenda")
 _KNOWN = STOP_WORDS | _OF_A_CALENDAR | _OF_BEING_BUSY | _FILLING
+_OF_A_HEADING = _OF_A_CALENDAR | word_set("my for s please")
 _ONLY_A_DAY = word_set("and what how about on in the then ok okay for morning afternoon evening night")
 _ASKS = (
     r"\?|^(?:\w+,? ){0,3}?(?:wh?[ao]ts?|which|who|whos|wh?en|hows?|any\w*|owt|much|tell|show|list|read|give me|run me"
-    r"|walk me|check|remind me)\b|^(?:(?:so|ok|okay|and|hey|please),? )*(?:am|is|are|do|did|have|has|got any\w*|will"
+    rf"|walk me|check|remind me)\b|^(?:{COURTESY},? )*(?:am|is|are|do|did|have|has|got any\w*|will"
     r"|can|could|would)\b|\b(?:am i|do i|have i|got anything|or not)\b"
 )
 _PLAINLY_THE_CALENDAR = (
@@ -84,12 +85,7 @@ def read_agenda_question(text: str, now: datetime, *, following: bool = False) -
 
 
 def _asks_only_to_see(said: list[str], rest: str) -> bool:
-    only_a_heading = said not in ([], ["booked"], ["due"]) and set(said) <= _OF_A_CALENDAR | {
-        "my",
-        "for",
-        "s",
-        "please",
-    }
+    only_a_heading = said not in ([], ["booked"], ["due"]) and _OF_A_HEADING.issuperset(said)
     return bool(only_a_heading or pattern(_ASKS).search(rest)) and not pattern(_WANTS_MORE).search(rest)
 
 

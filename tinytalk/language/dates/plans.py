@@ -9,11 +9,11 @@ from tinytalk.language.dates.names import lowered, pattern
 from tinytalk.language.dates.reading import read_when
 from tinytalk.language.dates.timing import LONGEST_DATED, find_timing
 from tinytalk.language.sentences import sentence_spans, spell_out
-from tinytalk.language.vocabulary import VERBS, any_of, word_set
+from tinytalk.language.vocabulary import CAN_YOU, COURTESY, VERBS, any_of, word_set
 from tinytalk.language.words import STOP_WORDS, stems
 
 _LONGEST_REQUEST = 160
-_POLITE = r"(?:(?:so|ok|okay|and|hey|oh|sorry|please|pls|actually|can you|could you|remind me|tell me),? )*"
+_POLITE = rf"(?:(?:{COURTESY}|{CAN_YOU}|remind me|tell me),? )*"
 _WHEN = (
     rf"{_POLITE}(?:(?:whens|(?:when|(?:what|which) (?:day|date|time)) (?:is|are|am|do|does|will))"
     r"|(?:when|what (?:day|date|time))(?= .+ (?:is|are)$)"

@@ -8,6 +8,7 @@ from re import Match
 from zoneinfo import ZoneInfo
 
 from tinytalk.domain.when import Bearing, When
+from tinytalk.language.clauses import between_pauses
 from tinytalk.language.dates import clock, mentions, series, tense
 from tinytalk.language.dates.clock import DURATION, SOON, Clock
 from tinytalk.language.dates.days import Meant, Standpoint, step
@@ -43,7 +44,7 @@ _STILL_GOES_ON = (
     r" ?(?:[-–—]+|to|until|through) ?(?:(?:(?:the )?present(?: day)?|now|current(?:ly)?|date|ongoing)(?! [a-z])\b|\))"
 )
 _THE_TASK = r" (?:to|that|about)\b|:"
-_NO_DAY_YET = r"(?:some ?time|some point|some day|any ?time|soon|shortly|not long) after"
+NO_DAY_YET = r"(?:some ?time|some point|some day|any ?time|soon|shortly|not long) after"
 _QUOTED = r'(?m)(?<=\s)"[^"]*\s[^"]*"|^\s*>.*'
 # The stop in "Dec. 4" ends no sentence, and nor does the one before "Except on Sundays" or "Remind me".
 _NO_STOP = (
@@ -88,7 +89,7 @@ def read_whole(text: str, said: datetime | None, *, expected: bool = False) -> W
 
 
 def _also_says_what_lasts(low: str) -> bool:
-    clauses = pattern(r"[,;:]|\b(?:and|but|so|who|because)\b").split(low)
+    clauses = between_pauses(low, also=r":|\bwho\b")
     return any(pattern(_LASTING).search(clause) and not mentions.find(clause) for clause in clauses)
 
 
@@ -112,7 +113,7 @@ def _of_plan(timing: TimeWords, said: datetime | None, expected: bool) -> list[W
     wanted = expected or bool(reminds)
     if series.is_recurring(timing):
         return series.read(timing, said, wanted=wanted)
-    days = [m for m in timing.days if not follows(f"{NOT_THE_DAY}|{_NO_DAY_YET}", timing.text, m.start)]
+    days = [m for m in timing.days if not follows(f"{NOT_THE_DAY}|{NO_DAY_YET}", timing.text, m.start)]
     offset, lasts = _offset(timing.rest(), reminds=bool(reminds)), pattern(_LASTS).search(timing.rest())
     if days:
         found = list(_on_days(replace(timing, days=days), said, wanted, lasts=lasts, offset=offset))

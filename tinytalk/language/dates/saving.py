@@ -7,7 +7,7 @@ from tinytalk.language.dates import tense, wording
 from tinytalk.language.dates.field import write_field
 from tinytalk.language.dates.names import lowered, pattern
 from tinytalk.language.dates.other_languages import in_english
-from tinytalk.language.dates.reading import read_when, read_whole
+from tinytalk.language.dates.reading import NO_DAY_YET, read_when, read_whole
 from tinytalk.language.dates.timing import LONGEST_DATED, UnreadError
 from tinytalk.language.languages import is_english
 
@@ -16,7 +16,7 @@ _NO_DAY = (
     r"\b(?:(?:on|after|before|at|over|during|until|by|next|this) (?:the )?(?:bank holiday|half[-\s]term|holidays|term"
     r"|semester|pay ?day|thanksgiving|eid|diwali|ramadan|passover|hanukkah)|(?:next|this) (?:spring|summer|autumn|fall"
     r"|winter)|in a few (?:days|weeks|months)|some ?time (?:soon|next|in)|one of these days"
-    r"|the \w+day (?:before|after)|(?:some ?time|some point|some day|any ?time|soon|shortly|not long) after)\b"
+    rf"|the \w+day (?:before|after)|{NO_DAY_YET})\b"
 )
 
 

@@ -1,5 +1,6 @@
 """What the words around a date make of it: behind or ahead, a habit, a taste, or the start of something."""
 
+from tinytalk.language.clauses import between_pauses
 from tinytalk.language.dates.names import follows, pattern
 from tinytalk.language.lexicon import word_class
 from tinytalk.language.negation import has_negation
@@ -94,8 +95,8 @@ def has_ended(text: str, start: int, *, yearly: bool) -> bool:
     """Whether the series at this place is denied, given up or behind the speaker."""
     if pattern(REMIND).search(text):
         return False
-    clause = pattern(r"(?:(?!\b(?:and|but|so|because)\b)[^,;])*\Z").search(text, 0, start)
-    if clause and (pattern(ENDED).search(text, clause.start()) or has_negation(clause[0])):
+    lead = between_pauses(text[:start])[-1]
+    if pattern(ENDED).search(text, start - len(lead)) or has_negation(lead):
         return True
     goes_on = yearly or pattern(r"\b(?:start|join|sign|beg[au]n|now|been|since|moved|changed|switched)").search(text)
     return not goes_on and looks_back(text, start, start)

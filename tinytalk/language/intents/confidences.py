@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from tinytalk.language.lexicon import word_class
-from tinytalk.language.sentences import spell_out
+from tinytalk.language.sentences import both_ends, spell_out
 from tinytalk.language.words import content_words, words
 
 _ENDS = r"(?= ?(?:[^\w\s']|$)| (?:please|pls|thanks|lol|btw|but|and|because|though|tho|ok|okay|i|my|we)\b)"
@@ -50,8 +50,7 @@ class Confidence:
 
 def read_confidence(text: str, *, saving: bool = False) -> Confidence | None:
     """The middle of a long message is not read: that is pasted text, which may well call itself confidential."""
-    ends = text if len(text) <= 2 * _ENDS_READ else f"{text[:_ENDS_READ]}\n{text[-_ENDS_READ:]}"
-    said = spell_out(ends.strip().replace("\n", "; "))
+    said = spell_out(both_ends(text, _ENDS_READ).strip().replace("\n", "; "))
     asks = _ASKS_BESIDE_A_SAVE if saving else _ASKS
     if not asks.search(said):
         return None

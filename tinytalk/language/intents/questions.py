@@ -7,7 +7,16 @@ from enum import StrEnum
 
 from tinytalk.language.facts.keys import normal_key
 from tinytalk.language.sentences import spell_out
-from tinytalk.language.vocabulary import ANIMALS, ATTRIBUTES, FUNCTION_WORDS, IN_NAMES, PEOPLE, any_of
+from tinytalk.language.vocabulary import (
+    ANIMALS,
+    ATTRIBUTES,
+    CAN_YOU,
+    COURTESY,
+    FUNCTION_WORDS,
+    IN_NAMES,
+    PEOPLE,
+    any_of,
+)
 
 _LONGEST = 200
 
@@ -32,8 +41,8 @@ class Question:
 
 # All patterns here read the text as `spell_out` gives it.
 _OPENING = re.compile(
-    r"^(?:(?:hey|hi|hello|ok|okay|so|and|um|sorry|wait|please|tinytalk|quick question|by the way|btw)[,:!]? )*"
-    r"(?P<asks>(?:(?:can|could|would|will) you (?:please )?)?(?:tell me|remind me(?: of)?|show me|give me),? "
+    rf"^(?:(?:{COURTESY}|wait|quick question)[,:!]? )*"
+    rf"(?P<asks>(?:{CAN_YOU} (?:please )?)?(?:tell me|remind me(?: of)?|show me|give me),? "
     r"|do you (?:still )?(?:know|remember|recall) |i (?:forgot|forget|can not remember) )?"
 )
 _CLOSING = re.compile(r"(?:,? (?:again|now|right now|currently|these days|at the moment|please|exactly|thanks))+$")

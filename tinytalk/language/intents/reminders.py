@@ -11,14 +11,12 @@ from tinytalk.language.dates.timing import UnreadError
 from tinytalk.language.intents.save_options import SaveRequest
 from tinytalk.language.lexicon import word_class
 from tinytalk.language.sentences import spell_out
+from tinytalk.language.vocabulary import CAN_YOU, COURTESY
 from tinytalk.language.words import words
 
 _LONGEST_REQUEST = 600
 _LONGEST_REMARK = 200
-_POLITE = (
-    r"(?:(?:please|pls|plz|ok|okay|oh|and|also|hey|hi|btw|so|right|thanks|tinytalk|(?:can|could|would|will) (?:you|u)"
-    r"|i (?:need|want) you to|don'?t forget to|remember to|be sure to)[,.!]? ){0,6}"
-)
+_POLITE = rf"(?:(?:{COURTESY}|{CAN_YOU}|i (?:need|want) you to|(?:don'?t forget|remember|be sure) to)[,.!]? ){{0,6}}"
 _LISTS = rf"(?P<lists>(?:add|put)(?= .*{tense.ON_THE_LIST})|{tense.ADDS_A_TASK})"
 _ASKS = rf"\b{_POLITE}\b(?P<ask>{tense.ASKS_TO_BE_REMINDED}\b|{_LISTS})"
 # What comes before is neither a question, a quotation nor a line from a chat.

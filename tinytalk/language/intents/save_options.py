@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
+from tinytalk.language.vocabulary import CAN_YOU, COURTESY
+
 
 @dataclass(frozen=True)
 class SaveRequest:
@@ -38,8 +40,8 @@ def wording(pattern: str) -> re.Pattern[str]:
 
 
 POLITE = (
-    r"(?:(?:please|pls|plz|ok|okay|oh|and|but|also|hey|hi|so|now|just|btw|by the way|actually|tinytalk|thanks|important"
-    r"|one more thing|(?P<asks>(?:can|could|would|will) (?:you|u))|i(?: want| need| would like|'?d like) you to"
+    rf"(?:(?:{COURTESY}|but|now|just|important|one more thing|(?P<asks>{CAN_YOU})"
+    r"|i(?: want| need| would like|'?d like) you to"
     r"|you (?:should|must|need to)|(?:make|be) sure (?:to|you)|try to|always|from now on)[,:!.]? ){0,6}"
 )
 _THIS = r"(?:this|that|it|the following)"

@@ -8,6 +8,7 @@ from itertools import takewhile
 from tinytalk.language.intents.chores import quotes_a_chat
 from tinytalk.language.intents.intent import read_intent
 from tinytalk.language.reading import Kind, Reader, Reading, Stretch
+from tinytalk.language.sentences import both_ends
 
 _CLOSES = re.compile(r"</(?:context|source|documents?|attached_files)>", re.I)
 _QUERY = re.compile(r"<user_query>(.*)</user_query>", re.S)
@@ -59,8 +60,7 @@ def without_file_list(message: str) -> str:
 
 def _joined_bare(message: str, reader: Reader) -> Wrapped | None:
     """The person's words stand before a document or after it. What sounds like them in its midst is the document's."""
-    text = message if len(message) <= 2 * _ENDS_READ else f"{message[:_ENDS_READ]}\n{message[-_ENDS_READ:]}"
-    reading = reader.read(text)
+    reading = reader.read(both_ends(message, _ENDS_READ))
     sizes = [(len(stretch.words), _is_pasted(stretch)) for stretch in reading.stretches]
     if sum(size for size, pasted in sizes if pasted) < _LEAST_PASTED * sum(size for size, _ in sizes):
         return None
