@@ -97,22 +97,30 @@ def _is_of_another_script(letter: str) -> bool:
     return "\u0370" <= letter < "\u1e00" or letter > _LAST_LATIN
 
 
+def _has_an_accent(word: str) -> bool:
+    return not (word.isascii() or _is_of_another_script(word[0]))
+
+
 def _may_not_be_english(found: list[str]) -> bool:
     """Whether accents and other languages' small words outweigh the English ones. A capital may open a name."""
     plain = list({word.lower() for at, word in enumerate(found) if word == "I" or not (at and word.istitle())})
-    # The list of common words has "de" and "la".
-    rank = {word: ranks().get(stem) for word, stem in zip(plain, stems(plain), strict=True) if len(word) > 2}
-    rank |= dict.fromkeys(_ENGLISH_SMALL_WORDS.intersection(plain), 0)
-    known = {word: at for word, at in rank.items() if at is not None}
+    known = _english_ranks(plain)
     if len(found) < 2 or all(map(str.istitle, found)) or 4 * len(known) > 3 * len(plain):
         return False
     shared = _small_words().intersection(plain) - {"i"}
     rare = {word for word in shared if len(word) > 1 and known.get(word, _RARE) >= _RARE}
-    marked = rare | {word for word in plain if not (word.isascii() or _is_of_another_script(word[0]))}
+    marked = rare | set(filter(_has_an_accent, plain))
     english = sum(0.3 if word in shared else 1 for word in known.keys() - marked)
     # One word of two letters beside an English one is as likely borrowed: "pain au chocolat".
     borrowed = [len(word) for word in marked] == [2] and english >= 1 and len(plain) <= _A_PHRASE
     return bool(marked) and not borrowed and len(marked) + len(set(plain) - known.keys() - marked) / 2 > english + 0.25
+
+
+def _english_ranks(plain: list[str]) -> dict[str, int]:
+    """Of those words that are common in English. The list has "de" and "la", so the shortest are looked up apart."""
+    longer = {word: stem for word, stem in zip(plain, stems(plain), strict=True) if len(word) > 2}
+    known = {word: ranks()[stem] for word, stem in longer.items() if stem in ranks()}
+    return known | dict.fromkeys(_ENGLISH_SMALL_WORDS.intersection(plain), 0)
 
 
 @cache

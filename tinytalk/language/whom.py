@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from tinytalk.domain.pages import PageKind
@@ -70,15 +70,10 @@ def may_be_one(relation: str, other: str) -> bool:
 
 def _of_a_stretch(stretch: Stretch) -> list[Subject]:
     """The reader says what the stretch is about. Whoever else it names is taken for a person."""
-    said = list(stretch.subjects)
-    if stretch.slot is Slot.NAME and stretch.about is not About.ME and stretch.value not in " ".join(said):
-        said.append(stretch.value)
-    elif stretch.slot is Slot.NAME and stretch.about is About.ME:
-        said = [words for words in said if words not in stretch.value]
     kind, found = _KINDS.get(stretch.about, PageKind.PERSON), list[Subject]()
     if stretch.about is About.ME and _is_only_of_animals(stretch.words):
         kind = PageKind.PET
-    for words in (each for each in said if tokens(each) and len(each) <= _LONGEST_NAME):
+    for words in _naming_others(stretch):
         before = spelt(stretch.words.partition(words)[0]).split()[-1:]
         subject = _someone(_in_full(words, stretch.words), PageKind.PERSON)
         role = key_of(subject.relation)[-1] if subject.relation else ""
@@ -89,6 +84,16 @@ def _of_a_stretch(stretch: Stretch) -> list[Subject]:
             subject = _thing(words, kind, stretch.words) if kind in _THINGS else replace(subject, kind=kind)
         found.append(subject)
     return found
+
+
+def _naming_others(stretch: Stretch) -> list[str]:
+    """A name that it gives counts too, unless that is the person's own."""
+    said = list(stretch.subjects)
+    if stretch.slot is Slot.NAME and stretch.about is About.ME:
+        said = [words for words in said if words not in stretch.value]
+    elif stretch.slot is Slot.NAME and stretch.value not in " ".join(said):
+        said.append(stretch.value)
+    return [words for words in said if tokens(words) and len(words) <= _LONGEST_NAME]
 
 
 def _in_full(words: str, text: str) -> str:
@@ -142,11 +147,7 @@ def _thing(words: str, kind: PageKind, text: str) -> Subject:
 def _paired(found: list[Subject], text: str) -> list[Subject]:
     """ "My dog is called Waffle" and "Tom is my husband" each name one subject twice."""
     roles = _roles_by_name(text, [subject.name for subject in found])
-    unmarked = (name for name in roles if not any(s.name and (name in s.name or s.name in name) for s in found))
-    found = [
-        *found,
-        *(Subject(PageKind.PERSON, name) for name in unmarked if name.istitle() and plain(name) not in _NO_NAMES),
-    ]
+    found = [*found, *_unmarked(roles, found)]
     relations = [subject.relation for subject in found if not subject.name]
     paired = []
     for subject in found:
@@ -156,6 +157,12 @@ def _paired(found: list[Subject], text: str) -> list[Subject]:
         paired.append(subject)
     taken = {key_of(subject.relation) for subject in paired if subject.name}
     return [subject for subject in paired if subject.name or key_of(subject.relation) not in taken]
+
+
+def _unmarked(names: Iterable[str], found: list[Subject]) -> list[Subject]:
+    """The people among them that the reader missed."""
+    missed = (name for name in names if not any(s.name and (name in s.name or s.name in name) for s in found))
+    return [Subject(PageKind.PERSON, name) for name in missed if name.istitle() and plain(name) not in _NO_NAMES]
 
 
 def _roles_by_name(text: str, marked: list[str]) -> dict[str, str]:

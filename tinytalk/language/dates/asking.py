@@ -184,15 +184,9 @@ def days_searched(text: str, covered: tuple[date, date], today: date) -> tuple[t
     years = [int(year) for year in pattern(r"\b(?:19|20)\d\d\b").findall(low)]
     found, written = list[Days](), list[str]()
     for mention in mentions.find(low, expected=True):
-        if _is_a_name(mention, low):
+        if _is_a_name(mention, low) or not (mention.names_its_month or _counts_from_today(mention)):
             continue
-        if mention.names_its_month:
-            ends = [date(year, 12, 31) for year in years[-1:] or range(covered[0].year, covered[1].year + 1)]
-            readings = [mention.meant(Standpoint(end, back=True)) for end in ends]
-        elif _counts_from_today(mention):
-            readings = [_loosely(mention, today)] if not years and mention.part("shift") != "the" else []
-        else:
-            continue
+        readings = _readings(mention, years, covered, today)
         years = years if any(readings) or not mention.names_its_year else []
         for meant in filter(None, readings):
             found += [Days(meant.first, meant.last), *([Days(meant.other, meant.other)] if meant.other else [])]
@@ -201,6 +195,13 @@ def days_searched(text: str, covered: tuple[date, date], today: date) -> tuple[t
     within = (days for days in found if days.first <= covered[1] and (covered[0] - days.last).days < 31)
     kept = tuple(dict.fromkeys(within))
     return kept, set(words(" ".join([*written, *map(str, years)]))) if kept else set()
+
+
+def _readings(mention: DayWords, years: list[int], covered: tuple[date, date], today: date) -> list[Meant | None]:
+    if mention.names_its_month:
+        ends = [date(year, 12, 31) for year in years[-1:] or range(covered[0].year, covered[1].year + 1)]
+        return [mention.meant(Standpoint(end, back=True)) for end in ends]
+    return [_loosely(mention, today)] if not years and mention.part("shift") != "the" else []
 
 
 def _counts_from_today(mention: DayWords) -> bool:

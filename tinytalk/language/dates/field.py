@@ -37,15 +37,20 @@ def write_field(when: When) -> str:
     return " ".join(filter(None, parts))
 
 
+def _in_one_zone(parts: list[str], named: str | None) -> tuple[list[datetime], str | None]:
+    """Moments that give an offset of their own are kept in UTC."""
+    moments = [datetime.fromisoformat(part) for part in parts]
+    if offset := moments[0].tzinfo:
+        return [moment.replace(tzinfo=moment.tzinfo or offset).astimezone(UTC) for moment in moments], "UTC"
+    return moments, named and ZoneInfo(named).key
+
+
 def _exact(written: str) -> When | None:
     if not (found := pattern(_EXACT).fullmatch(written)):
         return None
     parts = [part.strip().upper() for part in found["days"].split("/", 1)]
     try:
-        moments = [datetime.fromisoformat(part) for part in parts]
-        zone = "UTC" if moments[0].tzinfo else found["zone"] and ZoneInfo(found["zone"]).key
-        if moments[0].tzinfo:
-            moments = [moment.replace(tzinfo=moment.tzinfo or moments[0].tzinfo).astimezone(UTC) for moment in moments]
+        moments, zone = _in_one_zone(parts, found["zone"])
     except (ValueError, OverflowError):
         return None
     except (KeyError, OSError):

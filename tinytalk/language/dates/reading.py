@@ -1,6 +1,6 @@
 """The dates of a statement, resolved from the moment at which it was said: all of them, or none."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import chain
@@ -157,8 +157,7 @@ def _without_the_reason(timing: TimeWords, asks: Match[str]) -> TimeWords:
 
 def _when_to_ring(timing: TimeWords, asked: int) -> TimeWords:
     """In "remind me tomorrow to book a table for Friday", Friday is part of what is to be done."""
-    text, soon = timing.text, pattern(SOON).search(timing.text)
-    task = pattern(_THE_TASK).search(timing.rest(), asked)
+    text, task = timing.text, pattern(_THE_TASK).search(timing.rest(), asked)
     cut = task.start() if task else len(text)
     has_a_day, has_a_time = any(one.start < cut for one in timing.days), any(one.start < cut for one in timing.clocks)
 
@@ -167,7 +166,7 @@ def _when_to_ring(timing: TimeWords, asked: int) -> TimeWords:
             return True
         return not (already or (timing.places()[0][0] < cut and follows("for|about|the", text, one.start)))
 
-    if soon and (soon.start() < cut or not (timing.series or has_a_day or has_a_time)):
+    if _rings_soon(timing, cut, otherwise_timed=has_a_day or has_a_time):
         kept = replace(timing, series=[one for one in timing.series if one.start < cut], days=(), clocks=())
         return replace(kept, taken=((cut, len(text)),))
     just_once = has_a_day and not pattern(r"\b(?:from|starting|until)\b").search(text, 0, cut)
@@ -176,6 +175,12 @@ def _when_to_ring(timing: TimeWords, asked: int) -> TimeWords:
     clocks = [one for one in timing.clocks if rings(one, has_a_time or len(days) < len(timing.days))]
     kept = TimeWords(text, days, repeats, clocks, ((cut, len(text)),) if has_a_day and not repeats else ())
     return kept if clocks else replace(kept, clocks=clock.parts_of_the_day(text, kept.rest()))
+
+
+def _rings_soon(timing: TimeWords, task: int, *, otherwise_timed: bool) -> bool:
+    """ "In an hour" is when to ring if it stands before the task, or if nothing else says when."""
+    soon = pattern(SOON).search(timing.text)
+    return soon is not None and (soon.start() < task or not (timing.series or otherwise_timed))
 
 
 def _could_be_any(mention: DayWords) -> bool:
@@ -197,15 +202,23 @@ def _on_days(
         meant, clocks = _meant_after(previous, mention, seen, timing), clocks_of[mention.start]
         if not (wanted or _is_one_occasion(mention, meant, seen, text)):
             continue
-        later_today = said and clocks and clocks[0].at > said.time()
-        if later_today and meant.other == seen.today and mention.form.name == "weekday":
-            meant = Meant(seen.today, seen.today, other=meant.first)
+        meant = _today_if_still_to_come(meant, mention, clocks, said, seen.today)
         shift = offset if offset and (offset.end() < mention.start or _counts_from_the_reason(offset)) else None
         when = _occasion(mention, meant, seen, timing.without(shift).rest(), lasts, anchored=said is not None)
         words = "" if mention.names_its_month or shift else " ".join(text[mention.start : mention.end].split())
         when, previous = replace(when, words=words, aside=_may_be_lasting(mention, timing)), when.first
         for found in clocks or (None,):
             yield _shifted(timed(when, found), shift, timing) if shift else timed(when, found)
+
+
+def _today_if_still_to_come(
+    meant: Meant, mention: DayWords, clocks: Sequence[Clock], said: datetime | None, today: date
+) -> Meant:
+    """ "Friday at 7", said on a Friday morning."""
+    later_today = said and clocks and clocks[0].at > said.time()
+    if later_today and meant.other == today and mention.form.name == "weekday":
+        return Meant(today, today, other=meant.first)
+    return meant
 
 
 def _meant_after(previous: date | None, mention: DayWords, seen: Standpoint, timing: TimeWords) -> Meant:
@@ -251,14 +264,18 @@ def _goes_on_from_the_last(mention: DayWords, text: str) -> bool:
     return floats and bool(follows(r"(?:back|home|return(?:s|ing)?|and)(?: on)?", text, mention.start))
 
 
+def _is_a_spell_of_life(mention: DayWords, meant: Meant, today: date, text: str) -> bool:
+    """As "since March 2024" and "two years ago" are."""
+    name = mention.form.name
+    since = name == "month" and follows("since", text, mention.start)
+    if (since or pattern(_STILL_GOES_ON).match(text, mention.end)) and mention.names_its_year and meant.first <= today:
+        return True
+    return (mention.part("unit") in ("year", "years") and meant.vague) or (name == "stretch" and meant.first < today)
+
+
 def _is_one_occasion(mention: DayWords, meant: Meant, seen: Standpoint, text: str) -> bool:
     name, part = mention.form.name, mention.part("part")
-    goes_on = pattern(_STILL_GOES_ON).match(text, mention.end) or (
-        name == "month" and follows("since", text, mention.start)
-    )
-    if goes_on and mention.names_its_year and meant.first <= seen.today:
-        return False
-    if (mention.part("unit") in ("year", "years") and meant.vague) or (name == "stretch" and meant.first < seen.today):
+    if _is_a_spell_of_life(mention, meant, seen.today, text):
         return False
     if name == "distance" and not mention.part("ago"):
         return not seen.back and not pattern(r"\b(?:can|could|takes?|usually|always)\b").search(text)

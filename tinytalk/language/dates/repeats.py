@@ -77,15 +77,18 @@ def _read(found: Match[str]) -> Series | None:
         return None
     if unit in ("hour", "hr"):
         return Series(*found.span(), Repeat("FREQ=DAILY"), hours=every)
-    if unit:
-        repeat = Repeat(f"FREQ={_PACES.get(unit, 'DAILY')}").having(INTERVAL=every * (2 if unit == "fortnight" else 1))
-    elif places and days:
-        repeat = Repeat("FREQ=MONTHLY").having(BYDAY=",".join(f"{place}{days}" for place in places))
-    elif places:
-        repeat = on_days_of_the_month(Repeat("FREQ=MONTHLY"), places)
-    else:
-        repeat = Repeat("FREQ=WEEKLY").having(INTERVAL=every, BYDAY=days)
+    repeat = _repeat(every, unit, days, places)
     return Series(*found.span(), repeat, (2 if times == "twice" else number(times)) if times else None)
+
+
+def _repeat(every: int, unit: str | None, days: str, places: Sequence[int]) -> Repeat:
+    if unit:
+        return Repeat(f"FREQ={_PACES.get(unit, 'DAILY')}").having(INTERVAL=every * (2 if unit == "fortnight" else 1))
+    if places and days:
+        return Repeat("FREQ=MONTHLY").having(BYDAY=",".join(f"{place}{days}" for place in places))
+    if places:
+        return on_days_of_the_month(Repeat("FREQ=MONTHLY"), places)
+    return Repeat("FREQ=WEEKLY").having(INTERVAL=every, BYDAY=days)
 
 
 def on_days_of_the_month(repeat: Repeat, days: Sequence[int]) -> Repeat:

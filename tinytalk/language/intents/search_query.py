@@ -73,6 +73,16 @@ def counts_days(text: str) -> bool:
     return bool(_COUNTS_DAYS.search(fold(text)))
 
 
+def _subject(asked: list[str], set_aside: set[str], past: LookingBack | None, *, dated: bool) -> list[str]:
+    """A search that would be left with neither words nor days gets back those that were set aside."""
+    telling = [word for word in asked if word not in STOP_WORDS]
+    unframed = [word for word in telling if word not in (_OF_THE_PAST if past else _FRAMING)]
+    subject = [word for word in unframed if word not in set_aside]
+    if subject or dated:
+        return subject
+    return unframed if past and past.talk else unframed or telling
+
+
 def read_query(
     text: str,
     speakers: Collection[str],
@@ -90,11 +100,7 @@ def read_query(
     set_aside = date_words | set(words(" ".join(named)))
     named += [who for who, cue in ((user, _MINE), (ASSISTANT, _YOURS)) if cue.search(folded)]
 
-    telling = [word for word in asked if word not in STOP_WORDS]
-    unframed = [word for word in telling if word not in (_OF_THE_PAST if past else _FRAMING)]
-    subject = [word for word in unframed if word not in set_aside]
-    if not subject and not periods:
-        subject = unframed if past and past.talk else unframed or telling
+    subject = _subject(asked, set_aside, past, dated=bool(periods))
     sentence = _NAME.sub(lambda word: ("my" if word[2] else "I") if word[1] in by_name else word[0], folded)
     key_words = dict(zip(stems(subject), subject, strict=True))
     gathers = bool(_GATHERS.search(folded)) or wants_all(text)

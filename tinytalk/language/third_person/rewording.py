@@ -211,6 +211,11 @@ class _Sentence:
             return False
         if theirs and theirs != family and (others - {_THINGS} or family == "they" or not self.mentions_person):
             return False
+        return self._is_surely_the_person(at, word, others)
+
+    def _is_surely_the_person(self, at: int, word: str, others: set[str]) -> bool | None:
+        """Of a pronoun that fits the person, and may fit the `others` too."""
+        family, theirs = PRONOUNS[word], self._person.pronoun
         if word.endswith(("self", "selves")) and self._is_subject:
             return True
         if word in ("him", "them") and self._is_subject and others:
