@@ -98,7 +98,7 @@ def test_everything_about_someone_leaves_those_who_share_a_word_to_be_chosen(tal
         "Thanks. Please forget that my uncle has gout. What is a sonnet?",
         "Remember that I like jazz. Forget that my uncle has gout.",
         "Remember that I like jazz and forget that my uncle has gout",
-        "Vergiss, dass my uncle has gout",
+        "Oublie que mon oncle a la goutte",
     ],
 )
 def test_a_request_to_forget_saves_and_offers_nothing_that_it_names(home, small_model, message):
