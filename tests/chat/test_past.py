@@ -200,7 +200,7 @@ def test_advice_and_general_knowledge_are_not_refused(talks, text):
 
 def test_asking_again_has_the_model_answer(talks):
     assert is_not_told(talks.say("What's my blood type?")) and is_not_told(talks.say("What's my shoe size?"))
-    assert "Do not guess" in talks.say("What's my shoe size?").prompt
+    assert "do not guess" in talks.say("What's my shoe size?").prompt
 
 
 def test_what_was_just_said_in_an_unsaved_conversation_counts_as_told(talks):

@@ -19,7 +19,7 @@ _MOST_DATES = 3
 _AS_GOOD = 0.15
 _OWN_LIFE = (
     "Answer me directly, from what I told you above. Where two things disagree, the later one holds. "
-    "If none of it gives the answer, say that I have not told you. Do not guess."
+    'If none of it states the answer, do not guess: reply only "You have not told me that."'
 )
 _TALK = "Answer me directly, from what was said above. If that does not give the answer, say so. Do not guess."
 _NO_GUESSING = "If this needs something that was said before and is not above, say so. Do not guess it."
