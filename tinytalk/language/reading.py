@@ -23,7 +23,7 @@ __all__ = ["About", "Context", "Effect", "Kind", "Reader", "Reading", "Slot", "S
 LIKELY = 0.5
 
 _MAY_BE_DELICATE, _MAY_NOT_BE_NOW, _A_SECRET = 0.1, 0.3, 0.9
-_FOR_A_FACT = 2.0
+_FOR_A_FACT = 3.5
 """Added to the log odds of a token that may tell something, so that a doubtful fact gets a stretch of its own."""
 _LONGEST_READ = 20_000
 _A_TASK_OF_THEIR_OWN = 6
