@@ -9,8 +9,7 @@ from tinytalk.domain.memory import Memory, Source
 from tinytalk.domain.policy import knows_of
 from tinytalk.domain.transcript import Transcript
 from tinytalk.errors import TinyTalkError
-from tinytalk.language.echo import echo_of
-from tinytalk.language.telling import TellingWords
+from tinytalk.language.echo import hint_of
 from tinytalk.language.words import content_words, fold
 from tinytalk.text import excerpt
 from tinytalk.vault import model_cache
@@ -90,10 +89,10 @@ class Conversations:
 
     def withhold(self, forgotten: Memory) -> None:
         """Mark the messages that tell it. This is for what git never had, as nothing else would know of it later."""
-        repeats, telling = echo_of(forgotten), TellingWords(forgotten)
+        hints = hint_of(forgotten)
         for header in self.listing(max(content_words(forgotten.text), key=len, default="")):
             said = (message for message in self.read(header.id).messages if not message.private)
-            if ids := [message.id for message in said if repeats(message.text) or telling.hinted_at(message.text)]:
+            if ids := [message.id for message in said if hints(message.text)]:
                 self._vault.transcripts.mark_forgotten(header.id, ids)
 
     def erase_from_traces(self, forgotten: Sequence[Memory] = ()) -> None:

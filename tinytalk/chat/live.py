@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from tinytalk.domain.memory import Memory, Snapshot
 from tinytalk.domain.policy import Audience, barred_from_owner
 from tinytalk.domain.transcript import ACKNOWLEDGEMENT
-from tinytalk.language.echo import echo_of
-from tinytalk.language.telling import TellingWords
+from tinytalk.language.echo import TellingWords, echo_of
 from tinytalk.prompt.page import Exchange
 
 LIVE_TURNS = 10

@@ -14,9 +14,8 @@ from tinytalk.domain.memory import Memory, Source, Status
 from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.domain.transcript import Utterance
 from tinytalk.domain.verdict import Reason, Scores, Verdict
-from tinytalk.language.echo import echo_of
+from tinytalk.language.echo import TellingWords, hint_of
 from tinytalk.language.secrets import blanked, secrets_in
-from tinytalk.language.telling import TellingWords
 from tinytalk.models.backend import Ending
 from tinytalk.prompt.attached import Seen
 from tinytalk.prompt.budget import Budget, Part
@@ -99,7 +98,7 @@ class Traces:
             telling = TellingWords(memory)
             marks = [json.dumps(text)[1:-1].encode() for text in (memory.id, memory.text[:_LONGEST_NOTE_KEPT]) if text]
             suspects = [n for n, t in left.items() if any(m in t for m in marks) or telling.is_in(t.decode("latin-1"))]
-            left = left | {name: _without(memory, telling, left[name]) for name in suspects}
+            left = left | {name: _without(memory, left[name]) for name in suspects}
         if left != traces:
             self._rewrite(conversation_id, left)
 
@@ -127,11 +126,11 @@ class Traces:
                 file.unlink()
 
 
-def _without(memory: Memory, telling: TellingWords, trace: bytes) -> bytes:
-    repeats = echo_of(memory)
+def _without(memory: Memory, trace: bytes) -> bytes:
+    hints = hint_of(memory)
 
     def tells(text: str) -> bool:
-        return memory.text in text or bool(memory.id and memory.id in text) or repeats(text) or telling.hinted_at(text)
+        return memory.text in text or bool(memory.id and memory.id in text) or hints(text)
 
     def stays(verdict: Verdict) -> bool:
         if verdict.memory.source is Source.CONVERSATION:

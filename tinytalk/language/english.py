@@ -8,7 +8,7 @@ from tinytalk.domain.memory import Fact
 from tinytalk.domain.when import Bearing, When
 from tinytalk.domain.wording import Wording
 from tinytalk.language import dates
-from tinytalk.language.echo import echo_of
+from tinytalk.language.echo import TellingWords, echo_of
 from tinytalk.language.facts.keys import describe_key, normal_key
 from tinytalk.language.facts.statements import plain_statement, read_facts, same_value
 from tinytalk.language.file_names import file_words
@@ -16,7 +16,6 @@ from tinytalk.language.instructions.kinds import is_about_every_reply
 from tinytalk.language.intents.reminders import is_task
 from tinytalk.language.names import mentions
 from tinytalk.language.secrets import holds_secret, secrets_in
-from tinytalk.language.telling import TellingWords
 from tinytalk.language.words import fold, terms
 
 

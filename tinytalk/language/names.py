@@ -6,9 +6,8 @@ from functools import lru_cache
 from itertools import pairwise
 
 from tinytalk.language.lexicon import word_class
-from tinytalk.language.telling import is_uncommon
 from tinytalk.language.vocabulary import ANIMALS, PEOPLE, SPELLINGS
-from tinytalk.language.words import STOP_WORDS, UNSPACED, fold, stems
+from tinytalk.language.words import STOP_WORDS, UNSPACED, fold, is_uncommon, stems
 
 OWN = word_class("grammar/own")
 ANOTHERS = word_class("grammar/anothers") | {"'s"}

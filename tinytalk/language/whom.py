@@ -12,9 +12,8 @@ from tinytalk.language.languages import is_english
 from tinytalk.language.lexicon import in_order
 from tinytalk.language.names import ANOTHERS, IS_CALLED, OWN, ROLES, is_relation, key_of, plain, spelt, tokens
 from tinytalk.language.reading import LIKELY, About, Context, Reader, Reading, Slot, Stretch
-from tinytalk.language.telling import is_uncommon
 from tinytalk.language.vocabulary import ACQUAINTANCES, ANIMALS, BREEDS, LANGUAGES, MONTHS, PEOPLE, PEOPLES, WEEKDAYS
-from tinytalk.language.words import STOP_WORDS, stems
+from tinytalk.language.words import STOP_WORDS, is_uncommon, stems
 
 _KINDS = {About.PET: PageKind.PET, About.PROJECT: PageKind.PROJECT, About.TRIP: PageKind.TRIP}
 _THINGS = (PageKind.PROJECT, PageKind.TRIP)

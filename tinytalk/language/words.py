@@ -59,6 +59,11 @@ def ranks() -> dict[str, int]:
     return {stem: rank for rank, stem in enumerate(in_order("common_words/stems"))}
 
 
+def is_uncommon(stem: str, among: int) -> bool:
+    """Whether it is outside so many of the commonest words."""
+    return ranks().get(stem, among) >= among
+
+
 def terms(text: str) -> list[str]:
     return stems([word for word in words(text) if word not in STOP_WORDS])
 

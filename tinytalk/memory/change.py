@@ -16,9 +16,8 @@ from tinytalk.language.facts.statements import same_value
 from tinytalk.language.negation import denies, has_negation
 from tinytalk.language.reading import LIKELY, About, Effect, Kind, Reader, Reading, Slot, Stretch
 from tinytalk.language.sameness import gist
-from tinytalk.language.telling import is_uncommon
 from tinytalk.language.vocabulary import KIN, LANGUAGES, MONTHS, NUMBERS, PEOPLE, VERBS, WEEKDAYS
-from tinytalk.language.words import stems, terms, word_count, words
+from tinytalk.language.words import is_uncommon, stems, terms, word_count, words
 
 _ONE_AT_A_TIME = (Slot.PRONOUNS, Slot.HOME, Slot.JOB, Slot.EMPLOYER, Slot.AGE)
 _WORK = frozenset({"job", "employer"})

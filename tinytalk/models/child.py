@@ -4,13 +4,13 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 
 _PACKAGE_PARENT = str(Path(__file__).parents[2])
 
 
-def start_child(module: str, *arguments: str, environment: Mapping[str, str] | None = None) -> subprocess.Popen[bytes]:
+def start_child(module: str, *arguments: str) -> subprocess.Popen[bytes]:
     """The child must call `end_with_parent`. Its stdin is its lifeline, so keep that open while it works."""
     # -P keeps the user's working folder off the import path, where a stray numpy.py would be run.
     boot = f"import runpy, sys; sys.path.append({_PACKAGE_PARENT!r}); runpy.run_module({module!r}, run_name='__main__')"
@@ -19,7 +19,7 @@ def start_child(module: str, *arguments: str, environment: Mapping[str, str] | N
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
-        env={"OPENBLAS_NUM_THREADS": "1", **os.environ, **(environment or {})},
+        env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from tinytalk.language.clauses import VERB
+from tinytalk.language.clauses import VERB, between_pauses
 from tinytalk.language.instructions.areas import areas_of, known_things
 from tinytalk.language.instructions.circumstances import circumstances_in
 from tinytalk.language.instructions.groups import GROUPS, WAYS_OF_LIFE, Area, Group
@@ -111,7 +111,6 @@ _UNTRUE = re.compile(
     r"|mostly|sometimes|stopped|quit|(?:gave|given) up|did|outgr[eo]wn?|(?:grew|grown) out of"
     r"|pretend|thought|hard to)\b"
 )
-_CLAUSE_START = re.compile(r".*(?:[,;:(]|\b(?:but|so|because|and|though)\b)|")
 _ONLY_SOMETIMES = re.compile(
     r"\b(?:unless|after(?! (?:my|the|a|what)\b)|before|during|too (?:much|many)|as a (?:child|kid)"
     r"|much\b(?! at all)|often"
@@ -321,8 +320,8 @@ def _harmful(spelt: str, text: str) -> Iterator[tuple[int, Ban]]:
 
 def _is_meant(spelt: str, start: int, end: int) -> bool:
     """Not denied, past, supposed, or held only at some times."""
-    clause = _CLAUSE_START.match(spelt[:start])
-    if spelt.startswith(("if ", "suppose", "imagine")) or _UNTRUE.search(spelt[clause.end() if clause else 0 : start]):
+    lead = between_pauses(spelt[:start], also="[:(]")[-1]
+    if spelt.startswith(("if ", "suppose", "imagine")) or _UNTRUE.search(lead):
         return False
     return not _ONLY_SOMETIMES.search(re.split(r"[,;]| (?:because|since|so|but) ", spelt[end:])[0])
 

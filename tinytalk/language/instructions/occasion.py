@@ -12,7 +12,7 @@ from tinytalk.language.instructions.groups import Area, Group
 from tinytalk.language.instructions.phrases import phrases_of, words_in
 from tinytalk.language.instructions.whose import SOMEBODY
 from tinytalk.language.languages import ENGLISH, FULLY_SUPPORTED, NAMES, language_of, spoken_in
-from tinytalk.language.sentences import sentences, spell_out
+from tinytalk.language.sentences import both_ends, sentences, spell_out
 from tinytalk.language.subjects.topics import IMPERSONAL
 from tinytalk.language.vocabulary import ANIMALS, NUMBERS, SPELLINGS, any_of, word_set
 
@@ -209,7 +209,7 @@ def _language(message: str, earlier: Sequence[str]) -> str:
 
 def _ends(message: str) -> str:
     """What is asked is said before or after pasted material."""
-    text = message if len(message) <= 2 * _ENDS_READ else f"{message[:_ENDS_READ]}\n{message[-_ENDS_READ:]}"
+    text = both_ends(message, _ENDS_READ)
     if (language := language_of(text)) in FULLY_SUPPORTED:
         text = in_english(text, language)
     return " ".join(spell_out(s if s[-1] in ".?!:" else f"{s}.") for s in sentences(text))

@@ -27,9 +27,9 @@ def _key(word: str) -> str:
     return plain if plain.endswith("ly") and len(plain) > 4 else stems([plain])[0]
 
 
-def words_in(text: str, start: int = 0, end: int | None = None) -> list[Word]:
+def words_in(text: str, start: int = 0) -> list[Word]:
     found: list[Word] = []
-    for word in _WORD.finditer(text, start, len(text) if end is None else end):
+    for word in _WORD.finditer(text, start):
         joined = bool(found and _JOINS.fullmatch(text, found[-1].end, word.start()))
         found.append(Word(_key(word[0]), word.start(), word.end(), joined))
     return found

@@ -9,9 +9,8 @@ import numpy as np
 from tinytalk.domain.memory import Memory, Reach, Snapshot, Source, Status, plain_name
 from tinytalk.domain.policy import Audience, barred, barred_from_owner, knows_of
 from tinytalk.domain.transcript import Utterance
-from tinytalk.language.echo import echo_of
+from tinytalk.language.echo import echo_of, hint_of
 from tinytalk.language.facts.statements import read_facts, same_value
-from tinytalk.language.telling import TellingWords
 from tinytalk.language.words import terms
 from tinytalk.retrieve.conversations.index import Table, project_number
 from tinytalk.retrieve.keywords import Mask, Rows
@@ -70,9 +69,8 @@ class Screen:
 def _gives_away(memory: Memory) -> Callable[[str], bool]:
     """A value gives a private fact away by itself, also one with no key: "lupus", for "my diagnosis is lupus"."""
     values = {f"{at}": fact.value for at, fact in enumerate(memory.facts)}
-    repeats, names = echo_of(memory), echo_of(replace(memory, values=values))
-    telling = TellingWords(memory)
-    return lambda text: repeats(text) or names(text) or telling.hinted_at(text)
+    hints, names = hint_of(memory), echo_of(replace(memory, values=values))
+    return lambda text: hints(text) or names(text)
 
 
 def _suspects(table: Table, memories: Sequence[Memory]) -> Iterator[Rows]:
