@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 _LINE_END = re.compile("\r\n|[\r\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -34,6 +35,12 @@ def excerpt(text: str, length: int = 80) -> str:
 
 def quoted(text: str, length: int = 120) -> str:
     return f"“{excerpt(text, length)}”"
+
+
+def noted(labels: Iterable[str | None]) -> str:
+    """In square brackets, to follow a text. Nothing if there are none."""
+    joined = ", ".join(filter(None, labels))
+    return f" [{joined}]" if joined else ""
 
 
 def counted(number: int, one: str, many: str | None = None) -> str:

@@ -26,6 +26,11 @@ class Status(StrEnum):
     PROPOSED = "proposed"
 
 
+IN_FORCE = (Status.CURRENT, Status.CONFLICT)
+WAITING = (Status.PENDING, Status.PROPOSED)
+"""These replace nothing yet."""
+
+
 class Source(StrEnum):
     EXPLICIT = "explicit"
     INFERRED = "inferred"
@@ -134,6 +139,11 @@ class Memory:
         return self.scope.reach is Reach.PRIVATE
 
     @property
+    def created_at(self) -> float:
+        """To sort by. One with no date counts as the oldest."""
+        return self.created.timestamp() if self.created else 0
+
+    @property
     def is_task(self) -> bool:
         """A reminder that repeats is never done, and is none."""
         return self.done is not None and not (self.when and any(one.repeat for one in self.when.each()))
@@ -207,6 +217,9 @@ class Snapshot:
     soul: Soul = Soul()
     faults: tuple[Fault, ...] = ()
     pages: Pages = field(default_factory=Pages)
+
+    def owned_by(self, user: str) -> list[Memory]:
+        return [memory for memory in self.memories.values() if memory.owner == user]
 
     @cached_property
     def expiring(self) -> tuple[Memory, ...]:

@@ -7,15 +7,13 @@ from datetime import datetime
 from functools import partial
 
 from tinytalk.domain import policy
-from tinytalk.domain.memory import Fault, Memory, Source, Status
+from tinytalk.domain.memory import IN_FORCE, WAITING, Fault, Memory, Source, Status
 from tinytalk.domain.references import References
 from tinytalk.domain.when import Bearing
 from tinytalk.domain.wording import Wording
 
 _Links = dict[str, tuple[str, ...]]
 _Clash = tuple[str, str, str]
-_STANDING = (Status.CURRENT, Status.CONFLICT)
-_WAITING = (Status.PENDING, Status.PROPOSED)
 _RIVALS_NAMED = 20
 
 
@@ -31,7 +29,7 @@ def derive(
     handovers = _handovers(written, successor)
 
     def stands(memory: Memory) -> bool:
-        return (memory.status in _STANDING or memory.id in loops) and memory.id not in successor
+        return (memory.status in IN_FORCE or memory.id in loops) and memory.id not in successor
 
     lasting = (m for m in written.values() if m.values and stands(m) and m.id not in handovers)
     rivals = _rivals(loops, disputes, _clashes(lasting, wording), lambda memory_id: stands(written[memory_id]))
@@ -51,7 +49,7 @@ def derive(
 
 def _succession(written: Mapping[str, Memory], supersedes: _Links) -> tuple[dict[str, str], dict[str, set[str]]]:
     """What replaces each memory, and the loops, within which nothing does."""
-    effective = {new: olds for new, olds in supersedes.items() if written[new].status not in _WAITING}
+    effective = {new: olds for new, olds in supersedes.items() if written[new].status not in WAITING}
     loops = _loops(effective)
     return {old: new for new, olds in effective.items() for old in olds if new not in loops.get(old, ())}, loops
 

@@ -66,7 +66,7 @@ class Verdict:
     @property
     def moment(self) -> float:
         """When it was said, for sorting."""
-        return self.memory.created.timestamp() if self.memory.created else 0
+        return self.memory.created_at
 
     @property
     def text(self) -> str:

@@ -82,7 +82,7 @@ def import_calendar(path: Path, vault: VaultFolder, cache: Path) -> CalendarRepo
 
 
 def _merge(contents: Contents, file: str, vault: VaultFolder, journal: Journal, result: CalendarReport) -> None:
-    own = [memory for memory in vault.scan().memories.values() if memory.owner == vault.user]
+    own = vault.scan().owned_by(vault.user)
     standing, seen, accepted = _imported_before(own, journal)
     exported = {m.calendar_id(at) for m in own if m.when for at in range(len(m.when.each()))}
     events = {f"{_uid(event.uid)} {fingerprint(event.instance)}": event for event in contents.events}

@@ -35,7 +35,7 @@ class Dossier:
     @property
     def conversations(self) -> list[str]:
         """The ids of those that its memories came from, the latest first."""
-        latest_first = sorted(self.memories, key=_age, reverse=True)
+        latest_first = sorted(self.memories, key=lambda memory: memory.created_at, reverse=True)
         return list(dict.fromkeys(name for memory in latest_first if (name := linked(memory.origin))))
 
 
@@ -93,17 +93,13 @@ def _told(memories: Iterable[Memory], audience: Audience) -> list[Memory]:
 
 def _by_time(memories: Sequence[Memory], now: datetime) -> dict[str, list[Memory]]:
     sections: dict[str, list[Memory]] = {_NOW: [], _COMING: [], _PAST: []}
-    for memory in sorted(memories, key=_age):
+    for memory in sorted(memories, key=lambda memory: memory.created_at):
         if memory.status is Status.SUPERSEDED or memory.expired(now) or policy.over(memory, now):
             sections[_PAST].insert(0, memory)
         else:
             sections[_COMING if _next_day(memory, now) else _NOW].append(memory)
     sections[_COMING].sort(key=lambda memory: _next_day(memory, now) or now)
     return {heading: found for heading, found in sections.items() if found}
-
-
-def _age(memory: Memory) -> float:
-    return memory.created.timestamp() if memory.created else 0
 
 
 def _next_day(memory: Memory, now: datetime) -> datetime | None:

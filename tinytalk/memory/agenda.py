@@ -14,7 +14,7 @@ from tinytalk.language import dates
 from tinytalk.language.dates import wording
 from tinytalk.language.dates.plans import PlanRequest
 from tinytalk.memory.tasks import is_overdue, open_tasks
-from tinytalk.text import counted, excerpt
+from tinytalk.text import counted, excerpt, noted
 
 USUAL_DAYS = 30
 _MOST_LINES = 200
@@ -158,8 +158,7 @@ def line(one: Occasion, now: datetime) -> str:
         str(memory.scope) if memory.scope.reach is not Reach.GLOBAL else None,
         str(memory.source) if memory.source is not Source.EXPLICIT else None,
     ]
-    noted = f" [{', '.join(filter(None, labels))}]" if any(labels) else ""
-    return f"{_heading(when, now.date())}: {excerpt(memory.text, 300)}{noted}"
+    return f"{_heading(when, now.date())}: {excerpt(memory.text, 300)}{noted(labels)}"
 
 
 def _heading(when: When, today: date) -> str:

@@ -62,7 +62,9 @@ def plan(vault: VaultFolder, reader: Reader, report: Report, open_conversation: 
         raise TinyTalkError(reader.fault)
     talks, filing = list(_conversations(vault)), Filing(vault, reader)
     own = [m for m in vault.snapshot.memories.values() if m.owner == vault.user and m.source is not Source.IMPORTED]
-    own = sorted((m for m in own if not is_hidden(m) and not _is_a_link(vault, m.path)), key=_age)
+    own = sorted(
+        (m for m in own if not is_hidden(m) and not _is_a_link(vault, m.path)), key=lambda memory: memory.created_at
+    )
     places, drafts = _places(talks), list[Draft]()
     for done, memory in enumerate(own):
         report(Step("Reading memories", done, len(own), "memories"))
@@ -188,7 +190,3 @@ def _files(vault: VaultFolder) -> list[str]:
 def _is_a_link(vault: VaultFolder, path: str) -> bool:
     """Git has no copy of the file behind it, so a change there could not be undone."""
     return (vault.root / path).resolve() != vault.root.resolve() / path
-
-
-def _age(memory: Memory) -> float:
-    return memory.created.timestamp() if memory.created else 0

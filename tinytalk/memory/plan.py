@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from tinytalk.domain.memory import GLOBAL, PRIVATE, Draft, Memory, Reach, Scope, Source, Status
+from tinytalk.domain.memory import GLOBAL, IN_FORCE, PRIVATE, Draft, Memory, Reach, Scope, Source, Status
 from tinytalk.domain.policy import Audience, authority, not_yet, over
 from tinytalk.domain.receipt import Outcome
 from tinytalk.language import dates
@@ -24,7 +24,6 @@ from tinytalk.memory.tags import tags_for
 from tinytalk.vault.files.front_matter import FieldValue
 from tinytalk.vault.files.memory_file import NO_KEY, values_set
 
-_STANDING = (Status.CURRENT, Status.CONFLICT)
 _SURELY_NO_WISH, _SURELY_A_WISH = 0.05, 0.9
 _HAS_A_SUBJECT = re.compile(r"\b(?:when(?:ever)?|if|for|about|suggest\w*|recommend\w*)\b", re.I)
 _AFTER_THE_VALUE = re.compile(r"\W*(?:now|these days|currently|again)?\W*", re.I)
@@ -156,7 +155,7 @@ def _already_said(save: _Save, copies: Sequence[Memory], rivals: Sequence[Memory
     if any(_competes(m, save.draft) and m.status is not Status.PROPOSED for m in rivals):
         return None
     weak = save.options.source is not Source.EXPLICIT or save.options.proposed
-    return next((m for m in copies if weak or (m.source is Source.EXPLICIT and m.status in _STANDING)), None)
+    return next((m for m in copies if weak or (m.source is Source.EXPLICIT and m.status in IN_FORCE)), None)
 
 
 def _changes(save: _Save, copies: Sequence[Memory], rivals: Sequence[Memory], judge: Judge) -> list[Change]:
@@ -175,7 +174,7 @@ def _changes(save: _Save, copies: Sequence[Memory], rivals: Sequence[Memory], ju
 
 def _outranking(save: _Save, rivals: Sequence[Memory]) -> Memory | None:
     weak = save.options.source is not Source.EXPLICIT
-    return next((m for m in rivals if m.status in _STANDING and (weak or not _lasts(m))), None)
+    return next((m for m in rivals if m.status in IN_FORCE and (weak or not _lasts(m))), None)
 
 
 def _is_clear(save: _Save, change: Change) -> bool:
@@ -231,7 +230,7 @@ def _pin_for(reading: Reading, options: SaveOptions) -> bool | None:
 
 def _could_be_outdated(peers: Sequence[Memory], draft: Draft) -> list[Memory]:
     sources = (Source.EXPLICIT, Source.INFERRED) if draft.source is Source.EXPLICIT else (Source.INFERRED,)
-    return [m for m in peers if m.status in _STANDING and m.source in sources and (m.expires is None or m.gives_way_to)]
+    return [m for m in peers if m.status in IN_FORCE and m.source in sources and (m.expires is None or m.gives_way_to)]
 
 
 def _lasts(memory: Memory) -> bool:
@@ -243,7 +242,7 @@ def _moved(draft: Draft, options: SaveOptions, peers: Sequence[Memory], judge: J
     """News of a new day or hour amends the appointment that it is about, which keeps its other details."""
     if options.proposed or options.key or not draft.created or dates.names_no_subject(draft.text):
         return None
-    dated = (m for m in peers if m.when and m.status in _STANDING and m.source is not Source.IMPORTED)
+    dated = (m for m in peers if m.when and m.status in IN_FORCE and m.source is not Source.IMPORTED)
     found = [
         (m, new)
         for m in dated

@@ -152,7 +152,7 @@ class MemoryService:
             and len(memory.text) <= LONGEST_COMPARED
             and not memory.gives_way_to
         ]
-        own.sort(key=lambda memory: memory.created.timestamp() if memory.created else 0)
+        own.sort(key=lambda memory: memory.created_at)
         if not own or not self.ready_retriever().static:
             return []
         found = tidying.likely_pairs(own, self.retriever.vectors_of(self.snapshot, own), self.reader())

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from tinytalk.domain.memory import Memory, Snapshot, Status
+from tinytalk.domain.memory import IN_FORCE, Memory, Snapshot, Status
 from tinytalk.domain.policy import knows_of
 from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.errors import TinyTalkError
@@ -50,7 +50,7 @@ def displaced_by(waiting: Memory, snapshot: Snapshot) -> list[Memory]:
     return [
         m
         for m in snapshot.memories.values()
-        if m.status in (Status.CURRENT, Status.CONFLICT)
+        if m.status in IN_FORCE
         and m is not waiting
         and (m.id in waiting.supersedes or (waiting.status is Status.PENDING and _same_key(m, waiting)))
     ]

@@ -9,7 +9,7 @@ from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.language import dates
 from tinytalk.language.dates import naming
 from tinytalk.memory.receipts import named, receipt, subject_of
-from tinytalk.text import excerpt
+from tinytalk.text import excerpt, noted
 from tinytalk.vault.vault import VaultFolder
 
 _MOST_ASKED_ABOUT = 8
@@ -29,7 +29,7 @@ def is_overdue(task: Memory, now: datetime) -> bool:
 def line(task: Memory, now: datetime) -> str:
     day = dates.describe(task.when, now).replace(", now past", "") if task.when else None
     labels = [day, "overdue" if is_overdue(task, now) else None, "private" if task.private else None]
-    return excerpt(task.text, 300) + (f" [{', '.join(filter(None, labels))}]" if any(labels) else "")
+    return excerpt(task.text, 300) + noted(labels)
 
 
 def meant_by(words: str, tasks: Sequence[Memory]) -> tuple[list[Memory], bool]:

@@ -160,7 +160,7 @@ def _oldest_first(verdicts: Sequence[Verdict]) -> list[Verdict]:
             if verdict.later_than not in by_id:
                 break
             verdict = by_id[verdict.later_than]
-        return depth, memory.created.timestamp() if memory.created else 0, memory.id
+        return depth, memory.created_at, memory.id
 
     return sorted(verdicts, key=place)
 

@@ -161,7 +161,7 @@ def _propose(
     result: ImportReport,
 ) -> None:
     """Once an export has given suggestions, only its new messages give more, so that rejected ones stay away."""
-    own = [memory for memory in vault.scan().memories.values() if memory.owner == vault.user]
+    own = vault.scan().owned_by(vault.user)
     sources = {(memory.origin or "").removeprefix(_SAID_IN).rpartition(".md")[0] for memory in own}
     mined = any(f"{FOLDER}/{conversation_id}" in sources for conversation_id in conversations)
     new = journal.waiting()

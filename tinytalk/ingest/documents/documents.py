@@ -73,7 +73,7 @@ def ingest(
 
 
 def _own(vault: VaultFolder) -> list[Memory]:
-    return [memory for memory in vault.scan().memories.values() if memory.owner == vault.user]
+    return vault.scan().owned_by(vault.user)
 
 
 def _read(

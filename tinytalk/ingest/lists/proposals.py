@@ -48,7 +48,7 @@ def propose(
     """In one commit. `projects` gives the names of Claude's projects by their ids."""
     journal = Journal(cache, fingerprint(vault.user, "lists"))
     with vault.transaction() as transaction:
-        own = [memory for memory in vault.scan().memories.values() if memory.owner == vault.user]
+        own = vault.scan().owned_by(vault.user)
         editions, seen = _imported_before(own, journal)
         known = {_identity(memory.text, memory.scope) for memory in own}
         person = _person(lists, own, vault.user)

@@ -2,6 +2,7 @@
 
 import re
 
+from tinytalk.domain.memory import HOUSEHOLD, Memory
 from tinytalk.language.sentences import straighten
 from tinytalk.language.vocabulary import ANIMALS, ATTRIBUTES, MACHINES, PEOPLE, PHRASES, SPELLINGS, word_set
 from tinytalk.language.words import fold
@@ -49,6 +50,10 @@ def normal_key(written: str) -> str:
             words[-1] = "breed"
     key = "_".join(words)
     return _WHOLE_KEYS.get(key, key) or fold(written).strip()
+
+
+def in_the_profile(memory: Memory) -> bool:
+    return HOUSEHOLD in memory.tags or any(key in PROFILE_KEYS for key in memory.values)
 
 
 def describe_key(key: str) -> str:

@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from tinytalk.domain.memory import HOUSEHOLD, Memory, Reach, Source, Status
+from tinytalk.domain.memory import Memory, Reach, Source, Status
 from tinytalk.domain.pages import target_of
-from tinytalk.language.facts.keys import PROFILE_KEYS
+from tinytalk.language.facts.keys import in_the_profile
 from tinytalk.language.instructions.demands import may_be_a_known_limit
 from tinytalk.language.instructions.kinds import task_of_instruction
 from tinytalk.language.intents.task_wordings import BUILT_IN
@@ -179,8 +179,7 @@ class Index:
             self.successors.setdefault(old, {})[name] = memory
         if memory.when:
             self.dated[name] = memory
-        in_profile = HOUSEHOLD in memory.tags or any(key in PROFILE_KEYS for key in memory.values)
-        if memory.pinned or memory.status is Status.PENDING or in_profile:
+        if memory.pinned or memory.status is Status.PENDING or in_the_profile(memory):
             self.may_stand[name] = memory
         if memory.scope.reach is Reach.TASK:
             self.task_of[name] = memory.scope.name

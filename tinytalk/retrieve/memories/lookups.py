@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from tinytalk.domain import policy
-from tinytalk.domain.memory import EVERYONE, Memory, Reach, Snapshot, Source, Status
+from tinytalk.domain.memory import EVERYONE, WAITING, Memory, Reach, Snapshot, Source, Status
 from tinytalk.domain.policy import Audience
 from tinytalk.domain.references import References
 from tinytalk.domain.verdict import Reason, Verdict
@@ -16,7 +16,7 @@ from tinytalk.language.names import naming_terms
 from tinytalk.language.words import terms
 from tinytalk.retrieve.memories.directory import directory
 from tinytalk.retrieve.memories.gather import gather
-from tinytalk.text import counted, quoted
+from tinytalk.text import counted, noted, quoted
 
 _MOST_FOLLOWED_UP = 100
 
@@ -70,7 +70,7 @@ def labels(memory: Memory, audience: Audience) -> str:
         str(memory.source) if memory.source is not Source.EXPLICIT else None,
         *dates.time_labels(memory, audience.now),
     ]
-    return f" [{', '.join(filter(None, found))}]" if any(found) else ""
+    return noted(found)
 
 
 def find(wanted: str, memories: Iterable[Memory]) -> list[Memory]:
@@ -127,14 +127,12 @@ def _current(key: str, holders: Sequence[Memory], snapshot: Snapshot, audience: 
 def _past(key: str, holders: Sequence[Memory], audience: Audience, earlier: EarlierTexts) -> Lookup | None:
     def allowed_but_for_age(memory: Memory) -> bool:
         ageless = replace(memory, status=Status.CURRENT, expires=None)
-        return memory.status not in (Status.PENDING, Status.PROPOSED) and not policy.barred_from_owner(
-            ageless, audience
-        )
+        return memory.status not in WAITING and not policy.barred_from_owner(ageless, audience)
 
     holders = [memory for memory in holders if allowed_but_for_age(memory)]
     now = [memory for memory in holders if not policy.barred_from_owner(memory, audience)]
     olds = [memory for memory in holders if memory not in now]
-    olds.sort(key=lambda memory: memory.created.timestamp() if memory.created else 0, reverse=True)
+    olds.sort(key=lambda memory: memory.created_at, reverse=True)
     edited = [
         replace(memory, id=f"{memory.id}@{n}", text=text, status=Status.SUPERSEDED, created=None)
         for memory in now
@@ -164,7 +162,7 @@ def _subject(question: Question, snapshot: Snapshot, audience: Audience, later: 
     pages = directory(snapshot.pages, audience.user)
     if not (found := gather(question.subject, told, pages, surely_personal=question.surely_personal)):
         return None
-    found.sort(key=lambda memory: memory.created.timestamp() if memory.created else 0)
+    found.sort(key=lambda memory: memory.created_at)
     lines = ["From your vault, oldest first:", *(f"- {_cited(memory, audience)}" for memory in found)]
     answer = Lookup("\n".join(lines), tuple(shown(memory, audience) for memory in found))
     # What has the subject's word and was not gathered is about someone else's.

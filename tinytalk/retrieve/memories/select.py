@@ -273,8 +273,4 @@ def _news_after_the_old(decided: Mapping[str, Verdict]) -> list[Verdict]:
         while (earlier := decided[name].later_than) and decided[earlier].reason not in STANDING:
             name = earlier
         stories.setdefault(name, []).append(verdict)
-    return [verdict for story in stories.values() for verdict in sorted(story, key=_moment)]
-
-
-def _moment(verdict: Verdict) -> float:
-    return verdict.memory.created.timestamp() if verdict.memory.created else 0
+    return [verdict for story in stories.values() for verdict in sorted(story, key=lambda verdict: verdict.moment)]

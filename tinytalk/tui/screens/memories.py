@@ -206,7 +206,7 @@ class MemoriesScreen(FilteredScreen[Memory]):
 
 
 def _searchable(memories: Sequence[Memory]) -> list[tuple[str, Memory]]:
-    newest_first = sorted(memories, key=lambda m: (-m.created.timestamp() if m.created else 0, m.id))
+    newest_first = sorted(memories, key=lambda m: (-m.created_at, m.id))
     return [(f"{m.text} {m.id} {m.scope} {' '.join(f'#{tag}' for tag in m.tags)} ".casefold(), m) for m in newest_first]
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from tinytalk.domain.memory import Draft, Memory, Reach, Snapshot, Status
+from tinytalk.domain.memory import WAITING, Draft, Memory, Reach, Snapshot, Status
 from tinytalk.domain.pages import Page
 from tinytalk.vault.files import page_file, transcripts
 from tinytalk.vault.files.defaults import Defaults
@@ -86,7 +86,7 @@ class Edits:
         One that was edited after its successor is left as the user set it.
         """
         memories = self.snapshot.memories
-        claims = (m for m in memories.values() if m.supersedes and m.status not in (Status.PENDING, Status.PROPOSED))
+        claims = (m for m in memories.values() if m.supersedes and m.status not in WAITING)
         successors = {old_id: claim for claim in claims for old_id in claim.supersedes}
         for old_id, new in successors.items():
             old = memories[old_id]

@@ -25,7 +25,6 @@ from tinytalk.vault.files.owners import may_be
 FOLDER = "conversations"
 
 _HEADING = re.compile(r"^## (.*)$", re.M)
-_QUOTE = re.compile(r"^> ?", re.M)
 _HEADER_BYTES = 24_000
 _NAMED = re.compile(
     rf"^((?:{FOLDER}/)?(?:\d{{4}}-\d\d-\d\d-\d{{4}}|undated))-[^/#.]+(?=-[2-9a-hjkmnp-z]{{6,8}}(?:\.md|$))"
@@ -246,11 +245,16 @@ def _utterance(number: int, heading: str, body: str, wording: Wording) -> Uttera
         id=str(marks.get("id", number)),
         speaker=(speaker if dot else when).strip(),
         time=_moment(when.strip(), wording) if dot else None,
-        text=_QUOTE.sub("", body.strip("\n")),
+        text=unquoted(body.strip("\n")),
         private=bool(marks.get("private") or marks.get("forgotten")),
         memories=tuple(map(str, memories)) if isinstance(memories, list) else (),
         project=str(marks.get("project") or "") or None,
     )
+
+
+def unquoted(body: str) -> str:
+    """A message as it was said. The file has "> " before each of its lines."""
+    return re.sub(r"(?m)^> ?", "", body)
 
 
 def _moment(written: str, wording: Wording) -> datetime | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from tinytalk.domain.memory import Memory, Snapshot, Status
+from tinytalk.domain.memory import IN_FORCE, WAITING, Memory, Snapshot, Status
 from tinytalk.domain.pages import Page
 from tinytalk.domain.references import References
 from tinytalk.domain.wording import Wording
@@ -23,7 +23,6 @@ from tinytalk.vault.history.versions import is_known_file
 from tinytalk.vault.vault import VaultFolder
 
 _HEADER = b"\ndiff --git "
-_STANDING = (Status.CURRENT, Status.CONFLICT)
 _COMMITS_A_PAGE = 200
 
 
@@ -191,7 +190,7 @@ class Review:
         held = {found for name in named for found in references.matches(name)}
         held |= {old for m in memories.values() if m is not memory and _retires(m) for old in m.supersedes}
         for other in map(memories.__getitem__, dict.fromkeys((*memory.supersedes, *memory.conflicts))):
-            retired = other.written_status is Status.SUPERSEDED and memory.status in _STANDING
+            retired = other.written_status is Status.SUPERSEDED and memory.status in IN_FORCE
             questioned = other.written_status is Status.CONFLICT and other.conflicts == (memory.id,)
             if other.id not in held and (retired or questioned):
                 yield other
@@ -202,7 +201,7 @@ class Review:
 
 
 def _retires(memory: Memory) -> bool:
-    return memory.status not in (Status.PENDING, Status.PROPOSED)
+    return memory.status not in WAITING
 
 
 def _still_superseded(memory: Memory, snapshot: Snapshot, now: bytes | None, wanted: bytes) -> bytes:
@@ -227,8 +226,8 @@ def _left_open(path: str, was: Memory | None, after: Snapshot, wording: Wording)
     now = after.memories.get(id_of(path) or "")
     if now and now.status is Status.CONFLICT:
         yield f"It is not settled with {', '.join(now.conflicts)}; /settle answers that."
-    if was and was.status in _STANDING:
-        standing = (m for m in after.memories.values() if m.owner == was.owner and m.status in _STANDING)
+    if was and was.status in IN_FORCE:
+        standing = (m for m in after.memories.values() if m.owner == was.owner and m.status in IN_FORCE)
         for key in sorted(set(was.values).difference(key for memory in standing for key in memory.values)):
             yield f"Nothing now says your {wording.describe_key(key)}."
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 
-from tinytalk.domain.memory import Memory, Snapshot, Status
+from tinytalk.domain.memory import WAITING, Memory, Snapshot, Status
 from tinytalk.domain.references import References
 from tinytalk.domain.status import derive
 from tinytalk.vault.files.memory_file import id_of
@@ -14,7 +14,6 @@ from tinytalk.vault.history.versions import Version, histories, is_known, read_v
 from tinytalk.vault.vault import VaultFolder
 
 _SHORT_COMMIT = 7
-_WAITING = (Status.PENDING, Status.PROPOSED)
 
 
 class Fate(StrEnum):
@@ -63,7 +62,7 @@ def timeline(vault: VaultFolder, snapshot: Snapshot, memory_id: str) -> list[Per
     for memory in family:
         last = replace(lives[memory.id][-1], status=memory.status, memory=memory)
         if memory.status is Status.SUPERSEDED:
-            starts = [lives[m.id][0].start for m in family if memory.id in m.supersedes and m.status not in _WAITING]
+            starts = [lives[m.id][0].start for m in family if memory.id in m.supersedes and m.status not in WAITING]
             last = _ended(last, min(starts, default=None), Fate.DONE if memory.done else Fate.REPLACED)
         elif memory.expired(now):
             last = _ended(last, memory.expires, Fate.EXPIRED)

@@ -23,7 +23,6 @@ PURGED = "[purged]"
 
 _FRONT_MATTER = re.compile(r"\A\s*-{3,}[ \t]*\r?\n.*?^-{3,}[ \t]*\r?$", re.S | re.M)
 _SECTION = re.compile(r"^(?=## )", re.M)
-_QUOTE = re.compile(r"^> ?", re.M)
 _TITLE = re.compile(r"^title[ \t]*:(.*(?:\n[ \t].*)*)", re.M | re.I)
 _SAVED = re.compile(r', "memories": \[(?:"(?:[^"\\]|\\.)*"(?:, )?)*\]')
 _SHORTEST_CUT_TITLE = 20
@@ -238,7 +237,7 @@ class Redactor:
         may_tell = any(telling.is_in(text) for telling in self._telling)
         for section in sections:
             heading, _, body = section.partition("\n")
-            said = _QUOTE.sub("", body).strip()
+            said = transcripts.unquoted(body).strip()
             reply = heading.startswith(f"## {ASSISTANT} ")
             saved = any(name in marks for marks in _SAVED.findall(heading) for name in self._listed)
             # A reply may put it in other words.

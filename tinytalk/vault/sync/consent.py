@@ -18,7 +18,6 @@ from tinytalk.vault.vault import VaultFolder
 # A file that cannot be understood is pushed all the same.
 _MEANT_AS_PRIVATE = re.compile(rb"^[ \t]*sc\w{1,4}[ \t]*:[ \t'\"]*priv", re.M | re.I)
 _MESSAGE = re.compile(r"^## (.*)$((?:\n(?!## ).*)*)", re.M)
-_QUOTE = re.compile(r"^> ?", re.M)
 _PRIVATE_TURN = re.compile(rb'^## .*"private": true', re.M)
 
 
@@ -87,7 +86,7 @@ def _loose_secrets(vault: VaultFolder, path: str, content: bytes, kind: _Delicat
 @lru_cache(maxsize=2000)
 def _secrets_in_message(body: str, wording: Wording) -> tuple[str, ...]:
     """Each version of a conversation repeats all of the messages of the one before."""
-    return wording.secrets_in(_QUOTE.sub("", body))
+    return wording.secrets_in(transcripts.unquoted(body))
 
 
 def _called(loose: Mapping[str, set[str]]) -> list[str]:

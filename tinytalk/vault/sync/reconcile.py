@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 
-from tinytalk.domain.memory import PRIVATE, Memory, Status, plain_name
+from tinytalk.domain.memory import IN_FORCE, PRIVATE, Memory, Status, plain_name
 from tinytalk.domain.status import derive
 from tinytalk.domain.when import Bearing
 from tinytalk.domain.wording import Wording
@@ -17,7 +17,6 @@ from tinytalk.vault.files.page_file import read_page, with_notes
 
 _Fields = dict[str, tuple[str, ...]]
 _LISTS = ("supersedes", "conflicts", "tags", "about")
-_STANDING = (Status.CURRENT, Status.CONFLICT)
 _FINALITY = (Status.PROPOSED, Status.PENDING, Status.CURRENT, Status.CONFLICT, Status.SUPERSEDED)
 
 
@@ -166,7 +165,7 @@ def _rivals(
     """Standing memories, one from each side, that set one key, replace one memory or say one thing."""
     sides: dict[object, tuple[list[Memory], list[Memory]]] = {}
     for side, changed in enumerate((mine, others)):
-        for memory in (m for m in changed if m.status in _STANDING):
+        for memory in (m for m in changed if m.status in IN_FORCE):
             for tie in (memory.id, *memory.conflicts, *_ancestors(memories, memory), (memory.owner, _gist(memory))):
                 sides.setdefault(tie, ([], []))[side].append(memory)
     pairs = {(a.id, b.id) for both in sides.values() for a, b in product(*both) if a is not b}

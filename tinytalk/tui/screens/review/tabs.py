@@ -36,7 +36,7 @@ WHEN_EMPTY = {
 
 def waiting(session: Session) -> dict[ReviewTab, Sequence[Item]]:
     """All but the likely pairs, which take longer to find."""
-    memories = sorted(session.memory.scan(), key=lambda m: (m.created.timestamp() if m.created else 0, m.id))
+    memories = sorted(session.memory.scan(), key=lambda m: (m.created_at, m.id))
     unsettled = more_unsettled((), memories)
     proposed = [memory for memory in memories if memory.status is Status.PROPOSED]
     listed = {memory.path for memory in proposed}
