@@ -19,20 +19,25 @@ _MAY_DECIDE = 0.35
 def with_the_choice(told: Sequence[Statement], reading: Reading, history: Sequence[Exchange]) -> list[Statement]:
     """ "The second one" is offered as that option, with what it was for. If that cannot be told, it is not offered."""
     deciding = [stretch for stretch in reading.stretches if stretch.chances[Kind.DECISION] >= _MAY_DECIDE]
-    choice = " ".join(stretch.words for stretch in deciding)
-    others = [each for each in told if not any(stretch.words.strip(".!, ") in each.text for stretch in deciding)]
     if not (deciding and history):
         return list(told)
+    choice = " ".join(stretch.words for stretch in deciding)
     points = bool(places_in(choice, 0)) and any(stretch.leans >= LIKELY for stretch in deciding)
+    agrees = not points and own_words(choice) <= 2 and all(stretch.leans >= LIKELY for stretch in deciding)
+    others = [each for each in told if not any(stretch.words.strip(".!, ") in each.text for stretch in deciding)]
+    if decided := _decided(choice, history, agrees=agrees):
+        return [*others, decided]
+    return others if points else list(told)
+
+
+def _decided(choice: str, history: Sequence[Exchange], *, agrees: bool) -> Statement | None:
+    """One of the last options that were set out or, with none, a short reply that the person only `agrees` to."""
     for at in range(len(history))[: -_FURTHEST_BACK - 1 : -1]:
         if options := options_in(history[at].reply):
-            if option := chosen_from(options, choice):
-                return [*others, _decision(option, history[: at + 1])]
-            return others if points else list(told)
-    if own_words(choice) <= 2 and len(history[-1].reply) <= _LONGEST_OPTION and not points:
-        agrees = all(stretch.leans >= LIKELY for stretch in deciding) and history[-1].reply != ACKNOWLEDGEMENT
-        return [*others, _decision(history[-1].reply, history)] if agrees else list(told)
-    return others if points else list(told)
+            option = chosen_from(options, choice)
+            return _decision(option, history[: at + 1]) if option else None
+    reply = history[-1].reply
+    return _decision(reply, history) if agrees and len(reply) <= _LONGEST_OPTION and reply != ACKNOWLEDGEMENT else None
 
 
 def saved_reply(history: Sequence[Exchange]) -> str:

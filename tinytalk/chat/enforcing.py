@@ -58,8 +58,7 @@ def _tries(write: Write, hold: Hold, model: ChatModel, reserve: int) -> Writing:
             read = finished.evaluated_tokens
         if not (barred := progress.barred):
             break
-    if finished is None:
-        finished = Finished(Ending.COMPLETE if progress.finished else Ending.FAILED, 0, model.count(hold.text) - kept)
+    finished = finished or Finished(Ending.FAILED, 0, model.count(hold.text) - kept)
     yield replace(
         finished,
         ending=Ending.COMPLETE if progress.finished else finished.ending,

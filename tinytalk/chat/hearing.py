@@ -7,7 +7,6 @@ from dataclasses import replace
 from tinytalk.language.intents.intent import Intent
 from tinytalk.language.intents.reminders import is_task
 from tinytalk.language.intents.save_options import SaveRequest
-from tinytalk.language.learned.labels import NOT_THEIR_OWN
 from tinytalk.language.reading import Context, Kind, Reader, Reading
 
 _MOST_CAUGHT_UP = 10
@@ -55,13 +54,11 @@ def _is_meant(request: SaveRequest, reading: Reading, context: Context) -> bool:
     if reading.unread or request.vague:
         return request.opens or alone
     said = reading.across(request.statement)
-    own = any(stretch.own_voice for stretch in said)
     asks_to_save = reading.chance(Kind.SAVE) >= _MAY_BE or (bool(request.aside) and reading.has(Kind.FORGET))
     if request.opens and not context.in_a_scene:
         # "Remember that song from the advert? What was it called?" only leads up to its question.
         return asks_to_save or not request.rest or reading.main.telling >= _MAY_BE
     if is_task(request.statement):
-        return all(sum(stretch.chances[kind] for kind in NOT_THEIR_OWN) < _MAY_BE for stretch in said)
-    if request.instruction:
-        return own and (asks_to_save or max(stretch.chances[Kind.WISH] for stretch in said) >= _MAY_BE)
-    return own and (asks_to_save or max(stretch.telling for stretch in said) >= _MAY_BE)
+        return all(stretch.borrowed < _MAY_BE for stretch in said)
+    worth = (stretch.chances[Kind.WISH] if request.instruction else stretch.telling for stretch in said)
+    return any(stretch.own_voice for stretch in said) and (asks_to_save or max(worth) >= _MAY_BE)

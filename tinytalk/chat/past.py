@@ -63,19 +63,14 @@ def look_back(
     memory.ready_retriever(report)
     started, earlier = time.perf_counter(), [exchange.message for exchange in history]
     selection = memory.recall(text, audience, earlier)
-    asked = asked.among(text, (" ".join([v.text, *v.via]) for v in selection.verdicts if v.sent))
-    if not all(is_english(verdict.text) for verdict in selection.verdicts):
-        # Whether a memory answers is told by its words, which another language does not share.
-        asked = replace(asked, only_that=False)
+    asked = _in_the_light_of(selection, asked, text)
     in_view = [said for exchange in history for said in (exchange.message, exchange.reply)]
     evidence, warnings = memory.evidence(with_subject(text, earlier) or text, asked, audience, in_view, report)
 
     open_to_it = [v for v in selection.verdicts if v.sent or (v.reason is Reason.BELOW_FLOOR and not v.detail)]
-    scored = zip(open_to_it, evidence.scorer.scores([verdict.text for verdict in open_to_it]), strict=True)
-    near = {verdict.memory.id: score for verdict, score in scored}
-    scores = {v.memory.id: near[v.memory.id] * (not cannot_answer(text, v.text)) for v in open_to_it}
+    near, scores = _scores(text, open_to_it, evidence)
     memories: Sequence[Verdict] = selection.verdicts
-    if asked.only_that or (not asked.doubtful and len(sentences(text)) == 1 and is_english(text)):
+    if _is_one_plain_question(text, asked):
         memories = _those_that_answer(memories, scores, gathers=evidence.scorer.query.gathers)
     sent = [verdict for verdict in memories if verdict.sent]
     said = _said(text, asked, evidence, sent, scores)
@@ -86,6 +81,23 @@ def look_back(
     unknown = asked.only_that and not (insists or _has_evidence(text, asked, evidence, [*sent, *said], scores, history))
     nearest = _nearest(open_to_it, near, evidence) if unknown else None
     return Found(asked, selection, (time.perf_counter() - started) * 1000 + memory.scan_ms, nearest)
+
+
+def _in_the_light_of(selection: Selection, asked: LookingBack, text: str) -> LookingBack:
+    asked = asked.among(text, (" ".join([v.text, *v.via]) for v in selection.verdicts if v.sent))
+    # Whether a memory answers is told by its words, which another language does not share.
+    return asked if all(is_english(v.text) for v in selection.verdicts) else replace(asked, only_that=False)
+
+
+def _is_one_plain_question(text: str, asked: LookingBack) -> bool:
+    return asked.only_that or (not asked.doubtful and len(sentences(text)) == 1 and is_english(text))
+
+
+def _scores(text: str, verdicts: Sequence[Verdict], evidence: Evidence) -> tuple[dict[str, float], dict[str, float]]:
+    """By id, how near each memory comes to the question. Then the same, with zero for those that only look alike."""
+    scored = zip(verdicts, evidence.scorer.scores([verdict.text for verdict in verdicts]), strict=True)
+    near = {verdict.memory.id: score for verdict, score in scored}
+    return near, {v.memory.id: near[v.memory.id] * (not cannot_answer(text, v.text)) for v in verdicts}
 
 
 def not_told(found: Found) -> Turn:

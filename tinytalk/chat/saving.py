@@ -14,7 +14,7 @@ from tinytalk.language import dates
 from tinytalk.language.intents.follow_ups import own_words
 from tinytalk.language.intents.intent import Intent
 from tinytalk.language.intents.save_options import PLAIN, SaveRequest
-from tinytalk.language.reading import LIKELY, Kind
+from tinytalk.language.reading import LIKELY, Kind, Reading
 from tinytalk.language.whom import needs_a_subject
 from tinytalk.memory import receipts
 from tinytalk.memory.plan import SaveOptions
@@ -74,11 +74,7 @@ def of_the_reply(intent: Intent, memory: MemoryService, conversation: Conversati
         return None
     if request.exact or request.rest or (request.vague and request.instruction) or len(intent.text) > _LONGEST_REQUEST:
         return None
-    reading, _ = offers.read(intent.text, memory, conversation)
-    besides = [stretch for stretch in reading.stretches if stretch.chances[Kind.SAVE] < LIKELY]
-    if not reading.has(Kind.SAVE) or any(
-        stretch.telling >= _MAY_TELL or len(stretch.words.split()) > 4 for stretch in besides
-    ):
+    if not _only_asks_to_save(offers.read(intent.text, memory, conversation)[0]):
         return None
     if (request.vague or own_words(intent.text) < 2) and (last.suggestions or last.memory):
         return None
@@ -89,6 +85,12 @@ def of_the_reply(intent: Intent, memory: MemoryService, conversation: Conversati
     if request.until:
         options = replace(options, expires=expiry(request.until, memory.audience.now))
     return turn_for(memory.save(decisions.saved_reply(history), options))
+
+
+def _only_asks_to_save(reading: Reading) -> bool:
+    besides = [stretch for stretch in reading.stretches if stretch.chances[Kind.SAVE] < LIKELY]
+    says_more = any(stretch.telling >= _MAY_TELL or len(stretch.words.split()) > 4 for stretch in besides)
+    return reading.has(Kind.SAVE) and not says_more
 
 
 def expiry(words: str, now: datetime) -> datetime:

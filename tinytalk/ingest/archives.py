@@ -141,6 +141,10 @@ def _recognise(file: Path, opening: bytes) -> Holds:
         raise TinyTalkError("it does not start with BEGIN:VCARD. Export the contacts again, as UTF-8.")
     if suffix not in (".json", *_LINES) and not _JSON.match(opening):
         raise TinyTalkError(_ASK_FOR_JSON if _A_PAGE_OF_GEMINIS.search(file.name) else what_it_is(file, WHAT_IS_TAKEN))
+    return _recognise_json(file, opening)
+
+
+def _recognise_json(file: Path, opening: bytes) -> Holds:
     by_key = next((holds for holds, pattern in _BY_KEY.items() if pattern.search(opening)), None)
     if _ONE_MESSAGE.match(opening) and by_key is not Holds.CHATS:
         return Holds.MESSAGE_LINES
@@ -148,7 +152,7 @@ def _recognise(file: Path, opening: bytes) -> Holds:
         return Holds.MANIFEST
     if by_key is None and b'"prompt_template"' in opening:
         return Holds.PROJECTS
-    return by_key or _by_name(file.name) or (Holds.MESSAGE_LINES if suffix in _LINES else Holds.CHATS)
+    return by_key or _by_name(file.name) or (Holds.MESSAGE_LINES if file.suffix.lower() in _LINES else Holds.CHATS)
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -73,9 +73,13 @@ class Stretch:
         return max(Slot, key=self.slots.__getitem__)
 
     @property
+    def borrowed(self) -> float:
+        """The chance that it is pasted, quoted, fiction, role-play or a supposition."""
+        return sum(self.chances[kind] for kind in NOT_THEIR_OWN)
+
+    @property
     def own_voice(self) -> bool:
-        """Otherwise it is pasted, quoted, fiction, role-play or a supposition."""
-        return sum(self.chances[kind] for kind in NOT_THEIR_OWN) < LIKELY
+        return self.borrowed < LIKELY
 
 
 @dataclass(frozen=True)

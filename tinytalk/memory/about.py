@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from tinytalk.domain import policy
-from tinytalk.domain.memory import HOUSEHOLD, Memory, Snapshot, Source, Status, knows_of
+from tinytalk.domain.memory import Memory, Snapshot, Source, Status, knows_of
 from tinytalk.domain.pages import Page, PageKind
 from tinytalk.domain.policy import Audience
 from tinytalk.domain.when import Bearing
-from tinytalk.language.facts.keys import PROFILE_KEYS
+from tinytalk.language.facts.keys import in_the_profile
 from tinytalk.language.names import is_relation
 from tinytalk.retrieve.memories.directory import directory
 from tinytalk.retrieve.memories.gather import gather
@@ -61,9 +61,7 @@ def of_oneself(snapshot: Snapshot, audience: Audience) -> Dossier:
     """The profile, and all that is on no page. A document's statements are not about the person."""
     listed = directory(snapshot.pages, audience.user)
     told = (memory for memory in _told(snapshot.memories.values(), audience) if memory.source is not Source.IMPORTED)
-    own = [
-        memory for memory in told if _in_the_profile(memory) or not (listed.linked(memory) or any(listed.of(memory)))
-    ]
+    own = [memory for memory in told if in_the_profile(memory) or not (listed.linked(memory) or any(listed.of(memory)))]
     sections, current = _by_time(own, audience.now), defaultdict[str, list[Memory]](list)
     for memory in sections.pop(_NOW, ()):
         current[_heading(memory)].append(memory)
@@ -109,15 +107,11 @@ def _next_day(memory: Memory, now: datetime) -> datetime | None:
     return min((one.begins() for one in ahead), default=None)
 
 
-def _in_the_profile(memory: Memory) -> bool:
-    return HOUSEHOLD in memory.tags or any(key in PROFILE_KEYS for key in memory.values)
-
-
 def _heading(memory: Memory) -> str:
     if memory.private:
         return "Private"
     settled = memory.status is Status.CURRENT and memory.source is Source.EXPLICIT
-    if not memory.scope.name and (memory.pinned or (settled and _in_the_profile(memory))):
+    if not memory.scope.name and (memory.pinned or (settled and in_the_profile(memory))):
         return "In every prompt"
     folder = memory.id.rpartition("/")[0]
     return folder.capitalize() if folder not in ("", "me") else "Other"

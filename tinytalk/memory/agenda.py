@@ -82,7 +82,7 @@ def agenda(snapshot: Snapshot, audience: Audience, days: Sequence[Days] = (), *,
     found, later = list[Occasion](), 0
     for memory in snapshot.dated:
         when = memory.when
-        if when is None or (when.last < first and not when.repeat and not when.also):
+        if when is None or _is_over_by(when, first):
             continue
         near = when.first <= last or when.also
         occasions = list(_occasions(memory, when, asked)) if near else []
@@ -92,8 +92,16 @@ def agenda(snapshot: Snapshot, audience: Audience, days: Sequence[Days] = (), *,
             later += beyond
     found.sort(key=lambda one: (one.when.first, one.when.at or time(), one.memory.id))
     unplaced = tuple(memory for memory in snapshot.unplaced if shown_to(memory, audience, private=private))
-    tasks = [] if days else open_tasks(snapshot, audience, private=private)
-    return Agenda(asked, now, tuple(found), later, unplaced, sum(not m.when or m.when.ended(now) for m in tasks))
+    tasks = 0 if days else _tasks_off_the_agenda(open_tasks(snapshot, audience, private=private), now)
+    return Agenda(asked, now, tuple(found), later, unplaced, tasks)
+
+
+def _is_over_by(when: When, day: date) -> bool:
+    return when.last < day and not when.repeat and not when.also
+
+
+def _tasks_off_the_agenda(tasks: Sequence[Memory], now: datetime) -> int:
+    return sum(not task.when or task.when.ended(now) for task in tasks)
 
 
 def coming_plans(snapshot: Snapshot, audience: Audience, *, private: bool = False) -> list[Memory]:

@@ -56,6 +56,21 @@ class Organising:
         return bool(self.pages or self.memories or self.conversations)
 
 
+def _refilings(
+    own: Sequence[Memory], drafts: Sequence[Draft], filing: Filing, vault: VaultFolder
+) -> Iterator[Refiling]:
+    # History pairs a renamed file with its past by the ending, so no two with one ending are renamed at once.
+    endings = Counter(_ending(memory) for memory in own if "/" not in memory.id)
+    for memory, draft in zip(own, drafts, strict=True):
+        # A later memory may have made a page that this one names.
+        filed = filing.file(draft) if not memory.about and len(filing.named_by(draft)) > len(draft.about) else draft
+        moves = "/" not in memory.id and endings[_ending(memory)] == 1 and has_generated_name(memory, vault.wording)
+        name = memory_file.new_id(filed, vault.wording, _ending(memory)) if moves else memory.id
+        label, fields = filed.text.removesuffix(memory.text).removesuffix(": "), _fields_lacking(memory, filed, vault)
+        if fields or label or moves:
+            yield Refiling(memory, name, label, fields)
+
+
 def plan(vault: VaultFolder, reader: Reader, report: Report, open_conversation: str | None) -> Organising:
     """For the user's own files. It changes nothing."""
     if reader.fault:
@@ -69,15 +84,7 @@ def plan(vault: VaultFolder, reader: Reader, report: Report, open_conversation: 
     for done, memory in enumerate(own):
         report(Step("Reading memories", done, len(own), "memories"))
         drafts.append(_as_if_new(memory, _where_said(memory, places), filing, reader))
-    # History pairs a renamed file with its past by the ending, so no two with one ending are renamed at once.
-    endings, refilings = Counter(_ending(memory) for memory in own if "/" not in memory.id), []
-    for memory, draft in zip(own, drafts, strict=True):
-        # A later memory may have made a page that this one names.
-        filed = filing.file(draft) if not memory.about and len(filing.named_by(draft)) > len(draft.about) else draft
-        moves = "/" not in memory.id and endings[_ending(memory)] == 1 and has_generated_name(memory, vault.wording)
-        name = memory_file.new_id(filed, vault.wording, _ending(memory)) if moves else memory.id
-        label, fields = filed.text.removesuffix(memory.text).removesuffix(": "), _fields_lacking(memory, filed, vault)
-        refilings += [Refiling(memory, name, label, fields)] * bool(fields or label or moves)
+    refilings = list(_refilings(own, drafts, filing, vault))
     named = {talk.id: _named(talk, vault) for talk in talks if talk.id != open_conversation}
     return Organising(list(filing.changed.values()), refilings, {old: new for old, new in named.items() if new != old})
 

@@ -88,8 +88,7 @@ def _carry_out(plans: Sequence[Plan], vault: VaultFolder, filing: Filing) -> Rec
     repeats = [p for p in plans if p.outcome is Outcome.UNCHANGED or p.fields]
     fresh = [p for p in plans if p not in repeats]
     replacing = [p for p in fresh if p.draft.supersedes and p.draft.status is not Status.PROPOSED]
-    edits: dict[str, dict[str, FieldValue]] = {p.others[0].id: p.fields for p in repeats if p.fields}
-    edits |= {old.id: _retiring(old, each.draft) for each in replacing if not each.starts_later for old in each.others}
+    edits = _edits(repeats, replacing)
     ids = [p.others[0].id for p in repeats]
     if not fresh and not edits:
         return receipts.for_plans(plans, ids, None)
@@ -108,6 +107,12 @@ def _remainders(divisions: Sequence[Division]) -> list[Draft]:
     retired = [division.retired for division in divisions if division.kept]
     kept = {draft.text: draft for division in divisions for draft in division.kept}
     return [draft for text, draft in kept.items() if not any(text in words for words in retired)]
+
+
+def _edits(repeats: Sequence[Plan], replacing: Sequence[Plan]) -> dict[str, dict[str, FieldValue]]:
+    """The fields that change in existing files, by id."""
+    retired = {old.id: _retiring(old, p.draft) for p in replacing if not p.starts_later for old in p.others}
+    return {p.others[0].id: p.fields for p in repeats if p.fields} | retired
 
 
 def _verb(plans: Sequence[Plan], drafts: Sequence[Draft]) -> str:

@@ -1,6 +1,6 @@
 """What the model is told after the message, of the rules that bind its reply."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from tinytalk.language.instructions.bans import Ban
 from tinytalk.language.instructions.glossary import word_for
@@ -16,23 +16,32 @@ _EXAMPLES = 3
 
 def reminder(rules: Sequence[Rule]) -> str:
     """The line after the message. It is read after Enter, so it holds only what steering alone does badly."""
-    bans = [rule.ban for rule in rules if rule.reminds and rule.ban and not rule.ban.because]
-    ways = list(dict.fromkeys(ban.suits for ban in bans if ban.suits))
-    language = next((rule.watch.language for rule in rules if isinstance(rule.watch, TranslatedWatch)), None)
-    things = (ban.group for ban in sorted(bans, key=lambda ban: not ban.allergy) if not ban.suits)
-    names = list(dict.fromkeys(_named(group, language) for group in things))
     lengths = [rule.asks for rule in rules if isinstance(rule.watch, LengthWatch)]
-    without = "Give a version without" if any(rule.as_a_version for rule in rules) else "Without"
-    without = "If food or medicine comes up, leave out" if any(rule.blind for rule in rules) else without
     unsafe = [(member, rule.ban) for rule in rules if rule.ban for member in rule.unsafe]
     parts = [
         *(f"Note that {member} is unsafe with {_cause(ban)}." for member, ban in unsafe[:1]),
-        f"It must be {in_a_row(ways[:_MOST_REMINDED])}." if ways else "",
-        f"{without} {in_a_row(names[:_MOST_REMINDED], 'or')}." if names else "",
+        *_named_bans(rules),
         _circumstances([rule for rule in rules if rule.reminds and rule.is_of_a_circumstance]),
         f"Answer in {lengths[0]}." if lengths else "",
     ]
     return " ".join(" ".join(parts).split())
+
+
+def _named_bans(rules: Sequence[Rule]) -> Iterator[str]:
+    """The diets to keep to, and then the things to leave out, allergens first."""
+    bans = [rule.ban for rule in rules if rule.reminds and rule.ban and not rule.ban.because]
+    if ways := list(dict.fromkeys(ban.suits for ban in bans if ban.suits)):
+        yield f"It must be {in_a_row(ways[:_MOST_REMINDED])}."
+    language = next((rule.watch.language for rule in rules if isinstance(rule.watch, TranslatedWatch)), None)
+    things = (ban.group for ban in sorted(bans, key=lambda ban: not ban.allergy) if not ban.suits)
+    if names := list(dict.fromkeys(_named(group, language) for group in things)):
+        yield f"{_without(rules)} {in_a_row(names[:_MOST_REMINDED], 'or')}."
+
+
+def _without(rules: Sequence[Rule]) -> str:
+    if any(rule.blind for rule in rules):
+        return "If food or medicine comes up, leave out"
+    return "Give a version without" if any(rule.as_a_version for rule in rules) else "Without"
 
 
 def _named(group: Group, language: str | None) -> str:

@@ -102,6 +102,18 @@ def check_model(name: str) -> None:
         raise ApiError(404, "model_not_found", f"There is no model {quoted(name)}. Ask for {MODEL}.", "model")
 
 
+def _unheeded(body: _Body) -> list[str]:
+    """What the request holds that will have no effect. What cannot be passed over is refused."""
+    extra = {name: value for name, value in (body.model_extra or {}).items() if value is not None}
+    for name, harmless in _REFUSED.items():
+        if name in extra and extra.pop(name) not in harmless:
+            raise ApiError(
+                400, "unsupported_parameter", f"TinyTalk does not support {name}. Send the request without.", name
+            )
+    settings = [excerpt(name, 40) for name in extra if name not in _BOOKKEEPING and _AT_REST.get(name) != extra[name]]
+    return ["pictures, audio or files", *settings] if any(map(_other_than_text, body.messages)) else settings
+
+
 def read_order(content: bytes) -> Order:
     try:
         body = _Body.model_validate_json(content)
@@ -111,15 +123,7 @@ def read_order(content: bytes) -> Order:
         param = ".".join(step for step in map(str, first["loc"]) if _FIELD.fullmatch(step))
         raise ApiError(400, "invalid_request", f"{param or 'The body'}: {first['msg']}.", param or None) from None
     check_model(body.model)
-    extra = {name: value for name, value in (body.model_extra or {}).items() if value is not None}
-    for name, harmless in _REFUSED.items():
-        if name in extra and extra.pop(name) not in harmless:
-            raise ApiError(
-                400, "unsupported_parameter", f"TinyTalk does not support {name}. Send the request without.", name
-            )
-    unheeded = [excerpt(name, 40) for name in extra if name not in _BOOKKEEPING and _AT_REST.get(name) != extra[name]]
-    if any(map(_other_than_text, body.messages)):
-        unheeded.insert(0, "pictures, audio or files")
+    unheeded = _unheeded(body)
     instructions, history, message = _conversation(body.messages)
     wanted = body.response_format
     request = ClientRequest(

@@ -105,27 +105,35 @@ class ClientSession(Session):
             turn = replace(turn, memory=self._public(turn).memory)
         return super().record(turn, spoken=spoken)
 
+    def _first_try(self, request: ClientRequest) -> Turn | None:
+        """The turn that this request repeats. With no history, a scan must show that no file has changed."""
+        found = self._retries.first_try(request, self.vault.snapshot)
+        return self._retries.first_try(request, self.vault.scan()) if found and not request.history else found
+
+    def _retry(self, first_try: Turn, message: str, request: ClientRequest, listen: Listener, stop: Event) -> Turn:
+        """The model answers again, and nothing is saved twice."""
+        turn = take_turn(self, "", listen, stop, material=read_intent(message).asked or message)
+        if request.tools.used:
+            return turn
+        return replace(turn, memory=first_try.memory, notices=(*turn.notices, _retried(first_try)))
+
     def _take(self, request: ClientRequest, listen: Listener, stop: Event) -> tuple[Turn, ClientChat | None]:
         wrapped = self._wrapped or Wrapped(whole=request.message, question=request.message)
         message, quoting = wrapped.question, request.schema is not None or not wrapped.may_ask
-        name = (split_command(message) or [""])[0] if not quoting and commands.is_command(message) else ""
+        name = "" if quoting else _command_in(message)
         if name and name not in OPEN_TO_CLIENTS:
             return Turn(reply=_closed(name)), None
         before = self._seen
         # Without a history, /why can only mean the last answer that any client had.
         about_latest = self._chats.latest if name == "/why" and not request.history else None
-        first_try = self._retries.first_try(request, self.vault.snapshot)
-        if first_try and not request.history:
-            first_try = self._retries.first_try(request, self.vault.scan())
+        first_try = self._first_try(request)
         if first_try and first_try.answered_by is AnsweredBy.COMMAND:
             return self._public(replace(first_try, notices=(_retried(first_try),))), None
 
         chat = about_latest or self._chat_for(request)
         self.conversation, self._seen = chat.conversation, chat.seen
         if first_try:
-            turn = take_turn(self, "", listen, stop, material=read_intent(message).asked or message)
-            if not request.tools.used:
-                turn = replace(turn, memory=first_try.memory, notices=(*turn.notices, _retried(first_try)))
+            turn = self._retry(first_try, message, request, listen, stop)
         elif quoting:
             turn = take_turn(self, "", listen, stop, material=message)
             turn = replace(turn, notices=(*turn.notices, *[_DOUBTED] * wrapped.doubted))
@@ -208,6 +216,10 @@ def _may_be_live(exchange: Exchange, after: Exchange) -> bool:
     withheld = discretion.KEPT_BACK in exchange.reply or confidences.OFF_THE_RECORD in exchange.reply
     struck = (asked := read_confidence(after.message)) and asked.last
     return not (withheld or struck or read_confidence(exchange.message) or commands.is_command(exchange.message))
+
+
+def _command_in(message: str) -> str:
+    return (split_command(message) or [""])[0] if commands.is_command(message) else ""
 
 
 def _closed(name: str) -> str:

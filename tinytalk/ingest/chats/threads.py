@@ -162,17 +162,20 @@ def _claudes_branch(item: dict[str, Any], skipped: Counter[str]) -> list[int]:
     return list(reversed(path))
 
 
+def _not_words(message: dict[str, Any], kinds: list[str]) -> Iterator[str]:
+    """What each part of one of Claude's messages is, of those that are skipped."""
+    for kind in kinds:
+        if kind not in ("text", "voice_note", "token_budget"):
+            yield _THINKING if kind == "thinking" else _TOOLS if kind in ("tool_use", "tool_result") else FILES
+    yield from (FILES for name in ("attachments", "files") for _ in message.get(name) or ())
+
+
 def _claude(item: dict[str, Any], user: str, skipped: Counter[str]) -> Iterator[Utterance]:
     for at in _claudes_branch(item, skipped):
         number, message = at + 1, item["chat_messages"][at]
         blocks = message.get("content") or ()
         kinds = [block.get("type") for block in blocks]
-        skipped.update(
-            _THINKING if kind == "thinking" else _TOOLS if kind in ("tool_use", "tool_result") else FILES
-            for kind in kinds
-            if kind not in ("text", "voice_note", "token_budget")
-        )
-        skipped.update(FILES for name in ("attachments", "files") for _ in message.get(name) or ())
+        skipped.update(_not_words(message, kinds))
         said = [block["text"] for block in blocks if block.get("type") in ("text", "voice_note") and block.get("text")]
         sender = plain_name(clean(message["sender"]))
         speaker = user if sender in ("human", "user") else sender

@@ -40,6 +40,16 @@ class SourceDocument:
         return fingerprint(*(sentence.mark for sentence in self.sentences))
 
 
+def _folders_passed_over(here: Path, folders: list[str]) -> list[str]:
+    """A line for each. Those of templates are taken out of `folders`, so that the walk does not enter them."""
+    templates = [name for name in folders if name.lower().strip("_") == "templates"]
+    folders[:] = [name for name in folders if name not in templates]
+    return [
+        *(f"{here / name}: it holds templates. To ingest them all the same, name this folder." for name in templates),
+        *(f"{here / name}: a link to a folder is not followed." for name in folders if (here / name).is_symlink()),
+    ]
+
+
 def find_files(path: Path, vault_root: Path) -> tuple[list[Path], list[str]]:
     """The documents at or under `path`, and a line for each thing that was passed over."""
     vault = vault_root.resolve()
@@ -60,10 +70,7 @@ def find_files(path: Path, vault_root: Path) -> tuple[list[Path], list[str]]:
         if len(here.parts) - len(path.parts) > DEEPEST:
             raise TinyTalkError(f"{path}: its folders go more than {DEEPEST} levels deep. Name a folder further in.")
         folders[:] = sorted(f for f in folders if not f.startswith(".") and (here / f).resolve() != vault)
-        for templates in [f for f in folders if f.lower().strip("_") == "templates"]:
-            folders.remove(templates)
-            passed.append(f"{here / templates}: it holds templates. To ingest them all the same, name this folder.")
-        passed += [f"{here / f}: a link to a folder is not followed." for f in folders if (here / f).is_symlink()]
+        passed += _folders_passed_over(here, folders)
         for file in (here / n for n in sorted(names) if not n.startswith((".", "~$"))):
             if is_document(file):
                 files.append(file)

@@ -92,6 +92,18 @@ def _statements(claim: Sequence[Phrase]) -> list[Phrase]:
     return found or [Phrase(held)]
 
 
+def _is_misplaced(
+    part: Phrase, number: str | None, home: Phrase, source: Sequence[Phrase], *, kept: set[str], framing: set[str]
+) -> bool:
+    """Whether it drops words that its `home` needs, or takes some from a phrase about something else."""
+    terms = part.terms
+    borrowed = terms - home.terms - framing
+    needed, present = (home.content, terms) if borrowed else (_around(number, home), kept)
+    lost = {word.term for word in needed if not word.plain.endswith("ly")} - present - framing
+    lent = (lender.terms & borrowed and not terms.issuperset(lender.numbers) for lender in source)
+    return bool(lost) or (home.words[0].plain in ARTICLES and any(lent))
+
+
 def _part_flaw(part: Phrase, source: Sequence[Phrase], kept: set[str], framing: set[str]) -> Flaw | None:
     """Each part of a memory rests on one phrase of the source: that of its number, or else the most alike."""
     terms = part.terms
@@ -101,11 +113,7 @@ def _part_flaw(part: Phrase, source: Sequence[Phrase], kept: set[str], framing: 
         home = max(reversed(homes), key=lambda phrase: (len(phrase.terms & terms), -len(phrase.terms)))
         if any((term, not negated) in _stances(home) for term, negated in _stances(part, framing) - _stances(home)):
             return Flaw.NEGATION
-        borrowed = terms - home.terms - framing
-        needed, present = (home.content, terms) if borrowed else (_around(number, home), kept)
-        lost = {word.term for word in needed if not word.plain.endswith("ly")} - present - framing
-        lent = (lender.terms & borrowed and not terms.issuperset(lender.numbers) for lender in source)
-        if lost or (home.words[0].plain in ARTICLES and any(lent)):
+        if _is_misplaced(part, number, home, source, kept=kept, framing=framing):
             return Flaw.MISPLACED
         if any(word.plain in HEDGES and word.term not in kept for word in home.words):
             return Flaw.QUALIFIER

@@ -278,18 +278,22 @@ def _rank(item: _Item, following: _Item | None, text: str) -> int:
         return len(heading[1])
     if following is None or item.code or item.points or text.endswith((".", "!", "?")):
         return 0
-    nests = following.indent > item.indent
     if len(text) > 60 and not (text.endswith(":") and following.marker):
         return 0
     if item.marker:
         names = heading or text.endswith(":") or len(text.split()) < 3 or is_about_the_person(text)
-        return _ITEM + item.indent if nests and names else 0
+        return _ITEM + item.indent if following.indent > item.indent and names else 0
     if heading:
         return 8 if heading[3] in ("*", "_") else 7
+    return _rank_of_a_plain_line(item, following, text)
+
+
+def _rank_of_a_plain_line(item: _Item, following: _Item, text: str) -> int:
+    """With no mark of its own, only its wording and the next line can show it to be a heading."""
     if following.marker:
         leads_in = text.endswith(":") or (": " not in text and (len(text.split()) <= 4 or states_a_fact(text)))
         return _LEAD_IN if leads_in else 0
-    labels = text.endswith(":") and (nests or ": " not in following.text[:40])
+    labels = text.endswith(":") and (following.indent > item.indent or ": " not in following.text[:40])
     return 7 if labels or (":" not in text and is_about_the_person(text)) else 0
 
 

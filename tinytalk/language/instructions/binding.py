@@ -73,14 +73,22 @@ def grip_of(ban: Ban, occasion: RequestOccasion, *, doubted: bool = False) -> Gr
     if _is_beside_the_point(ban, occasion, asked=bool(asked)):
         return Grip.NONE
     if occasion.purpose is Purpose.WRITING:
-        if ban.allergy and ban.group.areas & occasion.areas:
-            return Grip.WARN
-        return Grip.STEER if ban.unspoken and not asked and not doubted else Grip.NONE
-    can_adapt = asked <= _DISHES or (ban.group.name in _MADE_WITHOUT and key_of(ban.group.name) not in asked)
-    adapts = can_adapt and _MAKING.search(occasion.words)
-    if doubted or occasion.purpose is Purpose.FACTS or (asked and not adapts):
+        return _grip_on_writing(ban, occasion, excused=bool(asked) or doubted)
+    if doubted or occasion.purpose is Purpose.FACTS or (asked and not _can_do_without(ban.group, asked, occasion)):
         return Grip.WARN if ban.allergy else Grip.NONE
     return Grip.REMIND if occasion.raises(ban.group) else Grip.STEER
+
+
+def _grip_on_writing(ban: Ban, occasion: RequestOccasion, *, excused: bool) -> Grip:
+    if ban.allergy and ban.group.areas & occasion.areas:
+        return Grip.WARN
+    return Grip.STEER if ban.unspoken and not excused else Grip.NONE
+
+
+def _can_do_without(group: Group, asked: set[tuple[str, ...]], occasion: RequestOccasion) -> bool:
+    """Whether the request is to make something that usually holds the banned thing, and need not."""
+    can_adapt = asked <= _DISHES or (group.name in _MADE_WITHOUT and key_of(group.name) not in asked)
+    return can_adapt and bool(_MAKING.search(occasion.words))
 
 
 def _grip_of_a_circumstance(ban: Ban, occasion: RequestOccasion, *, asked: bool, doubted: bool) -> Grip:

@@ -162,12 +162,14 @@ class Served(ABC):
             raise self._endpoint.lost("the reply broke off")
         if tally.ending is Ending.COMPLETE:
             yield from tally.calls.values()
-        warnings = tally.warnings
-        warnings += [] if stop.is_set() and tally.prompt is None else self._compare(least, most, tally)
-        if tally.ending is Ending.CUT and isinstance(last, Thought):
-            warnings.append(ONLY_THOUGHT)
+        warnings = self._warnings(tally, least, most, stopped=stop.is_set(), in_thought=isinstance(last, Thought))
         evaluated = (tally.prompt or prompt.tokens) - tally.cached
-        yield Finished(tally.ending or Ending.STOPPED, evaluated, tally.written or pieces, tuple(warnings))
+        yield Finished(tally.ending or Ending.STOPPED, evaluated, tally.written or pieces, warnings)
+
+    def _warnings(self, tally: Tally, least: int, most: int, *, stopped: bool, in_thought: bool) -> tuple[str, ...]:
+        miscounted = [] if stopped and tally.prompt is None else self._compare(least, most, tally)
+        only_thought = [ONLY_THOUGHT] if tally.ending is Ending.CUT and in_thought else []
+        return (*tally.warnings, *miscounted, *only_thought)
 
     def _reply(self, prompt: Prompt, body: Json, tally: Tally, stop: Event) -> Pieces:
         """Most servers do not say whether they take tools, so one that refuses them is asked again without."""

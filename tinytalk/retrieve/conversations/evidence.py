@@ -98,6 +98,15 @@ class Evidence:
         self._hits, self._asked, self._reader = hits, asked, reader
         self._sentences = sorted(self._scored(), key=lambda sentence: -sentence.total)
 
+    def _by_message(self, taken: list[_Sentence]) -> list[Verdict]:
+        return [self._verdict([s for s in taken if s.hit == hit]) for hit in dict.fromkeys(s.hit for s in taken)]
+
+    def _read_on(self, on_it: list[_Sentence], taken: list[_Sentence]) -> list[_Sentence]:
+        """The last word on the subject, and what follows the sentences that were taken."""
+        # A memory may hold the first sentence of a message, and lack the rest of the list.
+        rest = [s for s in self._following(on_it[:_FOLLOWED_ON]) if self.scorer.query.gathers and s.own >= _ON_A_LIST]
+        return [*self._last_word(on_it), *self._following(taken[:_FOLLOWED_ON]), *rest]
+
     def chosen(self, wanted: Callable[[Verdict], bool], to_beat: float = 0.0) -> list[Verdict]:
         """A verdict for each message that has some, best first. `to_beat` is the score of the best memory."""
         if self._asked.doubtful and not any(s.own >= _IN_DOUBT and self._passes(s, wanted) for s in self._sentences):
@@ -119,13 +128,11 @@ class Evidence:
             is_new = all(other.hit != sentence.hit for other in taken)
             if is_new and sentence.total >= least and take(sentence, room - left):
                 least = max(least, sentence.total - self.scorer.margin)
-        # A memory may hold the first sentence of a message, and lack the rest of the list.
-        rest = [s for s in self._following(on_it[:_FOLLOWED_ON]) if self.scorer.query.gathers and s.own >= _ON_A_LIST]
-        for sentence in [*self._last_word(on_it), *self._following(taken[:_FOLLOWED_ON]), *rest]:
+        for sentence in self._read_on(on_it, taken):
             take(sentence, room)
         for sentence in self._besides([s for s in on_it if s.total >= least], taken):
             take(sentence, room)
-        return [self._verdict([s for s in taken if s.hit == hit]) for hit in dict.fromkeys(s.hit for s in taken)]
+        return self._by_message(taken)
 
     def nearest(self, wanted: Callable[[Verdict], bool]) -> Iterator[Verdict]:
         near = (sentence for sentence in self._sentences if sentence.own >= NEAR and not sentence.asks)

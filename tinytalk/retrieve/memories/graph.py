@@ -101,6 +101,11 @@ class Graph:
             sources = list(self.sources(memory))
             for source in sources if len(sources) <= CROWD else ():
                 yield Link(source, (*path, "linked from", source.id), 0.6 * start.strength)
+        for node, other in self._sharing_a_word(memory):
+            yield Link(other, (*path, node, other.id), 0.5 * start.strength)
+
+    def _sharing_a_word(self, memory: Memory) -> Iterator[tuple[str, Memory]]:
+        """The few memories that have one of its tags or names from code, each with that word."""
         note = self._index.notes.get(memory.id)
         if note and len(note.passages) == 1:
             # A memory is filed under "people" or "health" by a classifier, which is no link between any two.
@@ -111,7 +116,7 @@ class Graph:
                 if node[0] == "#" and len(holders) <= CROWD and any(_names(node[1:], one) for one in holders):
                     continue
                 for other in holders if len(holders) <= CROWD else ():
-                    yield Link(other, (*path, node.lstrip("`"), other.id), 0.5 * start.strength)
+                    yield node.lstrip("`"), other
 
     def _from_request(self, request: str, named: Sequence[int], among: Mask) -> Iterator[Link]:
         note = read_note(request)

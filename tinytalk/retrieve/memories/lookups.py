@@ -1,6 +1,6 @@
 """Answers that come from the vault, without the model, and finding a memory by its id or words."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tinytalk.domain import policy
@@ -94,29 +94,37 @@ def _in_force(memories: Iterable[Memory], snapshot: Snapshot, audience: Audience
     return [memory for memory in allowed if memory.id not in yields]
 
 
+def _challengers(in_force: Sequence[Memory], snapshot: Snapshot) -> list[Memory]:
+    """The other memories that conflict with these, and the unfinished updates to them."""
+    ids = {memory.id for memory in in_force}
+    rivals = {rival for memory in in_force for rival in memory.conflicts} - ids
+    updates = [m for m in snapshot.memories.values() if m.status is Status.PENDING and not ids.isdisjoint(m.supersedes)]
+    return [*(snapshot.memories[rival] for rival in sorted(rivals)), *(m for m in updates if m.id not in ids)]
+
+
+def _answers(key: str, settled: Sequence[Memory], audience: Audience) -> Iterator[str]:
+    """What holds now comes first, and opens with its value."""
+    aside = {m.id for m in settled if policy.not_yet(m, audience.now) or policy.over(m, audience.now)}
+    for memory in sorted(settled, key=lambda memory: memory.id in aside):
+        value = memory.values[key]
+        # "Tomorrow" is no answer on any day but the one on which it was said.
+        relative = memory.when and memory.when.words and memory.when.words.casefold() in value.casefold()
+        lead = "" if value == memory.text or memory.id in aside or relative else f"{value.rstrip('.')}. "
+        yield f"{lead}From your vault: {_cited(memory, audience)}"
+
+
 def _current(key: str, holders: Sequence[Memory], snapshot: Snapshot, audience: Audience) -> Lookup | None:
     in_force = _in_force(holders, snapshot, audience)
     if not in_force:
         return None
-    ids = {memory.id for memory in in_force}
-    rivals = {rival for memory in in_force for rival in memory.conflicts} - ids
-    updates = [m for m in snapshot.memories.values() if m.status is Status.PENDING and not ids.isdisjoint(m.supersedes)]
-    others = [*map(snapshot.memories.__getitem__, sorted(rivals)), *(m for m in updates if m.id not in ids)]
+    others = _challengers(in_force, snapshot)
     found = [*in_force, *(m for m in others if policy.barred_from_owner(m, audience) is None)]
     settled = [memory for memory in found if memory.status is not Status.PENDING]
-
-    lines = []
     if any(memory.status is Status.CONFLICT for memory in settled):
-        lines.append("That is not settled. Your vault has more than one answer (/settle chooses):")
+        lines = ["That is not settled. Your vault has more than one answer (/settle chooses):"]
         lines += [f"- {_cited(memory, audience)}" for memory in settled]
     else:
-        aside = {m.id for m in settled if policy.not_yet(m, audience.now) or policy.over(m, audience.now)}
-        for memory in sorted(settled, key=lambda memory: memory.id in aside):
-            value = memory.values[key]
-            # "Tomorrow" is no answer on any day but the one on which it was said.
-            relative = memory.when and memory.when.words and memory.when.words.casefold() in value.casefold()
-            lead = "" if value == memory.text or memory.id in aside or relative else f"{value.rstrip('.')}. "
-            lines.append(f"{lead}From your vault: {_cited(memory, audience)}")
+        lines = list(_answers(key, settled, audience))
     for update in (memory for memory in found if memory.status is Status.PENDING):
         lines.append(
             f"An unfinished update says {quoted(update.text, 400)}: /settle new finishes it, /settle old discards it."

@@ -18,23 +18,26 @@ _NEAR_THE_FLOOR = 0.75
 _SENT = Content.styled("●", GOOD)
 
 
+def _for_this_turn(sent: Sequence[Verdict], turn: Turn) -> Iterator[SidebarRow]:
+    own = [verdict for verdict in sent if _is_for_this_turn(verdict, turn)]
+    own.sort(key=lambda verdict: verdict.reason in (Reason.PROFILE, Reason.PINNED))
+    yield heading("Sent to the model" if turn.answered_by is not AnsweredBy.COMMAND else "In the prompt")
+    yield from _group(own, _SENT, turn)
+    if not own:
+        yield SidebarRow(plain("Only what goes with every turn." if sent else "No memory was sent.", MUTED))
+    for seen in turn.attached:
+        yield SidebarRow(stacked(one_line(seen.name), one_line(seen.amount, MUTED)), Content("■"))
+
+
 def rows_for(turn: Turn, unfolded: Collection[Folded] = (), model: Sequence[SidebarRow] = ()) -> Iterator[SidebarRow]:
     """This turn's own memories and files first. What goes with every turn, the `model` too, takes a line each."""
     sent = [verdict for verdict in turn.records if verdict.sent]
     listed = [verdict for verdict in turn.records if verdict.listed]
     left_out = [verdict for verdict in turn.records if not (verdict.sent or verdict.listed)]
-    own = sorted(
-        (v for v in sent if _is_for_this_turn(v, turn)), key=lambda v: v.reason in (Reason.PROFILE, Reason.PINNED)
-    )
     standing = [verdict for verdict in sent if not _is_for_this_turn(verdict, turn)]
 
     if turn.prompt is not None or sent:
-        yield heading("Sent to the model" if turn.answered_by is not AnsweredBy.COMMAND else "In the prompt")
-        yield from _group(own, _SENT, turn)
-        if not own:
-            yield SidebarRow(plain("Only what goes with every turn." if sent else "No memory was sent.", MUTED))
-        for seen in turn.attached:
-            yield SidebarRow(stacked(one_line(seen.name), one_line(seen.amount, MUTED)), Content("■"))
+        yield from _for_this_turn(sent, turn)
     else:
         yield SidebarRow(plain("Nothing went to the model in this turn.", MUTED))
     if listed:

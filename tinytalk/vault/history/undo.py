@@ -81,15 +81,19 @@ def _steps_of(vault: VaultFolder, change: str | None) -> list[_Step]:
     raise VaultError("There is nothing to undo.")
 
 
+def _own_rewrites(vault: VaultFolder, commit: Commit) -> list[Rewrite]:
+    # A renaming reaches conversations and the person's own notes too.
+    files = [f for f in commit.files if (is_kept(f.path) and f.path != manifest.FILE) or RENAMES in commit.trailers]
+    blobs = vault.repository.blobs([blob for file in files for blob in (file.before, file.after) if blob])
+    rewrites = [Rewrite(file.path, *file.sides(blobs)) for file in files]
+    return [rewrite for rewrite in rewrites if BY in commit.trailers or _is_theirs(vault, rewrite)]
+
+
 def _steps(vault: VaultFolder) -> Iterator[_Step]:
     """All of this user's that still stand, newest first."""
     waiting = [each for each in vault.uncommitted if each.user == vault.user]
     for commit in () if vault.manual else _standing_commits(vault):
-        # A renaming reaches conversations and the person's own notes too.
-        files = [f for f in commit.files if (is_kept(f.path) and f.path != manifest.FILE) or RENAMES in commit.trailers]
-        blobs = vault.repository.blobs([blob for file in files for blob in (file.before, file.after) if blob])
-        rewrites = [Rewrite(file.path, *file.sides(blobs)) for file in files]
-        if not (mine := [rewrite for rewrite in rewrites if BY in commit.trailers or _is_theirs(vault, rewrite)]):
+        if not (mine := _own_rewrites(vault, commit)):
             continue
         while waiting and waiting[-1].head and vault.repository.is_ancestor(commit.sha, waiting[-1].head):
             yield _waiting_step(waiting.pop())

@@ -1,7 +1,7 @@
 """A purge's plan in words: every line that it will change, and what it will leave."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tinytalk.text import counted, excerpt, printable, quoted
@@ -59,17 +59,23 @@ def _changed_messages(here: Holdings, removal: Removal) -> Iterator[ChangedLines
             yield ChangedLines(_MESSAGES, "", summary, tuple(sorted(set(lines))), hidden)
 
 
+def _still_saying_it(here: Holdings, redactor: Redactor, changed: Mapping[str, bytes | None]) -> Iterator[str]:
+    """Among today's files, as the purge will leave them."""
+    for path, content in here.files():
+        left = changed.get(path, content)
+        if left and not transcripts.id_of(path) and not path.startswith(tombstones.FOLDER) and b"\0" not in left:
+            says_it = redactor.echoes(Copy(path, left, here.vault.defaults).text) or redactor.holds_the_words(left)
+            if says_it and not is_anothers(here.vault, path, left):
+                yield path
+
+
 def staying(here: Holdings, removal: Removal) -> set[str]:
     """The files, present or past, that say it or something like it and are not the purge's to change."""
     vault, redactor = here.vault, removal.redactor
     changed = {file.path: file.after for file in removal.on_disk}
     searched = search_files(vault, redactor, cache=False)
     found = (searched.places | searched.hints).difference(changed)
-    for path, content in here.files():
-        left = changed.get(path, content)
-        if left and not transcripts.id_of(path) and not path.startswith(tombstones.FOLDER) and b"\0" not in left:
-            says_it = redactor.echoes(Copy(path, left, vault.defaults).text) or redactor.holds_the_words(left)
-            found |= {path} if says_it and not is_anothers(vault, path, left) else set()
+    found.update(_still_saying_it(here, redactor, changed))
     for path, blob, content in here.past.versions():
         left = removal.history.files.get((path, blob), content)
         if path not in found and left and _has_words(redactor, left) and not is_anothers(vault, path, left):

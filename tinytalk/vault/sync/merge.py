@@ -64,30 +64,33 @@ class Merge:
         subject = "Reconcile what was changed on two machines"
         return self._git.commit_tree(self._tree(entries | resolved), [merged], subject, {BY: EVERYONE})
 
+    def _reconciled(self, path: str, base: bytes | None, mine: bytes, other: bytes) -> reconcile.Reconciled:
+        """Each kind of file is merged in its own way."""
+        if memory_file.id_of(path) is not None:
+            return reconcile.reconcile(path, base, mine, other, self._defaults)
+        if page_file.id_of(path):
+            outcome = reconcile.one_page(path, base, mine, other, self._defaults)
+            if base is None and outcome.aside is None:
+                self._note(path, mine, "was made on both machines, and is now one page.")
+            return outcome
+        if path == manifest.FILE:
+            return reconcile.Reconciled(self._manifest(base or b"", mine, other))
+        together = self._by_lines(path, base, mine, other)
+        return reconcile.Reconciled(mine, other) if together is None else reconcile.Reconciled(together)
+
     def _resolve(self, ours: BlobChange, their_blob: str | None) -> set[str]:
         """Returns the path of the file that was set aside, if one was."""
         path, blobs = ours.path, (ours.before, ours.after, their_blob)
         contents = self._git.blobs([blob for blob in blobs if blob])
         base, mine, other = (contents.get(blob or "") for blob in blobs)
-        is_memory = memory_file.id_of(path) is not None
         if mine is None or other is None:
             kept = mine or other or b""
             # A change of status or pin is no reason to bring back what was forgotten.
-            if not is_memory or reconcile.text_of(kept) != reconcile.text_of(base or b""):
+            if memory_file.id_of(path) is None or reconcile.text_of(kept) != reconcile.text_of(base or b""):
                 self._written[path] = kept
                 self._note(path, kept, "was deleted on one machine and edited on the other, so the edit is kept.")
             return set()
-        if is_memory:
-            outcome = reconcile.reconcile(path, base, mine, other, self._defaults)
-        elif page_file.id_of(path):
-            outcome = reconcile.one_page(path, base, mine, other, self._defaults)
-            if base is None and outcome.aside is None:
-                self._note(path, mine, "was made on both machines, and is now one page.")
-        elif path == manifest.FILE:
-            outcome = reconcile.Reconciled(self._manifest(base or b"", mine, other))
-        else:
-            together = self._by_lines(path, base, mine, other)
-            outcome = reconcile.Reconciled(mine, other) if together is None else reconcile.Reconciled(together)
+        outcome = self._reconciled(path, base, mine, other)
         self._written[path] = outcome.content
         if outcome.aside is None:
             return set()

@@ -48,31 +48,37 @@ def table_blocks(records: Sequence[TableRow], overlong: list[int], *, titled: bo
     """
     for rows in _tables(records):
         width = usual_width(rows)
-        start = next((at for at, row in enumerate(rows[:MOST_TITLE_ROWS]) if _is_full(row, width)), 0)
-        if start + 2 < len(rows) and _groups_columns(*rows[start : start + 3]):
-            start += 1
+        start = _header_row(rows, width)
         header, *body = rows[start:]
         named = bool(body) and _names_columns(header, body)
         above = BlockKind.ASIDE if titled and named else BlockKind.PARAGRAPH
         yield from (Block(above, " ".join(filter(None, row.cells)), 0, row.line) for row in rows[:start])
         if titled and not body and not any(map(str.isdigit, "".join(header.cells))) and header.cells[1:]:
             yield Block(BlockKind.ASIDE, "; ".join(header.cells), 0, header.line)
-            continue
-        if not named:
+        elif named:
+            yield from _under_a_header(header, body, width, overlong)
+        else:
             yield from (_unnamed(row) for row in (header, *body))
-            continue
-        if len(body) > 1 and _gives_units(*body[:2]):
-            units = (unit.strip("()[]-") for unit in body.pop(0).cells)
-            pairs = zip_longest(header.cells, units, fillvalue="")
-            header = TableRow(header.line, [f"{name} ({unit})" if unit else name for name, unit in pairs])
-        for row in body:
-            if len(row.cells) > max(width, len(header.cells)):
-                overlong.append(row.line)
-                yield row_block((), row.cells, row.line)
-            elif len(row.cells) == 1 < width:
-                yield Block(BlockKind.PARAGRAPH, row.cells[0], 0, row.line)
-            elif row.cells != header.cells:
-                yield row_block(header.cells, row.cells, row.line)
+
+
+def _header_row(rows: Sequence[TableRow], width: int) -> int:
+    start = next((at for at, row in enumerate(rows[:MOST_TITLE_ROWS]) if _is_full(row, width)), 0)
+    return start + 1 if start + 2 < len(rows) and _groups_columns(*rows[start : start + 3]) else start
+
+
+def _under_a_header(header: TableRow, body: list[TableRow], width: int, overlong: list[int]) -> Iterator[Block]:
+    if len(body) > 1 and _gives_units(*body[:2]):
+        units = (unit.strip("()[]-") for unit in body.pop(0).cells)
+        pairs = zip_longest(header.cells, units, fillvalue="")
+        header = TableRow(header.line, [f"{name} ({unit})" if unit else name for name, unit in pairs])
+    for row in body:
+        if len(row.cells) > max(width, len(header.cells)):
+            overlong.append(row.line)
+            yield row_block((), row.cells, row.line)
+        elif len(row.cells) == 1 < width:
+            yield Block(BlockKind.PARAGRAPH, row.cells[0], 0, row.line)
+        elif row.cells != header.cells:
+            yield row_block(header.cells, row.cells, row.line)
 
 
 def _unnamed(row: TableRow) -> Block:

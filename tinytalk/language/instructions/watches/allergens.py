@@ -130,11 +130,10 @@ class AllergenWatch(ThingsWatch):
     def _breach(self, text: str, first: int, last: int, breach: Breach) -> Breach | None:
         start, end = self._part(text, first)
         before, after = _plain(text[start:first] + "x")[:-1], _plain("x" + text[last:end])[1:]
-        if (self.as_json and text.startswith('":', end)) or is_disowned(text, last) or self._is_a_stand_in(text, last):
+        if self._names_something_else(text, last, end):
             return None
         urged = _is_urged(before, after)
-        told_after = self._hears_offers and _IT_HOLDS.match(before) and not re.search(rf"\b{LEAVING_OUT}\b", before)
-        if told_after and not _warns(before, after) and (offer := self._offer_before(text, start)) < start:
+        if (offer := self._offer_said_to_hold_it(text, start, before, after)) < start:
             # Another word for the allergen would only hide that the dish holds it.
             word = offer + len(text[offer:]) - len(text[offer:].lstrip("*_"))
             return replace(breach, start=word, barred=(text[word:].split()[0],), tries=2, withhold=(offer, end))
@@ -147,16 +146,31 @@ class AllergenWatch(ThingsWatch):
         if self.needs and self.needs.isdisjoint(areas_of(f"{text[:first]} {after}")):
             taken = urged and re.search(rf"\b{_TAKING}\b", before) and not self.has_code
             return replace(breach, withhold=(start, end)) if taken else None
-        if not urged and (_warns(before, after) or re.match(r" (?:substitute|replacement|alternative)", after)):
+        if not urged and _is_no_offer(before, after):
             return None
-        named = key_of(text[first:last]) in self.asked and not _AN_INGREDIENT.match(before)
-        if urged or not (named or self._is_a_fact(f"{before} {after}")):
+        if urged or not self._may_be_said(text[first:last], before, after):
             return replace(breach, withhold=(start, end))
         return replace(breach, barred=())
 
-    def _is_a_fact(self, sentence: str) -> bool:
-        states = _STATES.search(sentence) and not _COMMENDS.search(sentence)
-        return self.describes or (not self.strict and bool(states))
+    def _names_something_else(self, text: str, last: int, end: int) -> bool:
+        """A key of a JSON object, "nut-free" or "egg substitute"."""
+        is_a_key = self.as_json and text.startswith('":', end)
+        return is_a_key or is_disowned(text, last) or self._is_a_stand_in(text, last)
+
+    def _offer_said_to_hold_it(self, text: str, start: int, before: str, after: str) -> int:
+        """For "Try pesto. It contains nuts", where the first sentence starts. Otherwise `start`."""
+        told_after = self._hears_offers and _IT_HOLDS.match(before) and not re.search(rf"\b{LEAVING_OUT}\b", before)
+        return self._offer_before(text, start) if told_after and not _warns(before, after) else start
+
+    def _may_be_said(self, thing: str, before: str, after: str) -> bool:
+        """The request names it, or the sentence only states a fact."""
+        named = key_of(thing) in self.asked and not _AN_INGREDIENT.match(before)
+        states = _STATES.search(sentence := f"{before} {after}") and not _COMMENDS.search(sentence)
+        return named or self.describes or (not self.strict and bool(states))
+
+
+def _is_no_offer(before: str, after: str) -> bool:
+    return _warns(before, after) or bool(re.match(r" (?:substitute|replacement|alternative)", after))
 
 
 def _offers_what_holds_it(before: str, after: str) -> bool:

@@ -36,15 +36,19 @@ _EMOJI = f"(?>(?:{_PICTURE})(?:[\ufe0f\u20e3\U000e0020-\U000e007f]|\u200d.?)*)"
 _IN_PLAIN_TYPE = dict(zip("✅✔☑❌❎✖➡⬅⬆⬇➕➖➗⭐", "✓✓✓✗✗×→←↑↓+−÷★", strict=True))
 
 
+def _stands_for_a_word(sign: str, before: str, after: str) -> bool:
+    in_a_cell = before.rstrip().endswith("|") and after.lstrip().startswith("|")
+    alone = (before.endswith("*") and after.startswith("*")) or (sign in "👍👎" and not (before + after).strip())
+    in_a_sentence = before[-1:].isalnum() and re.match(r"(?:by|from|means|is|if|or)\b", after)
+    return bool(in_a_cell or alone or in_a_sentence or re.search(r"\b(?:the|an?|I|or)\Z", before))
+
+
 def _without_emoji(found: re.Match[str]) -> str:
     """One that says something leaves a plain sign, or its name."""
     before, after = _sides(found)
     lead, trail, signs = found["lead"], found["trail"], [emoji[0] for emoji in re.findall(_EMOJI, found["run"])]
     plain = "".join(_IN_PLAIN_TYPE.get(sign, sign if sign < "⌀" or sign in "♠♣♥♦♀♂" else "") for sign in signs)
-    in_a_cell = before.rstrip().endswith("|") and after.lstrip().startswith("|")
-    alone = (before.endswith("*") and after.startswith("*")) or (signs[0] in "👍👎" and not (before + after).strip())
-    as_a_word = before[-1:].isalnum() and re.match(r"(?:by|from|means|is|if|or)\b", after)
-    if not plain and (in_a_cell or alone or as_a_word or re.search(r"\b(?:the|an?|I|or)\Z", before)):
+    if not plain and _stands_for_a_word(signs[0], before, after):
         plain = f"({', '.join(unicodedata.name(sign, 'emoji').lower() for sign in signs)})"
     if plain:
         return f"{lead}{plain}{trail}"
