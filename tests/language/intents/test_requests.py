@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from tinytalk.language.intents.forget_requests import read_forget
+from tinytalk.language.intents.intent import read_intent
 from tinytalk.language.intents.memory_talk import promises_to_remember
 from tinytalk.language.intents.save_options import SaveRequest
 from tinytalk.language.intents.save_requests import read_request
@@ -342,3 +343,12 @@ def test_the_speakers_own_remembering_is_no_request():
 
 def test_privacy_may_be_asked_for_first():
     assert read_request("keep this private but remember that i owe my brother 4000").private
+
+
+@pytest.mark.parametrize("courtesy", ["sorry,", "thanks,", "um", "by the way,", "hi, please"])
+def test_the_same_courtesies_may_open_any_request(courtesy):
+    assert read_intent(f"{courtesy} remember that {GOATS}").save.opens
+    assert read_intent(f"{courtesy} forget that {GOATS}").forget.whole
+    assert read_intent(f"{courtesy} remind me to feed the goats").save.statement == "remind me to feed the goats"
+    assert read_intent(f"{courtesy} when is the vet?").plan
+    assert read_intent(f"{courtesy} where do I live?").question.keys[0] == "home"
