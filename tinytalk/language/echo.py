@@ -5,9 +5,10 @@ from collections.abc import Callable, Set
 from itertools import pairwise
 
 from tinytalk.domain.memory import Memory
-from tinytalk.language.languages import is_english
+from tinytalk.language.languages import ENGLISH, language_of
 from tinytalk.language.sentences import sentences
-from tinytalk.language.words import STOP_WORDS, content_words, fold, ranks, stems, terms, words
+from tinytalk.language.stemming import own_stems, telling_words
+from tinytalk.language.words import STOP_WORDS, fold, is_unspaced, ranks, stems, terms, words
 
 # A name or a code gives a value away by itself. "Dr." does not.
 _TELLTALE = re.compile(r"(?<!\w)(?:[A-Z]\w{3,}|(?=\w*\d)\w{3,})")
@@ -16,6 +17,7 @@ _EVERYDAY = 1000
 """A word of this rank or a commoner one tells nothing."""
 _MOST_RARE = 3
 _LINK = re.compile(r"\[\[[^\[\]]+\]\]")
+_NAME = re.compile(r"(?<=\s)[^\W\d_]{4,}")
 _OWNING = frozenset({"my", "our", "your"})
 _OF_THE_PERSON = frozenset({"i", "im", "me", "we", "you", *_OWNING})
 
@@ -50,19 +52,17 @@ class TellingWords:
     """Those that can give a memory away with the rest left out, as "insulin" does in a reply."""
 
     def __init__(self, memory: Memory) -> None:
-        text, rank = _LINK.sub("", memory.text), ranks()
-        # "Dentist" and "allergic" only say what kind of thing the value is.
-        frame = set(terms(" ".join(f"{fact.subject} {fact.relation}" for fact in memory.facts)))
-        frame -= set(terms(" ".join(fact.value for fact in memory.facts)))
-        plain = [word for word in content_words(text) if len(word) > 2 and word.isalpha()]
-        spelt = {stem: word for stem, word in zip(stems(plain), plain, strict=True) if stem not in frame}
-        uncommon = [stem for stem in spelt if rank.get(stem, len(rank)) > _EVERYDAY]
-        uncommon.sort(key=lambda stem: (rank.get(stem, len(rank)), len(stem)), reverse=True)
-        # In another language every word looks rare, and the longest is the best guess.
-        uncommon = uncommon[: 2 * _MOST_RARE if is_english(text) else 1]
-        self._terms, self._telling = set(terms(text)), set(uncommon)
-        self.rare = {stem: spelt[stem] for at, stem in enumerate(uncommon[:_MOST_RARE]) if not at or stem not in rank}
+        text = _LINK.sub("", memory.text)
+        self._language = language_of(text)
+        found = _uncommon(text, memory) if self._language == ENGLISH else _names_and_longest(text, self._language)
+        self._terms, self._telling = self._terms_of(text), set(found)
+        rarest = enumerate(list(found)[:_MOST_RARE])
+        self.rare = {stem: found[stem] for at, stem in rarest if not at or stem not in ranks()}
         """The rarest of them: each stem, with the word as the memory has it."""
+
+    def _terms_of(self, text: str) -> set[str]:
+        """As stemmed in the memory's language, since a few words may not show their own."""
+        return set(terms(text) if self._language == ENGLISH else _stems_in(text, self._language))
 
     def is_in(self, text: str) -> bool:
         """Quick, and errs towards yes: a stem is the start of its words, but for its last letter."""
@@ -70,7 +70,7 @@ class TellingWords:
         return any(stem[:-1] in folded for stem in self._telling)
 
     def has_a_rare_word(self, text: str) -> bool:
-        return self.is_in(text) and not self.rare.keys().isdisjoint(terms(text))
+        return self.is_in(text) and not self.rare.keys().isdisjoint(self._terms_of(text))
 
     def hinted_at(self, text: str) -> bool:
         """A doubt, which is enough to keep a text from a model."""
@@ -82,7 +82,7 @@ class TellingWords:
         A reply can also have it from nowhere else, unless it is among the terms that the person has `brought_up`.
         """
         for sentence in sentences(text) if self.is_in(text) else ():
-            said, held = words(sentence), set(terms(sentence))
+            said, held = words(sentence), self._terms_of(sentence)
             fresh = (self._telling & held) - brought_up
             owned = not fresh.isdisjoint(stems([b for a, b in pairwise(said) if a in _OWNING]))
             personal = not _OF_THE_PERSON.isdisjoint(said) and not sentence.endswith("?")
@@ -91,3 +91,30 @@ class TellingWords:
             if in_company or owned or (rare and (reply or personal)) or (fresh and reply and personal):
                 return True
         return False
+
+
+def _uncommon(text: str, memory: Memory) -> dict[str, str]:
+    """Of English text, the rarest first: each stem, with its word."""
+    rank = ranks()
+    # "Dentist" and "allergic" only say what kind of thing the value is.
+    frame = set(terms(" ".join(f"{fact.subject} {fact.relation}" for fact in memory.facts)))
+    frame -= set(terms(" ".join(fact.value for fact in memory.facts)))
+    plain = [word for word in telling_words(text) if len(word) > 2 and word.isalpha()]
+    spelt = {stem: word for stem, word in zip(stems(plain), plain, strict=True) if stem not in frame}
+    uncommon = [stem for stem in spelt if rank.get(stem, len(rank)) > _EVERYDAY]
+    uncommon.sort(key=lambda stem: (rank.get(stem, len(rank)), len(stem)), reverse=True)
+    return {stem: spelt[stem] for stem in uncommon[: 2 * _MOST_RARE]}
+
+
+def _names_and_longest(text: str, language: str) -> dict[str, str]:
+    """In another language every word looks rare, so these are the best guess. Of equals, the later comes first."""
+    spelt = {stem: word for stem, word in reversed(_stems_in(text, language).items()) if word.isalpha()}
+    names = _stems_in(" ".join(filter(str.istitle, _NAME.findall(text))), language)
+    by_length = sorted(spelt, key=lambda stem: -len(spelt[stem]))
+    return {stem: spelt[stem] for stem in [*by_length[:1], *filter(names.__contains__, by_length)][: 2 * _MOST_RARE]}
+
+
+def _stems_in(text: str, language: str) -> dict[str, str]:
+    """Where no spaces are used, one character tells too little, so pairs of them count."""
+    pairs = {word: word for word in words(text) if is_unspaced(word[0]) and own_stems(word, language)}
+    return {stem: word for stem, word in own_stems(text, language).items() if len(word) > 2} | pairs

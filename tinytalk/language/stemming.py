@@ -15,19 +15,24 @@ _WORD = re.compile(r"[^\W_]+")
 def search_terms(text: str) -> list[str]:
     """Its English terms stay, so that a name is found whichever language asks for it."""
     found = terms(text)
-    return found + [term for term in _own_stems(text) if term not in found]
+    return found + [term for term in own_stems(text, language_of(text)) if term not in found]
 
 
 def telling_terms(text: str) -> dict[str, str]:
     """Those of a request that are worth searching for, each with its word."""
+    plain = telling_words(text)
+    return own_stems(text, language_of(text)) | dict(zip(stems(plain), plain, strict=True))
+
+
+def telling_words(text: str) -> list[str]:
+    """Each word once, without the small words of English and of its own language."""
     small = _small_words(language_of(text))
-    plain = [word for word in content_words(text) if word not in small and not _is_a_small_pair(word, small)]
-    return _own_stems(text) | dict(zip(stems(plain), plain, strict=True))
+    return [word for word in content_words(text) if word not in small and not _is_a_small_pair(word, small)]
 
 
-def _own_stems(text: str) -> dict[str, str]:
+def own_stems(text: str, language: str) -> dict[str, str]:
     """A stemmer needs the accents. Where no spaces are used, one character can be a word."""
-    if (language := language_of(text)) == ENGLISH:
+    if language == ENGLISH:
         return {}
     runs = _WORD.findall(unicodedata.normalize("NFC", text).lower())
     each = (word for run in runs for word in (filter(is_unspaced, run) if any(map(is_unspaced, run)) else [run]))

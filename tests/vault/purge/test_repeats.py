@@ -45,6 +45,20 @@ def test_the_small_words_of_another_language_tell_nothing(vault):
     assert said(vault, "a") == ["Bus oder Bahn?", "Nimm jeden Tag die Bahn.", "Wein?", PURGED]
 
 
+@pytest.mark.parametrize(
+    ("told", "word", "reply", "other"),
+    [
+        ("Mi psiquiatra se llama Quiroga.", "Quiroga", "Pregunta a Quiroga.", "Mi gato se llama Sol."),
+        ("我的心理医生叫王建国", "王建国", "可以问王建国。", "我的心情很好。"),
+    ],
+)
+def test_a_name_in_another_language_is_purged_from_replies(vault, told, word, reply, other):
+    save(vault, told)
+    talk(vault, "a", "Hm?", other, "And?", reply)
+    purge_now(vault, word)
+    assert said(vault, "a") == ["Hm?", other, "And?", PURGED]
+
+
 def test_a_message_that_saved_no_memory_is_purged_on_every_machine(tmp_path):
     one, two, _ = two_machines(tmp_path, "I keep bees.")
     talk(one, "a", "Hello.", "Hi.", "I have narcolepsy.", "That is hard.")

@@ -11,6 +11,7 @@ from tinytalk.domain.policy import Audience, barred, barred_from_owner, knows_of
 from tinytalk.domain.transcript import Utterance
 from tinytalk.language.echo import echo_of, hint_of
 from tinytalk.language.facts.statements import read_facts, same_value
+from tinytalk.language.stemming import search_terms
 from tinytalk.language.words import terms
 from tinytalk.retrieve.conversations.index import Table, project_number
 from tinytalk.retrieve.keywords import Mask, Rows
@@ -75,7 +76,7 @@ def _gives_away(memory: Memory) -> Callable[[str], bool]:
 
 def _suspects(table: Table, memories: Sequence[Memory]) -> Iterator[Rows]:
     """For each memory, the messages that share a word with it, so that only those need reading."""
-    own = [set(terms(" ".join([*memory.values.values(), memory.text]))) for memory in memories]
+    own = [{*terms(" ".join(memory.values.values())), *search_terms(memory.text)} for memory in memories]
     wanted = {term: at for at, term in enumerate(set().union(*own))}
     if wanted:
         matches = table.keywords.match(list(wanted))
