@@ -128,3 +128,13 @@ async def test_a_client_sees_open_tasks_and_only_a_trusted_one_ticks_them_off(va
         assert "collect" not in await call("done", "the prescription", fails=True)
         await call("done", "oiled the gate", fails=not trusted)
     assert len(vault.todo(private=True).records) == 2 - trusted
+
+
+async def test_a_conversations_file_name_gives_no_forgotten_words_away(vault, tmp_path):
+    said = "## sam · 2026-03-14 09:31:00+01:00\n\n> Is honey safe for toddlers?\n"
+    (tmp_path / "conversations").mkdir(exist_ok=True)
+    file = tmp_path / "conversations" / "2026-03-14-0931-my-biopsy-k7m2qd.md"
+    file.write_text(f"---\nowner: sam\n---\n\n{said}", encoding="utf-8")
+    async with connected(build(vault, trusted=False)) as (_, call):
+        found = await call("search", "honey for toddlers")
+    assert "honey" in found and "biopsy" not in found

@@ -9,6 +9,7 @@ from tinytalk.errors import TinyTalkError
 from tinytalk.language.dates.wording import local
 from tinytalk.models.servers.estimate import COUNTING, at_most
 from tinytalk.text import counted, quoted
+from tinytalk.vault.files.transcripts import without_words
 
 _BY_STATUS: dict[str, str] = {
     Status.CONFLICT: "not settled: another memory may disagree",
@@ -69,7 +70,8 @@ def _within(budget: int, lines: Sequence[str], warnings: Sequence[str]) -> str:
 
 def _record(record: Record) -> str:
     labels = [
-        record.path,
+        # A conversation is named from its first message, which may since have been forgotten or made private.
+        without_words(record.path) if record.source == Source.CONVERSATION else record.path,
         record.origin if record.source == Source.CONVERSATION else None,
         f"{local(record.created):%Y-%m-%d}" if record.created else None,
         record.when,
