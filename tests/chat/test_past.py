@@ -64,6 +64,14 @@ def test_last_time_with_no_subject_means_the_last_exchange(talks):
     assert "Epifanes" in prompt and "Tweed" not in prompt
 
 
+@pytest.mark.parametrize("question", ["what did you recommend last time?", "summarise our last chat"])
+def test_last_time_passes_over_other_questions_about_the_past(talks, question):
+    talks.earlier(9, "Which varnish should I put on the dinghy?", "Use Epifanes.")
+    for days_ago, asked in enumerate(["what's my sister called?", "where do I keep my passport?"] * 2, 1):
+        talks.earlier(days_ago, asked, "I cannot tell.")
+    assert "Epifanes" in talks.handed(question)
+
+
 def test_where_a_talk_got_to_includes_its_last_exchange(talks):
     talks.earlier(20, "Help me plan the loft conversion.", "Start with a survey of the loft.")
     talks.earlier(3, "The builder quoted 31,000 for the loft.", "Ask him to itemise the stairs.")

@@ -14,6 +14,8 @@ from tinytalk.language.lookalikes import cannot_answer, cover_its_subject
         ("Am I married?", "My wife is called Ana.", True),
         ("Who walks the dog?", "My son walks the dog.", True),
         ("What's my dog called?", "Biscuit is my labrador.", True),
+        ("What's my dog called?", "My niece is called Ines.", False),
+        ("What's my dog called?", "My niece called the labrador Biscuit.", True),
         ("How old is Anouk?", "Anouk has just turned forty.", True),
     ],
 )

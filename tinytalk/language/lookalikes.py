@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from tinytalk.language.lexicon import word_class
-from tinytalk.language.vocabulary import ANIMALS, COUNTS, PEOPLE, SPELLINGS, word_set
+from tinytalk.language.vocabulary import ANIMALS, BREEDS, COUNTS, PEOPLE, SPELLINGS, word_set
 from tinytalk.language.words import terms, words
 
 _RELATIVES, _SPECIES = word_class("people/relatives"), word_class("people/species")
@@ -33,13 +33,14 @@ def _favourites(text: str) -> set[str]:
 def _is_anothers(question: str, text: str) -> bool:
     """The question is about one being, and the text says such a thing only of another."""
     asked, told = _beings(words(question)), words(text)
-    if asked & _SPECIES:
-        return bool(_beings(told) & _SPECIES) and not asked & _beings(told)
+    if asked & _SPECIES and _beings(told) & _SPECIES:
+        return not asked & _beings(told)
     owned = _beings(word for before, word in pairwise(told) if before == "my") & (_RELATIVES | ANIMALS)
-    of_oneself = not asked and not word_set("who whom whose").intersection(words(question))
+    only_of_a_pet = asked <= _SPECIES and not _beings(told) & ANIMALS and BREEDS.isdisjoint(told)
+    of_no_person = (not asked or only_of_a_pet) and not word_set("who whom whose").intersection(words(question))
     by_name = any(word.istitle() and word in text for word in question.strip("?").split()[1:] if len(word) > 1)
     same_matter = not set(terms(question)).isdisjoint(terms(text))
-    return of_oneself and bool(owned) and same_matter and not by_name and _ONESELF.isdisjoint(told)
+    return of_no_person and bool(owned) and same_matter and not by_name and _ONESELF.isdisjoint(told)
 
 
 def cover_its_subject(question: str, names: Iterable[str], texts: Iterable[str]) -> bool:

@@ -11,7 +11,8 @@ from tinytalk.language import dates
 from tinytalk.language.intents.closeness import wants_all
 from tinytalk.language.intents.looking_back import LookingBack
 from tinytalk.language.lexicon import word_class
-from tinytalk.language.words import STOP_WORDS, fold, stems, words
+from tinytalk.language.stemming import telling_words
+from tinytalk.language.words import STOP_WORDS, content_words, fold, stems, words
 
 _TELLING = r"(?:say|said|tell|told|mention(?:ed)?|suggest(?:ed)?|recommend(?:ed)?|ask(?:ed)?|wr[io]te)"
 _MINE, _YOURS = re.compile(rf"\bi {_TELLING}\b"), re.compile(rf"\byou {_TELLING}\b")
@@ -73,9 +74,9 @@ def counts_days(text: str) -> bool:
     return bool(_COUNTS_DAYS.search(fold(text)))
 
 
-def _subject(asked: list[str], set_aside: set[str], past: LookingBack | None, *, dated: bool) -> list[str]:
+def _subject(text: str, set_aside: set[str], past: LookingBack | None, *, dated: bool) -> list[str]:
     """A search that would be left with neither words nor days gets back those that were set aside."""
-    telling = [word for word in asked if word not in STOP_WORDS]
+    telling = telling_words(text) or content_words(text)
     unframed = [word for word in telling if word not in (_OF_THE_PAST if past else _FRAMING)]
     subject = [word for word in unframed if word not in set_aside]
     if subject or dated:
@@ -100,7 +101,7 @@ def read_query(
     set_aside = date_words | set(words(" ".join(named)))
     named += [who for who, cue in ((user, _MINE), (ASSISTANT, _YOURS)) if cue.search(folded)]
 
-    subject = _subject(asked, set_aside, past, dated=bool(periods))
+    subject = _subject(text, set_aside, past, dated=bool(periods))
     sentence = _NAME.sub(lambda word: ("my" if word[2] else "I") if word[1] in by_name else word[0], folded)
     key_words = dict(zip(stems(subject), subject, strict=True))
     gathers = bool(_GATHERS.search(folded)) or wants_all(text)

@@ -12,9 +12,9 @@ from tinytalk.domain.memory import Memory, Snapshot, Source, Status
 from tinytalk.domain.policy import Audience
 from tinytalk.domain.transcript import ASSISTANT, THE_USER
 from tinytalk.domain.verdict import Reason, Scores, Selection, Verdict
-from tinytalk.language.intents.looking_back import LookingBack
+from tinytalk.language.intents.looking_back import LookingBack, looks_back
 from tinytalk.language.intents.search_query import Query, read_query
-from tinytalk.language.reading import Reader
+from tinytalk.language.reading import LIKELY, Reader
 from tinytalk.language.secrets import blanked, secrets_in
 from tinytalk.models.backend import Embedder
 from tinytalk.progress import Report, ignore
@@ -33,7 +33,8 @@ _LONGEST_REQUEST = 2000
 _MOST_TERMS = 48
 _TERSE_WORDS = 2
 _REPEATED_WITHIN = 6
-_MOST_HITS, _MOST_HITS_OF_A_TALK, _LAST_MESSAGES, _EARLIER_READ = 30, 10, 6, 2
+_MOST_HITS, _MOST_HITS_OF_A_TALK, _LAST_EXCHANGES, _EARLIER_READ = 30, 10, 3, 2
+_MOST_PASSED_OVER, _OPENING_READ = 60, 300
 
 
 @dataclass(frozen=True)
@@ -149,7 +150,7 @@ class ConversationSearch:
         with self._lock:
             view = self._view(transcripts, snapshot, audience, text, static, report, asked)
             hits, wording = (
-                _hits(view, asked, audience.user, in_view) if view.shown.any() else ([], Wording.of(view.query))
+                _hits(view, asked, audience.user, in_view, reader) if view.shown.any() else ([], Wording.of(view.query))
             )
         return Evidence(hits, Scorer(view.query, wording, static, encoder), asked, reader), view.warnings
 
@@ -190,14 +191,16 @@ class ConversationSearch:
         return self._likeness
 
 
-def _hits(view: _View, asked: LookingBack, user: str, in_view: Collection[str]) -> tuple[list[Hit], Wording]:
+def _hits(
+    view: _View, asked: LookingBack, user: str, in_view: Collection[str], reader: Reader
+) -> tuple[list[Hit], Wording]:
     table, query = view.table, view.query
     both_sides = asked.talk and not query.of_oneself
     wanted, most = (view.shown, _MOST_HITS_OF_A_TALK) if both_sides else (_own(view, asked, user), _MOST_HITS)
     ranked, wording = shortlist(table, query, view.shown, wanted, view.likeness, most)
     shares = {row: scores.total / ranked[0][1].total for row, scores in ranked}
     if query.vague and not query.periods:
-        shares = _last_talk(view, wanted, in_view) if asked.talk else {}
+        shares = _last_talk(view, wanted, in_view, reader) if asked.talk else {}
     elif not query.vague:
         # A small archive is read whole, since a message may answer in quite other words.
         shares = dict.fromkeys(view.latest(wanted, most - len(shares)), 0.0) | shares
@@ -221,8 +224,16 @@ def _own(view: _View, asked: LookingBack, user: str) -> Mask:
     return own
 
 
-def _last_talk(view: _View, wanted: Mask, in_view: Collection[str]) -> dict[int, float]:
-    """The last messages that the model cannot see, the latest first."""
-    latest = view.latest(wanted, len(in_view) + _LAST_MESSAGES)
-    rows = [row for row in latest if view.table.messages[row].text not in in_view][:_LAST_MESSAGES]
-    return {row: 1 - at / _LAST_MESSAGES for at, row in enumerate(rows)}
+def _last_talk(view: _View, wanted: Mask, in_view: Collection[str], reader: Reader) -> dict[int, float]:
+    """The last exchanges that the model cannot see, the latest first. Other questions about the past are no talk."""
+    messages, replies = view.table.messages, view.said_by([ASSISTANT])
+    among = wanted & replies if ASSISTANT in view.query.speakers else wanted
+    latest = view.latest(among, len(in_view) + _MOST_PASSED_OVER)
+    openings = dict.fromkeys(view.exchange(row, replies)[0] for row in latest if messages[row].text not in in_view)
+
+    def is_talk(row: int) -> bool:
+        stretches = reader.read(messages[row].text[:_OPENING_READ]).stretches
+        return bool(replies[row]) or max(map(looks_back, stretches)) < LIKELY
+
+    rows = islice(filter(is_talk, openings), _LAST_EXCHANGES)
+    return {row: 1 - at / _LAST_EXCHANGES for at, row in enumerate(rows)}
