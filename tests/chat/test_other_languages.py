@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from tests.clock import clock_at
+from tests.household import Saying
 from tinytalk.chat.result import AnsweredBy
 from tinytalk.domain.memory import Status
 from tinytalk.domain.receipt import Outcome
@@ -84,6 +85,8 @@ def test_a_message_is_kept_off_the_record(home, message):
     [
         ("Vivo en Sevilla", "Ahora vivo en Bilbao"),
         ("I live in Leeds", "Ich wohne jetzt in Bremen"),
+        ("Ich wohne in Kiel", "Ich wohne jetzt in Bremen"),
+        ("J'habite à Lyon", "J'habite maintenant à Nantes"),
         ("Я живу в Туле", "Я переехала в Казань"),
         ("我住在成都", "我搬到杭州了"),
     ],
@@ -138,3 +141,68 @@ print(multilingual._network.cache_info().currsize, sorted({{"py3langid", "datepa
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.stdout == "0 []\n", done.stderr
+
+
+@pytest.mark.parametrize(
+    ("told", "word", "reply"),
+    [
+        ("Mi psiquiatra se llama Dra. Quiroga", "Quiroga", "Pregunta a Quiroga por la dosis."),
+        ("У меня две козы", "козам", "Дайте козам сена."),
+        ("我的心理医生叫王建国", "王建国", "可以问王建国有没有替班。"),
+    ],
+)
+def test_a_reply_that_gives_away_a_forgotten_memory_is_not_found_again(home, small_model, told, word, reply):
+    home.restart(Saying(small_model, reply))
+    [saved] = home.remember(told).ids
+    home.say("Any advice?")
+    home.say("/new")
+    assert reply in home.say(f"/search {word}").reply
+    home.say(f"/forget {saved}")
+    assert reply not in home.say(f"/search {word}").reply
+    assert "Any advice?" in home.say("/search advice").reply
+
+
+@pytest.mark.parametrize(
+    ("message", "private"),
+    [
+        ("Recuerda en privado que tengo deudas", True),
+        ("Merk dir privat, dass ich Lotto spiele", True),
+        ("Lembra em segredo que eu tenho dívidas", True),
+        ("Запомни по секрету, что у меня долги", True),
+        ("私下记住我欠了钱", True),
+        ("Merk dir, dass ich privat versichert bin", False),
+        ("Recuerda que soy secretaria", False),
+    ],
+)
+def test_a_request_to_remember_privately_saves_a_private_memory(home, message, private):
+    home.say(message)
+    assert [memory.private for memory in home.session.memory.scan()] == [private]
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["¿Qué hay mañana en la tele?", "Что мне приготовить завтра?", "明天吃什么好？", "Составь план на завтра"],
+)
+def test_a_request_that_only_names_a_day_is_not_answered_with_the_agenda(home, message):
+    assert home.say(message).answered_by is AnsweredBy.MODEL
+
+
+def test_a_question_of_being_free_gets_the_plans_of_its_day_one_way_or_the_other(home):
+    with clock_at(A_MONDAY):
+        home.remember("El jueves tengo dentista a las 10:30")
+        turn = home.say("¿Estoy libre el jueves?")
+        assert "dentista" in (turn.prompt or turn.reply)
+
+
+def test_a_shared_small_word_brings_back_no_old_message(home):
+    home.say("Dame tres nombres para mi gato")
+    home.say("Le debo 300 euros a mi primo, ¿cómo ahorro?")
+    home.say("/new")
+    prompt = home.say("¿Cuánto le debo a mi primo?").prompt
+    assert "300" in prompt and "gato" not in prompt
+
+
+def test_a_pronoun_gets_no_page(home):
+    home.remember("我的心理医生叫王建国")
+    assert not any(name.endswith("/我.md") for name in home.files())
+    assert any(name.endswith("王建国.md") for name in home.files())

@@ -1,5 +1,6 @@
 """Requests in other languages than English. No pattern knows their wordings, so the reader's kinds alone decide."""
 
+import re
 from dataclasses import replace
 
 from tinytalk.language import dates
@@ -10,11 +11,15 @@ from tinytalk.language.intents.forget_requests import ForgetRequest
 from tinytalk.language.intents.intent import Intent
 from tinytalk.language.intents.save_options import SaveRequest
 from tinytalk.language.languages import is_english
+from tinytalk.language.lexicon import in_order
 from tinytalk.language.reading import LIKELY, Context, Kind, Reading, Stretch
-from tinytalk.language.stemming import telling_terms
+from tinytalk.language.stemming import telling_terms, telling_words
+from tinytalk.language.words import fold
 from tinytalk.memory.service import MemoryService
 
-_MAY_TELL, _SURE_WITHOUT_A_DAY = 0.3, 0.85
+_MAY_TELL, _SURE, _SURE_BESIDE_A_SUBJECT = 0.3, 0.85, 0.99
+_PRIVATELY = in_order("requests/for a private save")
+_ENDS_THE_REQUEST = re.compile(r"\w+[,:]")
 _A_COURTESY = 12
 """So few characters beside a request only say please, or join it to the next words."""
 _LOOSE_ENDS = " \n,;:，、；："
@@ -68,15 +73,21 @@ def _to_save(reading: Reading) -> SaveRequest | None:
     dated = [s for s in reading.stretches if s.chances[Kind.SAVE] >= LIKELY and in_english(s.words, reading.text).days]
     start, end = min(s.start for s in (*told, *dated)), max(s.end for s in (*told, *dated))
     rest = " ".join(each.words for each in besides if not start <= each.start < end)
-    return SaveRequest(reading.text[start:end].strip(_LOOSE_ENDS), rest=rest or None)
+    # The reader may cut a word early, as in "Запомни по | секрету, что…".
+    clipped = _ENDS_THE_REQUEST.match(reading.text, start) if start else None
+    asking = fold(reading.text[: clipped.end() if clipped else start])
+    private = any(word in asking for word in _PRIVATELY)
+    return SaveRequest(reading.text[start:end].strip(_LOOSE_ENDS), rest=rest or None, private=private)
 
 
 def _agenda_question(reading: Reading, memory: MemoryService) -> AgendaQuestion | None:
     """ "When does the farrier come?" is left to the model, if a memory speaks of him."""
     text = reading.text
-    if days := dates.days_named(text, memory.audience.now, longest=None):
-        return AgendaQuestion(tuple(days))
-    if reading.chance(Kind.AGENDA) < _SURE_WITHOUT_A_DAY:
+    days = dates.days_named(text, memory.audience.now, longest=None)
+    # A word beside the day may be "plans", but also "cook". In doubt the model answers, and gets that day's plans.
+    if reading.chance(Kind.AGENDA) < (_SURE_BESIDE_A_SUBJECT if days and len(telling_words(text)) > 1 else _SURE):
         return None
+    if days:
+        return AgendaQuestion(tuple(days))
     nearest = memory.nearest(text)
     return None if nearest and telling_terms(text).keys() & telling_terms(nearest.text).keys() else AgendaQuestion()

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from tinytalk.domain.pages import PageKind
 from tinytalk.language.facts.statements import read_facts
 from tinytalk.language.facts.subjects import ME
-from tinytalk.language.languages import is_english
+from tinytalk.language.languages import is_english, language_of, stop_words
 from tinytalk.language.lexicon import in_order
 from tinytalk.language.names import ANOTHERS, IS_CALLED, OWN, ROLES, is_relation, key_of, plain, spelt, tokens
 from tinytalk.language.reading import LIKELY, About, Context, Reader, Reading, Slot, Stretch
@@ -47,6 +47,8 @@ def subjects_of(reading: Reading) -> list[Subject]:
     found: list[Subject] = []
     for stretch in reading.stretches:
         found += _of_a_stretch(stretch)
+    if not is_english(reading.text):
+        found = [subject for subject in found if subject.name not in stop_words(language_of(reading.text))]
     return list(dict.fromkeys(subject for subject in _paired(found, reading.text) if _is_someone(subject)))
 
 

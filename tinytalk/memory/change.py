@@ -16,6 +16,7 @@ from tinytalk.language.facts.statements import same_value
 from tinytalk.language.negation import denies, has_negation
 from tinytalk.language.reading import LIKELY, About, Effect, Kind, Reader, Reading, Slot, Stretch
 from tinytalk.language.sameness import gist
+from tinytalk.language.stemming import telling_words
 from tinytalk.language.vocabulary import KIN, LANGUAGES, MONTHS, NUMBERS, PEOPLE, VERBS, WEEKDAYS
 from tinytalk.language.words import is_uncommon, stems, terms, word_count, words
 
@@ -133,6 +134,9 @@ def takes_the_slot(earlier: Reading, later: Reading, reader: Reader) -> bool:
     if _ADDS.search(later.text):
         return False
     only_its_value = len(set(terms(later.text)) - value - _COMMON_VERBS) <= 1
+    # "Ich wohne jetzt in Bremen" repeats the old words, but for small ones and the value. "Auch" is a small one too.
+    if later.has(Kind.CHANGE) and set(stems(telling_words(later.text))) <= value | set(terms(earlier.text)):
+        return only_its_value or reader.effect(earlier.text, later.text)[Effect.BOTH_TRUE] < _AS_A_CHANGE
     needed = _AS_A_CHANGE if later.has(Kind.CHANGE) else LIKELY
     return only_its_value or reader.effect(earlier.text, later.text)[Effect.OUTDATES] >= needed
 
