@@ -38,7 +38,7 @@ def json_items(stream: IO[bytes], most: int | None = None) -> Iterator[Any]:
     source = _Metered(stream, most)
     builder, depth, values = ijson.ObjectBuilder(), 0, 0
     in_list = False
-    for event, value in ijson.basic_parse(source, buf_size=_CHUNK, multiple_values=True):
+    for event, value in ijson.basic_parse(source, buf_size=_CHUNK, multiple_values=True, allow_comments=True):
         if not depth and event == ("end_array" if in_list else "start_array"):
             in_list = not in_list
             continue

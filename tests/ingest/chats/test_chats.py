@@ -208,6 +208,12 @@ def test_a_folder_of_chats_saved_one_by_one_is_imported_or_its_damaged_file_is_n
     assert {text for chat in spoken(vault) for _, text in chat} == {"What is a yawl?", "The belt is worn."}
 
 
+def test_comments_in_json_are_passed_over(vault, tmp_path):
+    assert import_chats(save(tmp_path, f"// March\n[/* the first */ {GOOD}]"), vault).added == 1
+    with pytest.raises(TinyTalkError, match="not an export"):
+        import_chats(save(tmp_path, '{\n  // settings\n  "tabs": 2\n}', "b.json"), vault)
+
+
 def test_chatgpts_span_marks_are_not_text(vault, tmp_path):
     import_chats(save(tmp_path, [chatgpt(("assistant", "\ue203Figs ripen late.\ue204\ue206"))]), vault)
     assert spoken(vault) == [[("assistant", "Figs ripen late.")]]
