@@ -21,12 +21,25 @@ from tinytalk.vault.files.page_file import safe_name
         ("mi hijo Mateo es alérgico al huevo", [("person", "Mateo", "mi hijo")]),
         ("Mein Sohn Lukas spielt Geige", [("person", "Lukas", "mein Sohn")]),
         ("Anna and I are going to Rome in May", [("person", "Anna", ""), ("trip", "Rome trip", "")]),
+        ("my dentist is now Dr Chu", [("person", "Dr Chu", "my dentist")]),
+        ("my manager is still Priya", [("person", "Priya", "my manager")]),
+        ("my new boss is Priya", [("person", "Priya", "my boss")]),
+        ("Dr Lund is my GP now", [("person", "Dr Lund", "my GP")]),
+        ("our vet is Dr Lindqvist", [("person", "Dr Lindqvist", "my vet")]),
+        ("my daughter is Head Girl", [("person", "Daughter", "my daughter")]),
         ("a friend of mine keeps bees", []),
         ("I live in Lisbon", []),
     ],
 )
 def test_a_subject_has_a_name_and_a_relation(text, found):
     assert [(s.kind, s.title, s.relation) for s in subjects_of(reader().read(text))] == found
+
+
+@pytest.mark.parametrize(
+    "text", ["I play squash with Dev, my wife is a nurse", "i bank with Monzo, my wife has a Kindle"]
+)
+def test_a_comma_between_two_statements_makes_nobody_a_wife(text):
+    assert [s.name for s in subjects_of(reader().read(text)) if s.relation] == [""]
 
 
 @pytest.mark.parametrize(

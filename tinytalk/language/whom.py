@@ -10,7 +10,18 @@ from tinytalk.language.facts.statements import read_facts
 from tinytalk.language.facts.subjects import ME
 from tinytalk.language.languages import is_english, language_of, stop_words
 from tinytalk.language.lexicon import in_order
-from tinytalk.language.names import ANOTHERS, IS_CALLED, OWN, ROLES, is_relation, key_of, plain, spelt, tokens
+from tinytalk.language.names import (
+    ANOTHERS,
+    IS_CALLED,
+    OWN,
+    ROLES,
+    is_also_a_word,
+    is_relation,
+    key_of,
+    plain,
+    spelt,
+    tokens,
+)
 from tinytalk.language.reading import LIKELY, About, Context, Reader, Reading, Slot, Stretch
 from tinytalk.language.vocabulary import ACQUAINTANCES, ANIMALS, BREEDS, LANGUAGES, MONTHS, PEOPLE, PEOPLES, WEEKDAYS
 from tinytalk.language.words import STOP_WORDS, is_uncommon, stems
@@ -19,6 +30,7 @@ _KINDS = {About.PET: PageKind.PET, About.PROJECT: PageKind.PROJECT, About.TRIP: 
 _THINGS = (PageKind.PROJECT, PageKind.TRIP)
 _ONE_PERSON = [frozenset(group.split("/")) for group in in_order("people/one person")]
 _APPOSED = re.compile(r"\b([A-Z]\w+), ((?:my|our)(?: [a-z-]+){1,2}?)(?=,|\.?$| (?:as|since|from|who|is|has)\b)")
+_OWNED = re.compile(r"\b(?:my|our)(?: new)? $", re.I)
 _TITLE = re.compile(r"\b(?:mrs?|ms|dr|prof)\.? $", re.I)
 _SURNAME = re.compile(r" ([A-Z][a-z]+(?:-[A-Z][a-z]+)?)\b")
 _BEFORE_A_NAME = ROLES | BREEDS | {"ex"}
@@ -89,7 +101,10 @@ def _of_a_stretch(stretch: Stretch) -> list[Subject]:
 
 def _naming_others(stretch: Stretch) -> list[str]:
     """A name that it gives counts too, unless that is the person's own."""
-    said = list(stretch.subjects)
+    said: list[str] = []
+    for words in stretch.subjects:
+        # The reader may mark one name in two pieces.
+        said.append(f"{said.pop()} {words}" if said and f"{said[-1]} {words}" in stretch.words else words)
     if stretch.slot is Slot.NAME and stretch.about is About.ME:
         said = [words for words in said if words not in stretch.value]
     elif stretch.slot is Slot.NAME and stretch.value not in " ".join(said):
@@ -100,7 +115,7 @@ def _naming_others(stretch: Stretch) -> list[str]:
 def _in_full(words: str, text: str) -> str:
     """The reader often marks only one word of "Dr Ines Varga"."""
     before, _, after = text.partition(words)
-    if words.islower() and " " not in words and before.lower().endswith((" my ", " our ")):
+    if words.islower() and " " not in words and _OWNED.search(before):
         return f"my {words}"
     title, follows = _TITLE.search(before), words.split()[-1].istitle() and _SURNAME.match(after)
     surname = follows[0] if follows and plain(follows[1]) not in _NO_NAMES | MONTHS | STOP_WORDS else ""
@@ -154,7 +169,8 @@ def _paired(found: list[Subject], text: str) -> list[Subject]:
     for subject in found:
         if subject.name and not subject.relation and subject.kind not in _THINGS:
             beside = (relation for relation in relations if _calls(text, relation, subject.name))
-            subject = _related(subject, next(beside, roles.get(subject.name, "")))
+            relation = next(beside, roles.get(subject.name, ""))
+            subject = subject if _runs_on(text, subject.name, relation) else _related(subject, relation)
         paired.append(subject)
     taken = {key_of(subject.relation) for subject in paired if subject.name}
     return [subject for subject in paired if subject.name or key_of(subject.relation) not in taken]
@@ -163,7 +179,13 @@ def _paired(found: list[Subject], text: str) -> list[Subject]:
 def _unmarked(names: Iterable[str], found: list[Subject]) -> list[Subject]:
     """The people among them that the reader missed."""
     missed = (name for name in names if not any(s.name and (name in s.name or s.name in name) for s in found))
-    return [Subject(PageKind.PERSON, name) for name in missed if name.istitle() and plain(name) not in _NO_NAMES]
+    return [Subject(PageKind.PERSON, name) for name in missed if _looks_like_a_name(name)]
+
+
+def _looks_like_a_name(words: str) -> bool:
+    """ "Head Girl" has the capitals of one."""
+    a_post = " " in words and all(map(is_also_a_word, key_of(words)))
+    return words.istitle() and plain(words) not in _NO_NAMES and not a_post
 
 
 def _roles_by_name(text: str, marked: list[str]) -> dict[str, str]:
@@ -175,14 +197,23 @@ def _roles_by_name(text: str, marked: list[str]) -> dict[str, str]:
         if f.subject == ME or f.relation == "name"
     ]
     roles = {
-        name: f"my {role}" for role, name in named if role.rpartition(" ")[2] in ROLES and _calls(text, role, name)
+        name: f"my {role.removeprefix('new ')}"
+        for role, name in named
+        if plain(role.rpartition(" ")[2]) in ROLES and _calls(text, role, name)
     }
     return {name: role for name, role in _APPOSED.findall(text) if name in marked} | roles
 
 
 def _related(subject: Subject, relation: str) -> Subject:
-    is_an_animal = relation and key_of(relation)[-1] in ANIMALS
-    return Subject(PageKind.PET if is_an_animal else subject.kind, subject.name, relation)
+    role = key_of(relation)[-1] if relation else ""
+    kind = PageKind.PET if role in ANIMALS else PageKind.PERSON if role in PEOPLE else subject.kind
+    return Subject(kind, subject.name, relation)
+
+
+def _runs_on(text: str, name: str, relation: str) -> bool:
+    """In "I play squash with Dev, my wife is a nurse", the comma stands between two statements."""
+    both = rf"\w {re.escape(name)},? {re.escape(relation)} (?!(?:and|as|at|for|from|in|on|since|who)\b)\w"
+    return bool(re.search(both, text, re.I))
 
 
 def _calls(text: str, relation: str, name: str) -> bool:
