@@ -102,9 +102,34 @@ def test_a_second_son_is_not_the_first(home):
     assert sections(home, "Leo") == {"True now": [LEO]}
 
 
-def test_a_role_passes_to_whoever_has_it_now(home):
+def test_someone_with_a_surname_may_be_another(home):
+    home.remember("my husband Tom works nights")
+    home.write("memories/a.md", "Tom Baker: plumber")
+    home.write("memories/b.md", "The ladder goes back to Tom Friday or so.")
+    assert sections(home, "Tom")["May be about someone else so called"] == ["Tom Baker: plumber"]
+    home.write("pages/Tom.md", "", kind="person", aliases="[Tom Baker]")
+    assert list(sections(home, "Tom")) == ["True now"]
+
+
+@pytest.mark.parametrize("earlier", ["I drive a Skoda Priya", "I live in Priya", "I bank with Priya"])
+def test_a_car_a_town_or_a_firm_gets_no_page_though_it_reads_like_a_person(home, earlier):
+    home.write("memories/earlier.md", earlier)
+    home.remember("Priya is vegan")
+    assert pages(home) == {}
+    home.remember("my sister Priya keeps bees")
+    assert pages(home) == {"Priya": ("my sister",)}
+
+
+def test_a_page_that_was_deleted_is_not_made_again(home):
+    home.remember("Priya is vegan")
+    (home.root / "pages/Priya.md").unlink()
+    assert (saved(home, "Priya keeps bees").about, pages(home)) == ((), {})
+
+
+@pytest.mark.parametrize("news", ["my dentist is Dr Maes", "my dentist is now Dr Maes", "my new dentist is Dr Maes"])
+def test_a_role_passes_to_whoever_has_it_now(home, news):
     home.remember("my dentist is Dr Okafor")
-    home.remember("my dentist is Dr Maes")
+    assert saved(home, news).about == ("Dr Maes",)
     assert pages(home) == {"Dr Okafor": (), "Dr Maes": ("my dentist",)}
 
 
@@ -123,6 +148,16 @@ def test_the_persons_own_page_has_what_is_on_no_other(home):
         home.remember(text)
     home.write("memories/bos.md", "I keep ferrets.", owner="bo")
     assert list(sections(home, "me").values()) == [["I live in Ghent"], ["I collect stamps"]]
+
+
+def test_the_persons_own_page_has_what_they_say_of_themselves_and_what_is_pinned(home):
+    home.remember(LEO)
+    home.write("memories/a.md", "I'm colour-blind, like Leo.")
+    home.write("memories/b.md", "Leo reads over my shoulder.", pinned="true")
+    assert sections(home, "me") == {
+        "In every prompt": ["Leo reads over my shoulder."],
+        "Other": ["I'm colour-blind, like Leo."],
+    }
 
 
 def test_a_private_memory_makes_no_page_no_link_and_no_name(home):
@@ -182,8 +217,14 @@ def test_renaming_and_merging_are_one_commit_and_one_undo(home, command):
     written = (home.root / "pages/Leo O'Neil.md").read_text()
     assert all(words in written for words in ("born: 2019", "Ask about school.", *["Year two."] * ("merge" in command)))
     assert home.git("rev-parse", "HEAD~") == head
-    home.say("/undo")
+    assert f"undone: “{command[1:].split()[0].title()} " in home.say("/undo").memory.line
     assert home.files() == before
+
+
+def test_an_alias_that_becomes_the_name_is_no_longer_an_alias(home):
+    home.write("pages/Mum.md", "", aliases="[my mum, Carmen]")
+    home.say("/rename Mum to Carmen")
+    assert pages(home) == {"Carmen": ("my mum",)}
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from tinytalk.language.lexicon import word_class
-from tinytalk.language.vocabulary import ANIMALS, PEOPLE, SPELLINGS
+from tinytalk.language.vocabulary import ANIMALS, MONTHS, PEOPLE, SPELLINGS, WEEKDAYS
 from tinytalk.language.words import STOP_WORDS, UNSPACED, fold, is_uncommon, stems
 
 OWN = word_class("grammar/own")
@@ -62,6 +62,13 @@ def mentions(text: str, name: str, *, alone: bool = False) -> bool:
         return any(not (needs_its_capital and said[at][0].islower()) for at in _places(said, key))
     own = (at + len(key) for at in _places(said, key) if _is_their_own(said, at))
     return any(not (alone and _is_a_name(text, said[end - 1 : end + 1])) for end in own)
+
+
+def has_a_surname(text: str, name: str) -> bool:
+    """Whether the text has "Tom" only in a longer name, such as "Tom Baker"."""
+    said, key = tokens(text), key_of(name)
+    pairs = [said[at : at + 2] for at in _places(said, key)] if len(key) == 1 else []
+    return bool(pairs) and all(_is_a_name(text, pair) and plain(pair[1][0]) not in WEEKDAYS | MONTHS for pair in pairs)
 
 
 @lru_cache(maxsize=50_000)

@@ -1,5 +1,6 @@
 """All that is known of one person, pet, project or trip, or of the person themselves."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from tinytalk.vault.files.transcripts import linked
 
 YOU = "You"
 _ONESELF = ("me", "myself", "i", "you")
+_FIRST_PERSON = re.compile(r"(?:i|im|ive|we|weve)\b", re.I)
 _NOW, _COMING, _PAST, _DOUBTFUL = "True now", "Coming up", "No longer, or over", "May be about someone else so called"
 
 
@@ -58,10 +60,10 @@ def of_a_page(page: Page, snapshot: Snapshot, audience: Audience) -> Dossier:
 
 
 def of_oneself(snapshot: Snapshot, audience: Audience) -> Dossier:
-    """The profile, and all that is on no page. A document's statements are not about the person."""
+    """A document's statements are not about the person."""
     listed = directory(snapshot.pages, audience.user)
     told = (memory for memory in _told(snapshot.memories.values(), audience) if memory.source is not Source.IMPORTED)
-    own = [memory for memory in told if in_the_profile(memory) or not (listed.linked(memory) or any(listed.of(memory)))]
+    own = [m for m in told if _is_of_oneself(m) or not (listed.linked(m) or any(listed.of(m)))]
     sections, current = _by_time(own, audience.now), defaultdict[str, list[Memory]](list)
     for memory in sections.pop(_NOW, ()):
         current[_heading(memory)].append(memory)
@@ -105,6 +107,11 @@ def _next_day(memory: Memory, now: datetime) -> datetime | None:
     dates = (one for one in (memory.when.each() if memory.when else ()) if not one.repeat)
     ahead = (one for one in dates if (not one.ended(now) if one.bearing is Bearing.PLAN else one.begins() > now))
     return min((one.begins() for one in ahead), default=None)
+
+
+def _is_of_oneself(memory: Memory) -> bool:
+    """Whoever else it names."""
+    return memory.pinned or in_the_profile(memory) or bool(_FIRST_PERSON.match(memory.text))
 
 
 def _heading(memory: Memory) -> str:

@@ -6,8 +6,11 @@ from tinytalk.domain.memory import Memory, Reach, Status
 from tinytalk.domain.receipt import Outcome, Receipt
 from tinytalk.language.reading import Reader
 from tinytalk.memory.division import divide
+from tinytalk.memory.organising import ORGANISE
 from tinytalk.memory.receipts import kept_apart, named, receipt, retired, subject_of
+from tinytalk.memory.renaming import MERGE, RENAME
 from tinytalk.memory.settle import displaced_by
+from tinytalk.text import quoted
 from tinytalk.vault.files.front_matter import FieldValue
 from tinytalk.vault.history import undo as vault_undo
 from tinytalk.vault.vault import Applied, VaultFolder
@@ -73,8 +76,11 @@ def undo(vault: VaultFolder, change: str | None = None) -> Receipt:
     with vault.transaction() as transaction:
         undone = vault_undo.undo(vault, change)
     removed, restored = undone.removed, undone.restored
-    parts = [f"{named(removed)} is taken back"] if removed else []
+    parts = [f"{named(removed)} {'is' if len(removed) == 1 else 'are'} taken back"] if removed else []
     parts += [f"{named(restored)} {_as_restored(restored)}"] if restored else []
+    if undone.subject in (RENAME, MERGE, ORGANISE):
+        # The memories' words did not change, so quoting them would not tell what was undone.
+        parts = [f"{quoted(undone.subject)}. The pages, names and links are as they were"]
     outcome = (Outcome.REPLACED if removed else Outcome.SAVED) if restored or not removed else Outcome.FORGOTTEN
     return receipt(
         outcome,

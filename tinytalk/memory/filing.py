@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tinytalk.domain.memory import HOUSEHOLD, Draft, Memory, Reach, Source, Status
-from tinytalk.domain.pages import Page, PageKind, Pages
+from tinytalk.domain.pages import Page, PageKind, Pages, name_in
 from tinytalk.language import dates
 from tinytalk.language.facts.keys import PROFILE_KEYS
 from tinytalk.language.facts.statements import read_facts
@@ -12,6 +12,7 @@ from tinytalk.language.names import OWN, is_relation, key_of, mentions, spelt
 from tinytalk.language.reading import LIKELY, About, Kind, Reader, Reading
 from tinytalk.language.secrets import holds_secret
 from tinytalk.language.subjects.topics import subject_tags
+from tinytalk.language.vocabulary import MACHINES, PROVIDERS
 from tinytalk.language.whom import Subject, may_be_one, subjects_of
 from tinytalk.retrieve.memories.directory import directory
 from tinytalk.vault.files import page_file
@@ -20,6 +21,7 @@ from tinytalk.vault.vault import VaultFolder
 _LONGEST_READ = 600
 """A longer text is a document, and those that it names are not for that reason in the person's life."""
 _MOST_LINKS = 8
+_KEYS_OF_THINGS = MACHINES | PROVIDERS | {"home", "employer"}
 
 
 def is_hidden(memory: Memory | Draft) -> bool:
@@ -68,7 +70,7 @@ class Filing:
             return None
         if found:
             return self._with_names(found[0], subject, draft.text)
-        if not subject.relation and self._is_the_owner(subject.name, draft):
+        if not subject.relation and (self._is_the_owner(subject.name, draft) or self._is_nobody(subject, draft)):
             return None
         role = key_of(subject.relation)[-1] if subject.name and subject.relation else ""
         page_id = page_file.new_id(subject.title, role, draft.owner, self._pages, self._vault.defaults)
@@ -80,6 +82,15 @@ class Filing:
         given = (fact.value for fact in read_facts(draft.text) if fact.key == "name")
         names = (draft.owner, *given, *(memory.values["name"] for memory in own))
         return any(key_of(name) in (key_of(each), key_of(each)[:1]) for each in names)
+
+    def _is_nobody(self, subject: Subject, draft: Draft) -> bool:
+        """The vault has it as a car, a firm or a town, or the person has deleted its page."""
+        own = [memory for memory in self._vault.snapshot.memories.values() if memory.owner == draft.owner]
+        values = [(fact.key or "", fact.value) for fact in read_facts(draft.text)]
+        values += [pair for memory in own for pair in memory.values.items()]
+        things = (value for key, value in values if key.rpartition("_")[2] in _KEYS_OF_THINGS)
+        deleted = any(name_in(link) == subject.title for memory in own for link in memory.about)
+        return deleted or any(spelt(thing).endswith(spelt(subject.title)) for thing in things)
 
     def _candidates(self, subject: Subject, owner: str) -> list[Page]:
         listed = directory(self._pages, owner)

@@ -26,6 +26,7 @@ from tinytalk.vault.git.repository import CHANGE, RENAMES
 from tinytalk.vault.relinking import with_new_ids
 from tinytalk.vault.vault import VaultFolder
 
+ORGANISE = "Link, label and name the memories"
 _WORDLESS = re.compile(r"(?:\d{4}-\d\d-\d\d-\d{4}|undated)-[2-9a-hjkmnp-z]{6,8}")
 _MESSAGES_BEFORE = 3
 _Place = tuple[Transcript, int]
@@ -108,7 +109,7 @@ def carry_out(vault: VaultFolder, planned: Organising) -> str | None:
             elif after != before:
                 written.append(Rewrite(path, before, after))
         trailers = {CHANGE: transaction.change, RENAMES: "by ending"}
-        return vault.rewrite("Link, label and name the memories", [*written, *deleted], trailers)
+        return vault.rewrite(ORGANISE, [*written, *deleted], trailers)
 
 
 def _as_if_new(memory: Memory, place: _Place | None, filing: Filing, reader: Reader) -> Draft:

@@ -17,6 +17,8 @@ from tinytalk.vault.git.repository import CHANGE
 from tinytalk.vault.relinking import to_another_page
 from tinytalk.vault.vault import VaultFolder
 
+RENAME, MERGE = "Rename a page", "Merge two pages"
+
 
 def rename(vault: VaultFolder, which: str, name: str) -> str:
     with vault.transaction():
@@ -34,7 +36,7 @@ def rename(vault: VaultFolder, which: str, name: str) -> str:
         made = _with_names_of(old, replace(new, aliases=()), content)
         # The old file goes first, since on some systems "leo.md" and "Leo.md" are one file.
         rewrites = [Rewrite(old.path, content, None), Rewrite(new.path, None, made)]
-        return _carry_out(vault, "Rename a page", rewrites, old, new, f"{old.name} is now {name}")
+        return _carry_out(vault, RENAME, rewrites, old, new, f"{old.name} is now {name}")
 
 
 def merge(vault: VaultFolder, which: str, into: str) -> str:
@@ -45,7 +47,7 @@ def merge(vault: VaultFolder, which: str, into: str) -> str:
         gone, kept = _content(vault, old), _content(vault, new)
         merged = page_file.with_notes(_with_names_of(old, new, kept), page_file.own_writing(gone))
         rewrites = [Rewrite(new.path, kept, merged), Rewrite(old.path, gone, None)]
-        return _carry_out(vault, "Merge two pages", rewrites, old, new, f"{old.name} is now part of {new.name}")
+        return _carry_out(vault, MERGE, rewrites, old, new, f"{old.name} is now part of {new.name}")
 
 
 def _one(vault: VaultFolder, name: str) -> Page:
@@ -66,7 +68,7 @@ def _content(vault: VaultFolder, page: Page) -> bytes:
 def _with_names_of(old: Page, new: Page, content: bytes) -> bytes:
     """The old name stays as an alias, since memories say it."""
     names = [*new.aliases, *(name for name in old.names if key_of(name) != key_of(new.names[0]) or name in old.aliases)]
-    aliases = {key_of(name) or name: name for name in names}
+    aliases = {key_of(name) or name: name for name in names if name != new.name}
     try:
         return front_matter.with_fields(content, {"aliases": list(aliases.values())})
     except UnreadableError as error:

@@ -16,6 +16,7 @@ from tinytalk.memory.organising import Organising
 from tinytalk.retrieve.memories import lookups
 from tinytalk.text import counted, excerpt, quoted
 from tinytalk.vault.git.repository import RENAMES
+from tinytalk.vault.relinking import renamed
 
 _MOST_CONVERSATIONS = 10
 
@@ -98,11 +99,12 @@ def _told(dossier: Dossier, session: Session, audience: Audience) -> Iterator[st
 
 
 def _described(planned: Organising) -> Iterator[str]:
+    ids = planned.ids
     for page in planned.pages:
         yield f"{page.path}: {', '.join(filter(None, [page.kind, who_it_is(page)]))}"
     for each in planned.memories:
         yield f"{each.memory.id}{f' → {each.id}' if each.id != each.memory.id else ''}"
         yield from [f"    label: {each.label}"] if each.label else []
         for name, value in each.fields.items():
-            yield f"    {name}: {', '.join(value) if isinstance(value, tuple) else value}"
+            yield renamed(f"    {name}: {', '.join(value) if isinstance(value, tuple) else value}", ids)
     yield from (f"conversations/{old} → {new}" for old, new in planned.conversations.items())

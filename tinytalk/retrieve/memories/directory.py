@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from tinytalk.domain.memory import Memory, knows_of
-from tinytalk.domain.pages import Page, Pages
-from tinytalk.language.names import is_also_a_word, is_relation, key_of, mentions, spelt
+from tinytalk.domain.pages import Page, PageKind, Pages
+from tinytalk.language.names import has_a_surname, is_also_a_word, is_relation, key_of, mentions, spelt
 
 
 class Directory:
@@ -50,12 +50,13 @@ class Directory:
         ]
 
     def of(self, memory: Memory) -> tuple[list[Page], list[Page]]:
-        """The pages that a memory is about, and those that it may be about, where several have one name."""
+        """The pages that a memory is about, and those that it may be about, since another may have the name."""
         sure, doubtful = list(self.linked(memory)), list[Page]()
         explained = {word for page in sure for key in _names_of(page) for word in key}
         for page, name in self.named_in(memory.text):
             if page not in sure and not explained.issuperset(key_of(name)):
-                (sure if len(self.called(name)) == 1 else doubtful).append(page)
+                a_namesake = page.kind is PageKind.PERSON and has_a_surname(memory.text, name)
+                (doubtful if a_namesake or len(self.called(name)) != 1 else sure).append(page)
         return sure, [page for page in doubtful if page not in sure]
 
     def about(self, page: Page, memories: Iterable[Memory]) -> tuple[list[Memory], list[Memory]]:

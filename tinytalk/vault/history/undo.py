@@ -24,6 +24,8 @@ _CHANGES = ("--no-merges", "--full-diff", "--", *REMEMBERED, SOUL)
 
 @dataclass(frozen=True)
 class Undone:
+    subject: str
+    """Of the commit."""
     removed: tuple[Memory, ...]
     restored: tuple[Memory, ...]
     paths: tuple[str, ...]
@@ -66,7 +68,7 @@ def undo(vault: VaultFolder, change: str | None = None) -> Undone:
     restored = memories(*((r.path, r.after) for r in backwards))
     moved = {(memory.created, memory.id[-4:]) for memory in restored}
     removed = tuple(memory for memory in removed if (memory.created, memory.id[-4:]) not in moved)
-    return Undone(removed, restored, tuple(r.path for r in backwards), problem, transaction.warnings)
+    return Undone(last.subject, removed, restored, tuple(r.path for r in backwards), problem, transaction.warnings)
 
 
 def _steps_of(vault: VaultFolder, change: str | None) -> list[_Step]:
