@@ -59,6 +59,6 @@ def _is_meant(request: SaveRequest, reading: Reading, context: Context) -> bool:
         # "Remember that song from the advert? What was it called?" only leads up to its question.
         return asks_to_save or not request.rest or reading.main.telling >= _MAY_BE
     if is_task(request.statement):
-        return all(stretch.borrowed < _MAY_BE for stretch in said)
+        return all(stretch.fiction_or_paste < _MAY_BE for stretch in said)
     worth = (stretch.chances[Kind.WISH] if request.instruction else stretch.telling for stretch in said)
     return any(stretch.own_voice for stretch in said) and (asks_to_save or max(worth) >= _MAY_BE)

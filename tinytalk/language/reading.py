@@ -73,13 +73,13 @@ class Stretch:
         return max(Slot, key=self.slots.__getitem__)
 
     @property
-    def borrowed(self) -> float:
+    def fiction_or_paste(self) -> float:
         """The chance that it is pasted, quoted, fiction, role-play or a supposition."""
         return sum(self.chances[kind] for kind in NOT_THEIR_OWN)
 
     @property
     def own_voice(self) -> bool:
-        return self.borrowed < LIKELY
+        return self.fiction_or_paste < LIKELY
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,9 @@ from tinytalk.prompt.rules import binds, is_an_open_limit
 from tinytalk.retrieve.keywords import Mask
 from tinytalk.retrieve.meaning import Meaning
 from tinytalk.retrieve.memories import tuning
+from tinytalk.retrieve.memories.delicate import may_be_a_condition
 from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.ranking import Ranking, highest
-from tinytalk.retrieve.memories.restraint import may_be_a_condition
 
 
 def subjects_of(request: str, index: Index, meaning: Meaning) -> frozenset[str]:

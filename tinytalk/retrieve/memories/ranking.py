@@ -15,10 +15,10 @@ from tinytalk.language.words import content_words
 from tinytalk.retrieve.keywords import Mask, Matches, Numbers, Rows
 from tinytalk.retrieve.meaning import Meaning
 from tinytalk.retrieve.memories import tuning
+from tinytalk.retrieve.memories.delicate import uncalled_for
 from tinytalk.retrieve.memories.floor import cut_for, floor_for, traits_of
 from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
-from tinytalk.retrieve.memories.restraint import uncalled_for
 from tinytalk.retrieve.memories.subjects import subject_of
 
 STATIC, ENCODER = "static", "encoder"

@@ -26,6 +26,7 @@ from tinytalk.retrieve.cache import VectorCache, Vectors
 from tinytalk.retrieve.code.project import Project
 from tinytalk.retrieve.markdown import PASSAGE_LENGTH
 from tinytalk.retrieve.meaning import Meaning
+from tinytalk.retrieve.memories.delicate import Restraint, confidences, is_anothers_medicine
 from tinytalk.retrieve.memories.directory import directory
 from tinytalk.retrieve.memories.graph import Graph
 from tinytalk.retrieve.memories.index import RETIRED, Index
@@ -34,7 +35,6 @@ from tinytalk.retrieve.memories.limits import subjects_of
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
 from tinytalk.retrieve.memories.ranking import ENCODER, STATIC, Ranker, Ranking, Signals, best_of_each, highest
 from tinytalk.retrieve.memories.request import Request, read_request, shortened
-from tinytalk.retrieve.memories.restraint import Restraint, confidences, is_anothers_medicine
 from tinytalk.retrieve.memories.select import Choice
 from tinytalk.retrieve.memories.subjects import fitted_to
 from tinytalk.retrieve.memories.tasks import kinds_of

@@ -14,6 +14,7 @@ from tinytalk.language.instructions.occasion import Purpose, RequestOccasion
 from tinytalk.language.intents.closeness import wants_all
 from tinytalk.retrieve.keywords import Mask
 from tinytalk.retrieve.memories import tuning
+from tinytalk.retrieve.memories.delicate import Restraint
 from tinytalk.retrieve.memories.graph import Graph, Link
 from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.later_news import LaterNews
@@ -21,7 +22,6 @@ from tinytalk.retrieve.memories.limits import Limits
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
 from tinytalk.retrieve.memories.ranking import Ranking, highest
 from tinytalk.retrieve.memories.request import Request
-from tinytalk.retrieve.memories.restraint import Restraint
 from tinytalk.retrieve.memories.verdicts import Verdicts
 
 
