@@ -33,9 +33,9 @@ NOTHING = "needs nothing"
 
 # The budgets: how many memories a request may be sent, on average.
 FOR_NOTHING = 0.1
-FOR_ADVICE = 3.8
+FOR_ADVICE = 3.25
 FOR_AN_ORDER = 5.4
-FOR_A_QUESTION = 6.9
+FOR_A_QUESTION = 7.2
 
 LARGE, NEW = 200, 8
 ASKED_OF_EACH = 30

@@ -28,6 +28,8 @@ _ANSWERS = 0.6
 _MAY_ANSWER = 0.68
 """For a memory's score here and in retrieval together. Only retrieval knows that a rash bears on an allergy."""
 _NEARLY_THE_BEST, _MARGIN, _MARGIN_TO_GATHER = 0.85, 0.2, 0.3
+_MARGIN_FOR_A_NAME = 0.4
+"""Every memory of someone shares their name with the question, so the best score says less."""
 _MOST_NEAR = 3
 _NOT_TOLD = "You have not told me that, as far as your memories and saved conversations show."
 _NOT_IN_A_TALK = "I do not see that in your memories or our saved conversations."
@@ -71,7 +73,10 @@ def look_back(
     near, scores = _scores(text, open_to_it, evidence)
     memories: Sequence[Verdict] = selection.verdicts
     if _is_one_plain_question(text, asked):
-        memories = _those_that_answer(memories, scores, gathers=evidence.scorer.query.gathers)
+        margin = (
+            _MARGIN_FOR_A_NAME if asked.impersonal else _MARGIN_TO_GATHER if evidence.scorer.query.gathers else _MARGIN
+        )
+        memories = _those_that_answer(memories, scores, margin)
     sent = [verdict for verdict in memories if verdict.sent]
     said = _said(text, asked, evidence, sent, scores)
 
@@ -116,9 +121,9 @@ def not_told(found: Found) -> Turn:
     )
 
 
-def _those_that_answer(verdicts: Sequence[Verdict], scores: Mapping[str, float], *, gathers: bool) -> list[Verdict]:
+def _those_that_answer(verdicts: Sequence[Verdict], scores: Mapping[str, float], margin: float) -> list[Verdict]:
     """A model works into its reply whatever it is given, so a question that one memory answers gets few others."""
-    least = max(scores.values(), default=0) - (_MARGIN_TO_GATHER if gathers else _MARGIN)
+    least = max(scores.values(), default=0) - margin
     ranked = [v for v in verdicts if v.reason in (Reason.MATCH, Reason.LINKED)]
     leading = _NEARLY_THE_BEST * max(map(_retrieved, ranked), default=0)
     kept = [v for v in ranked if scores[v.memory.id] >= least or _retrieved(v) >= leading or _has_a_reason(v)]

@@ -143,11 +143,11 @@ def plain_opening(verdicts: Sequence[Verdict], message: str, *, can_go_back: boo
     return tuple(Rule(memory, "a plain opening", watch) for memory, watch in watched)
 
 
-def binds(memory: Memory, occasion: RequestOccasion) -> bool:
-    """Whether it rules something out in the very area of a request, and so is needed whatever its score."""
+def binding_bans(memory: Memory, occasion: RequestOccasion) -> list[Ban]:
+    """Those of its bans that are in the very area of a request, so that it is needed whatever its score."""
     bans = read_demands(memory.text, memory.avoid).bans if memory.source in _OWN else ()
     grips = [(ban, binding.grip_of(ban, occasion)) for ban in bans]
-    return any(grip is Grip.REMIND or (grip is Grip.WARN and binding.members_named(b, occasion)) for b, grip in grips)
+    return [b for b, grip in grips if grip is Grip.REMIND or (grip is Grip.WARN and binding.members_named(b, occasion))]
 
 
 def is_an_open_limit(memory: Memory, occasion: RequestOccasion, *, by_topic: bool) -> bool:
@@ -155,7 +155,7 @@ def is_an_open_limit(memory: Memory, occasion: RequestOccasion, *, by_topic: boo
     if memory.source not in _OWN or memory.status is not Status.CURRENT or len(memory.text) > MOST_QUOTED:
         return False
     demands, spelt = read_demands(memory.text, memory.avoid), spell_out(memory.text)
-    if memory.pinned or memory.avoid is not None or demands.manner or binds(memory, occasion):
+    if memory.pinned or memory.avoid is not None or demands.manner or binding_bans(memory, occasion):
         return False
     if any(ban.allergy or (not ban.because and is_known(ban.group)) for ban in demands.bans):
         return False

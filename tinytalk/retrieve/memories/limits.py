@@ -9,7 +9,7 @@ from tinytalk.domain.memory import Memory
 from tinytalk.language.instructions.occasion import RequestOccasion
 from tinytalk.language.subjects import topics
 from tinytalk.language.subjects.classifier import chances
-from tinytalk.prompt.rules import binds, is_an_open_limit
+from tinytalk.prompt.rules import binding_bans, is_an_open_limit
 from tinytalk.retrieve.keywords import Mask
 from tinytalk.retrieve.meaning import Meaning
 from tinytalk.retrieve.memories import tuning
@@ -36,8 +36,16 @@ class Limits:
         worded = index.firm | may_be_a_condition(index.best_layer) if index.best_layer else index.firm
         worded = worded & (self._ranking.total >= tuning.LEAST_FOR_A_LIMIT) & bool(occasion.areas or occasion.subjects)
         read = (*self._best(index.limiting, tuning.KNOWN_LIMITS_READ), *self._best(worded, tuning.LIMITS_READ))
-        binding = {memory.id: memory for memory in read if binds(memory, occasion)}
-        return list(binding.values())[: tuning.MOST_LIMITS]
+        found: list[Memory] = []
+        ruled_out: set[tuple[object, ...]] = set()
+        for memory in read:
+            bans = binding_bans(memory, occasion)
+            # What is no danger and no diet must have something to do with the request. Nothing is said twice.
+            near = self._ranking.total[index.rows_of[memory.id].start] >= tuning.LEAST_FOR_A_HARMLESS_LIMIT
+            new = {(ban.whose, ban.group.name) for ban in bans if ban.vital or ban.suits or near} - ruled_out
+            found += [memory] * bool(new)
+            ruled_out |= new
+        return found[: tuning.MOST_LIMITS]
 
     def open(self, occasion: RequestOccasion) -> list[Memory]:
         """One that no table explains, for the model to work out. Told of a needless one, it builds its reply on it."""

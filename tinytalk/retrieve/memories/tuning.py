@@ -28,63 +28,63 @@ class Fit:
 # Fitted: begin
 WITH_ENCODER = Fit(
     weights={
-        "words": 0.159,
-        "meaning": 0.768,
+        "words": 0.158,
+        "meaning": 0.77,
         "subject": 0.26,
         "often needed": 0.497,
         "a limit": 0.154,
-        "related words": 0.062,
+        "related words": 0.057,
     },
     weights_for_facts={
         "words": 0.392,
         "meaning": 0.965,
         "subject": 0.217,
-        "often needed": 0.134,
+        "often needed": 0.135,
         "a limit": 0.16,
-        "related words": 0.409,
+        "related words": 0.408,
     },
     floor={
         "base": 0.463,
         "size": 0.1,
         "impersonal": 0.13,
         "question": 0.166,
-        "general question": 0.227,
+        "general question": 0.228,
         "writing": 0.151,
         "names someone": -0.154,
     },
-    lowest_floor=0.177,
-    least_share=0.0043,
-    least_share_for_advice=0.0346,
+    lowest_floor=0.181,
+    least_share=0.0034,
+    least_share_for_advice=0.0445,
 )
 STATIC_ALONE = Fit(
     weights={
-        "words": 0.449,
-        "meaning": 0.184,
+        "words": 0.457,
+        "meaning": 0.18,
         "subject": 0.29,
-        "often needed": 0.536,
-        "a limit": 0.142,
-        "related words": 0.244,
+        "often needed": 0.528,
+        "a limit": 0.141,
+        "related words": 0.269,
     },
     weights_for_facts={
-        "words": 0.559,
+        "words": 0.56,
         "meaning": 0.342,
-        "subject": 0.289,
-        "often needed": 0.256,
+        "subject": 0.29,
+        "often needed": 0.254,
         "a limit": 0.136,
-        "related words": 0.574,
+        "related words": 0.576,
     },
     floor={
         "base": 0.506,
         "size": 0.065,
         "impersonal": 0.1,
         "question": 0.116,
-        "general question": 0.334,
+        "general question": 0.333,
         "writing": 0.151,
-        "names someone": -0.075,
+        "names someone": -0.076,
     },
     lowest_floor=0.05,
-    least_share=0.006,
-    least_share_for_advice=0.0258,
+    least_share=0.0047,
+    least_share_for_advice=0.0348,
 )
 # Fitted: end
 
@@ -124,7 +124,7 @@ MOST_PAST = 4
 MOST_LIMITS = 6
 KNOWN_LIMITS_READ = 64
 LIMITS_READ = 12
-LEAST_FOR_A_LIMIT = 0.08
+LEAST_FOR_A_LIMIT, LEAST_FOR_A_HARMLESS_LIMIT = 0.08, 0.15
 ON_A_SUBJECT = 0.3
 AN_OPEN_LIMITS_FLOOR = 0.7
 """The share of the floor that a limit needs if no table explains it. It must also be nearly the best match."""
