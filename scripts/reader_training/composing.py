@@ -16,7 +16,8 @@ _TIMES_A_PASS = {
     "asking": 0.8,
     "long": 1.2,
     "rambling": 1.0,
-    "woven": 1.2,
+    "woven": 0.9,
+    "mending": 3.5,
 }
 """By source, so that the mix is nearer to real traffic than what was written is."""
 _OF_A_CONVERSATION = {Kind.FICTION, Kind.OPENS_A_SCENE, Kind.ENDS_A_SCENE, Kind.CORRECTION, Kind.DECISION}

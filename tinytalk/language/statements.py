@@ -11,7 +11,7 @@ from tinytalk.language.sameness import gist
 from tinytalk.language.secrets import holds_secret
 from tinytalk.language.words import word_count
 
-_WORTH_OFFERING, _BESIDE_ANOTHER = 0.2, 0.3
+_WORTH_OFFERING, _BESIDE_ANOTHER = 0.25, 0.3
 _SURELY_APART = 0.85
 """A doubtful cut would leave half a fact in each memory."""
 _MAY_LEAN, _SURELY_LEANS = 0.15, 0.85

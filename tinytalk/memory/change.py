@@ -25,7 +25,7 @@ _WORK = frozenset({"job", "employer"})
 _TALK = 2500
 """Any two chatty statements may share a phrase of words as common as this: "really", "my tastes have shifted"."""
 _AN_ITEM, _NO_ROOM_FOR_TALK = 3, 12
-_AS_A_CHANGE, _AGREES, _SURE = 0.25, 0.7, 0.9
+_AS_A_CHANGE, _AGREES, _SURE = 0.2, 0.7, 0.9
 _RELATED = 0.5
 _COMMON_VERBS = frozenset(stems(sorted(VERBS)))
 _NO_THING = _COMMON_VERBS | frozenset(stems(sorted(WEEKDAYS | MONTHS | NUMBERS)))
