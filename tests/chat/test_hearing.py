@@ -101,3 +101,8 @@ def test_the_reader_does_not_depend_on_the_second_step(home):
     assert home.say("My wife is allergic to walnuts. What can I bake?").suggestions == (
         "My wife is allergic to walnuts.",
     )
+
+
+def test_a_request_that_only_the_reader_knows_can_ask_for_privacy(home):
+    assert home.say("Commit this to memory in secret: I keep ferrets").memory.private
+    assert "ferrets" not in home.prompt("What pets do I keep?")

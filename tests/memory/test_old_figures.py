@@ -1,6 +1,6 @@
 import pytest
 
-DO_NOT_COUNT = "do not count it"
+DO_NOT_COUNT = "has an old figure"
 
 
 def lines_for(home, earlier, later, request):

@@ -10,6 +10,7 @@ from tinytalk.language.intents.save_options import SaveRequest
 from tinytalk.language.reading import Context, Kind, Reader, Reading
 
 _MOST_CAUGHT_UP = 10
+_A_DOUBT = 0.1
 _MAY_BE = 0.3
 """The wording has already said yes, so the reader only has to allow it."""
 
@@ -31,6 +32,12 @@ class Hearing:
 
 def needs_the_reader(intent: Intent) -> bool:
     return bool(intent.may_save or intent.forget or (intent.save and not intent.save.exact))
+
+
+def asks_to_forget(reading: Reading, reader: Reader) -> bool:
+    """The words of a request are read alone too, since a fact after them can make "forget" look like "remember"."""
+    requests = (stretch.words for stretch in reading.stretches if stretch.chances[Kind.SAVE] >= _MAY_BE)
+    return reading.has(Kind.FORGET) or any(reader.read(each).chance(Kind.FORGET) >= _A_DOUBT for each in requests)
 
 
 def heeded(intent: Intent, reading: Reading, context: Context) -> Intent:

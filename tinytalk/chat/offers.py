@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tinytalk.chat import decisions, finishing
 from tinytalk.chat.conversation import Conversation
+from tinytalk.chat.hearing import asks_to_forget
 from tinytalk.chat.result import Turn
 from tinytalk.domain.memory import PRIVATE, Source
 from tinytalk.domain.receipt import Outcome, Receipt
@@ -12,8 +13,8 @@ from tinytalk.errors import TinyTalkError
 from tinytalk.language.intents.forget_requests import read_forget
 from tinytalk.language.intents.intent import Intent
 from tinytalk.language.intents.memory_talk import promises_to_remember
-from tinytalk.language.intents.save_options import SaveRequest
-from tinytalk.language.reading import Context, Kind, Reading
+from tinytalk.language.intents.save_options import SaveRequest, asks_for_privacy
+from tinytalk.language.reading import LIKELY, Context, Kind, Reading
 from tinytalk.language.secrets import holds_secret
 from tinytalk.language.statements import Statement
 from tinytalk.memory import forgetting, receipts
@@ -55,7 +56,7 @@ def with_offers(
     reading, context = read(intent.text, memory, conversation)
     if reading.has(Kind.OFF_THE_RECORD):
         return replace(turn, off_record=True)
-    if reading.has(Kind.FORGET):
+    if asks_to_forget(reading, memory.reader()):
         return replace(turn, memory=forgetting.only_hinted(intent.text, memory))
     told = [replace(each, said=turn.time) for each in _noticed(reading, context, memory, conversation)]
     offers, secret = _to_offer(told, intent.text, memory), _has_a_secret(told, intent.text)
@@ -66,7 +67,8 @@ def with_offers(
             turn if secret or turn.private else _offering(turn, finished.other_news, intent.text, memory, conversation)
         )
     if told and reading.chance(Kind.SAVE) >= _SURELY_ASKS and not conversation.unsaved:
-        options = SaveOptions(scope=PRIVATE if secret else None, said_in=conversation.id_for)
+        private = secret or any(asks_for_privacy(each.words) for each in reading.stretches if each.telling < LIKELY)
+        options = SaveOptions(scope=PRIVATE if private else None, said_in=conversation.id_for)
         return _having_saved(turn, memory.save_statements(told, options), offers)
     if offers and auto_save and not (secret or conversation.unsaved):
         options = SaveOptions(source=Source.INFERRED, said_in=conversation.id_for)

@@ -3,22 +3,20 @@
 import re
 from dataclasses import replace
 
+from tinytalk.chat.hearing import asks_to_forget
 from tinytalk.language import dates
 from tinytalk.language.dates.asking import AgendaQuestion
 from tinytalk.language.dates.other_languages import in_english
 from tinytalk.language.intents.confidences import Confidence
 from tinytalk.language.intents.forget_requests import ForgetRequest
 from tinytalk.language.intents.intent import Intent
-from tinytalk.language.intents.save_options import SaveRequest
+from tinytalk.language.intents.save_options import SaveRequest, asks_for_privacy
 from tinytalk.language.languages import is_english
-from tinytalk.language.lexicon import in_order
 from tinytalk.language.reading import LIKELY, Context, Kind, Reading, Stretch
 from tinytalk.language.stemming import telling_terms, telling_words
-from tinytalk.language.words import fold
 from tinytalk.memory.service import MemoryService
 
 _MAY_TELL, _SURE, _SURE_BESIDE_A_SUBJECT = 0.3, 0.85, 0.99
-_PRIVATELY = in_order("requests/for a private save")
 _ENDS_THE_REQUEST = re.compile(r"\w+[,:]")
 _A_COURTESY = 12
 """So few characters beside a request only say please, or join it to the next words."""
@@ -40,7 +38,7 @@ def understood(intent: Intent, reading: Reading, context: Context, memory: Memor
         return replace(intent, confidence=Confidence(last=last, next=alone))
     if reading.has(Kind.FORGET):
         return replace(intent, forget=_to_forget(reading))
-    if reading.has(Kind.SAVE) and (save := _to_save(reading)):
+    if reading.has(Kind.SAVE) and not asks_to_forget(reading, memory.reader()) and (save := _to_save(reading)):
         return Intent(text=intent.text, save=save, asked=save.rest)
     if reading.has(Kind.AGENDA) and not _besides(reading, Kind.AGENDA):
         return replace(intent, agenda=_agenda_question(reading, memory))
@@ -75,8 +73,7 @@ def _to_save(reading: Reading) -> SaveRequest | None:
     rest = " ".join(each.words for each in besides if not start <= each.start < end)
     # The reader may cut a word early, as in "Запомни по | секрету, что…".
     clipped = _ENDS_THE_REQUEST.match(reading.text, start) if start else None
-    asking = fold(reading.text[: clipped.end() if clipped else start])
-    private = any(word in asking for word in _PRIVATELY)
+    private = asks_for_privacy(reading.text[: clipped.end() if clipped else start])
     return SaveRequest(reading.text[start:end].strip(_LOOSE_ENDS), rest=rest or None, private=private)
 
 

@@ -85,7 +85,15 @@ def look_back(
     insists = earlier[-1:] == [text] and history[-1].reply.startswith(_NO_EVIDENCE)
     unknown = asked.only_that and not (insists or _has_evidence(text, asked, evidence, [*sent, *said], scores, history))
     nearest = _nearest(open_to_it, near, evidence) if unknown else None
+    best = max((_own_score(verdict, scores) for verdict in (*sent, *said)), default=0)
+    gathers = evidence.scorer.query.gathers
+    asked = replace(asked, answered=best >= (FLOOR if gathers else _ANSWERS), gathers=gathers)
     return Found(asked, selection, (time.perf_counter() - started) * 1000 + memory.scan_ms, nearest)
+
+
+def _own_score(verdict: Verdict, scores: Mapping[str, float]) -> float:
+    said = verdict.memory.source is Source.CONVERSATION
+    return verdict.scores.parts["sentence"] if said and verdict.scores else scores.get(verdict.memory.id, 0)
 
 
 def _in_the_light_of(selection: Selection, asked: LookingBack, text: str) -> LookingBack:

@@ -23,6 +23,7 @@ __all__ = ["About", "Context", "Effect", "Kind", "Reader", "Reading", "Slot", "S
 LIKELY = 0.5
 
 _MAY_BE_DELICATE, _MAY_NOT_BE_NOW, _A_SECRET = 0.1, 0.3, 0.9
+_MAY_GO_ON = 0.1
 _FOR_A_FACT = 3.5
 """Added to the log odds of a token that may tell something, so that a doubtful fact gets a stretch of its own."""
 _LONGEST_READ = 20_000
@@ -227,8 +228,14 @@ def _stretch(text: str, tags: "Tags", rows: slice) -> Stretch:
     start, end = spans[0][0], spans[-1][1]
     average = dict(zip(Mark, marks.mean(axis=0).tolist(), strict=True))
 
+    unspaced = np.array([is_unspaced(text[at : at + 1] or " ") for at, _ in spans])
+
     def marked(mark: Mark) -> list[str]:
-        runs = groupby(zip(spans, marks[:, _MARK_AT[mark]] >= LIKELY, strict=True), lambda token: token[1])
+        chances = marks[:, _MARK_AT[mark]]
+        inside = chances >= LIKELY
+        # With no space to show where a name ends, a doubtful character after it belongs to it.
+        inside[1:] |= inside[:-1] & (chances[1:] >= _MAY_GO_ON) & unspaced[1:]
+        runs = groupby(zip(spans, inside, strict=True), lambda token: token[1])
         found = ([span for span, _ in run] for is_marked, run in runs if is_marked)
         return list(filter(None, (_whole_words(text, run[0][0], run[-1][1]) for run in found)))
 

@@ -205,10 +205,18 @@ def _one_thing(old: Told, new: Told, reader: Reader, outdated: float) -> str:
     was, now = (set(terms(" ".join(stretch.words for stretch in each.told))) for each in (earlier, later))
     if earlier.main.kind is later.main.kind is Kind.WISH and len(was & _LANGUAGES) == len(now & _LANGUAGES) == 1:
         return "both give the language of replies"
+    if earlier.main.kind is later.main.kind is Kind.WISH and outdated >= _SURE and _swaps_one(old.text, new.text):
+        return "both are the same wish, but for one word"
     if not later.has(Kind.CHANGE) or (has_negation(old.text) and has_negation(new.text) and was <= now):
         return ""
     named = _named_again(old, earlier, now | _subject(earlier)) - _subject(earlier)
     return f"it reports a change to “{' '.join(sorted(named))}”" if named else ""
+
+
+def _swaps_one(old: str, new: str) -> bool:
+    """They ask for one thing in place of another. Two bans can both hold, so they never do."""
+    was, now = _things(old), _things(new)
+    return len(was - now) == len(now - was) == 1 and bool(was & now) and not has_negation(f"{old} {new}")
 
 
 def _named_again(old: Told, earlier: Reading, now: set[str]) -> set[str]:

@@ -189,7 +189,7 @@ def _line(verdict: Verdict, today: datetime) -> str:
         *meant,
         f"until {dates.deadline(memory.expires)}" if memory.expires else None,
         _BY_STATUS.get(memory.status),
-        "an old figure, since changed: do not count it" if verdict.old_figure else None,
+        "has an old figure: count the later one in its place" if verdict.old_figure else None,
         _SAVED_REPLY if memory.origin == ASSISTANT else _BY_SOURCE.get(memory.source),
     ]
     return _labelled(verdict, labels)

@@ -21,6 +21,12 @@ _OWN_LIFE = (
     "Answer me directly, from what I told you above. Where two things disagree, the later one holds. "
     'If none of it states the answer, do not guess: reply only "You have not told me that."'
 )
+_ANSWERED = "Answer me directly, from what is above. Where two things disagree, the later one holds."
+"""Given a way to decline, a small model often takes it though the answer is there."""
+_GATHERED = (
+    "Answer from what is above. Name every item that still counts, each with its latest figure if it has one, "
+    "and then any total that I asked for."
+)
 _TALK = "Answer me directly, from what was said above. If that does not give the answer, say so. Do not guess."
 _NO_GUESSING = "If this needs something that was said before and is not above, say so. Do not guess it."
 
@@ -64,6 +70,8 @@ def afterword(asked: LookingBack, sent: Sequence[Verdict], message: str, today: 
     if asked.doubtful and not said:
         return ""
     worked = list(_spans(sent, today.date())) if counts_days(message) else []
+    if asked.answered and asked.only_that:
+        return f"({' '.join([*worked, _GATHERED if asked.gathers and not worked else _ANSWERED])})"
     how = _TALK if asked.talk else _OWN_LIFE
     return f"({' '.join([*worked, how if asked.only_that else _NO_GUESSING])})"
 

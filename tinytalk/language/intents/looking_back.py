@@ -28,6 +28,10 @@ class LookingBack:
     """It has no "I" or "you", and so may be general knowledge: "How old is Ines?", but also "How old is the Pope?"."""
     names: tuple[str, ...] = ()
     """Of the people, pets, projects and trips that it asks about."""
+    answered: bool = False
+    """The search found something that answers it well."""
+    gathers: bool = False
+    """It asks for a list, a count or a total."""
 
     def among(self, text: str, known: Iterable[str]) -> "LookingBack":
         """An impersonal question is in doubt, unless it has a name that these memories have too."""

@@ -3,7 +3,9 @@
 import re
 from dataclasses import dataclass, replace
 
+from tinytalk.language.lexicon import in_order
 from tinytalk.language.vocabulary import CAN_YOU, COURTESY
+from tinytalk.language.words import fold
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ KEEP = (
     rf"|(?:write|jot) {_THIS} down|(?:save|store|add|commit) (?:{_THIS} )?(?:to|in|as) (?:your |my |a )?memor(?:y|ies)"
     r"|(?:save|store)(?= this(?: fact)?(?::| privately| for later| until))|for future reference)\b"
 )
+_PRIVATELY = in_order("requests/for a private save")
 _DATE_ENDS = r"(?=:(?!\d\d)|,\s(?!\d{4})|[\r\n—]|[.!?]?\s*+\Z|\s(?:that|-|for|i|my|please)\s|\sprivately)"
 _NAME = r"[\w.-]{0,60}\w"
 _OPTION = wording(
@@ -92,3 +95,8 @@ def read_options(text: str, at: int, request: SaveRequest = PLAIN) -> tuple[Save
         )
         at = option.end()
     return request, at
+
+
+def asks_for_privacy(request: str) -> bool:
+    """Of the words of a request that only the reader knows for one."""
+    return any(word in fold(request) for word in _PRIVATELY)
