@@ -31,6 +31,7 @@ _LEFT_FOR_MORE, _LEFT_FOR_A_REPLY = 350, 1100
 """In characters."""
 _OPENING_READ = 160
 _PART_NOT_THEIRS = 0.35
+_WOULD_BE_OFFERED = 0.35
 NOT_THEIR_WORD = "pasted or invented"
 
 
@@ -189,7 +190,8 @@ class Evidence:
 
     def _is_their_word(self, sentence: _Sentence) -> bool:
         """The middle of a very long message is in no stretch, and is taken for a paste."""
-        return self._part(sentence, lambda stretch: stretch.own_voice) > 1 - _PART_NOT_THEIRS
+        theirs = self._part(sentence, lambda stretch: stretch.own_voice or stretch.telling >= _WOULD_BE_OFFERED)
+        return theirs > 1 - _PART_NOT_THEIRS
 
     def _part(self, sentence: _Sentence, holds: Callable[[Stretch], bool]) -> float:
         start, end = sentence.span
