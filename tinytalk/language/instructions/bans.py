@@ -174,6 +174,8 @@ _IS_OVER = re.compile(
     r"|teen\w*))\b"
 )
 _ENDED = re.compile(r"\b(?:off|finished|recovered from|cured of|beat) (?:my |the )?$")
+_ALLERGIC_TO = re.compile(r"\b(allerg(?:ic|y|ies)|intoleran(?:t|ce)|sensitiv\w+|react\w*)(?: both)? to(?: both)?\b")
+_AND_TO = re.compile(r"(?:,? (?:and|or)|,)(?: also)? to (?:a lesser \w+ (?:to )?)?(\w+)")
 _WARNS = re.compile(r"\b(?:no|not|never|avoid|off|out|danger\w*|unsafe|risk\w*|bad|careful|interact\w*|allerg\w+)\b")
 _NO_LONGER = re.compile(r"(?:no longer|not) true\b")
 _BULLET = re.compile(r"(?:[-*•+]|\d+[.)]) +")
@@ -191,7 +193,7 @@ def _read_english(text: str) -> tuple[Ban, ...]:
     bans: dict[tuple[str, tuple[str, ...]], Ban] = {}
     spoken_of: tuple[str, ...] = ()
     for sentence in sentences(_without_headings(text)):
-        spelt = _AN_ASIDE.sub("", spell_out(sentence)).lstrip("-* ")
+        spelt = _as_a_plain_list(_AN_ASIDE.sub("", spell_out(sentence)).lstrip("-* "))
         if _NO_LONGER.match(spelt) or (spelt.endswith("?") and not re.match(r"\w+ you\b", spelt)):
             continue
         opens = any(pattern.match(spelt) for pattern in (_BEFORE_THINGS, _AROUND_THINGS, *(way[0] for way in _WAYS)))
@@ -206,6 +208,18 @@ def _read_english(text: str) -> tuple[Ban, ...]:
         spoken_of = whose_in(spelt, len(spelt), sentence, spoken_of, opens_with_ban=opens)
     allowed = [found["after"] or found["before"] for found in _ALLOWED.finditer(spell_out(text))]
     return tuple(filter(None, (_without(ban, allowed) for ban in bans.values())))
+
+
+def _as_a_plain_list(spelt: str) -> str:
+    """ "Allergic both to eggs and to fish" is "allergic to eggs and fish"."""
+    if not (found := _ALLERGIC_TO.search(spelt)):
+        return spelt
+
+    def joint(again: re.Match[str]) -> str:
+        return f"; to {again[1]}" if again[1] in ("be", "my", "this", "that", "tell", "make") else f" and {again[1]}"
+
+    listed = re.sub(r" (?:as well as|plus|&|\+) ", " and ", spelt[found.end() :])
+    return f"{spelt[: found.start()]}{found[1]} to{_AND_TO.sub(joint, listed)}"
 
 
 def _without_headings(text: str) -> str:
