@@ -1,6 +1,7 @@
 import pytest
 
 from tinytalk.language.instructions.bans import read_bans
+from tinytalk.language.instructions.glossary import glosses, is_a_member
 
 
 @pytest.mark.parametrize(
@@ -22,3 +23,10 @@ from tinytalk.language.instructions.bans import read_bans
 )
 def test_every_allergen_of_a_list_counts_however_they_are_joined(text, allergens):
     assert {ban.group.name for ban in read_bans(text) if ban.allergy} == allergens
+
+
+@pytest.mark.parametrize(("dish", "language"), [("crème brûlée", "fr"), ("natillas", "es"), ("pudim", "pt")])
+def test_a_custard_is_both_egg_and_dairy_in_any_language(dish, language):
+    [gloss] = glosses(dish, language)
+    bans = read_bans("I am allergic to eggs and dairy.")
+    assert [is_a_member(gloss.english, ban.group) for ban in bans] == [True, True]
