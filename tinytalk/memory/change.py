@@ -122,7 +122,9 @@ def is_news(old: Told, new: Told, reader: Reader) -> bool:
     relation = compare(old, new, reader).relation
     earlier, later = reader.read(old.text).main, reader.read(new.text).main
     # "My brother lives in Ghent too" is the same fact about someone else.
-    anothers = earlier.about is About.ME and later.about is About.PERSON and earlier.slot is later.slot is not Slot.NONE
+    stranger = bool(later.subjects) and set(terms(" ".join(later.subjects))).isdisjoint(terms(old.text))
+    alike = earlier.slot is later.slot is not Slot.NONE or (stranger and later.kind is not Kind.CHANGE)
+    anothers = earlier.about is About.ME and later.about is About.PERSON and alike
     return relation is not Relation.UNRELATED and not (anothers and relation in (Relation.LATER_NEWS, Relation.SAME))
 
 

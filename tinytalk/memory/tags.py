@@ -6,7 +6,7 @@ from tinytalk.domain.memory import HOUSEHOLD
 from tinytalk.language.facts.keys import describe_key
 from tinytalk.language.facts.statements import read_facts
 from tinytalk.language.facts.subjects import ME
-from tinytalk.language.reading import About, Kind, Reading, Slot
+from tinytalk.language.reading import LIKELY, About, Kind, Reading, Slot
 from tinytalk.language.words import STOP_WORDS
 
 _MOST = 5
@@ -29,4 +29,4 @@ def _tells_the_household(reading: Reading) -> bool:
     """It will be in every prompt, so it must say nothing else, and nothing delicate."""
     told = reading.main
     plain = len(reading.told) == 1 and told.now and not told.delicate and len(reading.text) <= 160
-    return plain and told.about is About.ME and told.slots[Slot.HOUSEHOLD] >= 0.7
+    return plain and told.about is About.ME and told.slots[Slot.HOUSEHOLD] >= LIKELY

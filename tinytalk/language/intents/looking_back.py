@@ -10,7 +10,7 @@ from tinytalk.language.reading import LIKELY, Context, Kind, Reading, Stretch
 from tinytalk.language.vocabulary import word_set
 from tinytalk.language.words import terms, words
 
-_MAY_BE, _MAY_BE_TALK, _SURELY = 0.08, 0.2, 0.8
+_MAY_BE, _MAY_BE_TALK, _AS_A_LOOKUP, _SURELY = 0.08, 0.2, 0.25, 0.8
 _A_LEAD_IN = 3
 """So few words beside a question add nothing to it."""
 _OF_US = word_set("i im ive me my mine we our us you u your")
@@ -45,6 +45,13 @@ def looks_back(stretch: Stretch) -> float:
     return stretch.chances[Kind.EARLIER_TALK] + stretch.chances[Kind.OWN_LIFE]
 
 
+def _surely_asks(text: str, chance: float) -> bool:
+    """It takes little if the wording is that of a lookup. A sentence with a full stop may be a task."""
+    if read_question(text):
+        return chance >= _AS_A_LOOKUP
+    return chance >= _SURELY and ("?" in text or not text.rstrip().endswith("."))
+
+
 def read_looking_back(reading: Reading, context: Context) -> LookingBack | None:
     text, asking = reading.text, max(reading.stretches, key=looks_back)
     chance, english, said = looks_back(asking), is_english(text), set(words(text))
@@ -54,7 +61,7 @@ def read_looking_back(reading: Reading, context: Context) -> LookingBack | None:
     impersonal, names = english and said.isdisjoint(_OF_US), tuple(reading.subjects)
     if impersonal and not (talk or names or names_in(text) or "the" in said):
         return None
-    besides = sum(len(stretch.words.split()) for stretch in reading.stretches if looks_back(stretch) < LIKELY)
+    besides = sum(len(s.words.split()) for s in reading.stretches if s is not asking and looks_back(s) < LIKELY)
     # Sentences are compared in English, so in another language finding nothing proves little.
-    sure = chance >= (LIKELY if read_question(text) else _SURELY) and besides <= _A_LEAD_IN and english
-    return LookingBack(talk, sure, chance < LIKELY, impersonal, tuple(filter(str.istitle, names)))
+    sure = _surely_asks(text, chance) and besides <= _A_LEAD_IN and english
+    return LookingBack(talk, sure, chance < LIKELY and not sure, impersonal, tuple(filter(str.istitle, names)))

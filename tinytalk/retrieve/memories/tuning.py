@@ -99,7 +99,7 @@ PASSED_ON = 0.95
 """The share of a replaced memory's score that its successor gets."""
 SMALL_VAULT, LARGE_VAULT = 50, 300
 """The floor rises with the number of passages, between these two."""
-IN_A_NEW_VAULT = 0.1
+IN_A_NEW_VAULT = 0.09
 """Added to the lowest floor while too little is known of what all memories share to take that off their scores."""
 SHORTLIST = 48
 LEADERS = 8
