@@ -32,6 +32,7 @@ def main() -> None:
     for done in range(int(-(-options.passes // 1))):
         drawn = [*composing.one_pass(messages, chance), *composing.pairs_of_one_pass(pairs, chance)]
         drawn += composing.tastes_amid_talk(messages, chance, len(pairs) // 20)
+        drawn += composing.pairs_of_memories(messages, pairs, chance, len(messages) // 4)
         examples = [(targets.of_pair if isinstance(e, text.Pair) else targets.of_message)(e, vocabulary) for e in drawn]
         batches = network.batches(examples, chance)
         steps += batches[: round(len(batches) * min(options.passes - done, 1))]

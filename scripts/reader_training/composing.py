@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
-from reader_training.text import Message, Pair, Part, frames, states, tastes
+from reader_training.text import Message, Pair, Part, afterthoughts, frames, states, tastes
 from tinytalk.language.learned.labels import Effect, Kind, Mark, Slot
 from tinytalk.language.vocabulary import KIN
+from tinytalk.language.words import terms
 
 _TIMES_A_PASS = {
     "clauses": 0.15,
@@ -18,17 +19,19 @@ _TIMES_A_PASS = {
     "rambling": 1.0,
     "woven": 0.9,
     "mending": 3.5,
+    "wishing": 2.5,
 }
 """By source, so that the mix is nearer to real traffic than what was written is."""
 _OF_A_CONVERSATION = {Kind.FICTION, Kind.OPENS_A_SCENE, Kind.ENDS_A_SCENE, Kind.CORRECTION, Kind.DECISION}
 _A_PLAIN_STATEMENT = re.compile(r"(?:i|i'?m|we|my \w+ (?:is|has|lives|works)) [^.,\n]{6,50}[., ]*", re.I)
 _OPENS_A_SENTENCE = re.compile(r"(?:[iI]|[wW]e|My|Our|Every|Since|Last|The)\b")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[a-z][.!?] )(?=[A-Z])")
+_A_WHOLE_SENTENCE = re.compile(r"^(?:([Mm]y \w+(?: \w+)? )is (?:called )?(?=[A-Z])|[iI](?:'?m| am| have) )")
 _HANDS_OVER_THEIR_OWN = re.compile(r"\b(?:my|mine|i|me)\b", re.I)
 
 
 def one_pass(written: Sequence[Message], chance: Random) -> Iterator[Message]:
-    full = [m for m in written if not m.kinds_only]
+    full = [m for m in written if not m.kinds_only and m.source != "wishing"]
     free = [m for m in full if not (m.leans or m.kinds & _OF_A_CONVERSATION or m.before)]
     for message in (m for m in written for _ in range(int(_TIMES_A_PASS.get(m.source, 1) + m.leans + chance.random()))):
         # People change the subject, so what came before is often beside the point.
@@ -42,6 +45,7 @@ def one_pass(written: Sequence[Message], chance: Random) -> Iterator[Message]:
     yield from _with_another_paste(full, told, chance, len(full) // 60)
     yield from _in_one_breath(free, chance, len(full) // 70)
     yield from _amid_talk(free, chance, len(full) // 16)
+    yield from _with_an_afterthought(free, chance, len(full) // 12)
     yield from _in_frames(free, chance, len(full) // 10)
     yield from _after_a_long_paste(full, free, chance, len(full) // 300)
     yield from _as_memories(full, chance, len(full) // 10)
@@ -57,6 +61,31 @@ def pairs_of_one_pass(written: Sequence[Pair], chance: Random) -> Iterator[Pair]
     for at in chance.choices(range(len(written)), k=len(written) // 12):
         other = written[(at + chance.randint(60, 200)) % len(written)]
         yield Pair(written[at].earlier, other.later, Effect.UNRELATED)
+
+
+def pairs_of_memories(written: Sequence[Message], pairs: Sequence[Pair], chance: Random, count: int) -> Iterator[Pair]:
+    """Memories are stretches, often fragments, and a new one meets dozens that it has nothing to do with."""
+    told = [part for message in written for part in message.parts if part.tells and len(part.words) < 160]
+    changes = [part for part in told if part.kind is Kind.CHANGE]
+    delicate = [part for part in told if Mark.DELICATE in part.notes]
+    short = [part for part in told if len(part.words) < 36]
+    outdating = [pair for pair in pairs if pair.effect is Effect.OUTDATES]
+    before, after = ([Part(getattr(pair, side), Kind.FACT) for pair in outdating] for side in ("earlier", "later"))
+    sources = [(told, changes), (short, changes), (short, told), (told, after), (short, after), (before, changes)]
+    for olds, news in chance.choices([*sources, (delicate, delicate), (told, short)], k=count):
+        old, new = chance.choice(olds), chance.choice(news)
+        one_slot = old.slot is new.slot is not Slot.NONE
+        if not one_slot and set(terms(old.words)).isdisjoint(terms(new.words)):
+            yield Pair(_as_kept(old), _as_kept(new), Effect.UNRELATED)
+    # So that a fragment is not taken for something that nothing can outdate.
+    for pair in chance.sample(pairs, len(pairs) // 3):
+        if (fragment := _A_WHOLE_SENTENCE.sub(lambda found: found[1] or "", pair.earlier)) != pair.earlier:
+            yield replace(pair, earlier=fragment.rstrip("."))
+
+
+def _as_kept(part: Part) -> str:
+    words = part.words.rstrip(" \n,;")
+    return f"{part.slot}: {words}" if re.fullmatch(r"⟦[^⟦]*⟧\W*", part.marked) else words
 
 
 def tastes_amid_talk(written: Sequence[Message], chance: Random, count: int) -> Iterator[Message | Pair]:
@@ -112,6 +141,20 @@ def _amid_talk(free: list[Message], chance: Random, count: int) -> Iterator[Mess
         words = re.sub(r"\w", lambda letter: letter[0].upper(), fact.marked.rstrip(" \n,;.!"), count=1)
         parts.insert(chance.choice([0, *gaps]), replace(fact, marked=f"{words}. "))
         yield _untidy(Message(tuple(parts)), chance)
+
+
+def _with_an_afterthought(free: list[Message], chance: Random, count: int) -> Iterator[Message]:
+    """What is taken back in the same breath tells nothing."""
+    ways = afterthoughts()
+    told = [p for m in free for p in m.parts if p.tells and len(p.words) < 110 and _OPENS_A_SENTENCE.match(p.words)]
+    plans, short = [p for p in told if p.kind is Kind.PLAN], [m for m in free if len(m.text) < 110]
+    for _ in range(count):
+        said, way = chance.choice(chance.choice((plans, told))), chance.choice(list(ways))
+        said = replace(said, marked=said.marked.rstrip(" \n,;.!") + chance.choice((", ", ". ", " ")))
+        aside = Part(chance.choice(ways[way]) + chance.choice((", ", ". ")), Kind.NOTHING)
+        rest = chance.choice(short).parts if chance.random() < 0.75 else ()
+        opening = said if way == "keep" else Part(said.marked, Kind.NOTHING)
+        yield _untidy(Message((opening, aside, *rest)), chance)
 
 
 def _in_quotation_marks(message: Message, chance: Random) -> Message:

@@ -21,9 +21,8 @@ _LOWEST = 3
 _DROPOUT = 0.1
 _TOKENS_A_BATCH = 1100
 _UNSEEN, _MASK = 0.05, 250001
-_MARK_WEIGHTS = torch.tensor(
-    [{Mark.BEGINS: 4.0, Mark.SUBJECT: 1.5, Mark.LEANS: 2.0, Mark.NOT_NOW: 1.5}.get(mark, 0.7) for mark in Mark]
-)
+_HEAVIER = {Mark.BEGINS: 4.0, Mark.SUBJECT: 1.5, Mark.LEANS: 2.0, Mark.NOT_NOW: 1.5, Mark.UNWANTED: 4.0}
+_MARK_WEIGHTS = torch.tensor([_HEAVIER.get(mark, 0.7) for mark in Mark])
 
 
 def _linear(weights: dict[str, torch.Tensor], *names: str) -> nn.Linear:

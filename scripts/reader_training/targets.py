@@ -14,6 +14,7 @@ from tinytalk.language.learned.tokens import Tokens, Vocabulary
 UNKNOWN = -1
 
 _KINDS, _MARKS = list(Kind), list(Mark)
+_OPENED_BY = {"⟧": "⟦", "›": "‹", "⟫": "⟪"}
 _ANY_NOTHING = set(Kind) - {*TELLING, Kind.SAVE, Kind.FORGET, Kind.CORRECTION, Kind.AGENDA, Kind.OPENS_A_SCENE}
 
 
@@ -49,6 +50,9 @@ def of_message(message: Message, vocabulary: Vocabulary) -> Target:
     # The opening token answers for the whole message: does any of it tell something?
     tells = any(part.tells for part in message.parts)
     target.kinds[0], target.weight[0] = [(kind in TELLING) == tells for kind in _KINDS], 2 + len(owners) ** 0.5 / 2
+    # These are what people ask to have saved. Many would not be worth an offer, so they teach nothing about that.
+    if only_saved := message.source == "wishing":
+        target.weight[0] = 0
     for at, (owner, (start, _)) in enumerate(zip(owners, target.tokens.spans, strict=True)):
         part, row = message.parts[owner], at + 1
         last = message.parts[owners[at - 1]] if at and owner != owners[at - 1] else None
@@ -59,7 +63,9 @@ def of_message(message: Message, vocabulary: Vocabulary) -> Target:
             right = _ANY_NOTHING if part.kind is Kind.NOTHING else {part.kind}
             marks = {Mark.DELICATE: Mark.DELICATE in part.notes} if part.tells else {}
         else:
-            right, marks = {part.kind}, _marks(part, last, inside[min(start, len(inside) - 1)])
+            within = inside[min(start, len(inside) - 1)]
+            right, marks = {part.kind}, _marks(part, last, within) | _demands(part, within, message)
+            right = set(Kind) - {Kind.WISH} if only_saved and part.kind is Kind.FACT else right
             if part.tells:
                 target.about[row], target.slot[row] = list(About).index(part.about), list(Slot).index(part.slot)
         target.kinds[row] = [kind in right for kind in _KINDS]
@@ -77,14 +83,22 @@ def _marks(part: Part, last: Part | None, inside: frozenset[str]) -> dict[Mark, 
     return marks
 
 
+def _demands(part: Part, inside: frozenset[str], message: Message) -> dict[Mark, bool]:
+    """Only one source labels these. Elsewhere, it is known only that what is no wish is none about replies."""
+    if message.source != "wishing":
+        return {Mark.EVERY_REPLY: False} if part.tells and part.kind is not Kind.WISH else {}
+    whole = {mark: mark in part.notes for mark in (Mark.EVERY_REPLY, Mark.A_LIMIT)}
+    return whole | {Mark.UNWANTED: Mark.UNWANTED in inside}
+
+
 def _inside_marks(part: Part) -> list[frozenset[str]]:
     """For each character of its words, the marks that are open."""
     found, now = [], frozenset[str]()
     for letter in part.marked:
-        if letter in "⟦‹":
+        if letter in _OPENED_BY.values():
             now |= {letter}
-        elif letter in "⟧›":
-            now -= {"⟦" if letter == "⟧" else "‹"}
+        elif letter in _OPENED_BY:
+            now -= {_OPENED_BY[letter]}
         else:
             found.append(now)
     return found

@@ -24,7 +24,7 @@ class Part:
 
     @property
     def words(self) -> str:
-        return re.sub("[⟦⟧‹›]", "", self.marked)
+        return re.sub("[⟦⟧‹›⟪⟫]", "", self.marked)
 
     @property
     def tells(self) -> bool:
@@ -43,7 +43,7 @@ class Part:
 class Message:
     parts: tuple[Part, ...]
     before: str = ""
-    held_out: bool = False
+    writer: str = ""
     source: str = ""
     """Its file's name, without the number."""
     kinds_only: bool = False
@@ -56,6 +56,10 @@ class Message:
     @property
     def kinds(self) -> set[Kind]:
         return {part.kind for part in self.parts}
+
+    @property
+    def held_out(self) -> bool:
+        return _is_held_out(self.writer)
 
     @property
     def leans(self) -> bool:
@@ -83,7 +87,7 @@ def messages(folder: Path = FOLDER) -> Iterator[Message]:
                 continue
             if not line.startswith("+ "):
                 before = scene = ""
-            message = Message(_parts(line), scene or before, _is_held_out(writer), source, source == "clauses")
+            message = Message(_parts(line), scene or before, writer, source, source == "clauses")
             before = message.text
             scene = (
                 "" if Kind.ENDS_A_SCENE in message.kinds else scene or before * (Kind.OPENS_A_SCENE in message.kinds)
@@ -106,7 +110,16 @@ def frames() -> list[tuple[Part, ...]]:
 
 def tastes() -> dict[str, list[str]]:
     """Ways to say that one likes a thing or does not, and lines of things of one sort, by their headings."""
-    sections = re.split(r"^# (.+)\n", (FOLDER / "tastes.txt").read_text(encoding="utf-8"), flags=re.M)[1:]
+    return _sections("tastes.txt")
+
+
+def afterthoughts() -> dict[str, list[str]]:
+    """Words after a statement that withdraw it, and lookalikes that keep it."""
+    return _sections("afterthoughts.txt")
+
+
+def _sections(file: str) -> dict[str, list[str]]:
+    sections = re.split(r"^# (.+)\n", (FOLDER / file).read_text(encoding="utf-8"), flags=re.M)[1:]
     return {name: lines.splitlines() for name, lines in zip(sections[::2], sections[1::2], strict=True)}
 
 

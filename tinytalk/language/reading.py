@@ -24,6 +24,7 @@ LIKELY = 0.5
 
 _MAY_BE_DELICATE, _MAY_NOT_BE_NOW, _A_SECRET = 0.1, 0.3, 0.9
 _MAY_GO_ON = 0.1
+_SURELY_UNWANTED, _SURELY_EVERY_REPLY = 0.8, 0.7
 _FOR_A_FACT = 3.5
 """Added to the log odds of a token that may tell something, so that a doubtful fact gets a stretch of its own."""
 _LONGEST_READ = 20_000
@@ -52,8 +53,14 @@ class Stretch:
     """The chance that it does not say whom or what it is about."""
     now: bool = False
     """It is plainly so now: not past, future, temporary, conditional, wished or hearsay."""
-    delicate: bool = False
+    delicacy: float = 0.0
     secret: bool = False
+    unwanted: tuple[str, ...] = ()
+    """The things in it that are never to be suggested."""
+    every_reply: float = 0.0
+    """The chance that it is a wish about how replies are written, whatever their subject."""
+    limits: float = 0.0
+    """The chance that it is a circumstance that rules things out without naming them."""
 
     @property
     def end(self) -> int:
@@ -77,6 +84,10 @@ class Stretch:
     def fiction_or_paste(self) -> float:
         """The chance that it is pasted, quoted, fiction, role-play or a supposition."""
         return sum(self.chances[kind] for kind in NOT_THEIR_OWN)
+
+    @property
+    def delicate(self) -> bool:
+        return self.delicacy >= _MAY_BE_DELICATE
 
     @property
     def own_voice(self) -> bool:
@@ -114,6 +125,14 @@ class Reading:
     def is_a_plan(self) -> bool:
         """And nothing else, so it is over after its day."""
         return not self.unread and all(stretch.kind is Kind.PLAN for stretch in self.told)
+
+    @property
+    def is_about_every_reply(self) -> bool:
+        return any(stretch.every_reply >= _SURELY_EVERY_REPLY for stretch in self.told)
+
+    @property
+    def is_a_limit(self) -> bool:
+        return any(stretch.limits >= LIKELY for stretch in self.told)
 
     @property
     def subjects(self) -> list[str]:
@@ -230,14 +249,14 @@ def _stretch(text: str, tags: "Tags", rows: slice) -> Stretch:
 
     unspaced = np.array([is_unspaced(text[at : at + 1] or " ") for at, _ in spans])
 
-    def marked(mark: Mark) -> list[str]:
+    def marked(mark: Mark, least: float = LIKELY) -> list[str]:
         chances = marks[:, _MARK_AT[mark]]
         inside = chances >= LIKELY
         # With no space to show where a name ends, a doubtful character after it belongs to it.
         inside[1:] |= inside[:-1] & (chances[1:] >= _MAY_GO_ON) & unspaced[1:]
-        runs = groupby(zip(spans, inside, strict=True), lambda token: token[1])
-        found = ([span for span, _ in run] for is_marked, run in runs if is_marked)
-        return list(filter(None, (_whole_words(text, run[0][0], run[-1][1]) for run in found)))
+        runs = (list(run) for is_marked, run in groupby(range(len(spans)), inside.__getitem__) if is_marked)
+        sure = (run for run in runs if chances[run].max() >= least)
+        return list(filter(None, (_whole_words(text, spans[run[0]][0], spans[run[-1]][1]) for run in sure)))
 
     stretch = Stretch(
         start=start,
@@ -250,8 +269,11 @@ def _stretch(text: str, tags: "Tags", rows: slice) -> Stretch:
         apart=float(marks[0, _MARK_AT[Mark.BEGINS]]) if rows.start else 1.0,
         leans=average[Mark.LEANS],
         now=average[Mark.NOT_NOW] < _MAY_NOT_BE_NOW,
-        delicate=average[Mark.DELICATE] >= _MAY_BE_DELICATE,
+        delicacy=average[Mark.DELICATE],
         secret=average[Mark.SECRET] >= _A_SECRET,
+        unwanted=tuple(dict.fromkeys(marked(Mark.UNWANTED, _SURELY_UNWANTED))),
+        every_reply=average[Mark.EVERY_REPLY],
+        limits=average[Mark.A_LIMIT],
     )
     return stretch if stretch.own_voice else replace(stretch, subjects=())
 

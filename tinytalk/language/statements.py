@@ -11,8 +11,8 @@ from tinytalk.language.sameness import gist
 from tinytalk.language.secrets import holds_secret
 from tinytalk.language.words import word_count
 
-_WORTH_OFFERING, _BESIDE_ANOTHER = 0.25, 0.3
-_SURELY_APART = 0.85
+_WORTH_OFFERING, _BESIDE_ANOTHER = 0.5, 0.45
+_SURELY_APART, _APART_WITH_NO_PAUSE = 0.85, 0.98
 """A doubtful cut would leave half a fact in each memory."""
 _MAY_LEAN, _SURELY_LEANS = 0.15, 0.85
 _A_JOINT = 2
@@ -44,6 +44,10 @@ class _Run:
     end: int
     label: str = ""
 
+    def up_to(self, end: int) -> "_Run":
+        """A slot's label is only for its bare value."""
+        return _Run(self.start, end, "" if self.label in list(Slot) else self.label)
+
     def of(self, text: str) -> str:
         words = text[self.start : self.end].rstrip(_LOOSE_ENDS)
         words = words[bullet.end() :] if (bullet := _BULLET.match(words)) and "\n" not in words else words
@@ -61,7 +65,7 @@ def worth_keeping(reading: Reading, context: Context) -> list[Statement]:
     for stretch in wanted:
         label = _label(stretch, reading, context.subject)
         if runs and _touches(reading.text, runs[-1], stretch) and (label is None or _is_bound(stretch, reading)):
-            runs[-1] = replace(runs[-1], end=stretch.end)
+            runs[-1] = runs[-1].up_to(stretch.end)
         elif run := _with_what_it_needs(stretch, reading, label):
             runs = [*(each for each in runs if each.end <= run.start), run]
     return list({gist((each := _statement(run, reading)).text): each for run in runs}.values())
@@ -93,7 +97,7 @@ def _facts(text: str, reader: Reader) -> list[Statement]:
     for stretch in others:
         label = _label(stretch, reading, "")
         if label is None or _is_bound(stretch, reading) or not _touches(text, runs[-1], stretch):
-            runs[-1] = replace(runs[-1], end=stretch.end)
+            runs[-1] = runs[-1].up_to(stretch.end)
         else:
             runs.append(_Run(stretch.start, stretch.end, label))
     runs[-1] = replace(runs[-1], end=len(text))
@@ -168,7 +172,10 @@ def _is_bound(stretch: Stretch, reading: Reading) -> bool:
     qualified = not last.now and last.kind is not Kind.PLAN and "\n" not in reading.text[last.end : stretch.start]
     under_a_heading = ": " in reading.text[earlier[0].start : stretch.start].rpartition("\n")[2]
     apart = max(each.apart for each in reading.stretches if last.end <= each.start <= stretch.start)
-    return apart < _SURELY_APART or (one_sentence and (qualified or under_a_heading))
+    runs_on = last.words[-1:].isalnum() and reading.text[last.end : stretch.start] == " "
+    return apart < (_APART_WITH_NO_PAUSE if runs_on else _SURELY_APART) or (
+        one_sentence and (qualified or under_a_heading)
+    )
 
 
 def _touches(text: str, run: _Run, stretch: Stretch) -> bool:

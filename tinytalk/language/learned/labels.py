@@ -68,6 +68,12 @@ class Mark(StrEnum):
     """It does not say whom or what it is about."""
     VALUE = "⟦"
     SUBJECT = "‹"
+    UNWANTED = "⟪"
+    """A thing that is never to be suggested."""
+    EVERY_REPLY = "*"
+    """A wish about how replies are written, whatever their subject."""
+    A_LIMIT = "^"
+    """A circumstance that rules things out without naming them."""
 
 
 class Effect(StrEnum):
