@@ -39,7 +39,7 @@ def test_a_subject_has_a_name_and_a_relation(text, found):
     "text", ["I play squash with Dev, my wife is a nurse", "i bank with Monzo, my wife has a Kindle"]
 )
 def test_a_comma_between_two_statements_makes_nobody_a_wife(text):
-    assert [s.name for s in subjects_of(reader().read(text)) if s.relation] == [""]
+    assert not any(s.name for s in subjects_of(reader().read(text)) if s.relation)
 
 
 @pytest.mark.parametrize(

@@ -181,7 +181,7 @@ def test_questions_hypotheticals_and_quoted_text_are_never_offered(message):
         ("I’m coeliac, which flour should I buy?", ("I’m coeliac",)),
         ("I work nights, so keep that in mind.", ("I work nights",)),
         ("My vet is Dr. Amari. We have two cats. Which jabs are due?", ("My vet is Dr. Amari.", "We have two cats.")),
-        ("I keep goats. I keep goats!", ("I keep goats!",)),
+        ("I keep goats. Any tips? I keep goats!", ("I keep goats!",)),
         ("I saw “Alien” last week and I loved it.", ("I saw “Alien” last week and I loved it.",)),
         ("cheers. my landlord is called pete", ("my landlord is called pete",)),
         ("lol ok so i keep goats", ("i keep goats",)),
@@ -224,3 +224,8 @@ def test_a_pronoun_is_not_given_to_whoever_only_owns_its_subject():
     offered = suggest("My grandson is Callum, Rory's boy. He is nine, and plays the tuba.")
     assert any("nine" in offer for offer in offered)
     assert not any(offer.startswith("Rory") for offer in offered)
+
+
+def test_what_is_taken_back_in_the_same_breath_is_not_offered():
+    assert suggest("I'm going to learn Welsh this year, well I was, scrap that, no time") == ()
+    assert suggest("I'm going to learn Welsh this year, don't laugh")

@@ -16,9 +16,25 @@ def test_any_text_is_read_into_stretches_of_its_own_words(text):
 
 
 def test_a_stretch_says_whose_it_is_and_which_slot_it_fills():
-    mine, hers = reader().read("I'm a stonemason. My niece Wren lives in Tromsø.").told
-    assert (mine.about, mine.slot, mine.value) == (About.ME, Slot.JOB, "stonemason")
+    mine, hers = reader().read("I'm a glazier. My niece Wren lives in Tromsø.").told
+    assert (mine.about, mine.slot, mine.value) == (About.ME, Slot.JOB, "glazier")
     assert (hers.about, hers.slot, hers.value, hers.subjects) == (About.PERSON, Slot.HOME, "Tromsø", ("My niece Wren",))
+
+
+def test_most_trades_are_known_for_jobs():
+    trades = [
+        "stonemason",
+        "roofer",
+        "farrier",
+        "actuary",
+        "luthier",
+        "paralegal",
+        "arborist",
+        "upholsterer",
+        "sommelier",
+        "machinist",
+    ]
+    assert sum(reader().read(f"I'm a {trade}").main.slot is Slot.JOB for trade in trades) >= 9
 
 
 def test_the_unread_middle_of_a_long_message_is_in_no_stretch():

@@ -31,6 +31,8 @@ CLEAR = [
     ("Give temperatures in Celsius.", "From now on, give temperatures in Fahrenheit."),
 ]
 UNCLEAR = [
+    ("I love ramen.", "I didn't like the ramen at that new place."),
+    ("I support Celtic.", "I've had it with Celtic's defending."),
     ("I have a dog and two cats.", "My dog died."),
     ("I love tea and coffee.", "I don't like coffee any more."),
     ("I keep goats. I play chess. I live alone.", "I no longer play chess."),
@@ -161,3 +163,13 @@ def test_two_chatty_changes_that_share_only_talk_replace_nothing():
     old = "I actually used to be keen on sea shanties, but my tastes have really shifted and I prefer fado now."
     new = "Well, I actually used to love gothic novels, but my tastes have really shifted and they bore me."
     assert having([(old, new)], Relation.REPLACES) == []
+
+
+def test_one_person_does_not_unsettle_another(home):
+    home.remember("my mate Denise")
+    assert home.remember("Terry (husband)").outcome == "saved"
+
+
+def test_what_some_people_call_someone_does_not_replace_their_name(home):
+    home.remember("My name is Theodora.")
+    assert home.remember("My nephews call me Dodo.").outcome != "replaced"

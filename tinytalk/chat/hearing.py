@@ -68,4 +68,5 @@ def _is_meant(request: SaveRequest, reading: Reading, context: Context) -> bool:
     if is_task(request.statement):
         return all(stretch.fiction_or_paste < _MAY_BE for stretch in said)
     worth = (stretch.chances[Kind.WISH] if request.instruction else stretch.telling for stretch in said)
-    return any(stretch.own_voice for stretch in said) and (asks_to_save or max(worth) >= _MAY_BE)
+    own = (stretch.fiction_or_paste < _A_DOUBT if context.in_a_scene else stretch.own_voice for stretch in said)
+    return any(own) and (asks_to_save or max(worth) >= _MAY_BE)

@@ -12,6 +12,8 @@ from tinytalk.domain.pages import Pages
 from tinytalk.domain.when import When
 
 EVERYONE = "everyone"
+REPLIES = "replies"
+"""The tag of a wish that is put to the assistant."""
 HOUSEHOLD = "household"
 """The tag of a memory that says who lives with the person. It is part of the profile."""
 UNREAD_LETTER = "\ufffd"

@@ -64,11 +64,6 @@ class Verdict:
         return self.reason in CHOSEN and not self.listed
 
     @property
-    def moment(self) -> float:
-        """When it was said, for sorting."""
-        return self.memory.created_at
-
-    @property
     def text(self) -> str:
         return self.memory.text if self.passage is None else self.passage
 

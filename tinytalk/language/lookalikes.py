@@ -46,8 +46,11 @@ def _is_anothers(question: str, text: str) -> bool:
 def cover_its_subject(question: str, names: Iterable[str], texts: Iterable[str]) -> bool:
     """Whether each relative and name that is asked about occurs in the texts. One of them may link it to another."""
     told = words(" ".join(texts))
-    relatives = _beings(words(question)) & _RELATIVES
-    return relatives <= _beings(told) and all(set(words(name)) & set(told) for name in names)
+    return relatives_in(question) <= _beings(told) and all(set(words(name)) & set(told) for name in names)
+
+
+def relatives_in(text: str) -> set[str]:
+    return _beings(words(text)) & _RELATIVES
 
 
 def _beings(said: Iterable[str]) -> set[str]:

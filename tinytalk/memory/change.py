@@ -30,11 +30,14 @@ _RELATED = 0.5
 _COMMON_VERBS = frozenset(stems(sorted(VERBS)))
 _NO_THING = _COMMON_VERBS | frozenset(stems(sorted(WEEKDAYS | MONTHS | NUMBERS)))
 _LANGUAGES = frozenset(stems(sorted(LANGUAGES)))
+_PEOPLE, _NAMES = frozenset(stems(sorted(PEOPLE))), ("name", "nickname")
 _EXACT_KEYS = ("password", "passphrase", "passcode", "token", "_key")
 """Where letter case and punctuation are part of the value."""
 _SAYS_IT_IS_A_NAME = re.compile(r"\b(?:name[ds]?|call(?:ed)?|goes by|go by|known as)\b", re.I)
 _ADDS = re.compile(r"\b(?:also|as well|in addition|on top of|too\W*$)", re.I)
 """These say that what was true still is."""
+_NARROWS = re.compile(r"(?:['’]s| at| in| on| from| with| when| during) (.+)")
+"""After a thing's name, these may pick out one part or one case of it."""
 _FIGURE = re.compile(r"(?<![\w.])\d+(?:[.:]\d+)*")
 _A_NAME = re.compile(r"(?<=[a-z] )(?:[A-Z]\w+(?: [A-Z]\w+)*|\d{4}s)")
 _JOINT = re.compile(r"[,;.!?] |[\n，；。]| (?:and|but|with|plus|&) ", re.I)
@@ -98,7 +101,7 @@ def compare(old: Told, new: Told, reader: Reader) -> Comparison:
         return Comparison(Relation.SAME, "the reader takes them to mean the same", effect[Effect.SAME])
     earlier, later = reader.read(old.text), reader.read(new.text)
     slot = _shared_slot(earlier, later, reader)
-    if slot or _may_outdate(old, later, effect):
+    if slot or _may_outdate(earlier, later, effect):
         evidence = f"both give the {slot}" if slot else _one_thing(old, new, reader, outdated)
         outdated = 1.0 if slot else outdated
         if evidence and not _says_more(old, new, reader):
@@ -161,13 +164,18 @@ def changed_keys(old: Told, new: Told) -> list[str]:
     return [key for key, value in new.values.items() if key in old.values and not same(key, value, old.values[key])]
 
 
-def _may_outdate(old: Told, later: Reading, effect: Mapping[Effect, float]) -> bool:
-    """It takes less if the new statement reports a change, and one that does not hold now outdates nothing."""
+def _may_outdate(earlier: Reading, later: Reading, effect: Mapping[Effect, float]) -> bool:
+    """It takes less if the new statement reports a change, and more if it is about someone else."""
     if not later.has(Kind.CHANGE):
-        return effect[Effect.OUTDATES] >= LIKELY and (_holds_now(later) or later.main.kind is Kind.PLAN)
-    named, known = _things(later.text), _things(old.text)
+        holds = _holds_now(later) or later.main.kind is Kind.PLAN
+        anothers = earlier.main.about is About.ME and later.main.about is About.PERSON
+        anothers |= bool(later.subjects) and _things(earlier.text).isdisjoint(_things(later.text))
+        return holds and effect[Effect.OUTDATES] >= (_SURE if anothers else LIKELY)
+    named, known = _things(later.text), _things(earlier.text)
+    if set() < named <= known and has_negation(earlier.text) and not has_negation(later.text):
+        return True
     in_its_words = bool(named & known) and len(named - known) <= 1 and effect[Effect.BOTH_TRUE] < _SURE
-    one_swapped = len(named - known) == len(known - named) == 1 and terms(later.text)[:2] == terms(old.text)[:2]
+    one_swapped = len(named - known) == len(known - named) == 1 and terms(later.text)[:2] == terms(earlier.text)[:2]
     return in_its_words or one_swapped or effect[Effect.OUTDATES] >= _AS_A_CHANGE
 
 
@@ -185,6 +193,8 @@ def _doubt_on_a_key(key: str, old: Told, new: Told, reader: Reader) -> str:
         return "it may not hold now"
     if key == "name" and not _SAYS_IT_IS_A_NAME.search(new.text):
         return "it does not say that it is a name"
+    if key in _NAMES and not _PEOPLE.isdisjoint(terms(new.text)):
+        return "it may be only what some people say"
     if key in _ONE_AT_A_TIME and all(each.slots[Slot.NONE] >= LIKELY for each in held):
         return f"it may not give the {key}"
     if key.partition("_")[0] in KIN and reading.main.kind is not Kind.CHANGE:
@@ -212,7 +222,16 @@ def _one_thing(old: Told, new: Told, reader: Reader, outdated: float) -> str:
     if not later.has(Kind.CHANGE) or (has_negation(old.text) and has_negation(new.text) and was <= now):
         return ""
     named = _named_again(old, earlier, now | _subject(earlier)) - _subject(earlier)
-    return f"it reports a change to “{' '.join(sorted(named))}”" if named else ""
+    if not named or _only_one_case(named, old.text, new.text):
+        return ""
+    return f"it reports a change to “{' '.join(sorted(named))}”"
+
+
+def _only_one_case(named: set[str], old: str, new: str) -> bool:
+    """Going off "the curry at that place" or "Everton's defending" is not going off curry, or Everton."""
+    mentions = (word for word in re.finditer(r"\w+", new) if named.intersection(terms(word[0])))
+    after = [_NARROWS.match(_JOINT.split(new[word.end() :])[0]) for word in mentions]
+    return bool(after and after[-1] and _things(after[-1][1]) - _things(old))
 
 
 def _swaps_one(old: str, new: str) -> bool:

@@ -17,7 +17,7 @@ _WORTH_DIVIDING = 0.9
 """The most chance of being unrelated at which the facts of any but the nearest memory are still compared one by one."""
 _MANY = 8
 """Among so many memories, only a statement that reports a change raises a question."""
-_FURTHER_OFF = (0.0, 0.7, 0.85, 0.9, 0.9, 0.9)
+_FURTHER_OFF = (0.2, 0.7, 0.85, 0.9, 0.9, 0.9)
 """Among many memories some look outdated by chance, so each that is less near takes a surer reader."""
 
 
@@ -46,10 +46,10 @@ class Judge:
             return []
         near = [old for old, _ in self.nearest(new.text, among, 2 * len(_FURTHER_OFF)) if _comparable(old, new.text)]
         found, may_ask = [], len(among) < _MANY or self.reader.read(new.text).has(Kind.CHANGE)
-        for old, least in zip(near, _FURTHER_OFF, strict=False):
+        for old, least in zip(near, _FURTHER_OFF if len(among) >= _MANY else (0.0, *_FURTHER_OFF[1:]), strict=False):
             if not (may_ask or may_replace_unannounced(old, new, self.reader)):
                 continue
-            if least and self.reader.effect(old.text, new.text)[Effect.UNRELATED] > _WORTH_DIVIDING:
+            if old is not near[0] and self.reader.effect(old.text, new.text)[Effect.UNRELATED] > _WORTH_DIVIDING:
                 continue
             change = change_to(old, new, self.reader)
             if change.comparison.outdates and change.comparison.chance >= least:

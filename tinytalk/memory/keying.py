@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from tinytalk.language.facts.keys import PROFILE_KEYS
-from tinytalk.language.reading import About, Reading, Slot
+from tinytalk.language.reading import LIKELY, About, Reading, Slot
 from tinytalk.vault.files.memory_file import NO_KEY
 
 _SURE = 0.8
@@ -17,7 +17,8 @@ def key_for(reading: Reading, worded: Mapping[str, str]) -> str | None:
     told = reading.main
     if len(reading.told) > 1 or reading.headed or len(reading.text) > _LONGEST:
         return None
-    mine_now = told.now and told.about is About.ME
+    # The profile is in every prompt, so a guess must not put a delicate matter there.
+    mine_now = told.now and told.about is About.ME and told.delicacy < LIKELY
     sure = told.value and told.slot in PROFILE_KEYS and told.slots[told.slot] >= _SURE
     return told.slot.value if mine_now and sure else None
 

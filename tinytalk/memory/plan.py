@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import pairwise
 
 from tinytalk.domain.memory import GLOBAL, IN_FORCE, PRIVATE, Draft, Memory, Reach, Scope, Source, Status
 from tinytalk.domain.policy import Audience, authority, not_yet, over
@@ -11,11 +12,14 @@ from tinytalk.domain.receipt import Outcome
 from tinytalk.language import dates
 from tinytalk.language.english import ENGLISH
 from tinytalk.language.facts.statements import read_facts
-from tinytalk.language.instructions.kinds import is_about_every_reply, is_instruction
-from tinytalk.language.reading import LIKELY, Kind, Reading
+from tinytalk.language.instructions.demands import read_demands
+from tinytalk.language.instructions.kinds import is_about_every_reply
+from tinytalk.language.reading import LIKELY, About, Kind, Reading
 from tinytalk.language.sameness import gist, telltale
 from tinytalk.language.secrets import holds_secret
+from tinytalk.language.sentences import spell_out
 from tinytalk.language.statements import Statement
+from tinytalk.language.words import word_count
 from tinytalk.memory.change import Comparison, Relation, Words, changed_keys, takes_the_slot
 from tinytalk.memory.division import Division, parts_of
 from tinytalk.memory.judge import Change, Judge, change_to
@@ -24,8 +28,7 @@ from tinytalk.memory.tags import tags_for
 from tinytalk.vault.files.front_matter import FieldValue
 from tinytalk.vault.files.memory_file import NO_KEY, values_set
 
-_SURELY_NO_WISH, _SURELY_A_WISH = 0.05, 0.9
-_HAS_A_SUBJECT = re.compile(r"\b(?:when(?:ever)?|if|for|about|suggest\w*|recommend\w*)\b", re.I)
+_SURELY_NO_WISH = 0.05
 _AFTER_THE_VALUE = re.compile(r"\W*(?:now|these days|currently|again)?\W*", re.I)
 
 
@@ -126,6 +129,7 @@ def _prepare(
         origin=options.origin,
         key=key,
         pinned=_pin_for(reading, options),
+        avoid=_avoid_for(reading, options),
         expires=options.expires,
         when=dates.field_for_a_plan(text, said) if reading.is_a_plan else None,
         tags=tags_for(reading, judge.subject_of(text), delicate=judge.may_be_delicate(text)),
@@ -225,7 +229,18 @@ def _pin_for(reading: Reading, options: SaveOptions) -> bool | None:
     wish, text = reading.chance(Kind.WISH), reading.text
     if wish < _SURELY_NO_WISH and reading.main.telling >= LIKELY and is_about_every_reply(text):
         return False
-    return True if wish >= _SURELY_A_WISH and not is_instruction(text) and not _HAS_A_SUBJECT.search(text) else None
+    return True if reading.is_about_every_reply and not is_about_every_reply(text) else None
+
+
+def _avoid_for(reading: Reading, options: SaveOptions) -> tuple[str, ...] | None:
+    """What only the reader finds ruled out is written down, where it can be seen and put right."""
+    told = (stretch for stretch in reading.told if stretch.about is About.ME and stretch.every_reply < LIKELY)
+    things = [thing for stretch in told for thing in stretch.unwanted]
+    # Of two things that are not in one list, one is often what they want instead.
+    gaps = (reading.text.partition(one)[2].partition(following)[0] for one, following in pairwise(things))
+    if not things or any(word_count(gap) > 1 for gap in gaps) or options.source is not Source.EXPLICIT:
+        return None
+    return None if read_demands(reading.text) else tuple(map(spell_out, things))
 
 
 def _could_be_outdated(peers: Sequence[Memory], draft: Draft) -> list[Memory]:

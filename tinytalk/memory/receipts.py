@@ -134,5 +134,5 @@ def _terms(plan: Plan) -> str:
         "in every prompt" if pinned and draft.scope.reach is Reach.GLOBAL else None,
         str(draft.source) if draft.source is not Source.EXPLICIT else None,
     ]
-    terms.append(asked_of_replies(draft.text) if draft.source is not Source.IMPORTED else None)
+    terms.append(asked_of_replies(draft.text, draft.avoid) if draft.source is not Source.IMPORTED else None)
     return f" ({', '.join(filter(None, terms))})" if any(terms) else ""

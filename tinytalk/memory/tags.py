@@ -2,7 +2,7 @@
 
 import re
 
-from tinytalk.domain.memory import HOUSEHOLD
+from tinytalk.domain.memory import HOUSEHOLD, REPLIES
 from tinytalk.language.facts.keys import describe_key
 from tinytalk.language.facts.statements import read_facts
 from tinytalk.language.facts.subjects import ME
@@ -17,8 +17,8 @@ def tags_for(reading: Reading, subject: str | None = None, *, delicate: bool = F
     """`subject` is a broad one, such as health."""
     named = re.findall(r"[^\W\d_]{2,}", " ".join(reading.subjects).lower())
     tags = [word for word in named if word not in STOP_WORDS]
-    if not tags and reading.main.kind is Kind.WISH:
-        return ("replies",)
+    if reading.is_about_every_reply or (not tags and reading.main.kind is Kind.WISH):
+        return (REPLIES,)
     things = (describe_key(fact.key or "") if fact.subject == ME else fact.subject for fact in read_facts(reading.text))
     tags = tags or [thing.lower().replace(" ", "-") for thing in things if _A_THING.fullmatch(thing)]
     household = not delicate and _tells_the_household(reading)

@@ -314,3 +314,15 @@ def test_the_reason_for_a_wish_does_not_narrow_it_to_a_task():
 )
 def test_an_unwanted_opening_needs_no_quotation_marks(text, openings):
     assert read_demands(text).manner.openings == openings
+
+
+@pytest.mark.parametrize(
+    ("text", "units"),
+    [
+        ("km means nothing to me, miles only", ["imperial lengths"]),
+        ("Celsius confuses me", []),
+        ("celsius please", ["Celsius"]),
+    ],
+)
+def test_a_unit_that_is_only_talked_about_is_not_asked_for(text, units):
+    assert list(read_demands(text).manner.units) == units

@@ -4,14 +4,13 @@ The names of days and months are dateparser's. Its own search is not used: it ta
 """
 
 import re
-import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 
 from tinytalk.language.languages import language_of
-from tinytalk.language.lexicon import FOLDER, in_order
+from tinytalk.language.lexicon import in_order, table
 from tinytalk.language.vocabulary import WEEKDAYS
 from tinytalk.language.words import fold, is_unspaced
 
@@ -111,7 +110,7 @@ def _time(found: re.Match[str], evening: bool) -> str:
 @cache
 def _calendar(language: str) -> _Calendar:
     known = import_module(f"dateparser.data.date_translation_data.{'nb' if language == 'no' else language}").info
-    more = tomllib.loads((FOLDER / "other_calendars.toml").read_text(encoding="utf-8")).get(language, {})
+    more = table("other_calendars").get(language, {})
     months = {fold(name): month for month in _MONTHS for name in known[month]}
     names = {fold(name): day for day in WEEKDAYS for name in known[day] if _is_in_full(name)}
     names |= {fold(name): words for key, words in _RELATIVE.items() for name in known["relative-type"].get(key, ())}

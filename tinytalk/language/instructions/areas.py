@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from tinytalk.language.instructions.groups import GROUPS, Area, Group
 from tinytalk.language.lexicon import word_class
@@ -56,6 +56,7 @@ def home_of(group: Group) -> Area | None:
     return next((area for area in Area if area in group.areas), None)
 
 
+@lru_cache(maxsize=256)
 def areas_of(text: str) -> frozenset[Area]:
     folded = fold(text)
     return frozenset(area for area in Area if _signs(area).search(folded))

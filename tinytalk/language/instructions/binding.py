@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from enum import Enum, auto
+from functools import lru_cache
 
 from tinytalk.language.instructions.areas import TASKS, areas_of
 from tinytalk.language.instructions.bans import Ban, read_bans
@@ -59,6 +60,7 @@ _ASKED_FOR = CALLED | {
 }
 
 
+@lru_cache(maxsize=512)
 def grip_of(ban: Ban, occasion: RequestOccasion, *, doubted: bool = False) -> Grip:
     """`doubted` is for a ban that another memory may have ended."""
     if not occasion.is_for(ban) and (occasion.is_understood or not ban.allergy):
@@ -85,7 +87,7 @@ def _grip_on_writing(ban: Ban, occasion: RequestOccasion, *, excused: bool) -> G
     return Grip.STEER if ban.unspoken and not excused else Grip.NONE
 
 
-def _can_do_without(group: Group, asked: set[tuple[str, ...]], occasion: RequestOccasion) -> bool:
+def _can_do_without(group: Group, asked: frozenset[tuple[str, ...]], occasion: RequestOccasion) -> bool:
     """Whether the request is to make something that usually holds the banned thing, and need not."""
     can_adapt = asked <= _DISHES or (group.name in _MADE_WITHOUT and key_of(group.name) not in asked)
     return can_adapt and bool(_MAKING.search(occasion.words))
@@ -153,7 +155,8 @@ def _allergen_watch(ban: Ban, grip: Grip, occasion: RequestOccasion, *, sent: bo
 
 
 def still_banned(group: Group, occasion: RequestOccasion) -> Group:
-    asked = _asked_for(group, occasion)
+    if not (asked := _asked_for(group, occasion)):
+        return group
     return replace(group, members=tuple(member for member in group.members if key_of(member) not in asked))
 
 
@@ -164,16 +167,17 @@ def members_named(ban: Ban, occasion: RequestOccasion) -> tuple[str, ...]:
     return tuple(member for member in group.members if key_of(member) in asked and plain.isdisjoint(key_of(member)))
 
 
-def _asked_for(group: Group, occasion: RequestOccasion) -> set[tuple[str, ...]]:
+@lru_cache(maxsize=512)
+def _asked_for(group: Group, occasion: RequestOccasion) -> frozenset[tuple[str, ...]]:
     """The members that the request names, other than to do without them."""
     text, words = occasion.words, words_in(occasion.words)
     named = replace(group, name=group.name.lower(), members=(*group.members, group.name, *group.aliases))
     swapping = _ABOUT_A_SWAP.search(text)
-    return {
+    return frozenset(
         tuple(words[at].key for at in span)
         for span in mentions(named, text, words)
         if swapping or not is_left_out(text, words[span.start].start, words[span[-1]].end)
-    }
+    )
 
 
 def may_lift(news: str, ban: Ban) -> bool:

@@ -168,9 +168,12 @@ _FORM_OF_DATES = re.compile(
 )
 _WANTS_DATES = re.compile(r"^(?!(?:my|our|the|he|she|they|it)\b).*\bdates?\b")
 _BEFORE_UNIT = re.compile(
-    r"(?:^|\b(?:in|into|to|use|using|prefer|want|like|only|me|understand|not|no|never|and|or|than|of|with) )"
+    r"\b(?:in|into|to|use|using|prefer|want|like|only|me|understand|not|no|never|and|or|than|of|with) "
     r"(?:degrees |the )?$"
 )
+_OPENS_A_CLAUSE = re.compile(r"(?:^|[,;] )(?:degrees |the )?$")
+_ALL_OF_A_CLAUSE = re.compile(r"(?: units| system)?(?:[,.!]|$| (?:only|please|always|and|not|for|from now)\b)")
+"""A unit that goes on with a verb is talked about, and may as well be unwanted: "km mean nothing to me"."""
 
 
 def read_manner(text: str) -> Manner:
@@ -267,7 +270,9 @@ def _units(spelt: str) -> list[Units]:
     wanted: list[Units] = []
     for called, units in UNITS_CALLED.items():
         for found in called.finditer(spelt):
-            if _BEFORE_UNIT.search(spelt[: found.start()]):
-                unwanted = is_ruled_out(spelt, found) or re.search(r"\bconvert (?:\w+ )?$", spelt[: found.start()])
+            before = spelt[: found.start()]
+            alone = _OPENS_A_CLAUSE.search(before) and _ALL_OF_A_CLAUSE.match(spelt, found.end())
+            if alone or _BEFORE_UNIT.search(before):
+                unwanted = is_ruled_out(spelt, found) or re.search(r"\bconvert (?:\w+ )?$", before)
                 wanted += [OPPOSITE[unit] for unit in units] if unwanted else units
     return [unit for unit in wanted if OPPOSITE[unit] not in wanted]

@@ -44,8 +44,10 @@ class RequestOccasion:
 
     @property
     def asks_for_advice(self) -> bool:
-        asks = _ADVICE.search(self.words) or "?" in self.words
-        return bool(asks) and self.purpose is Purpose.ADVICE and not self._is_impersonal
+        """A bare "which one" may: only a plain question of fact does not."""
+        asks = _ADVICE.search(self.words) or _QUESTION.search(self.words) or "?" in self.words
+        may = self.purpose is Purpose.ADVICE or (self.purpose is Purpose.FACTS and not _ONLY_FACTS.search(self.words))
+        return bool(asks) and may and not (self._is_impersonal or self.asks_for_a_description)
 
     @property
     def _is_impersonal(self) -> bool:
@@ -59,6 +61,9 @@ class RequestOccasion:
             return True
         if not self.subjects.isdisjoint((*group.raised_by, *_SUBJECTS.get(home, ()))):
             return True
+        return self.raises_in_words(group)
+
+    def raises_in_words(self, group: Group) -> bool:
         return not self._is_impersonal and phrases_of(group.raised_by).occur_in(words_in(self.words))
 
     @property
@@ -161,7 +166,7 @@ _ADVICE = re.compile(
     r"|sources of|things to|works? (?:well )?with|belongs?|should|shall|(?:can|could|do|would|might) (?:i|we)"
     r"|help me|give me|(?:i|we) (?:can|could|might) (?:make|cook|bake|try)"
     r"|(?:how|what|where|which \w+) to|how (?:do|would) you (?:make|cook|get)|plan|menu|itinerary|routine"
-    r"|some(?:thing)?"
+    r"|some(?:thing)?|(?:what|which)(?: (?!is|are|was|were)\w+){1,2} for (?:an?|my|our)|which one(?=\W*$)"
     r"|i (?:need|want|would like|fancy|am looking)|go(?:es)? (?:well )?(?:with|in|into|on)|pairs?|worth|must-\w+"
     rf"|for (?:dinner|lunch|breakfast|dessert|tea|supper)|(?:list|name|pick) (?:me )?(?:an?|several|\d+"
     rf"|{any_of(NUMBERS)}))\b"

@@ -1,5 +1,6 @@
 """A question about the past: about an earlier talk, or for a fact of the person's own life."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -8,11 +9,13 @@ from tinytalk.language.intents.questions import read_question
 from tinytalk.language.languages import is_english
 from tinytalk.language.reading import LIKELY, Context, Kind, Reading, Stretch
 from tinytalk.language.vocabulary import word_set
-from tinytalk.language.words import terms, words
+from tinytalk.language.words import is_uncommon, terms, words
 
-_MAY_BE, _MAY_BE_TALK, _AS_A_LOOKUP, _SURELY = 0.08, 0.2, 0.25, 0.8
+_MAY_BE, _MAY_BE_TALK, _AS_A_LOOKUP, _PROBABLY, _SURELY = 0.08, 0.2, 0.25, 0.65, 0.8
 _A_LEAD_IN = 3
 """So few words beside a question add nothing to it."""
+_RARE = 5000
+_OPENS_A_QUESTION = re.compile(r"(?:wh(?:at|ich|o|ere|en)(?:'?s)?|how) ", re.I)
 _OF_US = word_set("i im ive me my mine we our us you u your")
 
 
@@ -29,13 +32,13 @@ class LookingBack:
     names: tuple[str, ...] = ()
     """Of the people, pets, projects and trips that it asks about."""
     answered: bool = False
-    """The search found something that answers it well."""
-    gathers: bool = False
-    """It asks for a list, a count or a total."""
+    """It is one plain question, and the search found something that answers it well."""
+    checked: bool = False
+    """It is one plain question about the person's own life, so an answer is shown only if it keeps to the evidence."""
 
     def among(self, text: str, known: Iterable[str]) -> "LookingBack":
-        """An impersonal question is in doubt, unless it has a name that these memories have too."""
-        named = {*names_in(text), *terms(" ".join(self.names))}
+        """An impersonal question is in doubt, unless it has a name or a rare word that these memories have too."""
+        named = {*names_in(text), *terms(" ".join(self.names)), *(t for t in terms(text) if is_uncommon(t, _RARE))}
         if self.impersonal and named.isdisjoint(terms(" ".join(known))):
             return replace(self, only_that=False, doubtful=True)
         return self
@@ -56,12 +59,15 @@ def read_looking_back(reading: Reading, context: Context) -> LookingBack | None:
     text, asking = reading.text, max(reading.stretches, key=looks_back)
     chance, english, said = looks_back(asking), is_english(text), set(words(text))
     talk = asking.chances[Kind.EARLIER_TALK] >= _MAY_BE_TALK * chance
-    if chance < (_MAY_BE if "?" in text else LIKELY) or (context.in_a_scene and not talk):
+    if chance < (_MAY_BE if "?" in text or _OPENS_A_QUESTION.match(text) else LIKELY) or (
+        context.in_a_scene and not talk
+    ):
         return None
     impersonal, names = english and said.isdisjoint(_OF_US), tuple(reading.subjects)
-    if impersonal and not (talk or names or names_in(text) or "the" in said):
+    if impersonal and not (talk or names or names_in(text) or "the" in said or chance >= _SURELY):
         return None
     besides = sum(len(s.words.split()) for s in reading.stretches if s is not asking and looks_back(s) < LIKELY)
     # Sentences are compared in English, so in another language finding nothing proves little.
     sure = _surely_asks(text, chance) and besides <= _A_LEAD_IN and english
-    return LookingBack(talk, sure, chance < LIKELY and not sure, impersonal, tuple(filter(str.istitle, names)))
+    asked = LookingBack(talk, sure, chance < LIKELY and not sure, impersonal, tuple(filter(str.istitle, names)))
+    return replace(asked, checked=not talk and (sure or chance >= _PROBABLY) and english)

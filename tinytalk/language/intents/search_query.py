@@ -18,6 +18,13 @@ _TELLING = r"(?:say|said|tell|told|mention(?:ed)?|suggest(?:ed)?|recommend(?:ed)
 _MINE, _YOURS = re.compile(rf"\bi {_TELLING}\b"), re.compile(rf"\byou {_TELLING}\b")
 _NAME = re.compile(r"(\w+)('s\b)?")
 _ASKS_WHEN = re.compile(r"^\W*when\b|\bhow long\b|\b(?:what|which) (?:year|month|week|day|date|time)\b")
+_FOR_A_FIGURE = re.compile(
+    r"\bhow (?:many|much|long|old|often|far)\b|\bwhat time\b|\b(?:total|price|cost|percentage)\b"
+)
+_TO_BE_WORKED_OUT = re.compile(
+    r"\b(?:total|altogether|add(?:s|ed)? up|together|combined|both|plus|difference|percentage)\b"
+)
+_UP_TO_TODAY, _BETWEEN_TWO = re.compile(r"\b(?:ago|since)\b"), re.compile(r"\b(?:between|before|after|when)\b")
 _GATHERS = re.compile(
     r"\bhow (?:many|much|long)\b|\b(?:total|altogether|all|both|add(?:ed)? up"
     r"|first|recently|before|after|when i|difference|percentage)\b"
@@ -48,6 +55,11 @@ class Query:
     """The request, with each speaker that it names turned into the "I" of their own messages."""
     gathers: bool = False
     """Its answer may be spread over several conversations."""
+    date_words: frozenset[str] = frozenset()
+
+    @property
+    def wants_a_figure(self) -> bool:
+        return bool(_FOR_A_FIGURE.search(self.sentence))
 
     @property
     def of_oneself(self) -> bool:
@@ -69,9 +81,26 @@ class Query:
         return tuple(word for term, word in self.words.items() if term in held)
 
 
+def gathers(text: str) -> bool:
+    """Whether it asks for a list, a count or a total."""
+    return bool(_GATHERS.search(fold(text))) or takes_a_sum(text) or wants_all(text)
+
+
 def counts_days(text: str) -> bool:
     """Whether the answer may turn on the time between two dates."""
     return bool(_COUNTS_DAYS.search(fold(text)))
+
+
+def counts_to_today(text: str) -> bool:
+    return bool(_UP_TO_TODAY.search(fold(text)))
+
+
+def counts_between_two(text: str) -> bool:
+    return bool(_BETWEEN_TWO.search(fold(text)))
+
+
+def takes_a_sum(text: str) -> bool:
+    return bool(_TO_BE_WORKED_OUT.search(fold(text)))
 
 
 def _subject(text: str, set_aside: set[str], past: LookingBack | None, *, dated: bool) -> list[str]:
@@ -104,5 +133,12 @@ def read_query(
     subject = _subject(text, set_aside, past, dated=bool(periods))
     sentence = _NAME.sub(lambda word: ("my" if word[2] else "I") if word[1] in by_name else word[0], folded)
     key_words = dict(zip(stems(subject), subject, strict=True))
-    gathers = bool(_GATHERS.search(folded)) or wants_all(text)
-    return Query(key_words, tuple(named), periods, bool(_ASKS_WHEN.search(folded)), sentence, gathers)
+    return Query(
+        key_words,
+        tuple(named),
+        periods,
+        bool(_ASKS_WHEN.search(folded)),
+        sentence,
+        gathers(text),
+        frozenset(date_words),
+    )

@@ -1,0 +1,28 @@
+import pytest
+
+from tinytalk.language.invention import invented
+
+GIVEN = "- got an auris\n- three lodgers, who pay 1,250 between them\n- bagged ben lomond\n- my sister Ines"
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "made_up"),
+    [
+        ("what size boots do i wear", "You wear size 7 boots.", ["7"]),
+        ("where did i study", "You studied at the University of Otago.", ["University", "Otago"]),
+        ("where does Ines work", "Your sister, Ines, works at **Maersk**.", ["Maersk"]),
+        ("what is my boat called", 'It is called "Lomond Rover."', ["Lomond Rover"]),
+        ("which hill was it", 'It was "Ben Lomond".', []),
+        ("which car do i have", "You have a Toyota Auris.", []),
+        ("which hills have i done", "You have done Ben Lomond.", []),
+        ("what do the lodgers pay", "They pay 1250.", []),
+        ("what lodgers do i have", "You have 3.", []),
+        ("what is my job", "You have not told me that. Sorry, I don't know.", []),
+    ],
+)
+def test_an_answer_is_invented_when_none_of_its_names_and_figures_was_given(question, answer, made_up):
+    assert invented(answer, question, f"{GIVEN}\n{question}", may_count=False) == made_up
+
+
+def test_a_count_or_a_sum_may_be_a_new_figure():
+    assert invented("That makes 15000.", "how much is that in a year", GIVEN, may_count=True) == []
