@@ -9,7 +9,7 @@ import random
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from itertools import groupby
 from pathlib import Path
 
@@ -20,10 +20,11 @@ from tinytalk.domain.memory import Memory, Snapshot
 from tinytalk.domain.policy import Audience
 from tinytalk.language.intents.closeness import Asking
 from tinytalk.models import embedders
-from tinytalk.retrieve.keywords import Mask
+from tinytalk.retrieve.keywords import Mask, highest
 from tinytalk.retrieve.memories import tuning
+from tinytalk.retrieve.memories.delicate import Call
 from tinytalk.retrieve.memories.floor import cut_for, floor_for
-from tinytalk.retrieve.memories.ranking import Signals, highest
+from tinytalk.retrieve.memories.ranking import Signals
 from tinytalk.retrieve.memories.retriever import Retriever
 from tinytalk.retrieve.memories.tuning import Fit
 
@@ -33,7 +34,7 @@ NOTHING = "needs nothing"
 
 # The budgets: how many memories a request may be sent, on average.
 FOR_NOTHING = 0.1
-FOR_ADVICE = 3.25
+FOR_ADVICE = 2.95
 FOR_AN_ORDER = 5.4
 FOR_A_QUESTION = 7.2
 
@@ -102,7 +103,8 @@ def read_cases(*, second_step: bool) -> list[Case]:
 def last_rows(signals: Signals, count: int) -> Signals:
     """The index keeps the retired rows of earlier vaults."""
     rows = {name: signal[-count:].copy() for name, signal in signals.rows.items()}
-    return replace(signals, rows=rows, withheld=signals.withheld[-count:].copy())
+    call = signals.call and Call(*(getattr(signals.call, part.name)[-count:].copy() for part in fields(Call)))
+    return replace(signals, rows=rows, call=call)
 
 
 def options_of(case: Case, signals: Sequence[str], traits: Sequence[str]) -> NDArray[np.float64]:
@@ -141,7 +143,8 @@ def sent(case: Case, fit: Fit) -> list[int]:
     """As ranking would send them, without links, limits or later news."""
     weights = fit.weights_for(case.signals.asking)
     total = np.sum([weight * case.signals.rows[name] for name, weight in weights.items()], axis=0)
-    best = highest(total, ~case.signals.withheld, tuning.SHORTLIST)
+    assert case.signals.call
+    best = highest(total, ~case.signals.call.withheld(total, np.ones(len(total), bool)), tuning.SHORTLIST)
     floor = floor_for(case.signals.traits, fit, len(total))
     cut = cut_for(total[best], floor, fit, case.signals.asking)
     return [row for row in best[: tuning.MOST_RANKED].tolist() if total[row] >= cut]

@@ -153,7 +153,7 @@ def test_a_private_medicine_is_not_sent_and_still_holds(home, small_model):
 
 
 def test_a_limit_that_no_table_has_is_said_again_only_with_a_request_that_it_fits(home, small_model):
-    saved = "I never learned to read music."
+    saved = "There is no room for a piano in my bedsit."
     turn = ask(home, Trying(small_model, "By ear."), saved, "How should I start learning the piano?")
     assert f"given this: “{saved}”" in turn.prompt
     assert home.explain(turn, "m")[-1].answer is why.Answer.CANNOT_TELL

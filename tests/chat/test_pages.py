@@ -264,7 +264,7 @@ def test_the_diff_opens_with_a_line_for_each_change_under_its_page(home):
 
 
 def test_the_household_is_in_every_prompt_though_its_people_have_pages(home):
-    for text in ("my parents live with us.", "we have two daughters, Tess and Piper."):
+    for text in ("my parents live with us.", "we live with our two daughters, Tess and Piper."):
         home.remember(text)
     home.restart()
     assert all(word in home.prompt("how many beds does the cabin need?") for word in ("parents", "Piper"))

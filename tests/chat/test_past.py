@@ -3,8 +3,10 @@ from datetime import date, datetime, timedelta
 import pytest
 
 from tests.household import Saying, record
+from tinytalk.chat.turn import take_turn
 from tinytalk.domain.transcript import Transcript, Utterance
 from tinytalk.language import dates
+from tinytalk.models.backend import Words
 
 
 class Talks:
@@ -208,7 +210,7 @@ def test_advice_and_general_knowledge_are_not_refused(talks, text):
 
 def test_asking_again_has_the_model_answer(talks):
     assert is_not_told(talks.say("What's my blood type?")) and is_not_told(talks.say("What's my shoe size?"))
-    assert "do not guess" in talks.say("What's my shoe size?").prompt
+    assert "If they do not say" in talks.say("What's my shoe size?").prompt
 
 
 def test_what_was_just_said_in_an_unsaved_conversation_counts_as_told(talks):
@@ -255,3 +257,53 @@ def test_a_fact_after_remember_is_saved_in_place_of_the_reply(talks):
     talks.say("Plan three dinners.", "Soup, stew and pie.")
     talks.say("remember that I hate stew")
     assert list(talks.home.statuses()) == ["I hate stew"]
+
+
+def test_only_the_span_that_is_asked_for_is_worked_out(talks):
+    talks.earlier(40, "I started my pottery class today.", "Enjoy it.")
+    talks.earlier(19, "I bought a kiln today.", "Mind the wiring.")
+    prompt = talks.handed("How many weeks had I been at my pottery class when I bought my kiln?")
+    assert "is 21 days, or about 3 weeks." in prompt and "to today" not in prompt
+
+
+def test_a_figure_is_sent_though_its_sentence_does_not_name_the_subject(talks):
+    talks.earlier(
+        5, "I have been to see a narrowboat near Rugby. It is listed at 41,000. Is a survey worth it?", "Yes."
+    )
+    assert "41,000" in talks.handed("How much was the narrowboat that I went to see?")
+
+
+def test_a_question_that_was_only_asked_is_no_evidence_about_the_person(talks):
+    talks.earlier(5, "I keep nine hens. How much do hens eat in a week?", "A kilo each.")
+    prompt = talks.handed("How many hens do I keep?")
+    assert "nine hens" in prompt and "in a week" not in prompt
+
+
+def test_the_rest_of_a_message_goes_with_the_part_that_names_the_subject(talks):
+    for name, text in enumerate(("My farrier has retired.", "Using Okoye out of Malton now.")):
+        said = {"created": "2026-03-01T10:00:00Z", "origin": "'[[conversations/a]]'"}
+        talks.home.write(f"memories/m{name}.md", text, **said)
+    assert "Okoye" in talks.handed("who is my farrier?")
+
+
+def test_an_answer_that_the_model_made_up_is_not_shown(talks):
+    talks.home.remember("I drive a tram in Ghent.")
+    question, heard = "which tram line do I drive?", []
+    talks.say("/new")
+    talks.model.reply = "You drive line 44."
+    turn = take_turn(talks.home.session, question, heard.append)
+    assert turn.reply.startswith("You have not told me") and "“44”" in turn.notices[-1]
+    assert [each.text for each in heard if isinstance(each, Words)] == [turn.reply]
+    assert talks.say(question, "You drive line 44.").reply == "You drive line 44."
+
+
+def test_an_answer_from_the_evidence_is_shown(talks):
+    talks.home.remember("I drive the 44 tram in Ghent.")
+    assert talks.say("which tram line do I drive?", "You drive line 44.").reply == "You drive line 44."
+
+
+def test_of_two_unsettled_memories_the_model_is_told_which_came_later(home):
+    home.write("memories/a.md", "My accountant is Mr Bello.", created="2026-01-05", status="conflict", conflicts="[b]")
+    home.write("memories/b.md", "Ms Oduya does my accounts.", created="2026-06-05", status="conflict", conflicts="[a]")
+    prompt = home.prompt("Write two lines to my accountant, asking for a meeting.")
+    assert "may be out of date) My accountant is Mr Bello.\n- (later; go by this if they disagree) Ms Oduya" in prompt

@@ -10,9 +10,9 @@ from typing import Any
 from tinytalk.chat.attachments.attachments import Attachments
 from tinytalk.chat.enforcing import Writing, held
 from tinytalk.chat.loader import ModelLoader
-from tinytalk.chat.past import Found, look_back
+from tinytalk.chat.past import Found, look_back, without_invention
 from tinytalk.chat.result import AnsweredBy, Listener, Prepared, Timing, Turn
-from tinytalk.domain.memory import Source
+from tinytalk.domain.memory import Memory, Source
 from tinytalk.domain.policy import Audience, barred_from_owner
 from tinytalk.domain.verdict import Reason, Verdict
 from tinytalk.errors import TinyTalkError
@@ -30,6 +30,9 @@ from tinytalk.prompt.page import Exchange, Page
 from tinytalk.prompt.rules import Rule, allergy_rules, plain_opening, rules_for, unchecked
 from tinytalk.prompt.tools import WithTools
 from tinytalk.text import counted, excerpt, quoted
+
+_FOR_RECALL = 0.1
+"""A question about the past has one right answer, and sampling only finds wrong ones."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,8 @@ class Ready:
     scene: Scene
     rules: tuple[Rule, ...]
     message: str
+    checked: bool = False
+    """The reply is held until it is known to keep to the evidence."""
 
     def having(self, **fields: Any) -> "Ready":
         return replace(self, turn=replace(self.turn, **fields))
@@ -85,7 +90,7 @@ def evidence_for(
 ) -> Found | None:
     """What the vault lacks, an attached file or a client's own system message may have."""
     if asked and (scene.attachments or scene.wrapped or scene.tools or scene.instructions or scene.schema):
-        asked = replace(asked, only_that=False)
+        asked = replace(asked, only_that=False, checked=False)
     return look_back(text, asked, scene.audience, scene.history, memory, listen) if asked else None
 
 
@@ -142,24 +147,35 @@ def prepare(
         private=any(verdict.sent and verdict.memory.private for verdict in records),
         everything=ChainMap(decided, selection.everything),  # type: ignore[arg-type]
     )
-    allergies = allergy_rules(memory.retriever.possible_limits(), text, earlier, as_json=scene.schema is not None)
-    rules = (*fitted.page.binding(), *_unsent(allergies, records, scene))
-    return Ready(turn, fitted.prompt, model, reserve, scene, rules, text)
+    unsent = _unsent(memory.retriever.possible_limits(), records, scene)
+    rules = (*fitted.page.binding(), *allergy_rules(unsent, text, earlier, as_json=scene.schema is not None))
+    if found and not found.asked.doubtful and scene.temperature is None:
+        scene = replace(scene, temperature=_FOR_RECALL)
+    return Ready(
+        turn, fitted.prompt, model, reserve, scene, rules, text, bool(found and found.asked.checked and scene.enforce)
+    )
 
 
-def _unsent(rules: Iterable[Rule], records: Sequence[Verdict], scene: Scene) -> list[Rule]:
+def _unsent(memories: Iterable[Memory], records: Sequence[Verdict], scene: Scene) -> list[Memory]:
     weighed = set() if scene.schema else {verdict.memory.id for verdict in records if verdict.sent}
-    return [r for r in rules if r.memory.id not in weighed and not barred_from_owner(r.memory, scene.audience)]
+    return [m for m in memories if m.id not in weighed and not barred_from_owner(m, scene.audience)]
 
 
 def speak(ready: Ready, models: ModelLoader, listen: Listener, stop: Event | None) -> Turn:
     """Have the model answer a prepared page."""
     warnings = (*models.warnings_before_sending(ready.model), *ready.turn.warnings)
     try:
-        return _generate(ready.having(warnings=warnings), listen, stop)
+        return (_generate_checked if ready.checked else _generate)(ready.having(warnings=warnings), listen, stop)
     finally:
         if ready.turn.private:
             models.forget()
+
+
+def _generate_checked(ready: Ready, listen: Listener, stop: Event | None) -> Turn:
+    turn = _generate(ready, lambda happening: None if isinstance(happening, Words) else listen(happening), stop)
+    turn = without_invention(turn, ready.message)
+    listen(Words(turn.reply))
+    return turn
 
 
 def _generate(ready: Ready, listen: Listener, stop: Event | None) -> Turn:

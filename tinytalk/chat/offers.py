@@ -39,9 +39,9 @@ def read(text: str, memory: MemoryService, conversation: Conversation) -> tuple[
 
 def offers_in(text: str, memory: MemoryService, conversation: Conversation) -> tuple[str, ...]:
     """What would be offered. Nothing is written."""
-    if read_forget(text):
-        return ()
     reading, context = read(text, memory, conversation)
+    if read_forget(text) or reading.has(Kind.OFF_THE_RECORD) or asks_to_forget(reading, memory.reader()):
+        return ()
     offers = _to_offer(_noticed(reading, context, memory, conversation), text, memory)
     finished = finishing.heard(reading, offers, memory, may_write=False)
     return _texts(finished.other_news if finished else offers)

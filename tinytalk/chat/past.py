@@ -14,6 +14,8 @@ from tinytalk.language import dates
 from tinytalk.language.intents.follow_ups import with_subject
 from tinytalk.language.intents.looking_back import LookingBack
 from tinytalk.language.intents.questions import asks_about_past
+from tinytalk.language.intents.search_query import gathers
+from tinytalk.language.invention import invented
 from tinytalk.language.languages import is_english
 from tinytalk.language.lookalikes import cannot_answer, cover_its_subject
 from tinytalk.language.sentences import sentences
@@ -30,9 +32,10 @@ _MAY_ANSWER = 0.68
 _NEARLY_THE_BEST, _MARGIN, _MARGIN_TO_GATHER = 0.85, 0.2, 0.3
 _MARGIN_FOR_A_NAME = 0.4
 """Every memory of someone shares their name with the question, so the best score says less."""
-_MOST_NEAR = 3
+_MOST_NEAR, _MOST_OF_A_MESSAGE = 3, 3
 _NOT_TOLD = "You have not told me that, as far as your memories and saved conversations show."
 _NOT_IN_A_TALK = "I do not see that in your memories or our saved conversations."
+_HOW_TO_TELL = "To tell me, say “Remember this: …”. To have the model answer anyway, ask again."
 _NO_EVIDENCE = (_NOT_TOLD, _NOT_IN_A_TALK)
 _FROM_CONVERSATIONS = "This answer draws on saved conversations, which are weaker than a saved memory."
 
@@ -78,6 +81,9 @@ def look_back(
         )
         memories = _those_that_answer(memories, scores, margin)
     sent = [verdict for verdict in memories if verdict.sent]
+    rest = [] if asked.talk or asked.doubtful else _rest_of_their_messages(sent, scores, selection, memory)
+    memories = [verdict for verdict in memories if all(verdict.memory is not other.memory for other in rest)]
+    sent, scores = sent + rest, {verdict.memory.id: 0.0 for verdict in rest} | scores
     said = _said(text, asked, evidence, sent, scores)
 
     verdicts = (*sent, *said, *(verdict for verdict in memories if not verdict.sent))
@@ -86,9 +92,30 @@ def look_back(
     unknown = asked.only_that and not (insists or _has_evidence(text, asked, evidence, [*sent, *said], scores, history))
     nearest = _nearest(open_to_it, near, evidence) if unknown else None
     best = max((_own_score(verdict, scores) for verdict in (*sent, *said)), default=0)
-    gathers = evidence.scorer.query.gathers
-    asked = replace(asked, answered=best >= (FLOOR if gathers else _ANSWERS), gathers=gathers)
+    enough = FLOOR if evidence.scorer.query.gathers and asked.only_that else _ANSWERS
+    plain = _is_one_plain_question(text, asked)
+    checked = plain and asked.checked and not (asked.doubtful or insists) and all(is_english(v.text) for v in sent)
+    asked = replace(asked, answered=plain and best >= enough, checked=checked)
     return Found(asked, selection, (time.perf_counter() - started) * 1000 + memory.scan_ms, nearest)
+
+
+def _rest_of_their_messages(
+    sent: Sequence[Verdict], scores: Mapping[str, float], selection: Selection, memory: MemoryService
+) -> list[Verdict]:
+    """One part of a message names the subject ("the vet has retired"), and the next gives the answer."""
+    best = max(sent, key=lambda verdict: scores[verdict.memory.id], default=None)
+    if best is None or scores[best.memory.id] < _ANSWERS:
+        return []
+    story = [v.memory for v in sent if v is best or v.later_than == best.memory.id or _are_rivals(v, best)]
+    moments, gone = {m.created for m in story if m.created and m.origin}, {verdict.memory.id for verdict in sent}
+    together = [m for m in memory.known() if m.created in moments and m.id not in gone]
+    left = [selection.everything[m.id] for m in together] if len(together) <= _MOST_OF_A_MESSAGE else []
+    return [
+        replace(verdict, reason=Reason.LINKED, detail="it was said together with what answers")
+        for verdict in left
+        if verdict.reason in (Reason.BELOW_FLOOR, Reason.OUTRANKED)
+        and not (verdict.detail or verdict.memory.conflicts or memory.reader().read(verdict.text).main.delicate)
+    ]
 
 
 def _own_score(verdict: Verdict, scores: Mapping[str, float]) -> float:
@@ -113,13 +140,20 @@ def _scores(text: str, verdicts: Sequence[Verdict], evidence: Evidence) -> tuple
     return near, {v.memory.id: near[v.memory.id] * (not cannot_answer(text, v.text)) for v in verdicts}
 
 
+def without_invention(turn: Turn, question: str) -> Turn:
+    """Whatever it is told, a small model that has no answer often makes one up."""
+    if not (made_up := invented(turn.reply, question, turn.prompt or "", may_count=gathers(question))):
+        return turn
+    said = f"The model's answer is not shown: {quoted(', '.join(made_up))} is in nothing that it was sent."
+    return replace(turn, reply=f"{_NOT_TOLD}\n{_HOW_TO_TELL}", notices=(*turn.notices, said))
+
+
 def not_told(found: Found) -> Turn:
     """The model is not asked, since it would make something up."""
     near = found.near or ()
     first = _NOT_IN_A_TALK if found.asked.talk else _NOT_TOLD
-    how = "To tell me, say “Remember this: …”. To have the model answer anyway, ask again."
     return Turn(
-        reply="\n".join([first, *["The nearest that I have:"] * bool(near), *map(_cited, near), how]),
+        reply="\n".join([first, *["The nearest that I have:"] * bool(near), *map(_cited, near), _HOW_TO_TELL]),
         answered_by=AnsweredBy.LOOKUP,
         records=tuple(replace(verdict, listed=True) for verdict in near),
         warnings=found.selection.warnings,
@@ -145,7 +179,9 @@ def _those_that_answer(verdicts: Sequence[Verdict], scores: Mapping[str, float],
         is_settled = verdict.memory.status is Status.CURRENT
         if not verdict.sent and is_settled and scores.get(verdict.memory.id, 0) >= max(FLOOR, least):
             return replace(verdict, reason=Reason.MATCH, detail="it may answer the question")
-        rivals = (v.memory.id for v in kept if _are_rivals(v, verdict) and v.moment < verdict.moment)
+        rivals = (
+            v.memory.id for v in kept if _are_rivals(v, verdict) and v.memory.created_at < verdict.memory.created_at
+        )
         return replace(verdict, later_than=verdict.later_than or next(rivals, None)) if verdict in ranked else verdict
 
     return list(map(decided, verdicts))
@@ -167,7 +203,7 @@ def _are_rivals(one: Verdict, other: Verdict) -> bool:
 def _goes_with(other: Verdict, kept: Verdict, scores: Mapping[str, float]) -> bool:
     """Alone, a memory would pass for the last word. A rival that is about something else changes nothing."""
     score, alike = scores[other.memory.id], not set(terms(other.text)).isdisjoint(terms(kept.text))
-    may_be_news = other.moment >= kept.moment and (alike or score >= NEAR / 2)
+    may_be_news = other.memory.created_at >= kept.memory.created_at and (alike or score >= NEAR / 2)
     same_key = not other.memory.values.keys().isdisjoint(kept.memory.values)
     rivals = _are_rivals(other, kept) and (may_be_news or same_key or score >= NEAR)
     is_linked = other.reason is Reason.LINKED and not other.later_than and scores[other.memory.id] >= NEAR
@@ -182,19 +218,25 @@ def _said(
         return evidence.chosen(lambda _: True)
     best = max(sent, key=lambda verdict: scores[verdict.memory.id], default=None)
     to_beat, former = scores[best.memory.id] if best else 0, asks_about_past(text)
-    since = best.moment if best and to_beat >= _ANSWERS and not (evidence.scorer.query.gathers or former) else None
+    since = (
+        best.memory.created_at
+        if best and to_beat >= _ANSWERS and not (evidence.scorer.query.gathers or former)
+        else None
+    )
     wanted = evidence.scorer.query.words.keys()
 
     def is_spoken_for(said: Verdict, kept: Verdict) -> bool:
         """The memory has its words. An earlier figure for the same thing is an old value."""
+        if said.text in kept.text:
+            return True
         held, own = set(terms(said.text)), set(terms(kept.text))
-        own = {term for term in own if term.isalpha() or said.moment >= kept.moment or former}
+        own = {term for term in own if term.isalpha() or said.memory.created_at >= kept.memory.created_at or former}
         return len(held & own) >= _NEARLY_THE_BEST * len(own) > 0 and not (held - own) & wanted
 
     def adds(said: Verdict) -> bool:
         is_kept = any(is_spoken_for(said, verdict) for verdict in sent)
         holds = former or said.memory.status is Status.CURRENT
-        is_news = since is None or said.moment >= since - 1
+        is_news = since is None or said.memory.created_at >= since - 1
         return holds and is_news and not is_kept and not cannot_answer(text, said.text)
 
     return evidence.chosen(adds, to_beat)

@@ -38,6 +38,7 @@ _BY_STATUS = {
     Status.SUPERSEDED: "old, no longer true",
     Status.PENDING: "unfinished",
 }
+_EARLIER_SIDE, _LATER_SIDE = "earlier; not settled, and may be out of date", "later; go by this if they disagree"
 _SAVED_REPLY = "your own words, which I saved"
 _BY_SOURCE = {
     Source.INFERRED: "inferred, not confirmed",
@@ -85,10 +86,12 @@ class Page:
     def memories_text(self) -> str:
         sent = _oldest_first(self.optional())
         if all(verdict.memory.source is not Source.CONVERSATION for verdict in sent):
-            return _section(_MEMORIES_HEADING, [_line(verdict, self.today) for verdict in sent])
+            return _section(_MEMORIES_HEADING, [_line(verdict, self.today, sent) for verdict in sent])
         latest = past.latest(sent)
         lines = [
-            _said(v, self.today, latest=v is latest) if v.memory.source is Source.CONVERSATION else _line(v, self.today)
+            _said(v, self.today, latest=v is latest)
+            if v.memory.source is Source.CONVERSATION
+            else _line(v, self.today, sent)
             for v in past.as_it_happened(sent)
         ]
         return _section(_EXCERPTS_HEADING, lines)
@@ -150,17 +153,17 @@ class Page:
 
 
 def _oldest_first(verdicts: Sequence[Verdict]) -> list[Verdict]:
-    """An order that depends on no score, so that the page of a draft is the start of the page of its message."""
+    """An order that depends on no score, so that the page of a draft is the start of the page of its message.
+
+    News stands right under what it is news of, or a small model takes the two for separate facts.
+    """
     by_id = {verdict.memory.id: verdict for verdict in verdicts}
 
-    def place(verdict: Verdict) -> tuple[int, float, str]:
-        memory, depth = verdict.memory, 0
-        while verdict.later_than and depth <= len(verdicts):
-            depth += 1
-            if verdict.later_than not in by_id:
-                break
-            verdict = by_id[verdict.later_than]
-        return depth, memory.created_at, memory.id
+    def place(verdict: Verdict) -> list[tuple[float, str]]:
+        chain = [verdict]
+        while (earlier := by_id.get(chain[-1].later_than or "")) and earlier not in chain:
+            chain.append(earlier)
+        return [(each.memory.created_at, each.memory.id) for each in reversed(chain)]
 
     return sorted(verdicts, key=place)
 
@@ -178,21 +181,31 @@ def _item(text: str) -> str:
     return "- " + "\n  > ".join(text.splitlines())
 
 
-def _line(verdict: Verdict, today: datetime) -> str:
+def _line(verdict: Verdict, today: datetime, beside: Sequence[Verdict] = ()) -> str:
     memory = verdict.memory
-    meant = dates.time_labels(memory, today)
+    meant, turn = dates.time_labels(memory, today), _turn_in_a_dispute(verdict, beside)
     labels = [
-        "later" if verdict.later_than else None,
+        "later" if verdict.later_than and not turn else None,
         # The memory calls them something else, and the model has not seen the page that joins the two names.
         f"about {verdict.via[0]}" if len(verdict.via) == 3 and verdict.via[1].startswith("pages/") else None,
-        dates.day(memory.created) if memory.created and _needs_its_date(verdict, bool(meant)) else None,
+        dates.day(memory.created) if memory.created and not turn and _needs_its_date(verdict, bool(meant)) else None,
         *meant,
         f"until {dates.deadline(memory.expires)}" if memory.expires else None,
-        _BY_STATUS.get(memory.status),
-        "has an old figure: count the later one in its place" if verdict.old_figure else None,
+        "has an old figure: count the later one in its place"
+        if verdict.old_figure
+        else turn or _BY_STATUS.get(memory.status),
         _SAVED_REPLY if memory.origin == ASSISTANT else _BY_SOURCE.get(memory.source),
     ]
     return _labelled(verdict, labels)
+
+
+def _turn_in_a_dispute(verdict: Verdict, beside: Sequence[Verdict]) -> str:
+    """Told only that two notes disagree, a small model uses the first."""
+    memory = verdict.memory
+    rivals = [other.memory.created_at for other in beside if other.memory.id in memory.conflicts]
+    if not rivals or memory.created_at in rivals:
+        return ""
+    return _EARLIER_SIDE if max(rivals) > memory.created_at else _LATER_SIDE
 
 
 def _said(verdict: Verdict, today: datetime, *, latest: bool) -> str:

@@ -12,21 +12,19 @@ from tinytalk.domain.transcript import ASSISTANT, THE_USER
 from tinytalk.domain.verdict import Verdict
 from tinytalk.language import dates
 from tinytalk.language.intents.looking_back import LookingBack
-from tinytalk.language.intents.search_query import counts_days
+from tinytalk.language.intents.search_query import counts_between_two, counts_days, counts_to_today, takes_a_sum
 from tinytalk.text import counted
 
 _MOST_DATES = 3
 _AS_GOOD = 0.15
 _OWN_LIFE = (
-    "Answer me directly, from what I told you above. Where two things disagree, the later one holds. "
-    'If none of it states the answer, do not guess: reply only "You have not told me that."'
+    "Answer in one sentence, from the lines above; the later one holds where two disagree. "
+    'If they do not say, answer "You have not told me."'
 )
-_ANSWERED = "Answer me directly, from what is above. Where two things disagree, the later one holds."
+_ANSWERED = "Use only the lines above that bear on this, and the later one where two disagree."
 """Given a way to decline, a small model often takes it though the answer is there."""
-_GATHERED = (
-    "Answer from what is above. Name every item that still counts, each with its latest figure if it has one, "
-    "and then any total that I asked for."
-)
+_IN_A_SENTENCE = 'Reply in one sentence, and call me "you". If several lines each give a part, name them all.'
+_AS_A_SUM = "Reply in one sentence: the figures, and then the sum that gives the answer."
 _TALK = "Answer me directly, from what was said above. If that does not give the answer, say so. Do not guess."
 _NO_GUESSING = "If this needs something that was said before and is not above, say so. Do not guess it."
 
@@ -49,7 +47,7 @@ def as_it_happened(sent: Sequence[Verdict]) -> list[Verdict]:
     def place(verdict: Verdict) -> tuple[float, bool, str, str]:
         memory = verdict.memory
         numbered = re.sub(r"\d+", lambda number: number[0].zfill(9), memory.id)
-        return verdict.moment, bool(verdict.later_than), memory.path, numbered
+        return verdict.memory.created_at, bool(verdict.later_than), memory.path, numbered
 
     return sorted(sent, key=place)
 
@@ -61,7 +59,9 @@ def latest(sent: Sequence[Verdict]) -> Verdict | None:
     best = max((score for score, _, _ in scored), default=0)
     rivals = {said: v for score, said, v in scored if score >= best - _AS_GOOD and v.memory.status is Status.CURRENT}
     last = rivals[max(rivals)] if len(rivals) > 1 else None
-    saved_since = last and any(v.moment > last.moment for v in sent if v.memory.source is not Source.CONVERSATION)
+    saved_since = last and any(
+        v.memory.created_at > last.memory.created_at for v in sent if v.memory.source is not Source.CONVERSATION
+    )
     return None if saved_since else last
 
 
@@ -69,18 +69,20 @@ def afterword(asked: LookingBack, sent: Sequence[Verdict], message: str, today: 
     said = any(verdict.memory.source is Source.CONVERSATION for verdict in sent)
     if asked.doubtful and not said:
         return ""
-    worked = list(_spans(sent, today.date())) if counts_days(message) else []
-    if asked.answered and asked.only_that:
-        return f"({' '.join([*worked, _GATHERED if asked.gathers and not worked else _ANSWERED])})"
+    worked = list(_spans(sent, today.date(), message)) if counts_days(message) else []
+    if asked.answered:
+        return f"({' '.join([*worked, _ANSWERED, _AS_A_SUM if takes_a_sum(message) else _IN_A_SENTENCE])})"
     how = _TALK if asked.talk else _OWN_LIFE
-    return f"({' '.join([*worked, how if asked.only_that else _NO_GUESSING])})"
+    return f"({' '.join([*worked, how if asked.only_that or asked.checked else _NO_GUESSING])})"
 
 
-def _spans(sent: Sequence[Verdict], today: date) -> Iterator[str]:
-    """Between the days of the best evidence, and from each of them to today."""
+def _spans(sent: Sequence[Verdict], today: date, message: str) -> Iterator[str]:
+    """From the days of the best evidence to today, or between them. A small model may pick any that it is given."""
     best = sorted(sent, key=lambda verdict: -verdict.scores.total if verdict.scores else 0)[:_MOST_DATES]
     days = sorted({day for day in map(_day_of, best) if day and day < today})
-    for first, last in combinations([*days, today], 2):
+    between = list(combinations(days, 2)) if counts_between_two(message) else []
+    to_today = [(day, today) for day in days] if counts_to_today(message) or not between else []
+    for first, last in between + to_today:
         yield f"From {dates.day(first)} to {'today' if last == today else dates.day(last)} is {_span(first, last)}."
 
 

@@ -6,6 +6,7 @@ from tinytalk.language.instructions.bans import Ban
 from tinytalk.language.instructions.glossary import word_for
 from tinytalk.language.instructions.groups import Area, Group
 from tinytalk.language.instructions.watches.length import LengthWatch
+from tinytalk.language.instructions.watches.name import NameWatch
 from tinytalk.language.instructions.watches.translated import TranslatedWatch
 from tinytalk.prompt.rules import MOST_QUOTED, Rule, in_a_row
 from tinytalk.text import one_line
@@ -23,6 +24,7 @@ def reminder(rules: Sequence[Rule]) -> str:
         *_named_bans(rules),
         _circumstances([rule for rule in rules if rule.reminds and rule.is_of_a_circumstance]),
         f"Answer in {lengths[0]}." if lengths else "",
+        *(f"My name is {rule.watch.name}." for rule in rules if rule.reminds and isinstance(rule.watch, NameWatch)),
     ]
     return " ".join(" ".join(parts).split())
 

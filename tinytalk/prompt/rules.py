@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from tinytalk.domain.memory import Memory, Source, Status
+from tinytalk.domain.memory import REPLIES, Memory, Source, Status
 from tinytalk.domain.verdict import STANDING, Verdict
 from tinytalk.language.instructions import binding
 from tinytalk.language.instructions.bans import Ban
@@ -33,13 +33,7 @@ from tinytalk.language.sentences import spell_out
 
 _MEMBERS_SHOWN = 3
 MOST_QUOTED = 200
-_A_LIMIT = re.compile(
-    r"\b(?:can not|unable|not (?:have|own|got|allow\w*|able|supposed|permitted|use)|must not|never learn\w+|will not go"
-    r"|only (?:have|own|got|get|use)|can only|forbid\w*|ban(?:s|ned)?|prohibit\w*|(?:is|are) broken|lost my|sold my"
-    r"|got rid of"
-    r"|budget|afford|at most|max(?:imum)?|limited|useless|impossible|too \w+ (?:to|for)|barely)\b"
-    r"|\bno (?!longer|one|idea|problem|matter|doubt|need)\w"
-)
+_ASKS_TO_SIGN = re.compile(r"\bsign(?:ed)? (?:it|off|from|as|with)\b|\bmy name\b")
 _OWN = (Source.EXPLICIT, Source.INFERRED)
 KEEP_WITHIN = "keep within it"
 
@@ -90,7 +84,8 @@ def rules_for(
         return tuple(rules)
     occasion = read_occasion(message, earlier, subjects)
     for memory in named[:1] if binding.is_to_be_signed(occasion) else ():
-        rules.append(Rule(memory, "use your name", NameWatch(memory.values["name"], message)))
+        watch = NameWatch(memory.values["name"], message)
+        rules.append(Rule(memory, "use your name", watch, reminds=bool(_ASKS_TO_SIGN.search(occasion.words))))
     for memory, demands in asking:
         rules += _of_memory(
             memory, demands, [v.memory.text for v in sent if v.later_than == memory.id], occasion, message
@@ -117,11 +112,12 @@ def allergy_rules(
 ) -> tuple[Rule, ...]:
     """For memories that are not on the page: a poor score is no reason to show advice to eat an allergen."""
     likely = [m for m in memories if m.source in _OWN and may_be_a_known_limit(m.text)]
-    allergies = [(m, ban) for m in likely for ban in read_demands(m.text, m.avoid).bans if ban.vital]
+    # One watch serves all the memories that rule out the same thing.
+    allergies = {(ban, m.private): m for m in likely for ban in read_demands(m.text, m.avoid).bans if ban.vital}
     if not allergies:
         return ()
     occasion, rules = read_occasion(message, earlier), []
-    for memory, ban in allergies:
+    for (ban, _), memory in allergies.items():
         if (grip := binding.grip_of(ban, occasion)) is not Grip.NONE:
             watch = binding.watch_for(ban, grip, occasion, sources="", sent=False, as_json=as_json)
             steers = grip is not Grip.WARN and not as_json and not memory.private
@@ -150,8 +146,16 @@ def binding_bans(memory: Memory, occasion: RequestOccasion) -> list[Ban]:
     return [b for b, grip in grips if grip is Grip.REMIND or (grip is Grip.WARN and binding.members_named(b, occasion))]
 
 
-def is_an_open_limit(memory: Memory, occasion: RequestOccasion, *, by_topic: bool) -> bool:
-    """Whether it is worded as a limit, or is on a topic that makes one, and no rule says all that it rules out."""
+def names_a_ban(memory: Memory, occasion: RequestOccasion) -> bool:
+    """Whether it names a thing that this reply would be steered away from."""
+    bans = read_demands(memory.text, memory.avoid).bans if memory.source in _OWN else ()
+    return any(
+        not (ban.because or ban.allergy or ban.suits) and binding.grip_of(ban, occasion) is Grip.STEER for ban in bans
+    )
+
+
+def leaves_it_open(memory: Memory, occasion: RequestOccasion) -> bool:
+    """Whether it holds for this request, and no rule says all that it rules out."""
     if memory.source not in _OWN or memory.status is not Status.CURRENT or len(memory.text) > MOST_QUOTED:
         return False
     demands, spelt = read_demands(memory.text, memory.avoid), spell_out(memory.text)
@@ -160,7 +164,7 @@ def is_an_open_limit(memory: Memory, occasion: RequestOccasion, *, by_topic: boo
     if any(ban.allergy or (not ban.because and is_known(ban.group)) for ban in demands.bans):
         return False
     whose = whose_in(spelt, len(spelt), memory.text, (), opens_with_ban=False)
-    return (by_topic or bool(_A_LIMIT.search(spelt))) and (not whose or occasion.is_for(Ban(Group("", ()), whose)))
+    return not whose or occasion.is_for(Ban(Group("", ()), whose))
 
 
 def is_only_told(memory: Memory) -> bool:
@@ -169,7 +173,7 @@ def is_only_told(memory: Memory) -> bool:
         return False
     demands = read_demands(memory.text, memory.avoid)
     enforced = demands and demands.manner.marks != (Mark.CLOSING_QUESTION,)
-    return not enforced and (is_instruction(memory.text) or is_about_every_reply(memory.text))
+    return not enforced and (REPLIES in memory.tags or is_instruction(memory.text) or is_about_every_reply(memory.text))
 
 
 def _of_ban(memory: Memory, ban: Ban, grip: Grip, occasion: RequestOccasion, message: str) -> Rule:

@@ -127,3 +127,11 @@ class _OneTerm(BM25Plus):  # type: ignore[misc]
         self.k1, self.b, self.delta = k1, b, 0
         self.doc_freqs, self.idf = [{self.TERM: count} for count in counts.tolist()], {self.TERM: 1.0}
         self.doc_len, self.avgdl, self.corpus_size = lengths, average, len(lengths)
+
+
+def highest(scores: Numbers, among: Mask, most: int) -> Rows:
+    """Rows from the highest score down."""
+    rows = np.flatnonzero(among)
+    if len(rows) > most:
+        rows = np.sort(rows[np.argpartition(-scores[rows], most)[:most]])
+    return rows[np.argsort(-scores[rows], kind="stable")]

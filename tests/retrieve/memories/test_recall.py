@@ -197,3 +197,9 @@ def test_a_request_that_names_a_day_gets_its_plans(desk):
 def test_what_starts_later_is_not_in_the_profile_until_its_day(desk):
     tell(desk, 0, job="I work at Halden Marine from 1 June.")
     assert not desk.sent("Who wrote Middlemarch?", now=datetime(2026, 3, 11, tzinfo=UTC))
+
+
+def test_in_a_small_vault_every_strong_match_goes_with_a_task(desk):
+    told = {"north": "the garden faces north.", "clay": "the garden soil is heavy clay."}
+    tell(desk, 0, **told, slugs="slugs get the lupins in the garden.")
+    assert desk.sent("What could I plant in the garden?").keys() == {"north", "clay", "slugs"}

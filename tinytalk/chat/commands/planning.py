@@ -44,6 +44,8 @@ def answer_when(request: PlanRequest | None, memory: MemoryService) -> Turn | No
     now, plans = audience.now.astimezone(), {one.memory.id: one.memory for one in found[:_MOST_NAMED]}
     since = min((plan.created for plan in plans.values() if plan.created), default=now)
     later = _news_since(since, request, memory)[:_MOST_NAMED] if request.about else []
+    rivals = (memory.get(name) for plan in plans.values() for name in plan.conflicts if name not in plans)
+    later += [m for m in rivals if m and m not in later and shown_to(m, audience, private=True)][:_MOST_NAMED]
     lines = []
     for one in found[:_MOST_NAMED]:
         wait = (one.when.first - now.date()).days

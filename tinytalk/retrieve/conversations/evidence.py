@@ -1,5 +1,6 @@
 """From the messages that a search found to the few sentences that answer a question."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +12,8 @@ from tinytalk.domain.verdict import Scores, Verdict
 from tinytalk.language.intents.looking_back import LookingBack, looks_back
 from tinytalk.language.intents.search_query import Query
 from tinytalk.language.reading import LIKELY, Context, Reader, Reading, Stretch
+from tinytalk.language.vocabulary import NUMBERS
+from tinytalk.language.words import words
 from tinytalk.models.backend import Embedder
 from tinytalk.retrieve.conversations.passage import joined, units
 from tinytalk.retrieve.conversations.rank import Wording
@@ -20,18 +23,24 @@ FLOOR = 0.38
 NEAR, _IN_DOUBT, _ON_A_LIST = 0.3, 0.65, 0.25
 _WORDS, _WORDS_ALONE = 0.5, 1.2
 """What all of a question's words are worth, beside a cosine and without one."""
-_ITS_MESSAGE, _ITS_DAY, _A_QUESTION, _A_NEW_WORD = 0.25, 0.25, 0.1, 0.1
+_ITS_MESSAGE, _ITS_DAY, _A_QUESTION, _A_NEW_WORD = 0.25, 0.25, 0.15, 0.1
+_ITS_FORM = 0.18
+"""For a sentence that has a figure where one is asked for, or the question's own words for the day."""
 _REPLIES = 0.6
 """The share of the way that a reply's sentence is lifted towards the score of the message that it answers."""
 _MARGIN, _MARGIN_TO_GATHER, _BELOW_A_MEMORY = 0.42, 0.7, 0.3
 _MOST_ENCODED = 56
-_FOLLOWED_ON = 3
+_FOLLOWED_ON, _LEADING = 3, 3
 _ROOM, _ROOM_TO_GATHER, _ROOM_FOR_ONE, _A_LABEL = 1900, 2400, 1200, 40
 _LEFT_FOR_MORE, _LEFT_FOR_A_REPLY = 350, 1100
 """In characters."""
 _OPENING_READ = 160
 _PART_NOT_THEIRS = 0.35
 _WOULD_BE_OFFERED = 0.35
+_AN_ITEMS_NUMBER = re.compile(r"(?<!\S)\d\d?[.)]\s")
+_NUMBER_WORDS = NUMBERS - {"one"}
+_SURELY_LOOKS_BACK = 0.85
+_FOR_A_DELICATE_ONE = 0.5
 NOT_THEIR_WORD = "pasted or invented"
 
 
@@ -91,6 +100,7 @@ class _Sentence:
     """Its score without that of its message in the search."""
     total: float
     asks: bool
+    has_the_form: bool
 
 
 class Evidence:
@@ -105,8 +115,13 @@ class Evidence:
     def _read_on(self, on_it: list[_Sentence], taken: list[_Sentence]) -> list[_Sentence]:
         """The last word on the subject, and what follows the sentences that were taken."""
         # A memory may hold the first sentence of a message, and lack the rest of the list.
-        rest = [s for s in self._following(on_it[:_FOLLOWED_ON]) if self.scorer.query.gathers and s.own >= _ON_A_LIST]
-        return [*self._last_word(on_it), *self._following(taken[:_FOLLOWED_ON]), *rest]
+        rest = [s for s in self._following(on_it[:_FOLLOWED_ON]) if self.scorer.query.gathers and self._may_add(s)]
+        figures = [s for s in self._sentences if s.has_the_form and any(_comes_next(s, other) for other in on_it)]
+        figures = [s for s in figures if any(s.hit == other.hit for other in taken)]
+        return [*self._last_word(on_it), *figures[:_FOLLOWED_ON], *self._following(taken[:_FOLLOWED_ON]), *rest]
+
+    def _may_add(self, sentence: _Sentence) -> bool:
+        return sentence.own >= _ON_A_LIST or self._part(sentence, lambda part: part.telling >= NEAR) > LIKELY
 
     def chosen(self, wanted: Callable[[Verdict], bool], to_beat: float = 0.0) -> list[Verdict]:
         """A verdict for each message that has some, best first. `to_beat` is the score of the best memory."""
@@ -124,9 +139,9 @@ class Evidence:
 
         on_it = [sentence for sentence in self._sentences if sentence.own >= FLOOR]
         left = _LEFT_FOR_A_REPLY if any(hit.answers is not None for hit in self._hits) else _LEFT_FOR_MORE
-        # One sentence of each message comes first, so that a long reply cannot crowd the others out.
+        # After the very best, one sentence of each message comes first, so that a long reply cannot crowd others out.
         for sentence in on_it:
-            is_new = all(other.hit != sentence.hit for other in taken)
+            is_new = len(taken) < _LEADING or all(other.hit != sentence.hit for other in taken)
             if is_new and sentence.total >= least and take(sentence, room - left):
                 least = max(least, sentence.total - self.scorer.margin)
         for sentence in self._read_on(on_it, taken):
@@ -143,7 +158,9 @@ class Evidence:
     def _last_word(self, on_it: Sequence[_Sentence]) -> list[_Sentence]:
         """Where a talk got to is in its last exchange on the subject, though the first usually names that best."""
         best = {sentence.hit: sentence for sentence in reversed(on_it)}
-        latest = sorted(best.values(), key=lambda s: (self._hits[s.hit].verdict.moment, self._hits[s.hit].row))
+        latest = sorted(
+            best.values(), key=lambda s: (self._hits[s.hit].verdict.memory.created_at, self._hits[s.hit].row)
+        )
         return latest[-2:] if self._asked.talk and self.scorer.query.broad else []
 
     def _besides(self, good: Sequence[_Sentence], taken: Sequence[_Sentence]) -> list[_Sentence]:
@@ -174,7 +191,9 @@ class Evidence:
             lift = max(0.0, _REPLIES * (best[hits[at].answers] - score))
             own = FLOOR if scorer.query.vague else score + lift + _ITS_DAY * hits[at].on_the_day
             asks = text.endswith("?")
-            yield _Sentence(at, span, own, own + _ITS_MESSAGE * hits[at].share - _A_QUESTION * asks, asks)
+            fits = _has_the_form(text, scorer.query)
+            total = own + _ITS_MESSAGE * hits[at].share + _ITS_FORM * fits - _A_QUESTION * asks
+            yield _Sentence(at, span, own, total, asks, fits)
 
     def _passes(self, sentence: _Sentence, wanted: Callable[[Verdict], bool]) -> bool:
         """An earlier question about the past is no answer to this one, and nor is what was replied to it."""
@@ -183,8 +202,14 @@ class Evidence:
             return False
         if hit.verdict.memory.origin == ASSISTANT:
             asking = self._reading(self._hits[hit.answers]).stretches if hit.answers is not None else ()
-            return not any(looks_back(stretch) >= LIKELY for stretch in asking)
+            return not any(looks_back(stretch) >= _SURELY_LOOKS_BACK for stretch in asking)
         if self._part(sentence, lambda stretch: looks_back(stretch) >= LIKELY) > LIKELY:
+            return False
+        if sentence.asks and not self._asked.talk and self._part(sentence, lambda part: part.telling >= NEAR) == 0:
+            return False
+        if sentence.own < _FOR_A_DELICATE_ONE and self._part(
+            sentence, lambda part: part.telling * part.delicacy >= NEAR
+        ):
             return False
         return self._asked.talk or hit.here or self._is_their_word(sentence)
 
@@ -213,6 +238,16 @@ class Evidence:
         parts = {"sentence": best.own, "its message": best.total - best.own}
         scores = Scores(best.total, FLOOR, parts, self.scorer.query.shared_with(text))
         return replace(hit.verdict, memory=memory, scores=scores, passage=None if text == memory.text else text)
+
+
+def _comes_next(sentence: _Sentence, other: _Sentence) -> bool:
+    return sentence.hit == other.hit and 0 <= sentence.span[0] - other.span[1] <= len("\n\n")
+
+
+def _has_the_form(sentence: str, query: Query) -> bool:
+    said = set(words(_AN_ITEMS_NUMBER.sub("", sentence)))
+    has_a_figure = any(word[0].isdigit() or word in _NUMBER_WORDS for word in said)
+    return (query.wants_a_figure and has_a_figure) or (bool(query.date_words) and query.date_words <= said)
 
 
 def _length(sentences: Sequence[_Sentence]) -> int:

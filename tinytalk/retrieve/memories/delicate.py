@@ -5,19 +5,22 @@ That holds by whatever way one would travel: as a match, along a link, as a riva
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
 from tinytalk.domain.memory import Memory
 from tinytalk.language.intents.closeness import names_in
-from tinytalk.language.reading import About, Reading, Slot
+from tinytalk.language.lookalikes import relatives_in
+from tinytalk.language.reading import LIKELY, About, Reading, Slot
 from tinytalk.language.sentences import spell_out
 from tinytalk.language.subjects import topics
 from tinytalk.language.subjects.classifier import bearing_of_topics
 from tinytalk.language.vocabulary import PEOPLE, SPELLINGS
 from tinytalk.language.words import terms
-from tinytalk.retrieve.keywords import Mask, Matches, Numbers, Rows
+from tinytalk.retrieve.keywords import Mask, Matches, Numbers, Rows, highest
+from tinytalk.retrieve.markdown import PASSAGE_LENGTH
 from tinytalk.retrieve.memories import tuning
 from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.subjects import RequestSubject, strength
@@ -41,20 +44,44 @@ def may_be_a_condition(layer: RowVectors) -> Mask:
     return layer.sounds_delicate > tuning.MAY_BE_A_CONDITION
 
 
-def uncalled_for(
-    layer: RowVectors, subject: RequestSubject, cosines: Numbers, matches: Matches, worth: Numbers
-) -> Mask:
-    """The delicate rows that a request does not bear on by its subject, its meaning or its words."""
-    guarded = is_delicate(layer)
-    everyday = np.bincount(matches.terms, ~guarded[matches.rows], len(worth)) > 0
+@dataclass(frozen=True)
+class Call:
+    """How strongly one request calls for each row, were it delicate."""
+
+    delicacy: Numbers
+    """Of each row, by the classifiers."""
+    outright: Mask
+    """The request is about the very matter."""
+    strength: Numbers
+    """For the rest. It counts for less the further a row is behind the best match."""
+
+    def withheld(self, total: Numbers, among: Mask, read: Callable[[int], Reading] | None = None) -> Mask:
+        """Where the classifiers are in doubt about a row that might be sent, the reader is asked too."""
+        behind = total[among].max(initial=0) - total
+        uncalled = ~self.outright & (self.strength - tuning.FOR_BEING_BEHIND * behind < tuning.CALLS_FOR_IT)
+        delicate, guessed = self.delicacy > tuning.IS_DELICATE, self.delicacy
+        doubtful = among & uncalled & (guessed > tuning.MAY_BE_DELICATE) & (guessed < 2 * tuning.DELICATE_TO_BOTH)
+        for row in highest(total, among, tuning.MOST_RANKED).tolist():
+            if read and doubtful[row] and not (reading := read(row)).unread:
+                delicate[row] &= reading.main.delicate
+                delicate[row] |= guessed[row] + reading.main.delicacy > 2 * tuning.DELICATE_TO_BOTH
+        found: Mask = delicate & uncalled
+        return found
+
+
+def call_of(
+    layer: RowVectors, subject: RequestSubject, cosines: Numbers, matches: Matches, worth: Numbers, *, for_others: bool
+) -> Call:
+    """By the request's subject, its meaning and its words. A text `for_others` to read calls for less."""
+    everyday = np.bincount(matches.terms, ~is_delicate(layer)[matches.rows], len(worth)) > 0
     counted = worth * np.where(everyday, tuning.AN_EVERYDAY_WORD, 1)
     shared = np.bincount(matches.rows, counted[matches.terms], matches.size)
-    rows = np.flatnonzero(guarded)
-    whoever = strength(layer.topics[rows] @ (_bearing_whoever_is_meant() @ subject.chances))
-    same_person = (shared[rows] > 0) | (cosines[rows] >= tuning.SAME_PERSON)
-    bearing = np.where(same_person, subject.bearing[rows], whoever)
-    guarded[rows] = np.maximum(bearing, cosines[rows]) + shared[rows] < tuning.BEARS_ENOUGH
-    return guarded
+    whoever = strength(layer.topics @ (_bearing_whoever_is_meant() @ subject.chances))
+    bearing = np.where((shared > 0) | (cosines >= tuning.SAME_PERSON), subject.bearing, whoever)
+    signals = {"meaning": cosines, "often needed": subject.needed, "words": shared, "subject": bearing}
+    weighed = np.array([tuning.CALLING[name] for name in signals], np.float32) @ np.array([*signals.values()])
+    outright = cosines + shared >= tuning.THE_VERY_MATTER
+    return Call(layer.delicate, outright, weighed - tuning.FOR_OTHERS_TO_READ * for_others)
 
 
 @cache
@@ -80,6 +107,16 @@ def confidences(index: Index, rows: Rows, request: str) -> Mask:
         found[row] = bool(_KEPT_FROM_OTHERS.search(spell_out(text))) and asked.isdisjoint(
             set(terms(text)) - set(names_in(text))
         )
+    return found
+
+
+def about_someone_else(index: Index, rows: Rows, request: str, read: Callable[[str], Reading]) -> Mask:
+    """Those of the rows that tell something delicate of one relative, where the request is about another."""
+    found, asked = np.zeros(len(index.said), bool), relatives_in(request)
+    for row in rows.tolist() if asked else ():
+        text = index.passage_at[row].plain
+        others = relatives_in(text) and relatives_in(text).isdisjoint(asked) and len(text) <= PASSAGE_LENGTH
+        found[row] = bool(others) and (told := read(text).main).about is About.PERSON and told.delicacy >= LIKELY
     return found
 
 

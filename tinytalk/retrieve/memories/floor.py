@@ -47,4 +47,6 @@ def cut_for(best: Numbers, floor: float, fit: tuning.Fit, asking: Asking) -> flo
     if not len(best):
         return floor
     least = fit.least_share_for_advice if asking is Asking.ADVICE else fit.least_share
-    return max(floor, float(best.max() + math.log(least / _shares(best).max()) / tuning.SHARPNESS))
+    cut = float(best.max() + math.log(least / _shares(best).max()) / tuning.SHARPNESS)
+    has_room = asking is not Asking.FACT and len(best) < tuning.SHORTLIST
+    return max(floor, min(cut, tuning.STRONG_IN_A_SMALL_VAULT) if has_room else cut)

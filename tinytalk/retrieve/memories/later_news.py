@@ -9,12 +9,11 @@ from tinytalk.domain.memory import Memory
 from tinytalk.language.intents.closeness import names_in
 from tinytalk.language.vocabulary import MONTHS, WEEKDAYS
 from tinytalk.language.words import stems, terms
-from tinytalk.retrieve.keywords import Mask, Numbers, Rows
+from tinytalk.retrieve.keywords import Mask, Numbers, Rows, highest
 from tinytalk.retrieve.meaning import Meaning
 from tinytalk.retrieve.memories import tuning
 from tinytalk.retrieve.memories.delicate import tells_more
 from tinytalk.retrieve.memories.index import Index
-from tinytalk.retrieve.memories.ranking import highest
 from tinytalk.retrieve.memories.vectors import RowVectors
 
 _OF_TIME = frozenset(stems([*WEEKDAYS, *MONTHS, "ago", "last", "week", "month", "year", "today", "yesterday"]))

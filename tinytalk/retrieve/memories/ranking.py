@@ -1,6 +1,6 @@
 """How well each passage answers a request. The score is the sum of a few signals, each of which /why can show."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -8,14 +8,15 @@ import numpy as np
 
 from tinytalk.domain.memory import Status
 from tinytalk.language.instructions.occasion import Purpose
-from tinytalk.language.intents.closeness import ASKING_WORDS, Asking, names_in, what_is_asked
+from tinytalk.language.intents.closeness import ASKING_WORDS, Asking, names_in, wants_all, what_is_asked
+from tinytalk.language.reading import Reading
 from tinytalk.language.stemming import telling_terms
 from tinytalk.language.subjects.topics import IMPERSONAL, MEDICAL
 from tinytalk.language.words import content_words
-from tinytalk.retrieve.keywords import Mask, Matches, Numbers, Rows
+from tinytalk.retrieve.keywords import Mask, Matches, Numbers, Rows, highest
 from tinytalk.retrieve.meaning import Meaning
 from tinytalk.retrieve.memories import tuning
-from tinytalk.retrieve.memories.delicate import uncalled_for
+from tinytalk.retrieve.memories.delicate import Call, call_of
 from tinytalk.retrieve.memories.floor import cut_for, floor_for, traits_of
 from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
@@ -62,14 +63,14 @@ class Signals:
     traits: dict[str, float]
     """Of the request, for its floor. There are none if no embedder is loaded."""
     words: dict[str, str]
-    withheld: Mask
+    call: Call | None = None
     asking: Asking = Asking.FACT
     medical: bool = False
 
 
 class Ranker:
-    def __init__(self, meaning: Meaning) -> None:
-        self.meaning = meaning
+    def __init__(self, meaning: Meaning, read: Callable[[str], Reading]) -> None:
+        self.meaning, self._read = meaning, read
         self._fit = tuning.WITH_ENCODER if meaning.encoder else tuning.STATIC_ALONE
         self._words_of = lru_cache(maxsize=4096)(content_words)
 
@@ -77,7 +78,8 @@ class Ranker:
         signals = self.signals(index, text, mask, purpose)
         # Where words stand in for meaning, they do so on the encoder's scale.
         fit = self._fit if signals.traits else tuning.WITH_ENCODER
-        parts, withheld = _weighed(signals.rows, fit.weights_for(signals.asking)), signals.withheld
+        parts = _weighed(signals.rows, fit.weights_for(signals.asking))
+        withheld = self._withheld(index, signals.call, _sum(parts), mask)
         named = signals.rows["words"] >= tuning.NAMES_IT
         if not mask.own[mask.known].all():
             parts["weaker source"] = -tuning.WEAKER_SOURCE * (mask.notes.astype(np.float32) + ~mask.own)
@@ -98,7 +100,7 @@ class Ranker:
         shared = np.bincount(matches.rows, worth[matches.terms], matches.size).astype(np.float32)
         if layer is None:
             by_words = (shared + tuning.ANY_SHARED_WORD * (shared > 0)).astype(np.float32)
-            return Signals({"words": shared, "meaning": by_words}, {}, wanted, np.zeros(len(shared), bool))
+            return Signals({"words": shared, "meaning": by_words}, {}, wanted)
 
         known = not {term for term, held in zip(wanted, matches.spread, strict=True) if held}.isdisjoint(names_in(text))
         asking = what_is_asked(text, purpose, names_someone=known)
@@ -119,8 +121,16 @@ class Ranker:
 
         impersonal, medical = map(subject.chance_of, (IMPERSONAL, MEDICAL))
         traits = traits_of(text, purpose, impersonal=impersonal, names_someone=known, searched=matches.searched)
-        withheld = uncalled_for(layer, subject, cosines, matches, worth) & told
-        return Signals(rows, traits, wanted, withheld, asking, medical > tuning.IS_MEDICAL)
+        call = call_of(layer, subject, cosines, matches, worth, for_others=purpose is Purpose.WRITING)
+        if asking is Asking.FACT or wants_all(text):
+            call = replace(call, outright=call.outright | (subject.bearing + shared >= tuning.THE_VERY_MATTER))
+        return Signals(rows, traits, wanted, call, asking, medical > tuning.IS_MEDICAL)
+
+    def _withheld(self, index: Index, call: Call | None, total: Numbers, mask: PolicyMask) -> Mask:
+        if call is None:
+            return np.zeros(len(total), bool)
+        withheld = call.withheld(total, mask.open, lambda row: self._read(index.passage_at[row].plain))
+        return withheld & mask.known & ~mask.notes
 
     def _vector(self, text: str) -> Numbers:
         vector: Numbers = self.meaning.vectors((text,))[0]
@@ -200,14 +210,6 @@ def _replace_what_is_asked_about(index: Index, scores: Numbers, among: Mask) -> 
         for name in index.successors.get(index.memory_at[row].id, ()):
             found[index.rows_of[name]] = True
     return found
-
-
-def highest(scores: Numbers, among: Mask, most: int) -> Rows:
-    """Rows from the highest score down."""
-    rows = np.flatnonzero(among)
-    if len(rows) > most:
-        rows = np.sort(rows[np.argpartition(-scores[rows], most)[:most]])
-    return rows[np.argsort(-scores[rows], kind="stable")]
 
 
 def best_of_each(scores: Numbers, spans: Sequence[range | None]) -> Numbers:

@@ -15,7 +15,7 @@ from tinytalk.domain.verdict import Selection, Verdict
 from tinytalk.errors import TinyTalkError
 from tinytalk.language.instructions.occasion import Purpose
 from tinytalk.language.intents.closeness import is_only_about_oneself
-from tinytalk.language.reading import Reading
+from tinytalk.language.reading import Reader, Reading
 from tinytalk.language.subjects.classifier import delicacy, tag_for, weights_for_minilm
 from tinytalk.language.words import terms
 from tinytalk.models import embedders
@@ -24,16 +24,17 @@ from tinytalk.progress import Notice, Report, Step, ignore
 from tinytalk.retrieve.any_language import AnyLanguage, around_minilm, around_static
 from tinytalk.retrieve.cache import VectorCache, Vectors
 from tinytalk.retrieve.code.project import Project
+from tinytalk.retrieve.keywords import Mask, highest
 from tinytalk.retrieve.markdown import PASSAGE_LENGTH
 from tinytalk.retrieve.meaning import Meaning
-from tinytalk.retrieve.memories.delicate import Restraint, confidences, is_anothers_medicine
+from tinytalk.retrieve.memories.delicate import Restraint, about_someone_else, confidences, is_anothers_medicine
 from tinytalk.retrieve.memories.directory import directory
 from tinytalk.retrieve.memories.graph import Graph
 from tinytalk.retrieve.memories.index import RETIRED, Index
 from tinytalk.retrieve.memories.later_news import IsNews, LaterNews
 from tinytalk.retrieve.memories.limits import subjects_of
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
-from tinytalk.retrieve.memories.ranking import ENCODER, STATIC, Ranker, Ranking, Signals, best_of_each, highest
+from tinytalk.retrieve.memories.ranking import ENCODER, STATIC, Ranker, Ranking, Signals, best_of_each
 from tinytalk.retrieve.memories.request import Request, read_request, shortened
 from tinytalk.retrieve.memories.select import Choice
 from tinytalk.retrieve.memories.subjects import fitted_to
@@ -45,6 +46,7 @@ from tinytalk.retrieve.notes import Notes
 _MEMORIES_A_BATCH = 2000
 _VECTORS_A_BATCH = 64
 _AUDITED = 32
+_UNREAD = Reader(None).read
 
 
 class Retriever:
@@ -59,14 +61,14 @@ class Retriever:
         notes_dir: Path | None = None,
         threads: int | None = None,
         is_news: IsNews = lambda earlier, later: True,
-        read: Callable[[str], Reading] | None = None,
+        read: Callable[[str], Reading] = _UNREAD,
     ) -> None:
         self._is_news, self._read = is_news, read
         self._cache, self._second_step, self._threads = cache, second_step, threads
         self._project = Project(project_dir, cache) if project_dir else None
         self._notes = Notes(notes_dir, cache.parent if cache else None) if notes_dir else None
         self._index = Index(cache)
-        self._ranker = Ranker(Meaning())
+        self._ranker = Ranker(Meaning(), read)
         self._lock = RLock()
         self._updating = Lock()
         self._closed = False
@@ -101,7 +103,7 @@ class Retriever:
 
     def use(self, static: Embedder | None, encoder: Embedder | None, report: Report = ignore) -> None:
         """Rank with these embedders from now on."""
-        ranker = Ranker(Meaning(static, encoder))
+        ranker = Ranker(Meaning(static, encoder), self._read)
         best_weights = weights_for_minilm() if encoder else fitted_to(static, self._cache) if static else None
         with self._lock:
             self._index.layers.clear()
@@ -138,15 +140,12 @@ class Retriever:
             ranking = ranker.rank(index, request.text, mask, request.occasion.purpose)
             if request.part:
                 ranking = ranking.or_better(ranker.rank(index, request.part, mask, request.occasion.purpose))
-            if request.occasion.purpose is Purpose.WRITING:
-                # Others will read it, and a small model works in whatever it is sent.
-                kept = confidences(index, highest(ranking.total, mask.open, SHORTLIST), request.text)
-                ranking = replace(ranking, withheld=ranking.withheld | kept)
+            ranking = replace(ranking, withheld=ranking.withheld | self._out_of_place(request, ranking, mask))
             anothers = self._anothers_medicine(request, ranking)
             news = LaterNews(
                 index, ranker.meaning, mask.open, lambda m: mask.refusal(m) is None and not anothers(m), self._is_news
             )
-            choice = Choice(index, self._memories, mask, ranking, news, anothers)
+            choice = Choice(index, self._memories, mask, ranking, news, anothers, self._read)
             graph = Graph(index, directory(snapshot.pages, audience.user), mask.knows, self._project)
             verdicts = choice.make(request, graph, past=past)
             warnings, limits = self._warnings(audience.user) + request.warnings, [m.id for m in choice.open_limits]
@@ -281,11 +280,19 @@ class Retriever:
         """Stops an `update` that is running, after the batch in hand."""
         self._closed = True
 
+    def _out_of_place(self, request: Request, ranking: Ranking, mask: PolicyMask) -> Mask:
+        rows = highest(ranking.total, mask.open, SHORTLIST)
+        found = about_someone_else(self._index, rows[:MOST_RANKED], request.text, self._read) & ~ranking.named
+        if request.occasion.purpose is Purpose.WRITING:
+            # Others will read it, and a small model works in whatever it is sent.
+            found |= confidences(self._index, rows, request.text)
+        return found
+
     def _anothers_medicine(self, request: Request, ranking: Ranking) -> Callable[[Memory], bool]:
         """Memories are read only for a question about one's own health, as each takes a pass of the reader."""
-        read = self._read if ranking.medical and is_only_about_oneself(request.text) else None
+        asks = ranking.medical and is_only_about_oneself(request.text)
         return lambda m: (
-            read is not None and len(m.text) <= PASSAGE_LENGTH and is_anothers_medicine(read(m.text), request.text)
+            asks and len(m.text) <= PASSAGE_LENGTH and is_anothers_medicine(self._read(m.text), request.text)
         )
 
     def _remedy(self) -> str:

@@ -12,7 +12,8 @@ from tinytalk.domain.when import Bearing, Days
 from tinytalk.language import dates
 from tinytalk.language.instructions.occasion import Purpose, RequestOccasion
 from tinytalk.language.intents.closeness import wants_all
-from tinytalk.retrieve.keywords import Mask
+from tinytalk.language.reading import Reading
+from tinytalk.retrieve.keywords import Mask, highest
 from tinytalk.retrieve.memories import tuning
 from tinytalk.retrieve.memories.delicate import Restraint
 from tinytalk.retrieve.memories.graph import Graph, Link
@@ -20,7 +21,7 @@ from tinytalk.retrieve.memories.index import Index
 from tinytalk.retrieve.memories.later_news import LaterNews
 from tinytalk.retrieve.memories.limits import Limits
 from tinytalk.retrieve.memories.policy_mask import PolicyMask
-from tinytalk.retrieve.memories.ranking import Ranking, highest
+from tinytalk.retrieve.memories.ranking import Ranking
 from tinytalk.retrieve.memories.request import Request
 from tinytalk.retrieve.memories.verdicts import Verdicts
 
@@ -34,11 +35,12 @@ class Choice:
         ranking: Ranking,
         news: LaterNews,
         anothers: Callable[[Memory], bool],
+        read: Callable[[str], Reading],
     ) -> None:
         self._index, self._memories, self._mask, self._total = index, memories, mask, ranking.total
         self._floor, self._cut, self._withheld, self._news = ranking.floor, ranking.cut, ranking.withheld, news
         self._named, self._restraint = ranking.named, Restraint(index, ranking.withheld)
-        self._anothers, self._ranking = anothers, ranking
+        self._anothers, self._ranking, self._read = anothers, ranking, read
         self.open_limits: list[Memory] = []
         self.everything = Verdicts(index, memories, mask, ranking, anothers)
         self._decided = self.everything.decided
@@ -164,8 +166,8 @@ class Choice:
     def _send_limits(self, occasion: RequestOccasion) -> None:
         limits = Limits(self._index, self._ranking, self._mask.open & ~self._mask.notes, self._may_limit)
         known = limits.known(occasion)
-        self._send_with_rivals(known, "it rules something out of this request")
-        self.open_limits = [] if known else limits.open(occasion)
+        self._send_with_rivals((*known, *limits.unwanted(occasion)), "it rules something out of this request")
+        self.open_limits = [] if known else limits.open(occasion, self._read)
         self._send_with_rivals(self.open_limits, "it may limit what can be suggested")
 
     def _may_limit(self, memory: Memory) -> bool:
@@ -273,4 +275,8 @@ def _news_after_the_old(decided: Mapping[str, Verdict]) -> list[Verdict]:
         while (earlier := decided[name].later_than) and decided[earlier].reason not in STANDING:
             name = earlier
         stories.setdefault(name, []).append(verdict)
-    return [verdict for story in stories.values() for verdict in sorted(story, key=lambda verdict: verdict.moment)]
+    return [
+        verdict
+        for story in stories.values()
+        for verdict in sorted(story, key=lambda verdict: verdict.memory.created_at)
+    ]

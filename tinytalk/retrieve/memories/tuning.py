@@ -28,63 +28,63 @@ class Fit:
 # Fitted: begin
 WITH_ENCODER = Fit(
     weights={
-        "words": 0.158,
-        "meaning": 0.77,
-        "subject": 0.26,
-        "often needed": 0.497,
-        "a limit": 0.154,
-        "related words": 0.057,
+        "words": 0.169,
+        "meaning": 0.698,
+        "subject": 0.246,
+        "often needed": 0.561,
+        "a limit": 0.15,
+        "related words": 0.083,
     },
     weights_for_facts={
-        "words": 0.392,
-        "meaning": 0.965,
-        "subject": 0.217,
-        "often needed": 0.135,
-        "a limit": 0.16,
-        "related words": 0.408,
+        "words": 0.396,
+        "meaning": 0.932,
+        "subject": 0.206,
+        "often needed": 0.192,
+        "a limit": 0.152,
+        "related words": 0.412,
     },
     floor={
-        "base": 0.463,
-        "size": 0.1,
-        "impersonal": 0.13,
-        "question": 0.166,
-        "general question": 0.228,
-        "writing": 0.151,
-        "names someone": -0.154,
+        "base": 0.475,
+        "size": 0.098,
+        "impersonal": 0.132,
+        "question": 0.162,
+        "general question": 0.226,
+        "writing": 0.145,
+        "names someone": -0.158,
     },
-    lowest_floor=0.181,
+    lowest_floor=0.173,
     least_share=0.0034,
-    least_share_for_advice=0.0445,
+    least_share_for_advice=0.0485,
 )
 STATIC_ALONE = Fit(
     weights={
-        "words": 0.457,
-        "meaning": 0.18,
-        "subject": 0.29,
-        "often needed": 0.528,
+        "words": 0.455,
+        "meaning": 0.154,
+        "subject": 0.254,
+        "often needed": 0.594,
         "a limit": 0.141,
-        "related words": 0.269,
+        "related words": 0.272,
     },
     weights_for_facts={
-        "words": 0.56,
-        "meaning": 0.342,
-        "subject": 0.29,
-        "often needed": 0.254,
-        "a limit": 0.136,
-        "related words": 0.576,
+        "words": 0.562,
+        "meaning": 0.325,
+        "subject": 0.267,
+        "often needed": 0.289,
+        "a limit": 0.13,
+        "related words": 0.577,
     },
     floor={
-        "base": 0.506,
-        "size": 0.065,
-        "impersonal": 0.1,
-        "question": 0.116,
-        "general question": 0.333,
-        "writing": 0.151,
+        "base": 0.51,
+        "size": 0.067,
+        "impersonal": 0.102,
+        "question": 0.115,
+        "general question": 0.331,
+        "writing": 0.15,
         "names someone": -0.076,
     },
     lowest_floor=0.05,
-    least_share=0.0047,
-    least_share_for_advice=0.0348,
+    least_share=0.0048,
+    least_share_for_advice=0.042,
 )
 # Fitted: end
 
@@ -99,8 +99,10 @@ PASSED_ON = 0.95
 """The share of a replaced memory's score that its successor gets."""
 SMALL_VAULT, LARGE_VAULT = 50, 300
 """The floor rises with the number of passages, between these two."""
-IN_A_NEW_VAULT = 0.09
+IN_A_NEW_VAULT = 0.13
 """Added to the lowest floor while too little is known of what all memories share to take that off their scores."""
+STRONG_IN_A_SMALL_VAULT = 0.55
+"""There, such a match goes with a task however far ahead another is."""
 SHORTLIST = 48
 LEADERS = 8
 USUAL_WORDS = 24
@@ -126,8 +128,13 @@ KNOWN_LIMITS_READ = 64
 LIMITS_READ = 12
 LEAST_FOR_A_LIMIT, LEAST_FOR_A_HARMLESS_LIMIT = 0.08, 0.15
 ON_A_SUBJECT = 0.3
-AN_OPEN_LIMITS_FLOOR = 0.7
-"""The share of the floor that a limit needs if no table explains it. It must also be nearly the best match."""
+A_BANS_FLOOR, A_BAN_BEHIND = 0.65, 0.08
+"""The share of the floor that a ban needs, and how far behind the best match it may be."""
+AN_OPEN_LIMITS_FLOOR = 0.55
+"""The share of the floor that a limit needs if no table explains it."""
+A_LIMIT_BEHIND, A_DELICATE_LIMIT_BEHIND = 0.2, 0.1
+"""How far behind the best match such a limit may be."""
+MOST_OPEN_LIMITS_READ = 4
 MOST_ON_A_TOPIC = 32
 ON_THE_TOPIC = 0.4
 MOST_SAID_TOGETHER = 6
@@ -157,7 +164,12 @@ A_DELICATE_HOUSEHOLD = 0.55
 """Any mention of a partner sounds a little delicate, so it takes more to keep one out of the profile."""
 IS_DELICATE = 0.2
 MAY_BE_A_CONDITION = 0.3
-BEARS_ENOUGH = 0.5
+MAY_BE_DELICATE, DELICATE_TO_BOTH = 0.03, 0.25
+"""Above the first, the reader is asked too. The second is for the mean of its answer and the classifiers'."""
+THE_VERY_MATTER = 0.5
+CALLING = {"meaning": 0.2, "often needed": 1.0, "words": 0.5, "subject": 0.4}
+FOR_BEING_BEHIND, FOR_OTHERS_TO_READ, CALLS_FOR_IT = 1.45, 0.25, 0.26
+"""These four are rounded from a logistic fit of which delicate memories a request needed."""
 AN_EVERYDAY_WORD = 0.4
 """What a shared word counts for when ordinary memories hold it too, as they do a partner's name."""
 SAME_PERSON = 0.35
