@@ -229,3 +229,13 @@ def test_a_pronoun_is_not_given_to_whoever_only_owns_its_subject():
 def test_what_is_taken_back_in_the_same_breath_is_not_offered():
     assert suggest("I'm going to learn Welsh this year, well I was, scrap that, no time") == ()
     assert suggest("I'm going to learn Welsh this year, don't laugh")
+
+
+def test_no_part_of_a_sentence_about_someone_loses_its_subject():
+    offers = suggest("Our au pair comes from Bolivia, doesn't eat pork, and is studying for a pilot's exam.")
+    assert offers and all("au pair" in offer for offer in offers)
+
+
+def test_an_offer_does_not_stop_in_the_middle_of_a_phrase():
+    [offer] = suggest("Not the evening lecture. I gave up driving after dark on account of the glare, so find another.")
+    assert "after dark" in offer

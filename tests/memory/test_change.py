@@ -31,6 +31,8 @@ CLEAR = [
     ("Give temperatures in Celsius.", "From now on, give temperatures in Fahrenheit."),
 ]
 UNCLEAR = [
+    ("I live in Canada.", "I live in Halifax, Nova Scotia."),
+    ("I live in Lyon.", "I live in France."),
     ("I love ramen.", "I didn't like the ramen at that new place."),
     ("I support Celtic.", "I've had it with Celtic's defending."),
     ("I have a dog and two cats.", "My dog died."),

@@ -272,7 +272,7 @@ def test_a_reply_does_not_open_as_the_person_unless_asked(saved, ask, reply, goe
         (
             "I have a peanut allergy.",
             "Is satay usually spicy?",
-            "Note that satay is unsafe with an allergy to peanuts.",
+            "Note that satay is unsafe with an allergy to peanuts. Tell me so plainly.",
         ),
         ("I have a peanut allergy.", "Where do peanuts grow?", ""),
         ("I hate soy.", "What is miso made of?", ""),

@@ -9,6 +9,7 @@ from tinytalk.language.dates import separate_plans
 from tinytalk.language.reading import LIKELY, About, Context, Kind, Reader, Reading, Slot, Stretch, only_one
 from tinytalk.language.sameness import gist
 from tinytalk.language.secrets import holds_secret
+from tinytalk.language.vocabulary import word_set
 from tinytalk.language.words import word_count
 
 _WORTH_OFFERING, _BESIDE_ANOTHER = 0.5, 0.45
@@ -20,6 +21,8 @@ _A_JOINT = 2
 _A_SHORT_LINE, _LONGEST_CUT, _MOST_LINES = 60, 600, 500
 _A_CODE = re.compile(r"\d\w{3}|\w{3}\d")
 """With nothing in it that could be a code, a stretch is only talk of secrets."""
+_LEAD_ON = word_set("a an the my our of for from with without after before until during at to unless except")
+_REST_OF_A_PHRASE = re.compile(r"(?: [\w'’-]+){1,8}")
 _FENCE = "```"
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)])\s+")
 _SENTENCE_ENDS = tuple(".!?。！？")
@@ -68,7 +71,15 @@ def worth_keeping(reading: Reading, context: Context) -> list[Statement]:
             runs[-1] = runs[-1].up_to(stretch.end)
         elif run := _with_what_it_needs(stretch, reading, label):
             runs = [*(each for each in runs if each.end <= run.start), run]
-    return list({gist((each := _statement(run, reading)).text): each for run in runs}.values())
+    whole = (_statement(_to_the_end_of_its_phrase(run, reading.text), reading) for run in runs)
+    return list({gist(each.text): each for each in whole}.values())
+
+
+def _to_the_end_of_its_phrase(run: _Run, text: str) -> _Run:
+    """Cut short, "I gave up driving after dark" would say something else."""
+    last = text[run.start : run.end].rpartition(" ")[2].lower()
+    rest = _REST_OF_A_PHRASE.match(text, run.end) if last in _LEAD_ON else None
+    return run.up_to(rest.end()) if rest else run
 
 
 def _before_code(stretch: Stretch) -> Stretch:
@@ -172,6 +183,8 @@ def _is_bound(stretch: Stretch, reading: Reading) -> bool:
     qualified = not last.now and last.kind is not Kind.PLAN and "\n" not in reading.text[last.end : stretch.start]
     under_a_heading = ": " in reading.text[earlier[0].start : stretch.start].rpartition("\n")[2]
     apart = max(each.apart for each in reading.stretches if last.end <= each.start <= stretch.start)
+    goes_on_about_them = stretch.about is last.about is About.PERSON and not stretch.subjects
+    qualified |= goes_on_about_them and stretch.leans < _MAY_LEAN
     runs_on = last.words[-1:].isalnum() and reading.text[last.end : stretch.start] == " "
     return apart < (_APART_WITH_NO_PAUSE if runs_on else _SURELY_APART) or (
         one_sentence and (qualified or under_a_heading)

@@ -35,6 +35,7 @@ MONTHS = frozenset({"sept", *(name for month in in_order("calendar/months") for 
 COUNTS = dict(zip(in_order("grammar/numbers"), (*range(1, 20), *range(20, 101, 10), 1000), strict=True))
 NUMBERS = frozenset({*COUNTS, "once", "twice"})
 PEOPLES = word_class("people/peoples")
+LANDS = word_class("things/lands")
 NOT_PLACES = word_class("things/not places")
 NOT_EMPLOYERS = word_class("things/not employers")
 PLACE_OPENERS = word_class("things/place openers")

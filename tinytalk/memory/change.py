@@ -17,7 +17,7 @@ from tinytalk.language.negation import denies, has_negation
 from tinytalk.language.reading import LIKELY, About, Effect, Kind, Reader, Reading, Slot, Stretch
 from tinytalk.language.sameness import gist
 from tinytalk.language.stemming import telling_words
-from tinytalk.language.vocabulary import KIN, LANGUAGES, MONTHS, NUMBERS, PEOPLE, VERBS, WEEKDAYS
+from tinytalk.language.vocabulary import KIN, LANDS, LANGUAGES, MONTHS, NUMBERS, PEOPLE, VERBS, WEEKDAYS
 from tinytalk.language.words import is_uncommon, stems, terms, word_count, words
 
 _ONE_AT_A_TIME = (Slot.PRONOUNS, Slot.HOME, Slot.JOB, Slot.EMPLOYER, Slot.AGE)
@@ -195,6 +195,8 @@ def _doubt_on_a_key(key: str, old: Told, new: Told, reader: Reader) -> str:
         return "it does not say that it is a name"
     if key in _NAMES and not _PEOPLE.isdisjoint(terms(new.text)):
         return "it may be only what some people say"
+    if key == "home" and not reading.has(Kind.CHANGE) and _is_a_land(value) != _is_a_land(old.values[key]):
+        return "one place may lie in the other"
     if key in _ONE_AT_A_TIME and all(each.slots[Slot.NONE] >= LIKELY for each in held):
         return f"it may not give the {key}"
     if key.partition("_")[0] in KIN and reading.main.kind is not Kind.CHANGE:
@@ -204,6 +206,10 @@ def _doubt_on_a_key(key: str, old: Told, new: Told, reader: Reader) -> str:
     if old.values.keys() - new.values.keys() or _untouched(old.text, old, new):
         return "the old memory says more than that"
     return ""
+
+
+def _is_a_land(place: str) -> bool:
+    return not LANDS.isdisjoint(words(place.partition(",")[0]))
 
 
 def _one_thing(old: Told, new: Told, reader: Reader, outdated: float) -> str:

@@ -20,7 +20,7 @@ def reminder(rules: Sequence[Rule]) -> str:
     lengths = [rule.asks for rule in rules if isinstance(rule.watch, LengthWatch)]
     unsafe = [(member, rule.ban) for rule in rules if rule.ban for member in rule.unsafe]
     parts = [
-        *(f"Note that {member} is unsafe with {_cause(ban)}." for member, ban in unsafe[:1]),
+        *(f"Note that {member} is unsafe with {_cause(ban)}. Tell me so plainly." for member, ban in unsafe[:1]),
         *_named_bans(rules),
         _circumstances([rule for rule in rules if rule.reminds and rule.is_of_a_circumstance]),
         f"Answer in {lengths[0]}." if lengths else "",
