@@ -239,3 +239,8 @@ def test_no_part_of_a_sentence_about_someone_loses_its_subject():
 def test_an_offer_does_not_stop_in_the_middle_of_a_phrase():
     [offer] = suggest("Not the evening lecture. I gave up driving after dark on account of the glare, so find another.")
     assert "after dark" in offer
+
+
+def test_what_may_be_an_allergy_is_offered_though_the_reader_is_in_doubt():
+    said = "I want to make a gumbo for twelve and don't put any shrimp or crab in it I swell up from shellfish"
+    assert any("shellfish" in offer for offer in suggest(f"{said} I know it's a shame for a man from here"))

@@ -12,7 +12,7 @@ from tinytalk.language.secrets import holds_secret
 from tinytalk.language.vocabulary import word_set
 from tinytalk.language.words import word_count
 
-_WORTH_OFFERING, _BESIDE_ANOTHER = 0.5, 0.45
+_WORTH_OFFERING, _BESIDE_ANOTHER, _FOR_AN_ALLERGY = 0.5, 0.45, 0.15
 _SURELY_APART, _APART_WITH_NO_PAUSE = 0.85, 0.98
 """A doubtful cut would leave half a fact in each memory."""
 _MAY_LEAN, _SURELY_LEANS = 0.15, 0.85
@@ -59,11 +59,12 @@ class _Run:
 
 def worth_keeping(reading: Reading, context: Context) -> list[Statement]:
     """What an ordinary message tells of the person's life."""
-    if reading.telling + reading.main.telling < 2 * _WORTH_OFFERING or reading.has(Kind.FORGET):
+    tells = reading.telling + reading.main.telling >= 2 * _WORTH_OFFERING
+    if not (tells or any(map(_may_be_an_allergy, reading.stretches))) or reading.has(Kind.FORGET):
         return []
     prose = [_before_code(each) for each in reading.stretches if not reading.text.count(_FENCE, 0, each.start) % 2]
     least = min(_BESIDE_ANOTHER, reading.main.telling)
-    wanted = [stretch for stretch in prose if stretch.telling >= least and stretch.words]
+    wanted = [each for each in prose if (each.telling >= least or _may_be_an_allergy(each)) and each.words]
     runs: list[_Run] = []
     for stretch in wanted:
         label = _label(stretch, reading, context.subject)
@@ -73,6 +74,11 @@ def worth_keeping(reading: Reading, context: Context) -> list[Statement]:
             runs = [*(each for each in runs if each.end <= run.start), run]
     whole = (_statement(_to_the_end_of_its_phrase(run, reading.text), reading) for run in runs)
     return list({gist(each.text): each for each in whole}.values())
+
+
+def _may_be_an_allergy(stretch: Stretch) -> bool:
+    """Missing one costs far more than a needless offer."""
+    return stretch.own_voice and stretch.telling >= _FOR_AN_ALLERGY and stretch.slots[Slot.ALLERGY] >= LIKELY
 
 
 def _to_the_end_of_its_phrase(run: _Run, text: str) -> _Run:
