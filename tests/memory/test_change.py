@@ -175,3 +175,9 @@ def test_one_person_does_not_unsettle_another(home):
 def test_what_some_people_call_someone_does_not_replace_their_name(home):
     home.remember("My name is Theodora.")
     assert home.remember("My nephews call me Dodo.").outcome != "replaced"
+
+
+@pytest.mark.parametrize(("to", "moves"), [("Chur", True), ("Aarau", True), ("Notion", False), ("Proton", False)])
+def test_a_move_to_a_small_town_replaces_the_home_and_one_to_a_product_does_not(home, to, moves):
+    home.remember("I live in Basel.")
+    assert (home.remember(f"I moved to {to}.").outcome == "replaced") is moves

@@ -26,7 +26,7 @@ _TALK = 2500
 """Any two chatty statements may share a phrase of words as common as this: "really", "my tastes have shifted"."""
 _AN_ITEM, _NO_ROOM_FOR_TALK = 3, 12
 _AS_A_CHANGE, _AGREES, _SURE = 0.2, 0.7, 0.9
-_RELATED = 0.5
+_RELATED, _NO_SLOT = 0.5, 0.6
 _COMMON_VERBS = frozenset(stems(sorted(VERBS)))
 _NO_THING = _COMMON_VERBS | frozenset(stems(sorted(WEEKDAYS | MONTHS | NUMBERS)))
 _LANGUAGES = frozenset(stems(sorted(LANGUAGES)))
@@ -197,7 +197,7 @@ def _doubt_on_a_key(key: str, old: Told, new: Told, reader: Reader) -> str:
         return "it may be only what some people say"
     if key == "home" and not reading.has(Kind.CHANGE) and _is_a_land(value) != _is_a_land(old.values[key]):
         return "one place may lie in the other"
-    if key in _ONE_AT_A_TIME and all(each.slots[Slot.NONE] >= LIKELY for each in held):
+    if key in _ONE_AT_A_TIME and all(each.slots[Slot.NONE] >= _NO_SLOT for each in held):
         return f"it may not give the {key}"
     if key.partition("_")[0] in KIN and reading.main.kind is not Kind.CHANGE:
         return "one can have two such relatives"
