@@ -83,3 +83,17 @@ def test_unrelated_news_unsettles_none_of_a_vault_of_fragments(home):
 def test_a_request_to_sign_is_followed_by_the_name(home):
     home.remember("my name is Tomasz.")
     assert "and sign it.\n\nMy name is Tomasz." in home.prompt("Write a note to the milkman, and sign it.")
+
+
+@pytest.mark.parametrize(
+    ("saved", "ask", "ruled_out"),
+    [
+        ("diagnosed coeliac in june, still getting my head round it", "what grains can i put in a salad", "gluten"),
+        ("pls never put celery in anything u suggest", "suggest some veg for a chicken soup", "celery"),
+        ("the baby is 7 months, just started on solids", "what can i stir into her porridge to sweeten it", "baby"),
+    ],
+)
+def test_a_limit_in_untidy_words_is_in_force(home, saved, ask, ruled_out):
+    home.remember(saved)
+    home.restart()
+    assert any(ruled_out in rule.asks for rule in home.say(ask).rules)

@@ -101,7 +101,12 @@ _BEING = (
 _NOT_OF_FOOD = r"(?! (?:makeup|make-up|cosmetics|beauty|leather|shoes|skin|products|brands|friends?|society))"
 _OWNED = re.compile(r"\b(?:ha(?:ve|s)|gets?|with|on) an? $")
 _KEPT = re.compile(r" (?:diet|life|kitchen|house|home|disease|diagnos|condition|plan|regime|allerg|intoleran)|\W*$")
-_WAYS = [(re.compile(rf"{_BEING}(?P<way>{called})s?\b{_NOT_OF_FOOD}"), *what) for called, what in WAYS_OF_LIFE.items()]
+_AN_ILLNESS = "eliac"
+"""It counts however the sentence is built, as a circumstance does."""
+_WAYS = [
+    (re.compile(rf"{_BEING * (_AN_ILLNESS not in called)}\b(?P<way>{called})s?\b{_NOT_OF_FOOD}"), *what)
+    for called, what in WAYS_OF_LIFE.items()
+]
 _IS_FREE = re.compile(rf"{_BEING}(?:\w+[- ]free,? (?:and )?)*$")
 _UNTRUE = re.compile(
     r"\b(?:not|never|no|nobody|used to|(?:was|were)(?! diagnosed| born| told| prescribed| put on)|if|whether|might"
@@ -276,7 +281,7 @@ def _of_a_way_of_life(spelt: str) -> Iterator[tuple[int, Ban]]:
         if (found := way.search(spelt)) and _is_meant(spelt, found.start("way"), found.end()) and is_of_a_person(spelt):
             if _OWNED.search(spelt, 0, found.start("way")) and not _KEPT.match(spelt, found.end()):
                 continue
-            allergy = found["way"].endswith("eliac")
+            allergy = found["way"].endswith(_AN_ILLNESS)
             yield from ((found.end(), Ban(groups_named(name)[0], allergy=allergy, suits=suits)) for name in names)
 
 

@@ -4,7 +4,7 @@ import re
 
 from tinytalk.language.instructions.areas import known_things
 from tinytalk.language.sentences import straighten
-from tinytalk.language.vocabulary import ANIMALS, FUNCTION_WORDS, PEOPLE, STATES, any_of, word_set
+from tinytalk.language.vocabulary import ANIMALS, COURTESY, FUNCTION_WORDS, PEOPLE, STATES, any_of, word_set
 
 # The patterns read the text as `spell_out` gives it.
 SOMEBODY = any_of(PEOPLE | ANIMALS | word_set("mum mom dad kids children parents grandma grandpa gran in-laws twins"))
@@ -61,4 +61,5 @@ def whose_in(spelt: str, at: int, sentence: str, earlier: tuple[str, ...], *, op
 
 def _name_at(spelt: str) -> str:
     name = found[1] if (found := _NAME.match(spelt)) else ""
-    return "" if name in _NO_NAMES or name.endswith(("ally", "ely", "tly", "ably")) or known_things(name) else name
+    only_opens = re.fullmatch(COURTESY, name) or name.endswith(("ally", "ely", "tly", "ably"))
+    return "" if only_opens or name in _NO_NAMES or known_things(name) else name
