@@ -87,7 +87,7 @@ def check(turn: Turn) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", default="smollm2-1.7b")
+    parser.add_argument("--model", default="smollm3-3b")
     parser.add_argument("--threads", type=int)
     parser.add_argument("--out", type=Path, default=Path(__file__).parent.parent / "docs" / "images")
     parser.add_argument("--size", type=int, nargs=2, default=(130, 38))
