@@ -181,3 +181,9 @@ def test_what_some_people_call_someone_does_not_replace_their_name(home):
 def test_a_move_to_a_small_town_replaces_the_home_and_one_to_a_product_does_not(home, to, moves):
     home.remember("I live in Basel.")
     assert (home.remember(f"I moved to {to}.").outcome == "replaced") is moves
+
+
+def test_talk_round_an_old_memory_is_no_reason_to_ask():
+    old = "It really does! Speaking of older things, I actually really love music from the 1960s, it has such a vibe."
+    new = "I used to love music from the 1960s, but I don't like it any more."
+    assert having([(old, new)], Relation.REPLACES)

@@ -12,7 +12,7 @@ from tinytalk.language.secrets import holds_secret
 from tinytalk.language.vocabulary import word_set
 from tinytalk.language.words import word_count
 
-_WORTH_OFFERING, _BESIDE_ANOTHER, _FOR_AN_ALLERGY = 0.5, 0.45, 0.15
+_WORTH_OFFERING, _BESIDE_ANOTHER, _FOR_AN_ALLERGY = 0.4, 0.45, 0.15
 _SURELY_APART, _APART_WITH_NO_PAUSE = 0.85, 0.98
 """A doubtful cut would leave half a fact in each memory."""
 _MAY_LEAN, _SURELY_LEANS = 0.15, 0.85
@@ -59,7 +59,7 @@ class _Run:
 
 def worth_keeping(reading: Reading, context: Context) -> list[Statement]:
     """What an ordinary message tells of the person's life."""
-    tells = reading.telling + reading.main.telling >= 2 * _WORTH_OFFERING
+    tells = reading.telling >= _WORTH_OFFERING
     if not (tells or any(map(_may_be_an_allergy, reading.stretches))) or reading.has(Kind.FORGET):
         return []
     prose = [_before_code(each) for each in reading.stretches if not reading.text.count(_FENCE, 0, each.start) % 2]

@@ -26,7 +26,8 @@ _TALK = 2500
 """Any two chatty statements may share a phrase of words as common as this: "really", "my tastes have shifted"."""
 _AN_ITEM, _NO_ROOM_FOR_TALK = 3, 12
 _AS_A_CHANGE, _AGREES, _SURE = 0.2, 0.7, 0.9
-_RELATED, _NO_SLOT = 0.5, 0.6
+_RELATED, _NO_SLOT, _NEXT_TO_NOTHING = 0.5, 0.6, 0.2
+_OWN = frozenset({"i", "im", "ive", "my", "we", "our"})
 _COMMON_VERBS = frozenset(stems(sorted(VERBS)))
 _NO_THING = _COMMON_VERBS | frozenset(stems(sorted(WEEKDAYS | MONTHS | NUMBERS)))
 _LANGUAGES = frozenset(stems(sorted(LANGUAGES)))
@@ -303,7 +304,14 @@ def _says_more(old: Told, new: Told, reader: Reader) -> bool:
         return bool(_untouched(old.text, old, new))
     told = " ; ".join(stretch.words for stretch in reader.read(old.text).told)
     items = (piece for piece in _untouched(told, old, new) if word_count(piece) <= _AN_ITEM)
-    return any(items) or any(_is_a_fact(reader.read(piece).main) for piece in _untouched(old.text, old, new))
+    pieces = (piece for piece in _untouched(old.text, old, new) if not _is_only_talk(piece, reader.read(old.text)))
+    return any(items) or any(_is_a_fact(reader.read(piece).main) for piece in pieces)
+
+
+def _is_only_talk(piece: str, whole: Reading) -> bool:
+    """Read alone, "speaking of older things" passes for a fact. In its place it tells nothing, and of nobody."""
+    held = whole.across(piece)
+    return _OWN.isdisjoint(words(piece)) and all(each.telling < _NEXT_TO_NOTHING and not each.subjects for each in held)
 
 
 def _is_a_fact(stretch: Stretch) -> bool:
