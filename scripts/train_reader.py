@@ -27,6 +27,7 @@ def main() -> None:
     chance, vocabulary = Random(options.seed), Vocabulary(ignore)
     messages = [each for each in text.messages(options.text) if not each.held_out]
     pairs = [each for each in text.pairs(options.text) if not each.held_out]
+    circumstances = [each for each in text.circumstances() if not each.held_out]
 
     steps: list[list[targets.Target]] = []
     for done in range(int(-(-options.passes // 1))):
@@ -34,6 +35,8 @@ def main() -> None:
         drawn += composing.tastes_amid_talk(messages, chance, len(pairs) // 20)
         drawn += composing.pairs_of_memories(messages, pairs, chance, len(messages) // 4)
         examples = [(targets.of_pair if isinstance(e, text.Pair) else targets.of_message)(e, vocabulary) for e in drawn]
+        limits = composing.circumstances_of_one_pass(circumstances, messages, chance)
+        examples += [targets.of_circumstance(each, vocabulary) for each in limits]
         batches = network.batches(examples, chance)
         steps += batches[: round(len(batches) * min(options.passes - done, 1))]
     print(f"{len(messages)} messages and {len(pairs)} pairs, in {len(steps)} steps", flush=True)

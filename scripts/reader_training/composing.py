@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
-from reader_training.text import Message, Pair, Part, afterthoughts, frames, states, tastes
-from tinytalk.language.learned.labels import Effect, Kind, Mark, Slot
+from reader_training.text import Circumstance, Message, Pair, Part, afterthoughts, frames, states, tastes
+from tinytalk.language.learned.labels import About, Effect, Kind, Mark, Slot
+from tinytalk.language.preferences import is_firm
 from tinytalk.language.vocabulary import KIN
 from tinytalk.language.words import terms
 
@@ -49,6 +50,16 @@ def one_pass(written: Sequence[Message], chance: Random) -> Iterator[Message]:
     yield from _in_frames(free, chance, len(full) // 10)
     yield from _after_a_long_paste(full, free, chance, len(full) // 300)
     yield from _as_memories(full, chance, len(full) // 10)
+
+
+def circumstances_of_one_pass(
+    written: Sequence[Circumstance], messages: Sequence[Message], chance: Random
+) -> list[Circumstance]:
+    """With ordinary facts beside them. Few of those that are neither delicate nor a denial rule anything out."""
+    facts = (part for m in messages if not m.kinds_only for part in m.parts if part.kind is Kind.FACT)
+    plain = [p.words.strip() for p in facts if p.notes <= set(About) and not is_firm(p.words)]
+    ordinary = (Circumstance(text, limits=False) for text in chance.sample(plain, len(written)))
+    return [*written, *written, *written, *ordinary]
 
 
 def pairs_of_one_pass(written: Sequence[Pair], chance: Random) -> Iterator[Pair]:

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from reader_training.text import Message, Pair, Part
+from reader_training.text import Circumstance, Message, Pair, Part
 from tinytalk.language.learned.labels import TELLING, About, Effect, Kind, Mark, Slot
 from tinytalk.language.learned.tokens import Tokens, Vocabulary
 
@@ -39,6 +39,14 @@ def _blank(tokens: Tokens, effect: int = UNKNOWN) -> Target:
 
 def of_pair(pair: Pair, vocabulary: Vocabulary) -> Target:
     return _blank(vocabulary.pair(pair.earlier, pair.later), list(Effect).index(pair.effect))
+
+
+def of_circumstance(circumstance: Circumstance, vocabulary: Vocabulary) -> Target:
+    target = _blank(vocabulary.message(circumstance.text, ""))
+    rows = slice(1, len(target.tokens.spans) + 1)
+    target.marks[rows, _MARKS.index(Mark.A_LIMIT)] = circumstance.limits
+    target.weight[rows] = 2 * len(target.tokens.spans) ** -0.5
+    return target
 
 
 def of_message(message: Message, vocabulary: Vocabulary) -> Target:

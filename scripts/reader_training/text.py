@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tinytalk.language import learned
+from tinytalk.language.instructions.circumstances import circumstances as table
 from tinytalk.language.learned.labels import TELLING, About, Effect, Kind, Mark, Slot
+from tinytalk.language.subjects.topics import circumstance_wordings
 
 FOLDER = Path(learned.__file__).parent / "text"
 
@@ -75,6 +77,24 @@ class Pair:
     @property
     def held_out(self) -> bool:
         return _is_held_out(self.earlier)
+
+
+@dataclass(frozen=True)
+class Circumstance:
+    """A statement of which it is known only whether it rules things out."""
+
+    text: str
+    limits: bool
+
+    @property
+    def held_out(self) -> bool:
+        return _is_held_out(self.text)
+
+
+def circumstances() -> Iterator[Circumstance]:
+    """Without those of having a pet or a child, which limit too seldom to count."""
+    passing = {one.name for one in table() if one.whose}
+    return (Circumstance(text, states) for text, name, states in circumstance_wordings() if name not in passing)
 
 
 def messages(folder: Path = FOLDER) -> Iterator[Message]:

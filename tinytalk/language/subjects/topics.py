@@ -3,6 +3,8 @@
 In `requests.txt`, `# SUBJECT` starts a list of examples. In `statements.txt` the heading is
 `# TAG / TOPIC: subjects that it bears on; subjects that it touches`.
 The tag is optional, `#!` marks what is delicate, and `#-` what only sounds so.
+In `circumstances.txt`, `# NAME` heads loose ways to state a circumstance of lexicon/circumstances.toml, and `#- NAME`
+lookalikes that do not state it.
 A line of `needs.txt` is a memory, then the requests that need it, each after ` | `.
 """
 
@@ -57,6 +59,12 @@ def topics() -> tuple[Topic, ...]:
         bears_on = dict.fromkeys(_names(others), _TOUCHES) | dict.fromkeys(_names(main), 1.0)
         found.append(Topic(name, tag, heading.startswith("#!"), heading.startswith("#-"), bears_on, examples))
     return tuple(found)
+
+
+def circumstance_wordings() -> Iterator[tuple[str, str, bool]]:
+    """Each statement, the circumstance that it is on, and whether it states it."""
+    for heading, examples in _lists("circumstances.txt"):
+        yield from ((text, heading.lstrip("#- "), not heading.startswith("#-")) for text in examples)
 
 
 @cache
