@@ -210,7 +210,7 @@ def test_advice_and_general_knowledge_are_not_refused(talks, text):
 
 def test_asking_again_has_the_model_answer(talks):
     assert is_not_told(talks.say("What's my blood type?")) and is_not_told(talks.say("What's my shoe size?"))
-    assert "If they do not say" in talks.say("What's my shoe size?").prompt
+    assert "If that does not give the answer" in talks.say("What's my shoe size?").prompt
 
 
 def test_what_was_just_said_in_an_unsaved_conversation_counts_as_told(talks):
@@ -292,7 +292,7 @@ def test_an_answer_that_the_model_made_up_is_not_shown(talks):
     talks.say("/new")
     talks.model.reply = "You drive line 44."
     turn = take_turn(talks.home.session, question, heard.append)
-    assert turn.reply.startswith("You have not told me") and "“44”" in turn.notices[-1]
+    assert "44" not in turn.reply and "I drive a tram in Ghent." in turn.reply and "“44”" in turn.notices[-1]
     assert [each.text for each in heard if isinstance(each, Words)] == [turn.reply]
     assert talks.say(question, "You drive line 44.").reply == "You drive line 44."
 
@@ -307,3 +307,36 @@ def test_of_two_unsettled_memories_the_model_is_told_which_came_later(home):
     home.write("memories/b.md", "Ms Oduya does my accounts.", created="2026-06-05", status="conflict", conflicts="[a]")
     prompt = home.prompt("Write two lines to my accountant, asking for a meeting.")
     assert "may be out of date) My accountant is Mr Bello.\n- (later; go by this if they disagree) Ms Oduya" in prompt
+
+
+def test_an_answer_that_the_model_does_not_stand_by_is_not_shown(talks, monkeypatch):
+    talks.home.remember("I have lived in Dundee for years.")
+    replies = iter(["You were born in Dundee.", "No"])
+    monkeypatch.setattr(talks.model, "generate", lambda *_, **__: iter([Words(next(replies))]))
+    turn = talks.ask("what town was i born in?")
+    assert turn.reply.startswith("I do not see a clear answer") and "I have lived in Dundee" in turn.reply
+
+
+def test_a_wrong_sum_is_put_right_and_the_person_is_told(talks):
+    talks.home.remember("My rent is 465 a month and my bills are 55.")
+    turn = talks.say("what do my rent and bills come to in total?", "465 + 55 = 510")
+    assert turn.reply == "465 + 55 = 520" and "510" in turn.notices[-1]
+
+
+def test_what_a_list_leaves_out_is_quoted_under_it(talks):
+    talks.home.remember("My houseplants are a monstera, a pothos and a jade.")
+    reply = talks.say("What are all my houseplants?", "You have a pothos and a jade.").reply
+    assert "You also told me:\n- “My houseplants are a monstera" in reply
+
+
+def test_a_fact_is_evidence_though_its_sentence_ends_in_a_question(talks):
+    talks.earlier(3, "added 6 cherry shrimp to my tank and they vanished into the moss, normal?", "Yes.")
+    assert "cherry shrimp" in talks.handed("what did I add to my tank?")
+
+
+def test_a_letter_is_kept_from_someone_whose_place_was_taken(home):
+    home.write("memories/a.md", "My accountant is Mr Bello.", created="2026-01-05", status="conflict", conflicts="[b]")
+    later = "Mr Bello has retired and my accountant is Ms Oduya."
+    home.write("memories/b.md", later, created="2026-06-05", status="conflict", conflicts="[a]")
+    assert [rule.asks for rule in home.say("/preview Write a note to my accountant.").rules] == ["not to Bello"]
+    assert not home.say("/preview Write a note to my old accountant, Mr Bello.").rules

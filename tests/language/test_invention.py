@@ -9,7 +9,11 @@ GIVEN = "- got an auris\n- three lodgers, who pay 1,250 between them\n- bagged b
     ("question", "answer", "made_up"),
     [
         ("what size boots do i wear", "You wear size 7 boots.", ["7"]),
-        ("where did i study", "You studied at the University of Otago.", ["University", "Otago"]),
+        ("where did i study", "You studied at the University of Otago.", ["University of Otago"]),
+        ("which school is it", "It is Lomond Academy Primary.", ["Lomond Academy Primary"]),
+        ("what colour is the auris", "The auris is black.", ["black"]),
+        ("what colour is the auris", "You have not said what colour the auris is.", []),
+        ("who is Ines", "Ines is your sister.", []),
         ("where does Ines work", "Your sister, Ines, works at **Maersk**.", ["Maersk"]),
         ("what is my boat called", 'It is called "Lomond Rover."', ["Lomond Rover"]),
         ("which hill was it", 'It was "Ben Lomond".', []),

@@ -1,24 +1,44 @@
 import pytest
 
-DO_NOT_COUNT = "has an old figure"
 
-
-def lines_for(home, earlier, later, request):
+def prompt_for(home, earlier, later, request):
     home.write("memories/earlier.md", earlier, owner="sam", created="2026-03-01")
     home.write("memories/later.md", later, owner="sam", created="2026-06-01")
-    lines = home.prompt(request).splitlines()
-    return [next(line for line in lines if text in line) for text in (earlier, later)]
+    return home.prompt(request)
 
 
 @pytest.mark.parametrize("asking", ["Make a plan to pay off my car loan.", "How much is left on my car loan in total?"])
-def test_the_model_is_told_not_to_count_a_figure_that_has_changed(home, asking):
-    old, new = lines_for(home, "I owe 5200 on the car loan.", "The car loan is down to 3900 now.", asking)
-    assert DO_NOT_COUNT in old
-    assert DO_NOT_COUNT not in new
+def test_the_model_is_not_given_a_figure_that_has_changed(home, asking):
+    prompt = prompt_for(home, "I owe 5200 on the car loan.", "The car loan is down to 3900 now.", asking)
+    assert "updated) I owe 3900 on the car loan." in prompt and "5200" not in prompt
+
+
+def test_only_the_figure_that_changed_is_updated(home):
+    earlier, later = "I pay $30 a month for the gym and $25 for the pool.", "The pool has gone up to $40 a month."
+    assert "$30 a month for the gym and $40 for the pool" in prompt_for(
+        home, earlier, later, "What do I pay for the gym and the pool in total?"
+    )
+
+
+def test_no_figure_is_updated_where_it_is_unclear_which_changed(home):
+    earlier, later = "My two gym fees are $30 and $32.", "One gym fee has gone up to $40."
+    assert earlier in prompt_for(home, earlier, later, "What are my gym fees in total?")
+
+
+def test_a_question_about_the_change_gets_both_figures(home):
+    asking = "How much has my car loan gone down?"
+    prompt = prompt_for(home, "I owe 5200 on the car loan.", "The car loan is down to 3900 now.", asking)
+    assert "5200" in prompt and "3900" in prompt
 
 
 def test_two_figures_that_are_both_true_are_both_counted(home):
-    lines = lines_for(
+    prompt = prompt_for(
         home, "I owe 5200 on the car loan.", "I owe 3900 on my student loan.", "Make a plan to pay off my loans."
     )
-    assert not any(DO_NOT_COUNT in line for line in lines)
+    assert "I owe 5200 on the car loan." in prompt and "I owe 3900 on my student loan." in prompt
+
+
+def test_a_new_figure_does_not_retire_the_other_one_that_was_told_with_the_old(home):
+    home.remember("rent is £685 a month and the water rates are £42 a month.")
+    home.remember("rent is £730 a month from now on.")
+    assert "£42" in home.prompt("How much are my water rates?")

@@ -4,13 +4,15 @@ import time
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from threading import Event
 from typing import Any
 
 from tinytalk.chat.attachments.attachments import Attachments
 from tinytalk.chat.enforcing import Writing, held
 from tinytalk.chat.loader import ModelLoader
-from tinytalk.chat.past import Found, look_back, without_invention
+from tinytalk.chat.own_answers import held_to
+from tinytalk.chat.past import Found, look_back
 from tinytalk.chat.result import AnsweredBy, Listener, Prepared, Timing, Turn
 from tinytalk.domain.memory import Memory, Source
 from tinytalk.domain.policy import Audience, barred_from_owner
@@ -19,6 +21,7 @@ from tinytalk.errors import TinyTalkError
 from tinytalk.language.intents.looking_back import LookingBack
 from tinytalk.language.intents.questions import Question
 from tinytalk.language.intents.wrapping import Wrapped
+from tinytalk.language.words import words
 from tinytalk.memory.service import MemoryService
 from tinytalk.models.backend import ChatModel, Ending, Finished, ModelError, Prompt, Thought, Words
 from tinytalk.models.tools import Tools
@@ -27,7 +30,8 @@ from tinytalk.prompt.budget import reserve_for
 from tinytalk.prompt.fitting import budget_of, fit
 from tinytalk.prompt.holding import Action, Hold, InForce, Intervention
 from tinytalk.prompt.page import Exchange, Page
-from tinytalk.prompt.rules import Rule, allergy_rules, plain_opening, rules_for, unchecked
+from tinytalk.prompt.rules import Rule, allergy_rules, far_rules, plain_opening, rules_for, unchecked
+from tinytalk.prompt.successors import successor_rules
 from tinytalk.prompt.tools import WithTools
 from tinytalk.text import counted, excerpt, quoted
 
@@ -64,8 +68,9 @@ class Ready:
     scene: Scene
     rules: tuple[Rule, ...]
     message: str
-    checked: bool = False
-    """The reply is held until it is known to keep to the evidence."""
+    page: Page
+    evidence: tuple[Verdict, ...] | None = None
+    """Unless it is None, the reply is held until it is known to keep to this."""
 
     def having(self, **fields: Any) -> "Ready":
         return replace(self, turn=replace(self.turn, **fields))
@@ -89,6 +94,8 @@ def evidence_for(
     text: str, asked: LookingBack | None, scene: Scene, memory: MemoryService, listen: Listener
 ) -> Found | None:
     """What the vault lacks, an attached file or a client's own system message may have."""
+    if asked and not scene.enforce:
+        asked = replace(asked, checked=False)
     if asked and (scene.attachments or scene.wrapped or scene.tools or scene.instructions or scene.schema):
         asked = replace(asked, only_that=False, checked=False)
     return look_back(text, asked, scene.audience, scene.history, memory, listen) if asked else None
@@ -120,7 +127,9 @@ def prepare(
     page = Page(soul=snapshot.soul, verdicts=verdicts, history=history, today=audience.now, message=text)
     page, window = replace(page, looking_back=found.asked if found else None), model.info.window
     reserve = reserve_for(window, scene.max_reply)
-    rules = () if scene.schema else rules_for(verdicts, text, earlier, selection.subjects, selection.open_limits)
+    limits = {} if found and found.asked.checked else selection.open_limits
+    rules = (*rules_for(verdicts, text, earlier, selection.subjects, limits), *successor_rules(verdicts, text))
+    rules = () if scene.schema else rules
     page = replace(page, instructions=scene.instructions, rules=rules, brief=scene.schema is not None, reserve=reserve)
     if scene.wrapped:
         page = replace(page, message=scene.wrapped.around(text))
@@ -149,11 +158,11 @@ def prepare(
     )
     unsent = _unsent(memory.retriever.possible_limits(), records, scene)
     rules = (*fitted.page.binding(), *allergy_rules(unsent, text, earlier, as_json=scene.schema is not None))
+    rules += () if scene.schema else (*far_rules(selection.far_bans, text, earlier, selection.subjects),)
     if found and not found.asked.doubtful and scene.temperature is None:
         scene = replace(scene, temperature=_FOR_RECALL)
-    return Ready(
-        turn, fitted.prompt, model, reserve, scene, rules, text, bool(found and found.asked.checked and scene.enforce)
-    )
+    evidence = found.evidence if found and found.asked.checked else None
+    return Ready(turn, fitted.prompt, model, reserve, scene, rules, text, fitted.page, evidence)
 
 
 def _unsent(memories: Iterable[Memory], records: Sequence[Verdict], scene: Scene) -> list[Memory]:
@@ -165,7 +174,8 @@ def speak(ready: Ready, models: ModelLoader, listen: Listener, stop: Event | Non
     """Have the model answer a prepared page."""
     warnings = (*models.warnings_before_sending(ready.model), *ready.turn.warnings)
     try:
-        return (_generate_checked if ready.checked else _generate)(ready.having(warnings=warnings), listen, stop)
+        generate = _generate if ready.evidence is None else _generate_checked
+        return generate(ready.having(warnings=warnings), listen, stop)
     finally:
         if ready.turn.private:
             models.forget()
@@ -173,9 +183,17 @@ def speak(ready: Ready, models: ModelLoader, listen: Listener, stop: Event | Non
 
 def _generate_checked(ready: Ready, listen: Listener, stop: Event | None) -> Turn:
     turn = _generate(ready, lambda happening: None if isinstance(happening, Words) else listen(happening), stop)
-    turn = without_invention(turn, ready.message)
+    if turn.ending is not Ending.STOPPED:
+        turn = held_to(ready.evidence or (), turn, ready.message, partial(_is_borne_out, ready, stop))
     listen(Words(turn.reply))
     return turn
+
+
+def _is_borne_out(ready: Ready, stop: Event | None, answer: str) -> bool:
+    """A model that makes "born in Dundee" of "lives in Dundee" mostly sees the gap when it is asked outright."""
+    model = ready.model
+    verdict = model.generate(model.render(ready.page.claim(answer), brief=True), 2, stop=stop, temperature=0)
+    return words("".join(each.text for each in verdict if isinstance(each, Words)))[:1] != ["no"]
 
 
 def _generate(ready: Ready, listen: Listener, stop: Event | None) -> Turn:
@@ -186,6 +204,8 @@ def _generate(ready: Ready, listen: Listener, stop: Event | None) -> Turn:
     free = scene.schema or not scene.enforce
     opening = () if free else plain_opening(turn.records, ready.message, can_go_back=model.info.continues)
     hold = Hold((*ready.rules, *opening), can_go_back=model.info.continues, enforce=scene.enforce)
+    if not (free or scene.tools or ready.prompt.thinks):
+        hold.warn_first()
 
     def write(most: int, so_far: str, barred: tuple[str, ...]) -> Writing:
         sampling: dict[str, Any] = {"schema": scene.schema, "temperature": scene.temperature}

@@ -16,6 +16,8 @@ Write = Callable[[int, str, tuple[str, ...]], Writing]
 def held(write: Write, hold: Hold, model: ChatModel, reserve: int) -> Writing:
     """One reply as the person is to see it, however many tries it takes. Nothing that is yielded is taken back."""
     thinking: Hold | None = None
+    if hold.text:
+        yield Words(hold.text)
     with _closing(_tries(write, hold, model, reserve)) as happenings:
         for happening in happenings:
             if isinstance(happening, Thought):

@@ -5,38 +5,32 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from tinytalk.chat.own_answers import NO_EVIDENCE, NOT_IN_A_TALK, NOT_TOLD, no_answer
 from tinytalk.chat.result import AnsweredBy, Timing, Turn
 from tinytalk.domain.memory import Source, Status
 from tinytalk.domain.policy import Audience
 from tinytalk.domain.transcript import ACKNOWLEDGEMENT
 from tinytalk.domain.verdict import STANDING, Reason, Selection, Verdict
-from tinytalk.language import dates
 from tinytalk.language.intents.follow_ups import with_subject
 from tinytalk.language.intents.looking_back import LookingBack
 from tinytalk.language.intents.questions import asks_about_past
-from tinytalk.language.intents.search_query import gathers
-from tinytalk.language.invention import invented
 from tinytalk.language.languages import is_english
-from tinytalk.language.lookalikes import cannot_answer, cover_its_subject
+from tinytalk.language.lookalikes import cannot_answer, cover_its_subject, relatives_in
+from tinytalk.language.particulars import figures
 from tinytalk.language.sentences import sentences
 from tinytalk.language.words import terms
 from tinytalk.memory.service import MemoryService
 from tinytalk.progress import Report
 from tinytalk.prompt.page import Exchange
 from tinytalk.retrieve.conversations.evidence import FLOOR, NEAR, Evidence
-from tinytalk.text import quoted
 
 _ANSWERS = 0.6
-_MAY_ANSWER = 0.68
+_MAY_ANSWER = 0.55
 """For a memory's score here and in retrieval together. Only retrieval knows that a rash bears on an allergy."""
 _NEARLY_THE_BEST, _MARGIN, _MARGIN_TO_GATHER = 0.85, 0.2, 0.3
 _MARGIN_FOR_A_NAME = 0.4
 """Every memory of someone shares their name with the question, so the best score says less."""
-_MOST_NEAR, _MOST_OF_A_MESSAGE = 3, 3
-_NOT_TOLD = "You have not told me that, as far as your memories and saved conversations show."
-_NOT_IN_A_TALK = "I do not see that in your memories or our saved conversations."
-_HOW_TO_TELL = "To tell me, say “Remember this: …”. To have the model answer anyway, ask again."
-_NO_EVIDENCE = (_NOT_TOLD, _NOT_IN_A_TALK)
+_MOST_NEAR, _MOST_OF_A_MESSAGE, _MOST_LONG_SHOTS = 3, 3, 3
 _FROM_CONVERSATIONS = "This answer draws on saved conversations, which are weaker than a saved memory."
 
 
@@ -47,6 +41,8 @@ class Found:
     milliseconds: float
     near: tuple[Verdict, ...] | None = None
     """None unless there is surely no evidence. Then it is what comes nearest."""
+    evidence: tuple[Verdict, ...] = ()
+    """What was sent and bears on the question, best first."""
 
     @property
     def in_conversations(self) -> bool:
@@ -75,11 +71,11 @@ def look_back(
     open_to_it = [v for v in selection.verdicts if v.sent or (v.reason is Reason.BELOW_FLOOR and not v.detail)]
     near, scores = _scores(text, open_to_it, evidence)
     memories: Sequence[Verdict] = selection.verdicts
-    if _is_one_plain_question(text, asked):
+    if plain := _is_one_plain_question(text, asked):
         margin = (
             _MARGIN_FOR_A_NAME if asked.impersonal else _MARGIN_TO_GATHER if evidence.scorer.query.gathers else _MARGIN
         )
-        memories = _those_that_answer(memories, scores, margin)
+        memories = _those_that_answer(text, memories, scores, margin)
     sent = [verdict for verdict in memories if verdict.sent]
     rest = [] if asked.talk or asked.doubtful else _rest_of_their_messages(sent, scores, selection, memory)
     memories = [verdict for verdict in memories if all(verdict.memory is not other.memory for other in rest)]
@@ -88,15 +84,17 @@ def look_back(
 
     verdicts = (*sent, *said, *(verdict for verdict in memories if not verdict.sent))
     selection = replace(selection, verdicts=verdicts, warnings=(*selection.warnings, *warnings))
-    insists = earlier[-1:] == [text] and history[-1].reply.startswith(_NO_EVIDENCE)
+    insists = earlier[-1:] == [text] and history[-1].reply.startswith(NO_EVIDENCE)
     unknown = asked.only_that and not (insists or _has_evidence(text, asked, evidence, [*sent, *said], scores, history))
     nearest = _nearest(open_to_it, near, evidence) if unknown else None
-    best = max((_own_score(verdict, scores) for verdict in (*sent, *said)), default=0)
+    found = sorted((*sent, *said), key=lambda verdict: -_own_score(verdict, scores))
+    best = _own_score(found[0], scores) if found else 0
     enough = FLOOR if evidence.scorer.query.gathers and asked.only_that else _ANSWERS
-    plain = _is_one_plain_question(text, asked)
     checked = plain and asked.checked and not (asked.doubtful or insists) and all(is_english(v.text) for v in sent)
     asked = replace(asked, answered=plain and best >= enough, checked=checked)
-    return Found(asked, selection, (time.perf_counter() - started) * 1000 + memory.scan_ms, nearest)
+    ids = {verdict.memory.id for verdict in found if _own_score(verdict, scores) >= NEAR}
+    bearing = tuple(v for v in found if ids & {v.memory.id, v.later_than} and not v.memory.private)
+    return Found(asked, selection, (time.perf_counter() - started) * 1000 + memory.scan_ms, nearest, bearing)
 
 
 def _rest_of_their_messages(
@@ -140,20 +138,11 @@ def _scores(text: str, verdicts: Sequence[Verdict], evidence: Evidence) -> tuple
     return near, {v.memory.id: near[v.memory.id] * (not cannot_answer(text, v.text)) for v in verdicts}
 
 
-def without_invention(turn: Turn, question: str) -> Turn:
-    """Whatever it is told, a small model that has no answer often makes one up."""
-    if not (made_up := invented(turn.reply, question, turn.prompt or "", may_count=gathers(question))):
-        return turn
-    said = f"The model's answer is not shown: {quoted(', '.join(made_up))} is in nothing that it was sent."
-    return replace(turn, reply=f"{_NOT_TOLD}\n{_HOW_TO_TELL}", notices=(*turn.notices, said))
-
-
 def not_told(found: Found) -> Turn:
     """The model is not asked, since it would make something up."""
     near = found.near or ()
-    first = _NOT_IN_A_TALK if found.asked.talk else _NOT_TOLD
     return Turn(
-        reply="\n".join([first, *["The nearest that I have:"] * bool(near), *map(_cited, near), _HOW_TO_TELL]),
+        reply=no_answer(NOT_IN_A_TALK if found.asked.talk else NOT_TOLD, near),
         answered_by=AnsweredBy.LOOKUP,
         records=tuple(replace(verdict, listed=True) for verdict in near),
         warnings=found.selection.warnings,
@@ -163,12 +152,19 @@ def not_told(found: Found) -> Turn:
     )
 
 
-def _those_that_answer(verdicts: Sequence[Verdict], scores: Mapping[str, float], margin: float) -> list[Verdict]:
+def _those_that_answer(
+    text: str, verdicts: Sequence[Verdict], scores: Mapping[str, float], margin: float
+) -> list[Verdict]:
     """A model works into its reply whatever it is given, so a question that one memory answers gets few others."""
     least = max(scores.values(), default=0) - margin
     ranked = [v for v in verdicts if v.reason in (Reason.MATCH, Reason.LINKED)]
     leading = _NEARLY_THE_BEST * max(map(_retrieved, ranked), default=0)
-    kept = [v for v in ranked if scores[v.memory.id] >= least or _retrieved(v) >= leading or _has_a_reason(v)]
+    kept = [v for v in ranked if scores[v.memory.id] >= least or _retrieved(v) >= leading]
+    kept.sort(key=lambda verdict: -scores[verdict.memory.id] - _retrieved(verdict))
+    kept = [v for at, v in enumerate(kept) if at < _MOST_LONG_SHOTS or scores[v.memory.id] >= FLOOR]
+    # "My son" may be only "Khoa" in the memory that answers.
+    unnamed = relatives_in(text) - relatives_in(" ".join(verdict.text for verdict in kept))
+    kept += [v for v in ranked if v not in kept and (_has_a_reason(v) or unnamed & relatives_in(v.text))]
     kept += [verdict for verdict in verdicts if verdict.sent and verdict not in ranked]
     for verdict in kept:
         kept += [other for other in ranked if other not in kept and _goes_with(other, verdict, scores)]
@@ -223,12 +219,14 @@ def _said(
         if best and to_beat >= _ANSWERS and not (evidence.scorer.query.gathers or former)
         else None
     )
-    wanted = evidence.scorer.query.words.keys()
+    wanted, known = evidence.scorer.query.words.keys(), figures(" ".join(verdict.text for verdict in sent))
 
     def is_spoken_for(said: Verdict, kept: Verdict) -> bool:
         """The memory has its words. An earlier figure for the same thing is an old value."""
         if said.text in kept.text:
             return True
+        if kept.text in said.text and evidence.scorer.query.wants_a_figure and figures(said.text) - known:
+            return False
         held, own = set(terms(said.text)), set(terms(kept.text))
         own = {term for term in own if term.isalpha() or said.memory.created_at >= kept.memory.created_at or former}
         return len(held & own) >= _NEARLY_THE_BEST * len(own) > 0 and not (held - own) & wanted
@@ -239,7 +237,12 @@ def _said(
         is_news = since is None or said.memory.created_at >= since - 1
         return holds and is_news and not is_kept and not cannot_answer(text, said.text)
 
-    return evidence.chosen(adds, to_beat)
+    said = evidence.chosen(adds, to_beat)
+    leading = max((*sent, *said), key=lambda verdict: _own_score(verdict, scores), default=None)
+    if leading is None or _own_score(leading, scores) < _ANSWERS:
+        return said
+    taken = {verdict.memory.id for verdict in said}
+    return said + evidence.sequels(leading, lambda sequel: sequel.memory.id not in taken and adds(sequel))
 
 
 def _has_evidence(
@@ -258,7 +261,7 @@ def _has_evidence(
 
     if evidence.scorer.query.vague:
         return bool(history) or any(verdict.reason not in STANDING for verdict in sent)
-    exchanges = (exchange for exchange in history if not exchange.reply.startswith(_NO_EVIDENCE))
+    exchanges = (exchange for exchange in history if not exchange.reply.startswith(NO_EVIDENCE))
     said = (said for exchange in exchanges for said in (exchange.message, exchange.reply) if said != ACKNOWLEDGEMENT)
     live = [sentence for each in said for sentence in sentences(each) if not cannot_answer(text, sentence)]
     found = any(map(counts, sent)) or max(evidence.scorer.scores(live), default=0) >= NEAR
@@ -270,9 +273,3 @@ def _nearest(memories: Sequence[Verdict], scores: Mapping[str, float], evidence:
     near = [verdict for verdict in memories if scores[verdict.memory.id] >= NEAR and not verdict.memory.private]
     near.sort(key=lambda verdict: -scores[verdict.memory.id])
     return tuple(near[:_MOST_NEAR] or islice(evidence.nearest(lambda said: said.memory.status is Status.CURRENT), 1))
-
-
-def _cited(verdict: Verdict) -> str:
-    memory = verdict.memory
-    how = f"{memory.origin} said" if memory.source is Source.CONVERSATION else "saved"
-    return f"- {quoted(verdict.text, 200)}" + (f" ({how} {dates.day(memory.created)})" if memory.created else "")

@@ -56,8 +56,8 @@ class Verdict:
     """Shown to the person by a lookup or a command, and not handed to the model."""
     later_than: str | None = None
     """The id of an earlier memory that this one may be news about. That one comes first, and never goes without it."""
-    old_figure: bool = False
-    """A later memory that goes with it gives another figure for the same thing."""
+    updated: str | None = None
+    """Its text with a figure as a later memory, which goes with it, has revised it."""
 
     @property
     def sent(self) -> bool:
@@ -66,6 +66,15 @@ class Verdict:
     @property
     def text(self) -> str:
         return self.memory.text if self.passage is None else self.passage
+
+
+@dataclass(frozen=True)
+class Guess:
+    """A known circumstance that a memory seems to tell in other words."""
+
+    circumstance: str
+    subjects: tuple[str, ...] = ()
+    """The memory's words for the person or the pet whose it is. None for the speaker's own."""
 
 
 @dataclass(frozen=True)
@@ -81,5 +90,7 @@ class Selection:
     warnings: tuple[str, ...] = ()
     subjects: frozenset[str] = frozenset()
     """What the request is likely to be about."""
-    open_limits: frozenset[str] = frozenset()
-    """The ids of the memories that limit the reply in ways that the model has to work out."""
+    open_limits: Mapping[str, Guess | None] = field(default_factory=dict)
+    """By id, the memories that limit the reply, though no wording says how. With no guess, the model works it out."""
+    far_bans: tuple[Memory, ...] = ()
+    """Those that name a thing to be left out, and ranked too low to be sent. The reply is still kept from it."""

@@ -24,7 +24,7 @@ LIKELY = 0.5
 
 _MAY_BE_DELICATE, _MAY_NOT_BE_NOW, _A_SECRET = 0.1, 0.3, 0.9
 _MAY_GO_ON = 0.1
-_SURELY_UNWANTED, _SURELY_EVERY_REPLY = 0.8, 0.7
+_SURELY_UNWANTED, _SURELY_EVERY_REPLY, _SURELY_A_LIMIT = 0.8, 0.7, 0.8
 _FOR_A_FACT = 3.5
 """Added to the log odds of a token that may tell something, so that a doubtful fact gets a stretch of its own."""
 _LONGEST_READ = 20_000
@@ -132,7 +132,7 @@ class Reading:
 
     @property
     def is_a_limit(self) -> bool:
-        return any(stretch.limits >= LIKELY for stretch in self.told)
+        return any(stretch.limits >= _SURELY_A_LIMIT for stretch in self.told)
 
     @property
     def subjects(self) -> list[str]:

@@ -14,10 +14,11 @@ from typing import Protocol
 from tinytalk.language.facts.keys import describe_key
 from tinytalk.language.facts.statements import same_value
 from tinytalk.language.negation import denies, has_negation
+from tinytalk.language.particulars import COMMON_VERBS, figures, pieces, things
 from tinytalk.language.reading import LIKELY, About, Effect, Kind, Reader, Reading, Slot, Stretch
 from tinytalk.language.sameness import gist
 from tinytalk.language.stemming import telling_words
-from tinytalk.language.vocabulary import KIN, LANDS, LANGUAGES, MONTHS, NUMBERS, PEOPLE, VERBS, WEEKDAYS
+from tinytalk.language.vocabulary import KIN, LANDS, LANGUAGES, PEOPLE
 from tinytalk.language.words import is_uncommon, stems, terms, word_count, words
 
 _ONE_AT_A_TIME = (Slot.PRONOUNS, Slot.HOME, Slot.JOB, Slot.EMPLOYER, Slot.AGE)
@@ -26,10 +27,8 @@ _TALK = 2500
 """Any two chatty statements may share a phrase of words as common as this: "really", "my tastes have shifted"."""
 _AN_ITEM, _NO_ROOM_FOR_TALK = 3, 12
 _AS_A_CHANGE, _AGREES, _SURE = 0.2, 0.7, 0.9
-_RELATED, _NO_SLOT, _NEXT_TO_NOTHING = 0.5, 0.6, 0.2
+_RELATED, _NO_SLOT, _NEXT_TO_NOTHING = 0.5, 0.7, 0.2
 _OWN = frozenset({"i", "im", "ive", "my", "we", "our"})
-_COMMON_VERBS = frozenset(stems(sorted(VERBS)))
-_NO_THING = _COMMON_VERBS | frozenset(stems(sorted(WEEKDAYS | MONTHS | NUMBERS)))
 _LANGUAGES = frozenset(stems(sorted(LANGUAGES)))
 _PEOPLE, _NAMES = frozenset(stems(sorted(PEOPLE))), ("name", "nickname")
 _EXACT_KEYS = ("password", "passphrase", "passcode", "token", "_key")
@@ -39,9 +38,7 @@ _ADDS = re.compile(r"\b(?:also|as well|in addition|on top of|too\W*$)", re.I)
 """These say that what was true still is."""
 _NARROWS = re.compile(r"(?:['’]s| at| in| on| from| with| when| during) (.+)")
 """After a thing's name, these may pick out one part or one case of it."""
-_FIGURE = re.compile(r"(?<![\w.])\d+(?:[.:]\d+)*")
 _A_NAME = re.compile(r"(?<=[a-z] )(?:[A-Z]\w+(?: [A-Z]\w+)*|\d{4}s)")
-_JOINT = re.compile(r"[,;.!?] |[\n，；。]| (?:and|but|with|plus|&) ", re.I)
 
 
 class Told(Protocol):
@@ -139,21 +136,12 @@ def takes_the_slot(earlier: Reading, later: Reading, reader: Reader) -> bool:
         return False
     if _ADDS.search(later.text):
         return False
-    only_its_value = len(set(terms(later.text)) - value - _COMMON_VERBS) <= 1
+    only_its_value = len(set(terms(later.text)) - value - COMMON_VERBS) <= 1
     # "Ich wohne jetzt in Bremen" repeats the old words, but for small ones and the value. "Auch" is a small one too.
     if later.has(Kind.CHANGE) and set(stems(telling_words(later.text))) <= value | set(terms(earlier.text)):
         return only_its_value or reader.effect(earlier.text, later.text)[Effect.BOTH_TRUE] < _AS_A_CHANGE
     needed = _AS_A_CHANGE if later.has(Kind.CHANGE) else LIKELY
     return only_its_value or reader.effect(earlier.text, later.text)[Effect.OUTDATES] >= needed
-
-
-def revises_a_figure(old: str, new: str, reader: Reader) -> bool:
-    """ "The Visa statement says 3100" revises "I owe 2400 on the Visa"."""
-    was, now = (set(_FIGURE.findall(text.replace(",", ""))) for text in (old, new))
-    comparable = any(abs(len(one) - len(other)) < 2 for one in now - was for other in was - now)
-    if not (comparable and _things(old) & _things(new)):
-        return False
-    return reader.effect(old, new)[Effect.OUTDATES] >= _AS_A_CHANGE
 
 
 def changed_keys(old: Told, new: Told) -> list[str]:
@@ -170,19 +158,14 @@ def _may_outdate(earlier: Reading, later: Reading, effect: Mapping[Effect, float
     if not later.has(Kind.CHANGE):
         holds = _holds_now(later) or later.main.kind is Kind.PLAN
         anothers = earlier.main.about is About.ME and later.main.about is About.PERSON
-        anothers |= bool(later.subjects) and _things(earlier.text).isdisjoint(_things(later.text))
+        anothers |= bool(later.subjects) and things(earlier.text).isdisjoint(things(later.text))
         return holds and effect[Effect.OUTDATES] >= (_SURE if anothers else LIKELY)
-    named, known = _things(later.text), _things(earlier.text)
+    named, known = things(later.text), things(earlier.text)
     if set() < named <= known and has_negation(earlier.text) and not has_negation(later.text):
         return True
     in_its_words = bool(named & known) and len(named - known) <= 1 and effect[Effect.BOTH_TRUE] < _SURE
     one_swapped = len(named - known) == len(known - named) == 1 and terms(later.text)[:2] == terms(earlier.text)[:2]
     return in_its_words or one_swapped or effect[Effect.OUTDATES] >= _AS_A_CHANGE
-
-
-def _things(text: str) -> set[str]:
-    """Its terms, without those that any two statements may share, and without the days and figures that change."""
-    return {term for term in terms(text) if term not in _NO_THING and not term[0].isdigit()}
 
 
 def _doubt_on_a_key(key: str, old: Told, new: Told, reader: Reader) -> str:
@@ -204,7 +187,7 @@ def _doubt_on_a_key(key: str, old: Told, new: Told, reader: Reader) -> str:
         return "one can have two such relatives"
     if key in PEOPLE and reader.effect(old.text, new.text)[Effect.BOTH_TRUE] >= _SURE:
         return "it may only describe them"
-    if old.values.keys() - new.values.keys() or _untouched(old.text, old, new):
+    if old.values.keys() - new.values.keys() or _untouched(old.text, old, new) or _has_more_figures(old, new):
         return "the old memory says more than that"
     return ""
 
@@ -237,22 +220,22 @@ def _one_thing(old: Told, new: Told, reader: Reader, outdated: float) -> str:
 def _only_one_case(named: set[str], old: str, new: str) -> bool:
     """Going off "the curry at that place" or "Everton's defending" is not going off curry, or Everton."""
     mentions = (word for word in re.finditer(r"\w+", new) if named.intersection(terms(word[0])))
-    after = [_NARROWS.match(_JOINT.split(new[word.end() :])[0]) for word in mentions]
-    return bool(after and after[-1] and _things(after[-1][1]) - _things(old))
+    after = [_NARROWS.match(pieces(new[word.end() :])[0]) for word in mentions]
+    return bool(after and after[-1] and things(after[-1][1]) - things(old))
 
 
 def _swaps_one(old: str, new: str) -> bool:
     """They ask for one thing in place of another. Two bans can both hold, so they never do."""
-    was, now = _things(old), _things(new)
+    was, now = things(old), things(new)
     return len(was - now) == len(now - was) == 1 and bool(was & now) and not has_negation(f"{old} {new}")
 
 
 def _named_again(old: Told, earlier: Reading, now: set[str]) -> set[str]:
     """All that a short statement names, or a whole phrase of a chatty one: white wine is not red wine."""
-    wholes = [*map(_things, [old.text, *old.values]), set(terms(old.text))]
+    wholes = [*map(things, [old.text, *old.values]), set(terms(old.text))]
     if word_count(old.text) > _NO_ROOM_FOR_TALK:
-        runs = (groupby(words(stretch.words), lambda word: bool(_things(word))) for stretch in earlier.told)
-        phrases = (_things(" ".join(run)) for each in runs for names, run in each if names)
+        runs = (groupby(words(stretch.words), lambda word: bool(things(word))) for stretch in earlier.told)
+        phrases = (things(" ".join(run)) for each in runs for names, run in each if names)
         wholes += [phrase for phrase in phrases if any(is_uncommon(term, _TALK) for term in phrase)]
         wholes += [set(terms(name)) for stretch in earlier.told for name in _A_NAME.findall(stretch.words)]
     return next((whole for whole in wholes if whole and whole <= now), set())
@@ -292,20 +275,27 @@ def _are_opposites(old: str, new: str) -> bool:
 
 def _untouched(text: str, old: Told, new: Told) -> list[str]:
     """The pieces of the old statement that the new one has no word of, but for the one that it must be about."""
-    pieces = [piece for piece in _JOINT.split(text) if terms(piece)]
+    told = [piece for piece in pieces(text) if terms(piece)]
     settled = set(terms(" ".join([new.text, *(value for value in old.values.values() if value != old.text)])))
-    untouched = [piece for piece in pieces if settled.isdisjoint(set(terms(piece)) - _COMMON_VERBS)]
-    return untouched[1:] if len(untouched) == len(pieces) else untouched
+    untouched = [piece for piece in told if settled.isdisjoint(set(terms(piece)) - COMMON_VERBS)]
+    return untouched[1:] if len(untouched) == len(told) else untouched
 
 
 def _says_more(old: Told, new: Told, reader: Reader) -> bool:
     """Replacing "I have a dog and two cats" because the dog died would retire the cats. Mere talk may go."""
+    if _has_more_figures(old, new):
+        return True
     if word_count(old.text) <= _NO_ROOM_FOR_TALK:
         return bool(_untouched(old.text, old, new))
     told = " ; ".join(stretch.words for stretch in reader.read(old.text).told)
     items = (piece for piece in _untouched(told, old, new) if word_count(piece) <= _AN_ITEM)
-    pieces = (piece for piece in _untouched(old.text, old, new) if not _is_only_talk(piece, reader.read(old.text)))
-    return any(items) or any(_is_a_fact(reader.read(piece).main) for piece in pieces)
+    others = (piece for piece in _untouched(old.text, old, new) if not _is_only_talk(piece, reader.read(old.text)))
+    return any(items) or any(_is_a_fact(reader.read(piece).main) for piece in others)
+
+
+def _has_more_figures(old: Told, new: Told) -> bool:
+    """A new rent must not retire the council tax that was told with it, though both are "a month"."""
+    return sum(bool(figures(piece)) for piece in pieces(old.text)) > max(len(figures(new.text)), 1)
 
 
 def _is_only_talk(piece: str, whole: Reading) -> bool:

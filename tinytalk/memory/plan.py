@@ -235,10 +235,12 @@ def _pin_for(reading: Reading, options: SaveOptions) -> bool | None:
 def _avoid_for(reading: Reading, options: SaveOptions) -> tuple[str, ...] | None:
     """What only the reader finds ruled out is written down, where it can be seen and put right."""
     told = (stretch for stretch in reading.told if stretch.about is About.ME and stretch.every_reply < LIKELY)
-    things = [thing for stretch in told for thing in stretch.unwanted]
-    # Of two things that are not in one list, one is often what they want instead.
+    # As a ban, "I froze my eggs" would go with every request about food.
+    things = [thing for stretch in told if stretch.delicacy < LIKELY for thing in stretch.unwanted]
+    # Of two things that are not in one list, the second is often a joke, or what they want instead.
     gaps = (reading.text.partition(one)[2].partition(following)[0] for one, following in pairwise(things))
-    if not things or any(word_count(gap) > 1 for gap in gaps) or options.source is not Source.EXPLICIT:
+    things = things[:1] if any(word_count(gap) > 1 for gap in gaps) else things
+    if not things or options.source is not Source.EXPLICIT:
         return None
     return None if read_demands(reading.text) else tuple(map(spell_out, things))
 

@@ -3,15 +3,20 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import product
 
 from tinytalk.domain.verdict import Selection, Verdict
+from tinytalk.language.particulars import FIGURE, figures, piece_at, things
 from tinytalk.language.reading import LIKELY, About, Context, Effect, Reader, Reading
 from tinytalk.language.sentences import sentences
 from tinytalk.language.statements import Statement
-from tinytalk.memory.change import revises_a_figure
+from tinytalk.language.words import is_uncommon
 
 _MOST_COMPARED = 3
 _LONGEST = 200
+_MAY_REVISE, _CLEARLY_NEARER = 0.2, 1.3
+_PERIODS = things("hour day night week month year")
+_TALK = 2500
 
 
 def new_figures(
@@ -32,23 +37,47 @@ def new_figures(
     return found
 
 
-def marking_old_figures(selection: Selection, reader: Callable[[], Reader]) -> Selection:
+def revises_a_figure(old: str, new: str, reader: Reader) -> bool:
+    """ "The Visa statement says 3100" revises "I owe 2400 on the Visa"."""
+    was, now = figures(old), figures(new)
+    comparable = any(abs(len(one) - len(other)) < 2 for one in now - was for other in was - now)
+    return comparable and bool(things(old) & things(new)) and reader.effect(old, new)[Effect.OUTDATES] >= _MAY_REVISE
+
+
+def updating_figures(selection: Selection, reader: Callable[[], Reader]) -> Selection:
     """Given "I owe 2400" and "it is down to 1900", a small model says 4300."""
-    figured = [verdict for verdict in selection.verdicts if verdict.sent and re.search(r"\d", verdict.text)]
+    figured = [verdict for verdict in selection.verdicts if verdict.sent and figures(verdict.text)]
 
-    def is_revised(old: Verdict) -> bool:
-        return any(
-            revises_a_figure(old.text, new.text, reader())
-            and reader().effect(old.text, new.text)[Effect.OUTDATES] >= LIKELY
-            for new in figured
-            if new.later_than == old.memory.id or _disputes(new, old)
-        )
+    def updated(old: Verdict) -> Verdict:
+        later = (new for new in figured if new.memory.created_at > old.memory.created_at and _is_news(new, old))
+        news = sorted(later, key=lambda new: -new.memory.created_at)[:_MOST_COMPARED]
+        found = (_with_the_new_figure(old.text, new.text, reader()) for new in news)
+        return replace(old, updated=next(filter(None, found), None))
 
-    revised = {old.memory.id for old in figured if is_revised(old)}
-    marked = (replace(each, old_figure=True) if each.memory.id in revised else each for each in selection.verdicts)
-    return replace(selection, verdicts=tuple(marked))
+    return replace(selection, verdicts=tuple(updated(v) if v in figured else v for v in selection.verdicts))
 
 
-def _disputes(new: Verdict, old: Verdict) -> bool:
-    earlier, later = old.memory.created, new.memory.created
-    return old.memory.id in new.memory.conflicts and bool(earlier and later and earlier < later)
+def _with_the_new_figure(old: str, new: str, reader: Reader) -> str | None:
+    """Of several figures, the one whose own words are said again, or else one that is clearly nearest in size."""
+    if not revises_a_figure(old, new, reader):
+        return None
+    was = [found for found in FIGURE.finditer(old) if figures(found[0]).isdisjoint(figures(new))]
+    now = [found for found in FIGURE.finditer(new) if figures(found[0]).isdisjoint(figures(old))]
+
+    def fit(pair: tuple[re.Match[str], re.Match[str]]) -> tuple[int, float]:
+        one, other = (things(piece_at(each.string, each.start())) or things(each.string) for each in pair)
+        sizes = sorted(1 + float(re.split("[.:]", each[0].replace(",", ""))[0]) for each in pair)
+        return len(one & other - _PERIODS), sizes[0] / sizes[1]
+
+    (figure, successor), *others = sorted(product(was, now), key=fit, reverse=True)
+    shared, nearness = fit((figure, successor))
+    if any(fit(pair) > (shared, nearness / _CLEARLY_NEARER) for pair in others):
+        return None
+    outdated = max(reader.effect(text, new)[Effect.OUTDATES] for text in (old, piece_at(old, figure.start())))
+    return old[: figure.start()] + successor[0] + old[figure.end() :] if outdated >= LIKELY else None
+
+
+def _is_news(new: Verdict, old: Verdict) -> bool:
+    """Retrieval links news to one memory only, and that may be another."""
+    shared = any(is_uncommon(term, _TALK) for term in things(new.text) & things(old.text))
+    return shared or new.later_than == old.memory.id or old.memory.id in new.memory.conflicts

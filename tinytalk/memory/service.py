@@ -24,7 +24,7 @@ from tinytalk.memory.inbox import Inbox
 from tinytalk.memory.judge import LONGEST_COMPARED, Judge
 from tinytalk.memory.opening import open_vault
 from tinytalk.memory.plan import SaveOptions, copies_of
-from tinytalk.memory.revisions import marking_old_figures, new_figures
+from tinytalk.memory.revisions import new_figures, updating_figures
 from tinytalk.memory.ringing import Bell
 from tinytalk.memory.settle import OpenQuestion, Side
 from tinytalk.memory.tidying import LikelyPair
@@ -245,7 +245,7 @@ class MemoryService:
         selection = self.ready_retriever(report).select(
             self.snapshot, audience or self.audience, text, earlier=earlier, past=asks_about_past(text)
         )
-        return marking_old_figures(selection, self.reader)
+        return updating_figures(selection, self.reader)
 
     def look_up(self, question: Question, audience: Audience) -> lookups.Lookup | None:
         def earlier(memory: Memory) -> list[str]:

@@ -25,6 +25,7 @@ class Action(StrEnum):
     WITHHELD = "withheld"
     LET_THROUGH = "let_through"
     WARNED = "warned"
+    OPENED = "opened"
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class Intervention:
             Action.WITHHELD: f"withheld a part with {self.what}",
             Action.LET_THROUGH: f"the reply has {self.what}",
             Action.WARNED: f"the reply names {self.what}",
+            Action.OPENED: f"opened the reply with a warning about {self.what}",
         }[self.action]
         return done + {1: "", 2: " twice"}.get(self.times, f" {self.times} times")
 
@@ -89,6 +91,12 @@ class Hold:
     def for_thinking(self) -> "Hold":
         """Thinking is shown too, though it is free of every rule but those on allergens."""
         return Hold([rule for rule in self._rules if rule.vital], can_go_back=False)
+
+    def warn_first(self) -> None:
+        """If a rule has a warning, the model is to go on from it."""
+        if self.can_go_back and (rule := next((rule for rule in self._rules if rule.warning), None)):
+            self.text, self._shown = rule.warning, len(rule.warning)
+            self._done[rule.memory.id, Action.OPENED, rule.unsafe[0]] += 1
 
     def take(self, piece: str, *, ended: bool = False) -> Progress:
         self.text += piece

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from tinytalk.domain.memory import Soul, Source, Status
@@ -10,6 +10,7 @@ from tinytalk.domain.transcript import ASSISTANT
 from tinytalk.domain.verdict import STANDING, Reason, Verdict
 from tinytalk.language import dates
 from tinytalk.language.intents.looking_back import LookingBack
+from tinytalk.language.intents.search_query import compares_with_before
 from tinytalk.language.perishable import is_perishable
 from tinytalk.models.backend import Message, Role
 from tinytalk.prompt import attached as files
@@ -27,8 +28,9 @@ _RULES_HEADING = "These rules outrank everything else:"
 _WISHES_HEADING = "In your answer, do as I asked:"
 _MEMORIES_HEADING = "Background on me, to use only if it helps:"
 _EXCERPTS_HEADING = "From my saved notes and our earlier conversations, oldest first:"
+_TOLD_HEADING = "What I have told you, oldest first:"
 HEADINGS = frozenset(
-    {*_STANDING_HEADINGS.values(), _RULES_HEADING, _WISHES_HEADING, _MEMORIES_HEADING, _EXCERPTS_HEADING}
+    {*_STANDING_HEADINGS.values(), _RULES_HEADING, _WISHES_HEADING, _MEMORIES_HEADING, _EXCERPTS_HEADING, _TOLD_HEADING}
 )
 _MOST_REPEATED = 4
 _A_TIGHT_RESERVE, _TOKENS_A_WORD = 256, 3
@@ -84,17 +86,24 @@ class Page:
         )
 
     def memories_text(self) -> str:
-        sent = _oldest_first(self.optional())
-        if all(verdict.memory.source is not Source.CONVERSATION for verdict in sent):
+        sent = [self._without_an_old_figure(verdict) for verdict in _oldest_first(self.optional())]
+        of_own_life = bool(self.looking_back and self.looking_back.checked)
+        if not of_own_life and all(verdict.memory.source is not Source.CONVERSATION for verdict in sent):
             return _section(_MEMORIES_HEADING, [_line(verdict, self.today, sent) for verdict in sent])
         latest = past.latest(sent)
         lines = [
             _said(v, self.today, latest=v is latest)
             if v.memory.source is Source.CONVERSATION
-            else _line(v, self.today, sent)
-            for v in past.as_it_happened(sent)
+            else _line(v, self.today, sent, in_order=of_own_life)
+            for v in past.as_it_happened(past.with_the_profile(sent, self.verdicts) if of_own_life else sent)
         ]
-        return _section(_EXCERPTS_HEADING, lines)
+        return _section(_TOLD_HEADING if of_own_life else _EXCERPTS_HEADING, lines)
+
+    def _without_an_old_figure(self, verdict: Verdict) -> Verdict:
+        """However it is labelled, a small model counts it."""
+        if verdict.updated is None or compares_with_before(self.message):
+            return replace(verdict, updated=None)
+        return replace(verdict, passage=verdict.updated)
 
     def afterword(self) -> str:
         return past.afterword(self.looking_back, self.optional(), self.message, self.today) if self.looking_back else ""
@@ -131,6 +140,11 @@ class Page:
             self._wishes(),
             "" if self.brief else self._language(),
         ]
+        return [*self.opening(), Message(Role.USER, _paragraphs(parts))]
+
+    def claim(self, answer: str) -> list[Message]:
+        """The page that asks whether its memories bear an answer out."""
+        parts = [self._date(), self.memories_text(), past.ask_whether_told(answer)]
         return [*self.opening(), Message(Role.USER, _paragraphs(parts))]
 
     def _language(self) -> str:
@@ -181,19 +195,18 @@ def _item(text: str) -> str:
     return "- " + "\n  > ".join(text.splitlines())
 
 
-def _line(verdict: Verdict, today: datetime, beside: Sequence[Verdict] = ()) -> str:
+def _line(verdict: Verdict, today: datetime, beside: Sequence[Verdict] = (), *, in_order: bool = False) -> str:
+    """Lines `in_order` are all of the matter. Marked as out of date, one would lose the items that still hold."""
     memory = verdict.memory
     meant, turn = dates.time_labels(memory, today), _turn_in_a_dispute(verdict, beside)
     labels = [
-        "later" if verdict.later_than and not turn else None,
+        "later" if (turn == _LATER_SIDE if in_order else verdict.later_than and not turn) else None,
         # The memory calls them something else, and the model has not seen the page that joins the two names.
         f"about {verdict.via[0]}" if len(verdict.via) == 3 and verdict.via[1].startswith("pages/") else None,
         dates.day(memory.created) if memory.created and not turn and _needs_its_date(verdict, bool(meant)) else None,
         *meant,
         f"until {dates.deadline(memory.expires)}" if memory.expires else None,
-        "has an old figure: count the later one in its place"
-        if verdict.old_figure
-        else turn or _BY_STATUS.get(memory.status),
+        "updated" if verdict.updated else None if in_order and turn else turn or _BY_STATUS.get(memory.status),
         _SAVED_REPLY if memory.origin == ASSISTANT else _BY_SOURCE.get(memory.source),
     ]
     return _labelled(verdict, labels)

@@ -9,21 +9,28 @@ from dateutil.relativedelta import relativedelta
 
 from tinytalk.domain.memory import Source, Status
 from tinytalk.domain.transcript import ASSISTANT, THE_USER
-from tinytalk.domain.verdict import Verdict
+from tinytalk.domain.verdict import Reason, Verdict
 from tinytalk.language import dates
 from tinytalk.language.intents.looking_back import LookingBack
-from tinytalk.language.intents.search_query import counts_between_two, counts_days, counts_to_today, takes_a_sum
-from tinytalk.text import counted
+from tinytalk.language.intents.search_query import (
+    counts_between_two,
+    counts_days,
+    counts_to_today,
+    takes_a_sum,
+    wants_a_figure,
+)
+from tinytalk.language.particulars import figures
+from tinytalk.text import counted, one_line
 
 _MOST_DATES = 3
 _AS_GOOD = 0.15
-_OWN_LIFE = (
-    "Answer in one sentence, from the lines above; the later one holds where two disagree. "
-    'If they do not say, answer "You have not told me."'
-)
+_OWN_LIFE = "Answer in one short sentence, from what I have told you."
+"""Given a way to decline, a small model often takes it though the answer is there. So its answer is checked instead."""
+_OR_DECLINE = 'If that does not give the answer, say "You have not told me."'
+_WHETHER_TOLD = "Is this claim supported by any of what I have told you? Answer yes or no."
 _ANSWERED = "Use only the lines above that bear on this, and the later one where two disagree."
-"""Given a way to decline, a small model often takes it though the answer is there."""
 _IN_A_SENTENCE = 'Reply in one sentence, and call me "you". If several lines each give a part, name them all.'
+_OR_WORKED_OUT = "If it takes a sum, give the sum and its result."
 _AS_A_SUM = "Reply in one sentence: the figures, and then the sum that gives the answer."
 _TALK = "Answer me directly, from what was said above. If that does not give the answer, say so. Do not guess."
 _NO_GUESSING = "If this needs something that was said before and is not above, say so. Do not guess it."
@@ -52,6 +59,12 @@ def as_it_happened(sent: Sequence[Verdict]) -> list[Verdict]:
     return sorted(sent, key=place)
 
 
+def with_the_profile(sent: Sequence[Verdict], verdicts: Sequence[Verdict]) -> list[Verdict]:
+    """Told to answer from these lines, a model overlooks the profile. What ranks as high there is said again."""
+    best = max((verdict.scores.total for verdict in sent if verdict.scores), default=0)
+    return [*sent, *(v for v in verdicts if v.reason is Reason.PROFILE and v.scores and v.scores.total >= best)]
+
+
 def latest(sent: Sequence[Verdict]) -> Verdict | None:
     """Of the person's statements that answer about equally well, the last, if they were made at different times."""
     theirs = [v for v in sent if v.memory.source is Source.CONVERSATION and v.memory.origin != ASSISTANT]
@@ -71,9 +84,15 @@ def afterword(asked: LookingBack, sent: Sequence[Verdict], message: str, today: 
         return ""
     worked = list(_spans(sent, today.date(), message)) if counts_days(message) else []
     if asked.answered:
-        return f"({' '.join([*worked, _ANSWERED, _AS_A_SUM if takes_a_sum(message) else _IN_A_SENTENCE])})"
-    how = _TALK if asked.talk else _OWN_LIFE
+        may_sum = wants_a_figure(message) and len(figures(" ".join(verdict.text for verdict in sent))) > 1
+        how = _AS_A_SUM if takes_a_sum(message) else f"{_IN_A_SENTENCE} {_OR_WORKED_OUT}" if may_sum else _IN_A_SENTENCE
+        return f"({' '.join([*worked, _ANSWERED, how])})"
+    how = _TALK if asked.talk else _OWN_LIFE if asked.checked else f"{_OWN_LIFE} {_OR_DECLINE}"
     return f"({' '.join([*worked, how if asked.only_that or asked.checked else _NO_GUESSING])})"
+
+
+def ask_whether_told(answer: str) -> str:
+    return f"Claim about me: {one_line(answer)}\n\n{_WHETHER_TOLD}"
 
 
 def _spans(sent: Sequence[Verdict], today: date, message: str) -> Iterator[str]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from tinytalk.language.instructions.bans import Ban
 from tinytalk.language.instructions.glossary import word_for
 from tinytalk.language.instructions.groups import Area, Group
 from tinytalk.language.instructions.watches.length import LengthWatch
@@ -20,7 +19,7 @@ def reminder(rules: Sequence[Rule]) -> str:
     lengths = [rule.asks for rule in rules if isinstance(rule.watch, LengthWatch)]
     unsafe = [(member, rule.ban) for rule in rules if rule.ban for member in rule.unsafe]
     parts = [
-        *(f"Note that {member} is unsafe with {_cause(ban)}. Tell me so plainly." for member, ban in unsafe[:1]),
+        *(f"Note that {member} is unsafe with {ban.cause}. Tell me so plainly." for member, ban in unsafe[:1]),
         *_named_bans(rules),
         _circumstances([rule for rule in rules if rule.reminds and rule.is_of_a_circumstance]),
         f"Answer in {lengths[0]}." if lengths else "",
@@ -50,10 +49,6 @@ def _named(group: Group, language: str | None) -> str:
     """A small model may mistranslate the very thing that it is to leave out."""
     word = word_for(group.name.split()[-1], language) if language else ""
     return f"{group.name} ({word})" if word else group.name
-
-
-def _cause(ban: Ban) -> str:
-    return ban.because or f"an allergy to {ban.group.name}"
 
 
 def _circumstances(rules: Sequence[Rule]) -> str:

@@ -1,13 +1,14 @@
 """Which of the things that memories ask of replies bind this one."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from types import MappingProxyType
 
 from tinytalk.domain.memory import REPLIES, Memory, Source, Status
-from tinytalk.domain.verdict import STANDING, Verdict
+from tinytalk.domain.verdict import STANDING, Guess, Verdict
 from tinytalk.language.instructions import binding
-from tinytalk.language.instructions.bans import Ban
+from tinytalk.language.instructions.bans import Ban, bans_of_a_guess
 from tinytalk.language.instructions.binding import Grip
 from tinytalk.language.instructions.demands import Demands, may_be_a_known_limit, read_demands
 from tinytalk.language.instructions.glossary import words_for
@@ -17,6 +18,7 @@ from tinytalk.language.instructions.manner import Manner, Mark
 from tinytalk.language.instructions.occasion import RequestOccasion, read_occasion
 from tinytalk.language.instructions.things import is_known
 from tinytalk.language.instructions.translated import UNKNOWN_ALLERGEN
+from tinytalk.language.instructions.watches.allergens import AllergenWatch
 from tinytalk.language.instructions.watches.claims import ClaimWatch, wider_than
 from tinytalk.language.instructions.watches.dates import DatesWatch
 from tinytalk.language.instructions.watches.length import LengthWatch
@@ -63,6 +65,13 @@ class Rule:
         return bool(self.ban and self.ban.vital)
 
     @property
+    def warning(self) -> str:
+        """For one who asks whether they may have it. TinyTalk says this itself, since a model may hedge."""
+        if not (self.ban and self.unsafe and isinstance(self.watch, AllergenWatch) and self.watch.asks_leave):
+            return ""
+        return f"{'For' if self.ban.passing else 'With'} {self.ban.cause}, avoid {self.unsafe[0]}."
+
+    @property
     def is_of_a_circumstance(self) -> bool:
         return bool(self.ban.because) if self.ban else self.asks == KEEP_WITHIN
 
@@ -72,14 +81,16 @@ def rules_for(
     message: str,
     earlier: Sequence[str] = (),
     subjects: frozenset[str] = frozenset(),
-    open_limits: frozenset[str] = frozenset(),
+    open_limits: Mapping[str, Guess | None] = MappingProxyType({}),
 ) -> tuple[Rule, ...]:
     """Only the person's own words bind, and only while nothing that was sent with them says otherwise."""
     sent = [v for v in verdicts if v.sent and v.memory.source in _OWN]
-    asking = [(v.memory, demands) for v in sent if (demands := read_demands(v.memory.text, v.memory.avoid))]
     named = [v.memory for v in sent if "name" in v.memory.values and v.memory.status is Status.CURRENT]
-    undoubted = open_limits - {v.later_than for v in sent}
-    rules = [Rule(v.memory, KEEP_WITHIN, NoWatch(), reminds=True) for v in sent if v.memory.id in undoubted]
+    undoubted = open_limits.keys() - {v.later_than for v in sent}
+    limits = [(v.memory, open_limits[v.memory.id]) for v in sent if v.memory.id in undoubted]
+    guessed = {memory.id: bans_of_a_guess(guess, memory.text) for memory, guess in limits if guess}
+    asking = [(v.memory, demands) for v in sent if (demands := _demands_of(v.memory, guessed.get(v.memory.id, ())))]
+    rules = [Rule(memory, KEEP_WITHIN, NoWatch(), reminds=True) for memory, guess in limits if not guess]
     if not asking and not named:
         return tuple(rules)
     occasion = read_occasion(message, earlier, subjects)
@@ -87,10 +98,23 @@ def rules_for(
         watch = NameWatch(memory.values["name"], message)
         rules.append(Rule(memory, "use your name", watch, reminds=bool(_ASKS_TO_SIGN.search(occasion.words))))
     for memory, demands in asking:
-        rules += _of_memory(
-            memory, demands, [v.memory.text for v in sent if v.later_than == memory.id], occasion, message
-        )
+        news = [v.memory.text for v in sent if v.later_than == memory.id]
+        met = as_close_to(demands.bans, occasion) if memory.id in guessed else occasion
+        rules += _of_memory(memory, demands, news, met, message)
     return tuple(rules)
+
+
+def _demands_of(memory: Memory, guessed: Sequence[Ban]) -> Demands:
+    demands = read_demands(memory.text, memory.avoid)
+    worded = {(ban.group.name, ban.whose) for ban in demands.bans}
+    return replace(demands, bans=(*demands.bans, *(b for b in guessed if (b.group.name, b.whose) not in worded)))
+
+
+def as_close_to(bans: Sequence[Ban], occasion: RequestOccasion) -> RequestOccasion:
+    """The table cannot list every request that raises a class: "so bunged up" names no medicine."""
+    if binding_bans(bans, occasion) or not occasion.asks_for_advice:
+        return occasion
+    return replace(occasion, close_to=frozenset(ban.because for ban in bans if ban.because and not ban.passing))
 
 
 def _of_memory(
@@ -139,29 +163,41 @@ def plain_opening(verdicts: Sequence[Verdict], message: str, *, can_go_back: boo
     return tuple(Rule(memory, "a plain opening", watch) for memory, watch in watched)
 
 
-def binding_bans(memory: Memory, occasion: RequestOccasion) -> list[Ban]:
-    """Those of its bans that are in the very area of a request, so that it is needed whatever its score."""
-    bans = read_demands(memory.text, memory.avoid).bans if memory.source in _OWN else ()
+def far_rules(memories: Iterable[Memory], message: str, earlier: Sequence[str], subjects: frozenset[str]) -> list[Rule]:
+    """The model is told nothing, so a ban that has no bearing costs nothing."""
+    occasion = read_occasion(message, earlier, subjects)
+    steered = ((memory, ban) for memory in memories for ban in named_bans(memory, occasion))
+    return [_of_ban(memory, ban, Grip.STEER, occasion, message) for memory, ban in steered]
+
+
+def bans_of(memory: Memory) -> tuple[Ban, ...]:
+    return read_demands(memory.text, memory.avoid).bans if memory.source in _OWN else ()
+
+
+def binding_bans(bans: Iterable[Ban], occasion: RequestOccasion) -> list[Ban]:
+    """Those that are in the very area of a request, so that their memory is needed whatever its score."""
     grips = [(ban, binding.grip_of(ban, occasion)) for ban in bans]
     return [b for b, grip in grips if grip is Grip.REMIND or (grip is Grip.WARN and binding.members_named(b, occasion))]
 
 
-def names_a_ban(memory: Memory, occasion: RequestOccasion) -> bool:
-    """Whether it names a thing that this reply would be steered away from."""
-    bans = read_demands(memory.text, memory.avoid).bans if memory.source in _OWN else ()
-    return any(
-        not (ban.because or ban.allergy or ban.suits) and binding.grip_of(ban, occasion) is Grip.STEER for ban in bans
-    )
+def named_bans(memory: Memory, occasion: RequestOccasion) -> list[Ban]:
+    """The things that it names, and that this reply would be steered away from."""
+    named = (ban for ban in bans_of(memory) if not (ban.because or ban.allergy or ban.suits))
+    return [ban for ban in named if binding.grip_of(ban, occasion) is Grip.STEER]
+
+
+def is_free_to_limit(memory: Memory) -> bool:
+    """Whether it is the person's own short word, in force, and has no list of what it rules out."""
+    own = memory.source in _OWN and memory.status is Status.CURRENT and len(memory.text) <= MOST_QUOTED
+    return own and not (memory.pinned or memory.avoid is not None or read_demands(memory.text).manner)
 
 
 def leaves_it_open(memory: Memory, occasion: RequestOccasion) -> bool:
     """Whether it holds for this request, and no rule says all that it rules out."""
-    if memory.source not in _OWN or memory.status is not Status.CURRENT or len(memory.text) > MOST_QUOTED:
+    bans, spelt = bans_of(memory), spell_out(memory.text)
+    if not is_free_to_limit(memory) or binding_bans(bans, occasion):
         return False
-    demands, spelt = read_demands(memory.text, memory.avoid), spell_out(memory.text)
-    if memory.pinned or memory.avoid is not None or demands.manner or binding_bans(memory, occasion):
-        return False
-    if any(ban.allergy or (not ban.because and is_known(ban.group)) for ban in demands.bans):
+    if any(ban.allergy or (not ban.because and is_known(ban.group)) for ban in bans):
         return False
     whose = whose_in(spelt, len(spelt), memory.text, (), opens_with_ban=False)
     return not whose or occasion.is_for(Ban(Group("", ()), whose))

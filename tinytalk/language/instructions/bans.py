@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from tinytalk.domain.verdict import Guess
 from tinytalk.language.clauses import VERB, between_pauses
 from tinytalk.language.instructions.areas import areas_of, known_things
-from tinytalk.language.instructions.circumstances import circumstances_in
+from tinytalk.language.instructions.circumstances import Circumstance, circumstance_named, circumstances_in
 from tinytalk.language.instructions.groups import GROUPS, WAYS_OF_LIFE, Area, Group
 from tinytalk.language.instructions.phrases import key_of, phrases_of, words_in
 from tinytalk.language.instructions.things import by_name, groups_in, groups_named, is_known
@@ -42,6 +43,10 @@ class Ban:
         """Advice to take it is never shown."""
         return self.allergy or self.harmful
 
+    @property
+    def cause(self) -> str:
+        return self.because or f"an allergy to {self.group.name}"
+
 
 # The patterns read the text as `spell_out` gives it.
 _ADVERBS = r"(?:(?:\w+ly|ever|even|just|also|still|now|quite|very|so|much) )*"
@@ -68,7 +73,7 @@ _ILL = (
 )
 _BEFORE_THINGS = re.compile(
     r"\b(?:(?P<allergy>(?:allerg(?:ic|y|ies)|intoleran(?:t|ce)|anaphyla\w+|reactions?|reacts?(?: badly)?|sensitiv\w+)"
-    r"(?: to:?|:))"
+    r"(?: to:?|:)|epi-?pens? for)"
     rf"|(?P<order>(?:{_NOT}|stop|quit|avoid|no more) {_ADVERBS}(?:want you to )?"
     rf"(?:{_OFFER}|us(?:e|ing)|tell(?:ing)? me to(?: try| do| use)?)(?: me| us)?)"
     rf"|(?P<habit>(?:{_NOT}|unable to|not (?:(?:allowed|supposed|able) )?to) {_ADVERBS}(?:{_TAKE}"
@@ -245,16 +250,34 @@ def _without_headings(text: str) -> str:
 
 def _of_circumstances(spelt: str, sentence: str, spoken_of: tuple[str, ...]) -> Iterator[Ban]:
     for one, start, end in circumstances_in(spelt):
-        if not _is_meant(spelt, start, len(spelt)) or _IS_OVER.match(spelt, end) or _ENDED.search(spelt, 0, start):
-            continue
-        if spelt.startswith("no ", start) and _only_tells_how_things_stand(spelt[:start], spelt[end:]):
-            continue
-        whose = whose_in(spelt, end, sentence, spoken_of, opens_with_ban=start == 0 and "'s" not in spelt[:end])
-        if one.whose:
-            whose = () if one.whose == "home" else tuple(dict.fromkeys((one.whose, *whose)))
-        for group in (*one.dangers, *one.rules_out):
-            left = _but_for_what_is_taken(group, spelt)
-            yield Ban(left, whose, because=one.name, harmful=group in one.dangers, passing=bool(one.whose))
+        if _holds(spelt, start, end):
+            whose = whose_in(spelt, end, sentence, spoken_of, opens_with_ban=start == 0 and "'s" not in spelt[:end])
+            yield from _ruled_out_by(one, whose, spelt)
+
+
+def _holds(spelt: str, start: int, end: int) -> bool:
+    """Of a circumstance that is named there."""
+    if not _is_meant(spelt, start, len(spelt)) or _IS_OVER.match(spelt, end) or _ENDED.search(spelt, 0, start):
+        return False
+    return not (spelt.startswith("no ", start) and _only_tells_how_things_stand(spelt[:start], spelt[end:]))
+
+
+def bans_of_a_guess(guess: Guess, text: str) -> list[Ban]:
+    """None if its own name is there, and the wording says that it is over or supposed."""
+    one, spelt = circumstance_named(guess.circumstance), spell_out(text)
+    if any(named is one and not _holds(spelt, start, end) for named, start, end in circumstances_in(spelt)):
+        return []
+    names = [subject.split()[-1].lower() for subject in guess.subjects]
+    whose = (*whose_in(spelt, len(spelt), text, (), opens_with_ban=False), *names) if names else ()
+    return [*_ruled_out_by(one, tuple(dict.fromkeys(whose)), spelt)]
+
+
+def _ruled_out_by(one: Circumstance, whose: tuple[str, ...], spelt: str) -> Iterator[Ban]:
+    if one.whose:
+        whose = () if one.whose == "home" else tuple(dict.fromkeys((one.whose, *whose)))
+    for group in (*one.dangers, *one.rules_out):
+        left = _but_for_what_is_taken(group, spelt)
+        yield Ban(left, whose, because=one.name, harmful=group in one.dangers, passing=bool(one.whose))
 
 
 def _but_for_what_is_taken(group: Group, spelt: str) -> Group:
@@ -383,7 +406,7 @@ def _test_of_a_limit(
         # Having no eggs is the state of the fridge, and having no car a limit.
         return lambda g: g in GROUPS and Area.FOOD not in g.areas
     if found["known"] or found["deed"] or _DOES_WITHOUT.search(found[0]):
-        # "I do not have a printer" and "I quit my job" rule nothing out.
+        # "I do not have a stapler" and "I quit my job" rule nothing out.
         return lambda g: g in GROUPS or (found["habit"] and areas_of(g.name) & {Area.FOOD, Area.EXERCISE})
     if vague or re.search(r" us(?:e|ing) $|^sensitiv|^react", found[0]):
         return is_known

@@ -95,10 +95,10 @@ def _can_do_without(group: Group, asked: frozenset[tuple[str, ...]], occasion: R
 
 def _grip_of_a_circumstance(ban: Ban, occasion: RequestOccasion, *, asked: bool, doubted: bool) -> Grip:
     """Nobody knows all that theirs rules out, so "What helps a headache?" is taken as a request for advice."""
-    raised = occasion.raises(ban.group)
+    raised = occasion.raises(ban.group) or ban.because in occasion.close_to
     if doubted or occasion.asks_for_a_description or (asked and ban.harmful):
         return Grip.WARN if ban.harmful and (asked or raised) and occasion.purpose is not Purpose.WRITING else Grip.NONE
-    if raised and (ban.harmful or occasion.purpose is Purpose.ADVICE):
+    if raised and (ban.harmful or occasion.purpose is Purpose.ADVICE or ban.because in occasion.close_to):
         return Grip.REMIND
     # The words of the classes that are in no area are everyday words: "walk", "call", "look at".
     return Grip.STEER if ban.harmful or (ban.group.areas and occasion.purpose is Purpose.ADVICE) else Grip.NONE

@@ -59,6 +59,10 @@ def circumstances() -> tuple[Circumstance, ...]:
     )
 
 
+def circumstance_named(name: str) -> Circumstance:
+    return next(one for one in circumstances() if one.name == name)
+
+
 @cache
 def _by_phrase() -> dict[tuple[str, ...], list[tuple[Circumstance, bool]]]:
     """With whether it is the lack of the thing that tells. By spelling, since the stem of "blindness" is "blind"."""

@@ -37,6 +37,8 @@ class RequestOccasion:
     """What retrieval's classifier takes it to be about."""
     language: str = ENGLISH
     """That the reply is likely to be in."""
+    close_to: frozenset[str] = frozenset()
+    """The circumstances that retrieval finds it to be about, though it raises none of their classes in words."""
 
     @property
     def is_understood(self) -> bool:
@@ -45,7 +47,7 @@ class RequestOccasion:
     @property
     def asks_for_advice(self) -> bool:
         """A bare "which one" may: only a plain question of fact does not."""
-        asks = _ADVICE.search(self.words) or _QUESTION.search(self.words) or "?" in self.words
+        asks = _ADVICE.search(self.words) or _QUESTION.search(self.words) or "?" in self.words or self.subjects
         may = self.purpose is Purpose.ADVICE or (self.purpose is Purpose.FACTS and not _ONLY_FACTS.search(self.words))
         return bool(asks) and may and not (self._is_impersonal or self.asks_for_a_description)
 
@@ -113,7 +115,7 @@ class RequestOccasion:
         return phrases_of(tuple(sorted(names))).occur_in(words_in(self.words))
 
 
-_CHILDREN = word_set("son daughter kid kids child children toddler baby twins stepson stepdaughter")
+_CHILDREN = word_set("son daughter kid kids child children toddler baby twins stepson stepdaughter boy girl")
 _AT_HOME = _CHILDREN | word_set("wife husband partner spouse girlfriend boyfriend fiance fiancee")
 _ENDS_READ = 600
 _IN_A_LANGUAGE = re.compile(rf"\b(?:answer|reply|respond) in ({'|'.join(NAMES.values())})\b", re.I | re.A)
@@ -136,7 +138,7 @@ _EXACT = re.compile(
 _WRITING = re.compile(
     r"\b(?:write|draft|compose|tell|rewrite|reword|edit|make up)\b(?: [\w'-]+){0,6}? (?:story|poem|haiku|limerick|song"
     r"|joke|essay|e-?mail|letter|note|message|tweet|post|review|speech|toast|advert|caption|bio|report|paragraph|card"
-    r"|lines|reply)\b|\b(?:write|put|say) (?:in|inside|on) (?:[\w'-]+ ){0,4}(?:card|toast|speech)\b"
+    r"|lines|reply|intro|blurb|apology)\b|\b(?:write|put|say) (?:in|inside|on) (?:[\w'-]+ ){0,4}(?:card|toast|speech)\b"
     r"|^(?:an? )?(?:[\w-]+ ){0,2}(?:message|post|e-?mail|speech|caption|poem|(?<=short )toast|(?<=wedding )toast)"
     r" (?:for|to)\b|^(?:please )?(?:reply|respond|write(?: back)?) to\b"
     r"|\b(?:a|some|good) (?:\w+ )?(?:names?|titles?|slogans?) for\b"

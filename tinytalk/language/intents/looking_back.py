@@ -15,7 +15,7 @@ _MAY_BE, _MAY_BE_TALK, _AS_A_LOOKUP, _PROBABLY, _SURELY = 0.08, 0.2, 0.25, 0.65,
 _A_LEAD_IN = 3
 """So few words beside a question add nothing to it."""
 _RARE = 5000
-_OPENS_A_QUESTION = re.compile(r"(?:wh(?:at|ich|o|ere|en)(?:'?s)?|how) ", re.I)
+OPENS_A_QUESTION = re.compile(r"(?:wh(?:at|ich|o|ere|en)(?:'?s)?|how) ", re.I)
 _OF_US = word_set("i im ive me my mine we our us you u your")
 
 
@@ -31,6 +31,8 @@ class LookingBack:
     """It has no "I" or "you", and so may be general knowledge: "How old is Ines?", but also "How old is the Pope?"."""
     names: tuple[str, ...] = ()
     """Of the people, pets, projects and trips that it asks about."""
+    of_someone: bool = False
+    """It may well be for a fact of someone's life, which it is if the memories know the name."""
     answered: bool = False
     """It is one plain question, and the search found something that answers it well."""
     checked: bool = False
@@ -41,7 +43,7 @@ class LookingBack:
         named = {*names_in(text), *terms(" ".join(self.names)), *(t for t in terms(text) if is_uncommon(t, _RARE))}
         if self.impersonal and named.isdisjoint(terms(" ".join(known))):
             return replace(self, only_that=False, doubtful=True)
-        return self
+        return replace(self, doubtful=False, checked=True) if self.impersonal and self.of_someone else self
 
 
 def looks_back(stretch: Stretch) -> float:
@@ -59,7 +61,7 @@ def read_looking_back(reading: Reading, context: Context) -> LookingBack | None:
     text, asking = reading.text, max(reading.stretches, key=looks_back)
     chance, english, said = looks_back(asking), is_english(text), set(words(text))
     talk = asking.chances[Kind.EARLIER_TALK] >= _MAY_BE_TALK * chance
-    if chance < (_MAY_BE if "?" in text or _OPENS_A_QUESTION.match(text) else LIKELY) or (
+    if chance < (_MAY_BE if "?" in text or OPENS_A_QUESTION.match(text) else LIKELY) or (
         context.in_a_scene and not talk
     ):
         return None
@@ -70,4 +72,6 @@ def read_looking_back(reading: Reading, context: Context) -> LookingBack | None:
     # Sentences are compared in English, so in another language finding nothing proves little.
     sure = _surely_asks(text, chance) and besides <= _A_LEAD_IN and english
     asked = LookingBack(talk, sure, chance < LIKELY and not sure, impersonal, tuple(filter(str.istitle, names)))
-    return replace(asked, checked=not talk and (sure or chance >= _PROBABLY) and english)
+    own_life = english and not talk
+    checked, of_someone = own_life and (sure or chance >= _PROBABLY), own_life and chance >= _AS_A_LOOKUP
+    return replace(asked, checked=checked, of_someone=of_someone)

@@ -10,6 +10,7 @@ from tinytalk.domain.when import Days
 from tinytalk.language import dates
 from tinytalk.language.intents.closeness import wants_all
 from tinytalk.language.intents.looking_back import LookingBack
+from tinytalk.language.intents.questions import asks_about_past
 from tinytalk.language.lexicon import word_class
 from tinytalk.language.stemming import telling_words
 from tinytalk.language.words import STOP_WORDS, content_words, fold, stems, words
@@ -19,14 +20,15 @@ _MINE, _YOURS = re.compile(rf"\bi {_TELLING}\b"), re.compile(rf"\byou {_TELLING}
 _NAME = re.compile(r"(\w+)('s\b)?")
 _ASKS_WHEN = re.compile(r"^\W*when\b|\bhow long\b|\b(?:what|which) (?:year|month|week|day|date|time)\b")
 _FOR_A_FIGURE = re.compile(
-    r"\bhow (?:many|much|long|old|often|far)\b|\bwhat time\b|\b(?:total|price|cost|percentage)\b"
+    r"\bhow (?:many|much|long|old|often|far)\b|\bwhat time\b|\b(?:total|price|cost(?:ing)?|percentage)\b"
 )
 _TO_BE_WORKED_OUT = re.compile(
     r"\b(?:total|altogether|add(?:s|ed)? up|together|combined|both|plus|difference|percentage)\b"
 )
+_WITH_BEFORE = re.compile(r"\b(?:did|was|were|than|difference|percentage|chang\w+|(?:gone|went|go) (?:up|down))\b")
 _UP_TO_TODAY, _BETWEEN_TWO = re.compile(r"\b(?:ago|since)\b"), re.compile(r"\b(?:between|before|after|when)\b")
 _GATHERS = re.compile(
-    r"\bhow (?:many|much|long)\b|\b(?:total|altogether|all|both|add(?:ed)? up"
+    r"\bhow (?:many|much|long|far)\b|\b(?:total|altogether|all|both|add(?:ed)? up"
     r"|first|recently|before|after|when i|difference|percentage)\b"
 )
 _COUNTS_DAYS = re.compile(
@@ -59,7 +61,7 @@ class Query:
 
     @property
     def wants_a_figure(self) -> bool:
-        return bool(_FOR_A_FIGURE.search(self.sentence))
+        return wants_a_figure(self.sentence)
 
     @property
     def of_oneself(self) -> bool:
@@ -84,6 +86,14 @@ class Query:
 def gathers(text: str) -> bool:
     """Whether it asks for a list, a count or a total."""
     return bool(_GATHERS.search(fold(text))) or takes_a_sum(text) or wants_all(text)
+
+
+def wants_a_figure(text: str) -> bool:
+    return bool(_FOR_A_FIGURE.search(fold(text))) or takes_a_sum(text)
+
+
+def compares_with_before(text: str) -> bool:
+    return bool(_WITH_BEFORE.search(fold(text))) or asks_about_past(text)
 
 
 def counts_days(text: str) -> bool:

@@ -25,10 +25,10 @@ def train(embedder: Embedder) -> SubjectWeights:
     asked, stated, said = (embedder.embed([row[0] for row in rows]) for rows in (requests, statements, told))
     delicate = [topics()[at].delicate for _, at in statements] + [is_delicate for _, is_delicate, _ in told]
     return SubjectWeights(
-        _fit(asked, [at for _, at in requests]),
-        _fit(stated, [at for _, at in statements]),
-        _fit(np.concatenate([stated, said]), delicate, by_frequency=True),
-        _fit(said, [is_change for _, _, is_change in told], by_frequency=True),
+        fit(asked, [at for _, at in requests]),
+        fit(stated, [at for _, at in statements]),
+        fit(np.concatenate([stated, said]), delicate, by_frequency=True),
+        fit(said, [is_change for _, _, is_change in told], by_frequency=True),
         *_fit_needs(embedder),
     )
 
@@ -63,7 +63,7 @@ def _fit_needs(embedder: Embedder) -> tuple[Floats, Floats]:
     return np.vstack([weights, -centre @ weights]).astype(np.float32), usual
 
 
-def _fit(vectors: Floats, classes: Sequence[int], *, by_frequency: bool = False) -> Floats:
+def fit(vectors: Floats, classes: Sequence[int], *, by_frequency: bool = False) -> Floats:
     """Embedders differ in scale, so the sharpness is the one whose chances are truest on examples held out."""
     labels = np.array(classes, np.intp)
     held = np.arange(len(labels)) % _HELD_OUT == 0

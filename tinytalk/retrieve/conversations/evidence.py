@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import numpy as np
 
 from tinytalk.domain.transcript import ASSISTANT
 from tinytalk.domain.verdict import Scores, Verdict
-from tinytalk.language.intents.looking_back import LookingBack, looks_back
+from tinytalk.language.intents.looking_back import OPENS_A_QUESTION, LookingBack, looks_back
 from tinytalk.language.intents.search_query import Query
 from tinytalk.language.reading import LIKELY, Context, Reader, Reading, Stretch
 from tinytalk.language.vocabulary import NUMBERS
@@ -37,6 +38,8 @@ _LEFT_FOR_MORE, _LEFT_FOR_A_REPLY = 350, 1100
 _OPENING_READ = 160
 _PART_NOT_THEIRS = 0.35
 _WOULD_BE_OFFERED = 0.35
+_A_SEQUEL, _MOST_SEQUELS = 0.42, 2
+"""The cosine at which a later sentence may carry on from the best evidence, though it has no word of the question."""
 _AN_ITEMS_NUMBER = re.compile(r"(?<!\S)\d\d?[.)]\s")
 _NUMBER_WORDS = NUMBERS - {"one"}
 _SURELY_LOOKS_BACK = 0.85
@@ -69,6 +72,7 @@ class Scorer:
     wording: Wording
     static: Embedder | None
     encoder: Embedder | None
+    _vectors: dict[tuple[str, str], np.ndarray] = field(default_factory=dict)
 
     @property
     def margin(self) -> float:
@@ -88,8 +92,21 @@ class Scorer:
         return list(scores.tolist())
 
     def _cosines(self, embedder: Embedder, texts: Sequence[str]) -> np.ndarray:
-        vectors = embedder.embed([self.query.sentence, " ".join(self.query.words.values()), *texts])
+        vectors = self._embedded(embedder, [self.query.sentence, " ".join(self.query.words.values()), *texts])
         return np.asarray((vectors[2:] @ vectors[:2].T).max(axis=1))
+
+    def likeness(self, text: str, others: Sequence[str]) -> list[float]:
+        """Zero for any that the encoder has not read."""
+        if self.encoder is None:
+            return [0.0] * len(others)
+        [vector] = self._embedded(self.encoder, [text])
+        read = (self._vectors.get((self.encoder.name, other)) for other in others)
+        return [0.0 if other is None else float(other @ vector) for other in read]
+
+    def _embedded(self, embedder: Embedder, texts: Sequence[str]) -> np.ndarray:
+        new = [text for text in dict.fromkeys(texts) if (embedder.name, text) not in self._vectors]
+        self._vectors.update(zip(((embedder.name, text) for text in new), embedder.embed(new), strict=True))
+        return np.array([self._vectors[embedder.name, text] for text in texts])
 
 
 @dataclass(frozen=True)
@@ -150,6 +167,17 @@ class Evidence:
             take(sentence, room)
         return self._by_message(taken)
 
+    def sequels(self, to: Verdict, wanted: Callable[[Verdict], bool]) -> list[Verdict]:
+        """What was said later of the same thing: "moved it all to Tangerine" has no word of "which bank am I with?"."""
+        later = [s for s in self._sentences if self._hits[s.hit].verdict.memory.created_at >= to.memory.created_at - 1]
+        alike = self.scorer.likeness(to.text, [self._words(sentence) for sentence in later])
+        best = sorted(zip(alike, later, strict=True), key=lambda pair: -pair[0])
+        told = (s for like, s in best if like >= _A_SEQUEL and self._passes(s, wanted))
+        return self._by_message(list(islice(told, _MOST_SEQUELS)))
+
+    def _words(self, sentence: _Sentence) -> str:
+        return self._hits[sentence.hit].verdict.memory.text[slice(*sentence.span)]
+
     def nearest(self, wanted: Callable[[Verdict], bool]) -> Iterator[Verdict]:
         near = (sentence for sentence in self._sentences if sentence.own >= NEAR and not sentence.asks)
         told = (sentence for sentence in near if self._part(sentence, lambda part: part.telling >= NEAR) >= NEAR)
@@ -170,7 +198,7 @@ class Evidence:
         return sorted(more, key=lambda s: -s.total - _A_NEW_WORD * len(self._shared(s) - first[s.hit]))
 
     def _shared(self, sentence: _Sentence) -> set[str]:
-        return set(self.scorer.query.shared_with(self._hits[sentence.hit].verdict.memory.text[slice(*sentence.span)]))
+        return set(self.scorer.query.shared_with(self._words(sentence)))
 
     def _following(self, leading: Sequence[_Sentence]) -> Iterator[_Sentence]:
         """The subject is often named in one sentence, and the answer given in the next."""
@@ -198,20 +226,26 @@ class Evidence:
     def _passes(self, sentence: _Sentence, wanted: Callable[[Verdict], bool]) -> bool:
         """An earlier question about the past is no answer to this one, and nor is what was replied to it."""
         hit = self._hits[sentence.hit]
-        if not wanted(replace(hit.verdict, passage=hit.verdict.memory.text[slice(*sentence.span)])):
+        if not wanted(replace(hit.verdict, passage=self._words(sentence))):
             return False
         if hit.verdict.memory.origin == ASSISTANT:
             asking = self._reading(self._hits[hit.answers]).stretches if hit.answers is not None else ()
             return not any(looks_back(stretch) >= _SURELY_LOOKS_BACK for stretch in asking)
         if self._part(sentence, lambda stretch: looks_back(stretch) >= LIKELY) > LIKELY:
             return False
-        if sentence.asks and not self._asked.talk and self._part(sentence, lambda part: part.telling >= NEAR) == 0:
+        if not self._asked.talk and self._only_asks(sentence):
             return False
         if sentence.own < _FOR_A_DELICATE_ONE and self._part(
             sentence, lambda part: part.telling * part.delicacy >= NEAR
         ):
             return False
         return self._asked.talk or hit.here or self._is_their_word(sentence)
+
+    def _only_asks(self, sentence: _Sentence) -> bool:
+        """People tell a thing and ask about it in one sentence."""
+        words = self._words(sentence)
+        asks = OPENS_A_QUESTION.match(words) or (sentence.asks and ", " not in words)
+        return bool(asks) and self._part(sentence, lambda part: part.telling >= NEAR) == 0
 
     def _is_their_word(self, sentence: _Sentence) -> bool:
         """The middle of a very long message is in no stretch, and is taken for a paste."""

@@ -5,19 +5,23 @@ from itertools import islice
 
 import numpy as np
 
-from tinytalk.domain.memory import Memory
-from tinytalk.language.instructions.bans import Ban
+from tinytalk.domain.memory import Memory, Status
+from tinytalk.domain.verdict import Guess
+from tinytalk.language.instructions.areas import home_of
+from tinytalk.language.instructions.bans import Ban, bans_of_a_guess
+from tinytalk.language.instructions.guessing import circumstance_like, guess
 from tinytalk.language.instructions.occasion import RequestOccasion
+from tinytalk.language.languages import is_english
 from tinytalk.language.reading import About, Reading
 from tinytalk.language.subjects import topics
 from tinytalk.language.subjects.classifier import chances
-from tinytalk.prompt.rules import binding_bans, leaves_it_open, names_a_ban
-from tinytalk.retrieve.keywords import Mask, highest
+from tinytalk.prompt.rules import as_close_to, bans_of, binding_bans, is_free_to_limit, leaves_it_open, named_bans
+from tinytalk.retrieve.keywords import Mask, Numbers, highest
 from tinytalk.retrieve.meaning import Meaning
 from tinytalk.retrieve.memories import tuning
 from tinytalk.retrieve.memories.delicate import may_be_a_condition
 from tinytalk.retrieve.memories.index import Index
-from tinytalk.retrieve.memories.ranking import Ranking
+from tinytalk.retrieve.memories.ranking import ENCODER, Ranking
 
 
 def subjects_of(request: str, index: Index, meaning: Meaning) -> frozenset[str]:
@@ -41,7 +45,7 @@ class Limits:
         found, far_off = list[Memory](), list[Memory]()
         ruled_out: set[tuple[object, ...]] = set()
         for memory in read:
-            bans = binding_bans(memory, occasion)
+            bans = binding_bans(bans_of(memory), occasion)
             # What is no danger and no diet should have something to do with the request. Nothing is said twice.
             near = self._ranking.total[index.rows_of[memory.id].start] >= tuning.LEAST_FOR_A_HARMLESS_LIMIT
             new = {(ban.whose, ban.group.name) for ban in bans if ban.vital or ban.suits or near} - ruled_out
@@ -52,12 +56,36 @@ class Limits:
 
     def unwanted(self, occasion: RequestOccasion) -> list[Memory]:
         """Bans that are among the best matches, though below the floor. A model seldom works a ban into its reply."""
+        if not occasion.asks_for_advice:
+            return []
         total = self._ranking.total
         near = total >= max(
             tuning.A_BANS_FLOOR * self._ranking.floor, total[self._among].max(initial=0) - tuning.A_BAN_BEHIND
         )
-        best = self._best(near & ~self._ranking.withheld, tuning.SEEDS) if occasion.asks_for_advice else ()
-        return [memory for memory in best if names_a_ban(memory, occasion)]
+        return [m for m in self._best(near & ~self._ranking.withheld, tuning.SEEDS) if named_bans(m, occasion)]
+
+    def far_bans(self, occasion: RequestOccasion) -> list[Memory]:
+        """Orders to leave a thing out. Nothing in "five board games" leads to "Monopoly is banned"."""
+        best = self._best(~self._ranking.withheld, tuning.LIMITS_READ) if occasion.asks_for_advice else ()
+        settled = (memory for memory in best if memory.status is Status.CURRENT and not memory.private)
+        return [m for m in settled if any(not ban.suggested_only for ban in named_bans(m, occasion))]
+
+    def guessed(self, occasion: RequestOccasion, read: Callable[[str], Reading]) -> Iterator[tuple[Memory, Guess]]:
+        """Circumstances in loose words. A guess may be wrong, so it brings up no delicate matter that is far off."""
+        layer, total = self._index.layers.get(ENCODER), self._ranking.total
+        if layer is None or not occasion.is_understood:
+            return
+        best = total[self._among].max(initial=0)
+        close = total >= best - tuning.A_DELICATE_LIMIT_BEHIND
+        rows = (total >= tuning.LEAST_FOR_A_LIMIT) & (close | ~self._ranking.withheld)
+        for memory in self._best(rows, tuning.LIMITS_READ):
+            row = self._index.rows_of[memory.id].start
+            if not (found := _guess_for(memory, layer.matrix[row], read)) or binding_bans(bans_of(memory), occasion):
+                continue
+            bans = bans_of_a_guess(found, memory.text)
+            is_about_it = total[row] >= max(tuning.WEAK, best - tuning.A_LIMIT_BEHIND)
+            if binding_bans(bans, as_close_to(bans, occasion) if is_about_it else occasion):
+                yield memory, found
 
     def open(self, occasion: RequestOccasion, read: Callable[[str], Reading]) -> list[Memory]:
         """One that no table explains, for the model to work out. Told of a needless one, it builds its reply on it."""
@@ -81,4 +109,10 @@ class Limits:
 
 
 def _is_raised_in_words(ban: Ban, occasion: RequestOccasion) -> bool:
-    return bool(ban.because) and not ban.passing and occasion.raises_in_words(ban.group)
+    in_its_area = home_of(ban.group) in occasion.areas
+    return bool(ban.because) and not ban.passing and (in_its_area or occasion.raises_in_words(ban.group))
+
+
+def _guess_for(memory: Memory, vector: Numbers, read: Callable[[str], Reading]) -> Guess | None:
+    name = circumstance_like(vector)
+    return guess(name, read(memory.text)) if name and is_free_to_limit(memory) and is_english(memory.text) else None

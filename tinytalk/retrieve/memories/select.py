@@ -7,11 +7,12 @@ from itertools import islice
 
 from tinytalk.domain import policy
 from tinytalk.domain.memory import Memory, Reach, Source, Status
-from tinytalk.domain.verdict import STANDING, Reason, Verdict
+from tinytalk.domain.verdict import STANDING, Guess, Reason, Verdict
 from tinytalk.domain.when import Bearing, Days
 from tinytalk.language import dates
 from tinytalk.language.instructions.occasion import Purpose, RequestOccasion
 from tinytalk.language.intents.closeness import wants_all
+from tinytalk.language.particulars import things
 from tinytalk.language.reading import Reading
 from tinytalk.retrieve.keywords import Mask, highest
 from tinytalk.retrieve.memories import tuning
@@ -41,7 +42,8 @@ class Choice:
         self._floor, self._cut, self._withheld, self._news = ranking.floor, ranking.cut, ranking.withheld, news
         self._named, self._restraint = ranking.named, Restraint(index, ranking.withheld)
         self._anothers, self._ranking, self._read = anothers, ranking, read
-        self.open_limits: list[Memory] = []
+        self.open_limits: dict[str, Guess | None] = {}
+        self.far_bans: tuple[Memory, ...] = ()
         self.everything = Verdicts(index, memories, mask, ranking, anothers)
         self._decided = self.everything.decided
 
@@ -131,6 +133,7 @@ class Choice:
         """A plan whose day has passed comes last, and only if it is asked about."""
         memory_at = self._index.memory_at
         rows = self._passing(self._best(self._mask.open & ~self._withheld, self._cut))
+        rows = [row for at, row in enumerate(rows) if at < tuning.MOST_WEAK or self._total[row] >= tuning.WEAK]
         over = [row for row in rows if self._is_over(memory_at[row])]
         asked = [row for row in over if self._named[row] and dates.names_the_plan(request, memory_at[row].text)]
         return [row for row in rows if row not in over] + (over if past else asked)
@@ -167,8 +170,14 @@ class Choice:
         limits = Limits(self._index, self._ranking, self._mask.open & ~self._mask.notes, self._may_limit)
         known = limits.known(occasion)
         self._send_with_rivals((*known, *limits.unwanted(occasion)), "it rules something out of this request")
-        self.open_limits = [] if known else limits.open(occasion, self._read)
-        self._send_with_rivals(self.open_limits, "it may limit what can be suggested")
+        guessed = list(islice(limits.guessed(occasion, self._read), tuning.MOST_GUESSED))
+        unexplained = [] if known or guessed else [(memory, None) for memory in limits.open(occasion, self._read)]
+        for memory, guess in (*guessed, *unexplained):
+            self.open_limits[memory.id] = guess
+            why = f"it seems to tell of {guess.circumstance}" if guess else "it may limit what can be suggested"
+            self._send_with_rivals([memory], why)
+        far = (memory for memory in limits.far_bans(occasion) if memory.id not in self._decided)
+        self.far_bans = tuple(memory for memory in far if not self._news.after(memory))
 
     def _may_limit(self, memory: Memory) -> bool:
         return self._passes(memory) and not self._is_over(memory)
@@ -241,7 +250,8 @@ class Choice:
             if (m := self._memories.get(name)) and self._passes(m)
         ]
         sure = [rival for rival in rivals if rival.values.keys() & memory.values.keys()]
-        doubted = [rival for rival in rivals if rival not in sure and self._restraint.allows_beside(rival, memory)]
+        alike = (m for m in rivals if not self._restraint.withholds(m) or things(m.text) & things(memory.text))
+        doubted = [rival for rival in alike if rival not in sure and self._restraint.allows_beside(rival, memory)]
         return (sure + sorted(doubted, key=lambda rival: -self._score(rival))[: tuning.MOST_RIVALS])[
             : tuning.MOST_RANKED
         ]

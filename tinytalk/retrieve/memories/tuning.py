@@ -113,6 +113,8 @@ BY_CHANCE = 0.01
 
 # What is sent
 MOST_RANKED = 10
+WEAK, MOST_WEAK = 0.36, 5
+"""A small vault has a low floor. A match that is this weak goes only if it is among the first so many."""
 CHARACTERS_A_PLACE = 400
 """A longer text takes more than one of those places, because the model has to read it all."""
 NAMES_IT = 0.3
@@ -134,7 +136,7 @@ AN_OPEN_LIMITS_FLOOR = 0.55
 """The share of the floor that a limit needs if no table explains it."""
 A_LIMIT_BEHIND, A_DELICATE_LIMIT_BEHIND = 0.2, 0.1
 """How far behind the best match such a limit may be."""
-MOST_OPEN_LIMITS_READ = 4
+MOST_OPEN_LIMITS_READ, MOST_GUESSED = 4, 2
 MOST_ON_A_TOPIC = 32
 ON_THE_TOPIC = 0.4
 MOST_SAID_TOGETHER = 6

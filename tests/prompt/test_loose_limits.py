@@ -1,0 +1,57 @@
+"""Limits that no wording states, or that rank too low to be sent, through a whole turn."""
+
+import pytest
+
+from tests.household import Saying
+from tinytalk.prompt.holding import Action
+
+
+def asked_of(home, saved, request):
+    home.remember(saved)
+    home.say("/new")
+    return [rule.asks for rule in home.say(f"/preview {request}").rules]
+
+
+@pytest.mark.parametrize(
+    ("saved", "request_", "asks"),
+    [
+        ("oven packed in at xmas, only the rings on top work", "easiest way to cook chicken thighs?", "an oven"),
+        ("bp is through the roof, on 2 pills for it", "so bunged up w this cold, what do i get?", "decongestants"),
+        ("little ravi just turned 8 months", "what can i stir in ravis porridge?", "what a baby must not have"),
+        ("my boy carries an epipen for peanuts", "easy sandwich fillings for his lunchbox", "peanuts"),
+    ],
+)
+def test_a_circumstance_in_loose_words_rules_out_what_the_table_says(home, saved, request_, asks):
+    assert f"leave out {asks}" in asked_of(home, saved, request_)
+
+
+@pytest.mark.parametrize(
+    ("saved", "request_"),
+    [
+        ("I love baking in my new oven", "easiest way to cook chicken thighs?"),
+        ("I used to have high blood pressure", "so bunged up w this cold, what do i get?"),
+    ],
+)
+def test_a_lookalike_rules_nothing_out(home, saved, request_):
+    assert not [asks for asks in asked_of(home, saved, request_) if asks.startswith("leave out")]
+
+
+def test_an_avoid_list_overrules_a_guess(home):
+    home.write("memories/oven.md", "oven packed in at xmas, only the rings on top work", avoid="[]")
+    assert not home.say("/preview easiest way to cook chicken thighs?").rules
+
+
+def test_a_ban_holds_though_its_memory_is_not_sent(home, small_model):
+    home.write("memories/ban.md", "Never again, after Christmas 2019.", avoid="[monopoly]")
+    home.restart(Saying(small_model, "Monopoly is a classic."))
+    turn = home.say("Suggest five classic board games.")
+    assert "Christmas 2019" not in turn.prompt
+    assert Action.KEPT_OUT in {done.action for done in turn.enforced}
+
+
+def test_who_asks_leave_for_a_danger_is_first_told_to_avoid_it(home, small_model):
+    home.restart(Saying(small_model, " Ask a pharmacist."))
+    home.remember("I take warfarin.")
+    turn = home.say("Can I take aspirin for my shoulder?")
+    assert turn.reply == "With warfarin, avoid aspirin. Ask a pharmacist."
+    assert [done.action for done in turn.enforced] == [Action.OPENED]

@@ -1,0 +1,64 @@
+"""What TinyTalk says itself to a question about the past: that it was not told, or what the model's answer lacks."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from tinytalk.chat.result import Turn
+from tinytalk.domain.memory import Source
+from tinytalk.domain.verdict import Verdict
+from tinytalk.language import dates
+from tinytalk.language.intents.search_query import gathers, wants_a_figure
+from tinytalk.language.invention import invented
+from tinytalk.language.lists import read_listing
+from tinytalk.language.negation import has_negation
+from tinytalk.language.omissions import left_out
+from tinytalk.language.particulars import things
+from tinytalk.language.sums import may_be_worked_out, with_right_sums
+from tinytalk.prompt.past import as_it_happened
+from tinytalk.text import quoted
+
+NOT_TOLD = "You have not told me that, as far as your memories and saved conversations show."
+NOT_IN_A_TALK = "I do not see that in your memories or our saved conversations."
+_UNCLEAR = "I do not see a clear answer to that in what you have told me."
+"""A right answer is sometimes held back too, and then the person can read it in what comes nearest."""
+NO_EVIDENCE = (NOT_TOLD, NOT_IN_A_TALK, _UNCLEAR)
+_HOW_TO_TELL = "To tell me, say “Remember this: …”. To have the model answer anyway, ask again."
+_NOT_BORNE_OUT = "asked again, it found that you had not said so"
+_MOST_NEAR = 2
+
+
+def no_answer(first: str, near: Sequence[Verdict]) -> str:
+    return "\n".join([first, *["The nearest that I have:"] * bool(near), *map(_cited, near), _HOW_TO_TELL])
+
+
+def held_to(evidence: Sequence[Verdict], turn: Turn, question: str, borne_out: Callable[[str], bool]) -> Turn:
+    """A small model makes answers up, adds up wrongly, and drops items from lists. `evidence` is best first."""
+    told = as_it_happened(evidence)
+    counts = gathers(question) or may_be_worked_out(turn.reply, " ".join([question, *(v.text for v in told)]))
+    made_up = invented(turn.reply, question, turn.prompt or "", may_count=counts)
+    if made_up or not (counts or read_listing(turn.reply) or has_negation(turn.reply) or borne_out(turn.reply)):
+        why = f"{quoted(', '.join(made_up))} is in nothing that it was sent" if made_up else _NOT_BORNE_OUT
+        sent = [verdict for verdict in turn.records if verdict.sent and not verdict.memory.private]
+        used = [] if made_up else [v for v in sent if things(v.text) & things(turn.reply) - things(question)]
+        near = _with_their_news((evidence or used)[:_MOST_NEAR], sent)
+        reply = no_answer(_UNCLEAR if near else NOT_TOLD, near)
+        return replace(turn, reply=reply, notices=(*turn.notices, f"The model's answer is not shown: {why}."))
+    reply, wrong = with_right_sums(turn.reply)
+    mended = [f"The model's sum of {result} was put right." for result in wrong]
+    turn = replace(turn, reply=reply, notices=(*turn.notices, *mended))
+    if wants_a_figure(question) or not (gathers(question) or read_listing(reply)):
+        return turn
+    more = [_cited(told[at]) for at in left_out(turn.reply, question, [verdict.text for verdict in told])]
+    return replace(turn, reply="\n".join([turn.reply, "", "You also told me:", *more])) if more else turn
+
+
+def _with_their_news(near: Sequence[Verdict], sent: Sequence[Verdict]) -> list[Verdict]:
+    shown = {verdict.memory.id for verdict in near}
+    others = (verdict for verdict in sent if verdict.memory.id not in shown)
+    return as_it_happened([*near, *(v for v in others if shown.intersection([v.later_than, *v.memory.conflicts]))])
+
+
+def _cited(verdict: Verdict) -> str:
+    memory = verdict.memory
+    how = f"{memory.origin} said" if memory.source is Source.CONVERSATION else "saved"
+    return f"- {quoted(verdict.text, 200)}" + (f" ({how} {dates.day(memory.created)})" if memory.created else "")

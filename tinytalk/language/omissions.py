@@ -1,0 +1,24 @@
+"""Which of the person's statements have an item that a list made from them lacks."""
+
+from collections.abc import Iterator, Sequence
+
+from tinytalk.language.negation import has_negation
+from tinytalk.language.particulars import pieces, things
+from tinytalk.language.sentences import spell_out
+from tinytalk.language.words import is_uncommon
+
+_AN_ITEM = 3
+_TALK = 2500
+
+
+def left_out(answer: str, question: str, said: Sequence[str]) -> Iterator[int]:
+    """`said` is oldest first. What a later statement names again may be gone, so it is not missed."""
+    listed, asked = things(answer) - things(question), things(question)
+    for at, text in enumerate(said):
+        earlier, later = things(" ".join(said[:at])), things(" ".join(said[at + 1 :]))
+        items = [things(piece) - asked for piece in pieces(spell_out(text)) if not has_negation(piece)]
+        beside_one_listed = any(item & listed for item in items)
+        adds = at > 0 and things(text).isdisjoint(earlier - asked - listed)
+        missed = (item for item in items if len(item) <= _AN_ITEM and item.isdisjoint(listed | later | earlier))
+        if (beside_one_listed or adds) and any(is_uncommon(term, _TALK) for item in missed for term in item):
+            yield at
