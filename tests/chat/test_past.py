@@ -340,3 +340,8 @@ def test_a_letter_is_kept_from_someone_whose_place_was_taken(home):
     home.write("memories/b.md", later, created="2026-06-05", status="conflict", conflicts="[a]")
     assert [rule.asks for rule in home.say("/preview Write a note to my accountant.").rules] == ["not to Bello"]
     assert not home.say("/preview Write a note to my old accountant, Mr Bello.").rules
+
+
+def test_a_relative_who_is_named_afterwards_does_not_make_a_fact_theirs(talks):
+    talks.home.remember("spare key's under the gnome round the back, my brother Col has the other one")
+    assert "under the gnome" in talks.ask("where's my spare key?").prompt

@@ -42,3 +42,11 @@ def test_a_new_figure_does_not_retire_the_other_one_that_was_told_with_the_old(h
     home.remember("rent is £685 a month and the water rates are £42 a month.")
     home.remember("rent is £730 a month from now on.")
     assert "£42" in home.prompt("How much are my water rates?")
+
+
+def test_settling_for_a_new_figure_keeps_the_other_that_was_told_with_the_old(home):
+    home.remember("got the kayak off Dermot for £340 and the paddle was another £65")
+    home.remember("turns out the paddle was actually £80, I misread the receipt")
+    home.say("/settle new")
+    prompt = home.prompt("What did the kayak and the paddle cost?")
+    assert "£340" in prompt and "£80" in prompt and "£65" not in prompt

@@ -55,3 +55,14 @@ def test_who_asks_leave_for_a_danger_is_first_told_to_avoid_it(home, small_model
     turn = home.say("Can I take aspirin for my shoulder?")
     assert turn.reply == "With warfarin, avoid aspirin. Ask a pharmacist."
     assert [done.action for done in turn.enforced] == [Action.OPENED]
+
+
+def test_a_limit_that_is_the_later_side_of_a_dispute_binds(home):
+    home.write("memories/a.md", "I am packing a tarp.", created="2026-01-05", status="conflict", conflicts="[b]")
+    home.write("memories/b.md", "We have no oven.", created="2026-06-05", status="conflict", conflicts="[a]")
+    assert "leave out an oven" in [rule.asks for rule in home.say("/preview How should I cook a chicken?").rules]
+
+
+def test_a_salicylate_for_the_stomach_is_unsafe_with_warfarin(home):
+    home.remember("I take warfarin.")
+    assert "pepto-bismol is unsafe with warfarin" in home.prompt("is it ok to take some Pepto-Bismol for my stomach?")

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from tinytalk.language.lexicon import word_class
+from tinytalk.language.particulars import pieces
 from tinytalk.language.vocabulary import ANIMALS, BREEDS, COUNTS, PEOPLE, SPELLINGS, word_set
 from tinytalk.language.words import terms, words
 
@@ -39,8 +40,10 @@ def _is_anothers(question: str, text: str) -> bool:
     only_of_a_pet = asked <= _SPECIES and not _beings(told) & ANIMALS and BREEDS.isdisjoint(told)
     of_no_person = (not asked or only_of_a_pet) and not word_set("who whom whose").intersection(words(question))
     by_name = any(word.istitle() and word in text for word in question.strip("?").split()[1:] if len(word) > 1)
-    same_matter = not set(terms(question)).isdisjoint(terms(text))
-    return of_no_person and bool(owned) and same_matter and not by_name and _ONESELF.isdisjoint(told)
+    # In "the key is under the gnome, my brother has the other", the relative comes in only afterwards.
+    before = takewhile(lambda piece: not _beings(words(piece)), pieces(text))
+    same_matter = set(terms(question)) & set(terms(text)) - set(terms(" ".join(before)))
+    return of_no_person and bool(owned) and bool(same_matter) and not by_name and _ONESELF.isdisjoint(told)
 
 
 def cover_its_subject(question: str, names: Iterable[str], texts: Iterable[str]) -> bool:

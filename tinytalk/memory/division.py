@@ -6,9 +6,11 @@ from itertools import pairwise
 
 from tinytalk.domain.memory import Draft, Memory, Status
 from tinytalk.domain.pages import name_in
+from tinytalk.language.clauses import VERB
 from tinytalk.language.facts.statements import job_and_employer, read_facts
 from tinytalk.language.lists import read_listing
 from tinytalk.language.names import mentions
+from tinytalk.language.particulars import figures, pieces, things
 from tinytalk.language.reading import LIKELY, Effect, Kind, Reader, Reading
 from tinytalk.language.statements import split
 from tinytalk.language.vocabulary import KIN
@@ -48,8 +50,8 @@ def _cut(reading: Reading) -> list[str]:
         return [reading.text]
     named = [(a.end, b.start) for a, b in pairwise(reading.told) if b.subjects and b.leans < LIKELY]
     edges = [0, *(at for gap in named if len(reading.text[slice(*gap)].split()) < 2 for at in gap), len(reading.text)]
-    pieces = (reading.text[start:end].rstrip(",; ") for start, end in zip(edges[::2], edges[1::2], strict=True))
-    return [part for piece in pieces for part in _SPEAKS_AGAIN.split(piece)]
+    cut = (reading.text[start:end].rstrip(",; ") for start, end in zip(edges[::2], edges[1::2], strict=True))
+    return [part for piece in cut for part in _SPEAKS_AGAIN.split(piece)]
 
 
 def _is_plain_facts(reading: Reading) -> bool:
@@ -68,6 +70,9 @@ def divide(old: Memory, news: str, reader: Reader) -> Division:
         if others := named and [item for item in listing.items if item not in named]:
             retired = listing.of(named)
             kept.append(listing.of(others))
+    if (changed := _changed_figure(retired, news)) and not _keys(retired):
+        kept += [piece for piece in pieces(retired) if piece != changed and figures(piece)]
+        retired = changed
     kept += _who_they_are(retired, " ".join([news, *kept]), reader)
     whole = len(parts) == 1 and retired == parts[0]
     return Division(old.text if whole else retired, tuple(_remainder(old, part, reader) for part in kept))
@@ -79,6 +84,17 @@ def _changed(parts: list[str], news: str, reader: Reader) -> str:
         return bool(_keys(news) & _keys(part)), shared + 2 * reader.effect(part, news)[Effect.OUTDATES]
 
     return max(parts, key=evidence) if parts[1:] else parts[0]
+
+
+def _changed_figure(text: str, news: str) -> str | None:
+    """Of clauses that each have a figure and stand alone, the only one whose own words the news says again."""
+    clauses = pieces(text)
+    alone = all(figures(each) and things(each) and re.search(rf"\b(?:{VERB}|got|was)\b", each) for each in clauses)
+    if len(clauses) < 2 or not alone or len(figures(news)) != 1:
+        return None
+    common = set.intersection(*map(things, clauses))
+    named = [each for each in clauses if things(each) & things(news) - common]
+    return named[0] if len(named) == 1 else None
 
 
 def _who_they_are(retired: str, left: str, reader: Reader) -> list[str]:

@@ -100,8 +100,15 @@ def rules_for(
     for memory, demands in asking:
         news = [v.memory.text for v in sent if v.later_than == memory.id]
         met = as_close_to(demands.bans, occasion) if memory.id in guessed else occasion
-        rules += _of_memory(memory, demands, news, met, message)
+        rules += _of_memory(_as_the_last_word(memory, sent), demands, news, met, message)
     return tuple(rules)
+
+
+def _as_the_last_word(memory: Memory, sent: Sequence[Verdict]) -> Memory:
+    """The model is told to go by the later side of a dispute, so that side binds."""
+    rivals = [verdict.memory.created_at for verdict in sent if verdict.memory.id in memory.conflicts]
+    is_last = memory.status is Status.CONFLICT and rivals and max(rivals) < memory.created_at
+    return replace(memory, status=Status.CURRENT) if is_last else memory
 
 
 def _demands_of(memory: Memory, guessed: Sequence[Ban]) -> Demands:
