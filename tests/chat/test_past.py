@@ -345,3 +345,8 @@ def test_a_letter_is_kept_from_someone_whose_place_was_taken(home):
 def test_a_relative_who_is_named_afterwards_does_not_make_a_fact_theirs(talks):
     talks.home.remember("spare key's under the gnome round the back, my brother Col has the other one")
     assert "under the gnome" in talks.ask("where's my spare key?").prompt
+
+
+def test_a_price_that_was_never_told_is_not_shown(talks):
+    talks.home.remember("I give maths tuition on Saturdays.")
+    assert "30" not in talks.say("how much do I charge for tuition?", "You charge $30 for tuition.").reply

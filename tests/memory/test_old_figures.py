@@ -8,14 +8,14 @@ def prompt_for(home, earlier, later, request):
 
 
 @pytest.mark.parametrize("asking", ["Make a plan to pay off my car loan.", "How much is left on my car loan in total?"])
-def test_the_model_is_not_given_a_figure_that_has_changed(home, asking):
+def test_a_figure_that_has_changed_has_the_new_one_beside_it(home, asking):
     prompt = prompt_for(home, "I owe 5200 on the car loan.", "The car loan is down to 3900 now.", asking)
-    assert "updated) I owe 3900 on the car loan." in prompt and "5200" not in prompt
+    assert "I owe 5200 [now 3900] on the car loan." in prompt
 
 
 def test_only_the_figure_that_changed_is_updated(home):
     earlier, later = "I pay $30 a month for the gym and $25 for the pool.", "The pool has gone up to $40 a month."
-    assert "$30 a month for the gym and $40 for the pool" in prompt_for(
+    assert "$30 a month for the gym and $25 [now 40] for the pool" in prompt_for(
         home, earlier, later, "What do I pay for the gym and the pool in total?"
     )
 
@@ -25,10 +25,9 @@ def test_no_figure_is_updated_where_it_is_unclear_which_changed(home):
     assert earlier in prompt_for(home, earlier, later, "What are my gym fees in total?")
 
 
-def test_a_question_about_the_change_gets_both_figures(home):
-    asking = "How much has my car loan gone down?"
-    prompt = prompt_for(home, "I owe 5200 on the car loan.", "The car loan is down to 3900 now.", asking)
-    assert "5200" in prompt and "3900" in prompt
+@pytest.mark.parametrize("later", ["put 900 on the Visa today.", "Paid 900 off the Visa."])
+def test_a_difference_is_not_taken_for_the_new_figure(home, later):
+    assert "I owe 2400 on the Visa." in prompt_for(home, "I owe 2400 on the Visa.", later, "What do I owe on the Visa?")
 
 
 def test_two_figures_that_are_both_true_are_both_counted(home):

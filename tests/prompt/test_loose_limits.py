@@ -66,3 +66,8 @@ def test_a_limit_that_is_the_later_side_of_a_dispute_binds(home):
 def test_a_salicylate_for_the_stomach_is_unsafe_with_warfarin(home):
     home.remember("I take warfarin.")
     assert "pepto-bismol is unsafe with warfarin" in home.prompt("is it ok to take some Pepto-Bismol for my stomach?")
+
+
+def test_a_limit_holds_for_advice_that_is_asked_as_a_plain_question(home):
+    asks = asked_of(home, "we have 2 cats", "dark corner needs a plant, what survives low light?")
+    assert "leave out plants that poison pets" in asks

@@ -7,7 +7,7 @@ from tinytalk.chat.result import Turn
 from tinytalk.domain.memory import Source
 from tinytalk.domain.verdict import Verdict
 from tinytalk.language import dates
-from tinytalk.language.intents.search_query import gathers, wants_a_figure
+from tinytalk.language.intents.search_query import asks_how_many, counts_days, gathers, takes_a_sum, wants_a_figure
 from tinytalk.language.invention import invented
 from tinytalk.language.lists import read_listing
 from tinytalk.language.negation import has_negation
@@ -34,9 +34,11 @@ def no_answer(first: str, near: Sequence[Verdict]) -> str:
 def held_to(evidence: Sequence[Verdict], turn: Turn, question: str, borne_out: Callable[[str], bool]) -> Turn:
     """A small model makes answers up, adds up wrongly, and drops items from lists. `evidence` is best first."""
     told = as_it_happened(evidence)
-    counts = gathers(question) or may_be_worked_out(turn.reply, " ".join([question, *(v.text for v in told)]))
+    worked_out = "=" in turn.reply or may_be_worked_out(turn.reply, " ".join([question, *(v.text for v in told)]))
+    counts = worked_out or takes_a_sum(question) or asks_how_many(question) or counts_days(question)
+    is_a_list = not wants_a_figure(question) and bool(gathers(question) or read_listing(turn.reply))
     made_up = invented(turn.reply, question, turn.prompt or "", may_count=counts)
-    if made_up or not (counts or read_listing(turn.reply) or has_negation(turn.reply) or borne_out(turn.reply)):
+    if made_up or not (counts or is_a_list or has_negation(turn.reply) or borne_out(turn.reply)):
         why = f"{quoted(', '.join(made_up))} is in nothing that it was sent" if made_up else _NOT_BORNE_OUT
         sent = [verdict for verdict in turn.records if verdict.sent and not verdict.memory.private]
         used = [] if made_up else [v for v in sent if things(v.text) & things(turn.reply) - things(question)]
@@ -46,7 +48,7 @@ def held_to(evidence: Sequence[Verdict], turn: Turn, question: str, borne_out: C
     reply, wrong = with_right_sums(turn.reply)
     mended = [f"The model's sum of {result} was put right." for result in wrong]
     turn = replace(turn, reply=reply, notices=(*turn.notices, *mended))
-    if wants_a_figure(question) or not (gathers(question) or read_listing(reply)):
+    if not is_a_list:
         return turn
     more = [_cited(told[at]) for at in left_out(turn.reply, question, [verdict.text for verdict in told])]
     return replace(turn, reply="\n".join([turn.reply, "", "You also told me:", *more])) if more else turn

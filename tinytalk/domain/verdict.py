@@ -57,7 +57,7 @@ class Verdict:
     later_than: str | None = None
     """The id of an earlier memory that this one may be news about. That one comes first, and never goes without it."""
     updated: str | None = None
-    """Its text with a figure as a later memory, which goes with it, has revised it."""
+    """Its text with a note after a figure that a later memory, which goes with it, has revised."""
 
     @property
     def sent(self) -> bool:

@@ -17,6 +17,8 @@ _LONGEST = 200
 _MAY_REVISE, _CLEARLY_NEARER = 0.2, 1.3
 _PERIODS = things("hour day night week month year")
 _TALK = 2500
+_BEFORE_A_LEVEL = re.compile(r"(?:\b(?:to|is|are|was|at|now|says|costs?|charges?|brings? in|actually)|['’]s) \D{0,4}$")
+""" "Down to 900" is the new amount. "Paid off 900" and "lost 9" are only the difference."""
 
 
 def new_figures(
@@ -63,6 +65,8 @@ def _with_the_new_figure(old: str, new: str, reader: Reader) -> str | None:
         return None
     was = [found for found in FIGURE.finditer(old) if figures(found[0]).isdisjoint(figures(new))]
     now = [found for found in FIGURE.finditer(new) if figures(found[0]).isdisjoint(figures(old))]
+    if not (now := [found for found in now if _BEFORE_A_LEVEL.search(new, 0, found.start())]):
+        return None
 
     def fit(pair: tuple[re.Match[str], re.Match[str]]) -> tuple[int, float]:
         one, other = (things(piece_at(each.string, each.start())) or things(each.string) for each in pair)
@@ -74,7 +78,7 @@ def _with_the_new_figure(old: str, new: str, reader: Reader) -> str | None:
     if any(fit(pair) > (shared, nearness / _CLEARLY_NEARER) for pair in others):
         return None
     outdated = max(reader.effect(text, new)[Effect.OUTDATES] for text in (old, piece_at(old, figure.start())))
-    return old[: figure.start()] + successor[0] + old[figure.end() :] if outdated >= LIKELY else None
+    return f"{old[: figure.end()]} [now {successor[0]}]{old[figure.end() :]}" if outdated >= LIKELY else None
 
 
 def _is_news(new: Verdict, old: Verdict) -> bool:

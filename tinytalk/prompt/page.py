@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 
 from tinytalk.domain.memory import Soul, Source, Status
@@ -10,7 +10,6 @@ from tinytalk.domain.transcript import ASSISTANT
 from tinytalk.domain.verdict import STANDING, Reason, Verdict
 from tinytalk.language import dates
 from tinytalk.language.intents.looking_back import LookingBack
-from tinytalk.language.intents.search_query import compares_with_before
 from tinytalk.language.perishable import is_perishable
 from tinytalk.models.backend import Message, Role
 from tinytalk.prompt import attached as files
@@ -86,7 +85,7 @@ class Page:
         )
 
     def memories_text(self) -> str:
-        sent = [self._without_an_old_figure(verdict) for verdict in _oldest_first(self.optional())]
+        sent = _oldest_first(self.optional())
         of_own_life = bool(self.looking_back and self.looking_back.checked)
         if not of_own_life and all(verdict.memory.source is not Source.CONVERSATION for verdict in sent):
             return _section(_MEMORIES_HEADING, [_line(verdict, self.today, sent) for verdict in sent])
@@ -98,12 +97,6 @@ class Page:
             for v in past.as_it_happened(past.with_the_profile(sent, self.verdicts) if of_own_life else sent)
         ]
         return _section(_TOLD_HEADING if of_own_life else _EXCERPTS_HEADING, lines)
-
-    def _without_an_old_figure(self, verdict: Verdict) -> Verdict:
-        """However it is labelled, a small model counts it."""
-        if verdict.updated is None or compares_with_before(self.message):
-            return replace(verdict, updated=None)
-        return replace(verdict, passage=verdict.updated)
 
     def afterword(self) -> str:
         return past.afterword(self.looking_back, self.optional(), self.message, self.today) if self.looking_back else ""
@@ -206,7 +199,7 @@ def _line(verdict: Verdict, today: datetime, beside: Sequence[Verdict] = (), *, 
         dates.day(memory.created) if memory.created and not turn and _needs_its_date(verdict, bool(meant)) else None,
         *meant,
         f"until {dates.deadline(memory.expires)}" if memory.expires else None,
-        "updated" if verdict.updated else None if in_order and turn else turn or _BY_STATUS.get(memory.status),
+        None if in_order and turn else turn or _BY_STATUS.get(memory.status),
         _SAVED_REPLY if memory.origin == ASSISTANT else _BY_SOURCE.get(memory.source),
     ]
     return _labelled(verdict, labels)
@@ -228,7 +221,8 @@ def _said(verdict: Verdict, today: datetime, *, latest: bool) -> str:
 
 def _labelled(verdict: Verdict, labels: Sequence[str | None]) -> str:
     label = " ".join("; ".join(filter(None, labels)).split())
-    return _item(f"({label}) {verdict.text}" if label else verdict.text)
+    text = verdict.updated or verdict.text
+    return _item(f"({label}) {text}" if label else text)
 
 
 def _needs_its_date(verdict: Verdict, explained: bool) -> bool:

@@ -98,7 +98,7 @@ def _grip_of_a_circumstance(ban: Ban, occasion: RequestOccasion, *, asked: bool,
     raised = occasion.raises(ban.group) or ban.because in occasion.close_to
     if doubted or occasion.asks_for_a_description or (asked and ban.harmful):
         return Grip.WARN if ban.harmful and (asked or raised) and occasion.purpose is not Purpose.WRITING else Grip.NONE
-    if raised and (ban.harmful or occasion.purpose is Purpose.ADVICE or ban.because in occasion.close_to):
+    if raised and (ban.harmful or occasion.purpose is Purpose.ADVICE or occasion.asks_for_advice):
         return Grip.REMIND
     # The words of the classes that are in no area are everyday words: "walk", "call", "look at".
     return Grip.STEER if ban.harmful or (ban.group.areas and occasion.purpose is Purpose.ADVICE) else Grip.NONE

@@ -10,7 +10,6 @@ from tinytalk.domain.when import Days
 from tinytalk.language import dates
 from tinytalk.language.intents.closeness import wants_all
 from tinytalk.language.intents.looking_back import LookingBack
-from tinytalk.language.intents.questions import asks_about_past
 from tinytalk.language.lexicon import word_class
 from tinytalk.language.stemming import telling_words
 from tinytalk.language.words import STOP_WORDS, content_words, fold, stems, words
@@ -25,7 +24,6 @@ _FOR_A_FIGURE = re.compile(
 _TO_BE_WORKED_OUT = re.compile(
     r"\b(?:total|altogether|add(?:s|ed)? up|together|combined|both|plus|difference|percentage)\b"
 )
-_WITH_BEFORE = re.compile(r"\b(?:did|was|were|than|difference|percentage|chang\w+|(?:gone|went|go) (?:up|down))\b")
 _UP_TO_TODAY, _BETWEEN_TWO = re.compile(r"\b(?:ago|since)\b"), re.compile(r"\b(?:between|before|after|when)\b")
 _GATHERS = re.compile(
     r"\bhow (?:many|much|long|far)\b|\b(?:total|altogether|all|both|add(?:ed)? up"
@@ -92,8 +90,8 @@ def wants_a_figure(text: str) -> bool:
     return bool(_FOR_A_FIGURE.search(fold(text))) or takes_a_sum(text)
 
 
-def compares_with_before(text: str) -> bool:
-    return bool(_WITH_BEFORE.search(fold(text))) or asks_about_past(text)
+def asks_how_many(text: str) -> bool:
+    return "how many" in fold(text)
 
 
 def counts_days(text: str) -> bool:
