@@ -350,3 +350,8 @@ def test_a_relative_who_is_named_afterwards_does_not_make_a_fact_theirs(talks):
 def test_a_price_that_was_never_told_is_not_shown(talks):
     talks.home.remember("I give maths tuition on Saturdays.")
     assert "30" not in talks.say("how much do I charge for tuition?", "You charge $30 for tuition.").reply
+
+
+def test_a_how_to_question_that_needs_a_fact_is_not_held_to_what_was_told(talks):
+    talks.home.remember("I use Fedora on my desktop.")
+    assert talks.say("Which command installs git on my desktop?", "Run DNF.").reply == "Run DNF."

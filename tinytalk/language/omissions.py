@@ -3,12 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from tinytalk.language.negation import has_negation
-from tinytalk.language.particulars import pieces, things
+from tinytalk.language.particulars import has_a_telling_one, pieces, things
 from tinytalk.language.sentences import spell_out
-from tinytalk.language.words import is_uncommon
 
 _AN_ITEM = 3
-_TALK = 2500
 
 
 def left_out(answer: str, question: str, said: Sequence[str]) -> Iterator[int]:
@@ -20,5 +18,5 @@ def left_out(answer: str, question: str, said: Sequence[str]) -> Iterator[int]:
         beside_one_listed = any(item & listed for item in items)
         adds = at > 0 and things(text).isdisjoint(earlier - asked - listed)
         missed = (item for item in items if len(item) <= _AN_ITEM and item.isdisjoint(listed | later | earlier))
-        if (beside_one_listed or adds) and any(is_uncommon(term, _TALK) for item in missed for term in item):
+        if (beside_one_listed or adds) and any(map(has_a_telling_one, missed)):
             yield at

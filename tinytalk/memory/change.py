@@ -14,17 +14,15 @@ from typing import Protocol
 from tinytalk.language.facts.keys import describe_key
 from tinytalk.language.facts.statements import same_value
 from tinytalk.language.negation import denies, has_negation
-from tinytalk.language.particulars import COMMON_VERBS, figures, pieces, things
+from tinytalk.language.particulars import COMMON_VERBS, figures, has_a_telling_one, pieces, things
 from tinytalk.language.reading import LIKELY, About, Effect, Kind, Reader, Reading, Slot, Stretch
 from tinytalk.language.sameness import gist
 from tinytalk.language.stemming import telling_words
 from tinytalk.language.vocabulary import KIN, LANDS, LANGUAGES, PEOPLE
-from tinytalk.language.words import is_uncommon, stems, terms, word_count, words
+from tinytalk.language.words import stems, terms, word_count, words
 
 _ONE_AT_A_TIME = (Slot.PRONOUNS, Slot.HOME, Slot.JOB, Slot.EMPLOYER, Slot.AGE)
 _WORK = frozenset({"job", "employer"})
-_TALK = 2500
-"""Any two chatty statements may share a phrase of words as common as this: "really", "my tastes have shifted"."""
 _AN_ITEM, _NO_ROOM_FOR_TALK = 3, 12
 _AS_A_CHANGE, _AGREES, _SURE = 0.2, 0.7, 0.9
 _RELATED, _NO_SLOT, _NEXT_TO_NOTHING = 0.5, 0.7, 0.2
@@ -236,7 +234,7 @@ def _named_again(old: Told, earlier: Reading, now: set[str]) -> set[str]:
     if word_count(old.text) > _NO_ROOM_FOR_TALK:
         runs = (groupby(words(stretch.words), lambda word: bool(things(word))) for stretch in earlier.told)
         phrases = (things(" ".join(run)) for each in runs for names, run in each if names)
-        wholes += [phrase for phrase in phrases if any(is_uncommon(term, _TALK) for term in phrase)]
+        wholes += [phrase for phrase in phrases if has_a_telling_one(phrase)]
         wholes += [set(terms(name)) for stretch in earlier.told for name in _A_NAME.findall(stretch.words)]
     return next((whole for whole in wholes if whole and whole <= now), set())
 

@@ -6,17 +6,15 @@ from dataclasses import replace
 from itertools import product
 
 from tinytalk.domain.verdict import Selection, Verdict
-from tinytalk.language.particulars import FIGURE, figures, piece_at, things
+from tinytalk.language.particulars import FIGURE, figures, has_a_telling_one, piece_at, things
 from tinytalk.language.reading import LIKELY, About, Context, Effect, Reader, Reading
 from tinytalk.language.sentences import sentences
 from tinytalk.language.statements import Statement
-from tinytalk.language.words import is_uncommon
 
 _MOST_COMPARED = 3
 _LONGEST = 200
 _MAY_REVISE, _CLEARLY_NEARER = 0.2, 1.3
 _PERIODS = things("hour day night week month year")
-_TALK = 2500
 _BEFORE_A_LEVEL = re.compile(r"(?:\b(?:to|is|are|was|at|now|says|costs?|charges?|brings? in|actually)|['’]s) \D{0,4}$")
 """ "Down to 900" is the new amount. "Paid off 900" and "lost 9" are only the difference."""
 
@@ -83,5 +81,5 @@ def _with_the_new_figure(old: str, new: str, reader: Reader) -> str | None:
 
 def _is_news(new: Verdict, old: Verdict) -> bool:
     """Retrieval links news to one memory only, and that may be another."""
-    shared = any(is_uncommon(term, _TALK) for term in things(new.text) & things(old.text))
+    shared = new.memory.source is old.memory.source and has_a_telling_one(things(new.text) & things(old.text))
     return shared or new.later_than == old.memory.id or old.memory.id in new.memory.conflicts

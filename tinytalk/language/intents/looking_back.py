@@ -11,7 +11,7 @@ from tinytalk.language.reading import LIKELY, Context, Kind, Reading, Stretch
 from tinytalk.language.vocabulary import word_set
 from tinytalk.language.words import is_uncommon, terms, words
 
-_MAY_BE, _MAY_BE_TALK, _AS_A_LOOKUP, _PROBABLY, _SURELY = 0.08, 0.2, 0.25, 0.65, 0.8
+_MAY_BE, _MAY_BE_TALK, _AS_A_LOOKUP, _SURELY = 0.08, 0.2, 0.25, 0.8
 _A_LEAD_IN = 3
 """So few words beside a question add nothing to it."""
 _RARE = 5000
@@ -73,5 +73,5 @@ def read_looking_back(reading: Reading, context: Context) -> LookingBack | None:
     sure = _surely_asks(text, chance) and besides <= _A_LEAD_IN and english
     asked = LookingBack(talk, sure, chance < LIKELY and not sure, impersonal, tuple(filter(str.istitle, names)))
     own_life = english and not talk
-    checked, of_someone = own_life and (sure or chance >= _PROBABLY), own_life and chance >= _AS_A_LOOKUP
+    checked, of_someone = own_life and (sure or chance >= _SURELY), own_life and chance >= _AS_A_LOOKUP
     return replace(asked, checked=checked, of_someone=of_someone)
