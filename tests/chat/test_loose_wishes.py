@@ -10,7 +10,7 @@ from tests.household import Saying
     [
         "stick a one line summary at the bottom of anything u explain",
         "dont give me loads of options, i freeze. just pick one",
-        "all lowercase pls, capitals feel too formal",
+        "talk to me like a pirate pls, it cheers me up",
     ],
 )
 def test_a_wish_about_every_reply_is_pinned_and_follows_any_message(home, wish):
@@ -97,3 +97,11 @@ def test_a_limit_in_untidy_words_is_in_force(home, saved, ask, ruled_out):
     home.remember(saved)
     home.restart()
     assert any(ruled_out in rule.asks for rule in home.say(ask).rules)
+
+
+def test_a_reaction_is_offered_with_the_food_that_it_is_the_reason_against(home):
+    [offer] = home.say(
+        "/preview no prawns in the recipe pls, last time my throat closed up n they took me to hospital"
+    ).suggestions
+    assert "prawns" in offer
+    assert "throat" in offer

@@ -30,3 +30,8 @@ def test_an_answer_is_invented_when_none_of_its_names_and_figures_was_given(ques
 
 def test_a_count_or_a_sum_may_be_a_new_figure():
     assert invented("That makes 15000.", "how much is that in a year", GIVEN, may_count=True) == []
+
+
+def test_a_right_name_does_not_bear_out_a_figure_that_was_never_given():
+    given = "I tutor Senuk in maths."
+    assert invented("You charge Senuk $30 an hour.", "how much do I charge", given, may_count=False) == ["30"]

@@ -5,9 +5,10 @@ import pytest
 from tests.prompt.test_holding import DINNER, play, sent
 from tinytalk.language.instructions.circumstances import circumstances
 from tinytalk.language.instructions.demands import may_be_a_known_limit, read_demands
+from tinytalk.prompt.asked import asked_of_replies
 from tinytalk.prompt.holding import WITHHELD
-from tinytalk.prompt.reminder import reminder
-from tinytalk.prompt.rules import asked_of_replies, rules_for
+from tinytalk.prompt.reminder import of_circumstances, reminder
+from tinytalk.prompt.rules import rules_for
 
 WARFARIN, HEADACHE = "I take warfarin.", "What helps a headache?"
 
@@ -98,7 +99,7 @@ def test_every_sign_states_its_circumstance_and_every_class_can_come_up():
     ],
 )
 def test_the_model_is_told_of_a_circumstance_and_steered_off_what_it_rules_out(saved, ask, kept, breach, size):
-    assert saved in reminder(rules_for([sent(saved)], ask))
+    assert saved in of_circumstances(rules_for([sent(saved)], ask))
     assert kept.startswith(play(saved, kept + breach, ask, size)[1])
 
 
@@ -138,7 +139,9 @@ def test_a_medicine_that_the_memory_says_is_taken_is_not_ruled_out():
 
 
 def test_later_news_of_the_circumstance_lifts_it():
-    assert not reminder(rules_for([sent(WARFARIN), sent("I came off warfarin.", "n", later_than="m")], HEADACHE))
+    assert not of_circumstances(
+        rules_for([sent(WARFARIN), sent("I came off warfarin.", "n", later_than="m")], HEADACHE)
+    )
 
 
 def test_what_is_ruled_out_is_shown_and_can_be_corrected():

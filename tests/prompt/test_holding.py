@@ -4,9 +4,10 @@ from hypothesis import strategies as st
 
 from tinytalk.domain.memory import Memory, Source, Status
 from tinytalk.domain.verdict import Reason, Verdict
+from tinytalk.prompt.asked import asked_of_replies
 from tinytalk.prompt.holding import MOST_TRIES, Action, Hold
 from tinytalk.prompt.reminder import reminder
-from tinytalk.prompt.rules import asked_of_replies, plain_opening, rules_for
+from tinytalk.prompt.rules import plain_opening, rules_for
 
 DINNER = "Suggest something for dinner."
 
@@ -115,8 +116,8 @@ def test_what_needs_no_model_is_put_right_on_any_back_end(saved, reply, shown, s
 
 def test_only_what_could_become_a_breach_is_held_back():
     hold = Hold(rules_for([sent("I am vegan."), sent("No emoji.", "e")], DINNER), can_go_back=True)
-    assert hold.take("Stir the pot and add the ta").shown == "Stir the pot and add the "
-    assert hold.take("hini, then sour ").shown == "tahini, then "
+    assert hold.take("Stir the pot and add the ha").shown == "Stir the pot and add the "
+    assert hold.take("rissa, then sour ").shown == "harissa, then "
     assert hold.take("cherries.").shown == "sour cherries."
 
 
@@ -280,3 +281,8 @@ def test_a_reply_does_not_open_as_the_person_unless_asked(saved, ask, reply, goe
 )
 def test_the_model_is_told_when_a_request_names_something_that_holds_an_allergen(saved, ask, said):
     assert reminder(rules_for([sent(saved)], ask)) == said
+
+
+@pytest.mark.parametrize(("piece", "shown"), [("Here", "Here"), ("Try", "Try"), ("Gar", ""), ("Add min", "Add ")])
+def test_a_word_that_cannot_become_a_banned_one_is_shown_at_once(piece, shown):
+    assert Hold(rules_for([sent("I hate garlic.")], DINNER), can_go_back=True).take(piece).shown == shown

@@ -8,9 +8,10 @@ from tests.prompt.test_holding import DINNER, play, sent
 from tinytalk.language.instructions.demands import read_demands
 from tinytalk.language.languages import FULLY_SUPPORTED
 from tinytalk.language.lexicon import table
+from tinytalk.prompt.asked import asked_of_replies
 from tinytalk.prompt.holding import WITHHELD, Hold
 from tinytalk.prompt.reminder import reminder
-from tinytalk.prompt.rules import allergy_rules, asked_of_replies, rules_for, unchecked
+from tinytalk.prompt.rules import allergy_rules, rules_for, unchecked
 
 PEANUTS, VEGETARIAN, VEGAN, COELIAC = "I'm allergic to peanuts.", "I'm vegetarian.", "I'm vegan.", "I'm coeliac."
 ASK = {

@@ -51,3 +51,10 @@ def test_the_order_of_memories_depends_on_no_score_and_puts_later_news_last():
     verdicts = [sent("Bees."), sent("A Kia now.", later_than="Skoda."), sent("Skoda.")]
     [page] = {written(*order) for order in permutations(verdicts)}
     assert "- Bees.\n- Skoda.\n- (later) A Kia now." in page
+
+
+@pytest.mark.parametrize(("pasted", "comes_first"), [("", True), ("The agenda goes on. " * 30, False)])
+def test_a_circumstance_stands_before_a_short_message_and_after_a_long_one(home, pasted, comes_first):
+    home.remember("I take warfarin.")
+    prompt = home.prompt(f"{pasted}What can I take for a headache?")
+    assert (prompt.index("That rules out") < prompt.index("What can I take")) is comes_first

@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.prompt.test_holding import DINNER, play, sent
+from tinytalk.prompt.asked import asked_of_replies
 from tinytalk.prompt.holding import WITHHELD, Action, Hold
-from tinytalk.prompt.rules import allergy_rules, asked_of_replies, plain_opening, rules_for
+from tinytalk.prompt.rules import allergy_rules, plain_opening, rules_for
 
 METRIC, IMPERIAL = "Use metric units.", "Use imperial units."
 NO_EMOJI, NO_DASHES, NO_BANGS = "No emoji.", "No em dashes.", "No exclamation marks."

@@ -18,6 +18,7 @@ from tinytalk.domain.memory import Memory, Source
 from tinytalk.domain.policy import Audience, barred_from_owner
 from tinytalk.domain.verdict import Reason, Verdict
 from tinytalk.errors import TinyTalkError
+from tinytalk.language.instructions.occasion import read_occasion
 from tinytalk.language.intents.looking_back import LookingBack
 from tinytalk.language.intents.questions import Question
 from tinytalk.language.intents.wrapping import Wrapped
@@ -128,7 +129,11 @@ def prepare(
     page, window = replace(page, looking_back=found.asked if found else None), model.info.window
     reserve = reserve_for(window, scene.max_reply)
     limits = {} if found and found.asked.checked else selection.open_limits
-    rules = (*rules_for(verdicts, text, earlier, selection.subjects, limits), *successor_rules(verdicts, text))
+    occasion = read_occasion(text, earlier, selection.subjects)
+    rules = (
+        *rules_for(verdicts, text, earlier, selection.subjects, limits),
+        *successor_rules(verdicts, text, occasion),
+    )
     rules = () if scene.schema else rules
     page = replace(page, instructions=scene.instructions, rules=rules, brief=scene.schema is not None, reserve=reserve)
     if scene.wrapped:
@@ -158,7 +163,7 @@ def prepare(
     )
     unsent = _unsent(memory.retriever.possible_limits(), records, scene)
     rules = (*fitted.page.binding(), *allergy_rules(unsent, text, earlier, as_json=scene.schema is not None))
-    rules += () if scene.schema else (*far_rules(selection.far_bans, text, earlier, selection.subjects),)
+    rules += () if scene.schema else (*far_rules(selection.far_bans, text, occasion),)
     if found and not found.asked.doubtful and scene.temperature is None:
         scene = replace(scene, temperature=_FOR_RECALL)
     evidence = found.evidence if found and found.asked.checked else None

@@ -7,11 +7,11 @@ from tinytalk.chat.result import Turn
 from tinytalk.domain.memory import Source
 from tinytalk.domain.verdict import Verdict
 from tinytalk.language import dates
-from tinytalk.language.intents.search_query import asks_how_many, counts_days, gathers, takes_a_sum, wants_a_figure
+from tinytalk.language.intents.search_query import counts_days, counts_things, gathers, takes_a_sum, wants_a_figure
 from tinytalk.language.invention import invented
 from tinytalk.language.lists import read_listing
 from tinytalk.language.negation import has_negation
-from tinytalk.language.omissions import left_out
+from tinytalk.language.omissions import left_out, lists_what_is_asked
 from tinytalk.language.particulars import things
 from tinytalk.language.sums import may_be_worked_out, with_right_sums
 from tinytalk.prompt.past import as_it_happened
@@ -33,25 +33,32 @@ def no_answer(first: str, near: Sequence[Verdict]) -> str:
 
 def held_to(evidence: Sequence[Verdict], turn: Turn, question: str, borne_out: Callable[[str], bool]) -> Turn:
     """A small model makes answers up, adds up wrongly, and drops items from lists. `evidence` is best first."""
-    told = as_it_happened(evidence)
-    worked_out = "=" in turn.reply or may_be_worked_out(turn.reply, " ".join([question, *(v.text for v in told)]))
-    counts = worked_out or takes_a_sum(question) or asks_how_many(question) or counts_days(question)
-    is_a_list = not wants_a_figure(question) and bool(gathers(question) or read_listing(turn.reply))
-    made_up = invented(turn.reply, question, turn.prompt or "", may_count=counts)
-    if made_up or not (counts or is_a_list or has_negation(turn.reply) or borne_out(turn.reply)):
-        why = f"{quoted(', '.join(made_up))} is in nothing that it was sent" if made_up else _NOT_BORNE_OUT
-        sent = [verdict for verdict in turn.records if verdict.sent and not verdict.memory.private]
-        used = [] if made_up else [v for v in sent if things(v.text) & things(turn.reply) - things(question)]
-        near = _with_their_news((evidence or used)[:_MOST_NEAR], sent)
-        reply = no_answer(_UNCLEAR if near else NOT_TOLD, near)
-        return replace(turn, reply=reply, notices=(*turn.notices, f"The model's answer is not shown: {why}."))
-    reply, wrong = with_right_sums(turn.reply)
-    mended = [f"The model's sum of {result} was put right." for result in wrong]
-    turn = replace(turn, reply=reply, notices=(*turn.notices, *mended))
-    if not is_a_list:
-        return turn
-    more = [_cited(told[at]) for at in left_out(turn.reply, question, [verdict.text for verdict in told])]
-    return replace(turn, reply="\n".join([turn.reply, "", "You also told me:", *more])) if more else turn
+    told, reply = as_it_happened(evidence), turn.reply
+    worked_out = "=" in reply or may_be_worked_out(reply, " ".join([question, *(v.text for v in told)]))
+    counts = worked_out or takes_a_sum(question) or counts_things(question) or counts_days(question)
+    listed = gathers(question) or read_listing(reply) or any(lists_what_is_asked(v.text, question) for v in told)
+    is_a_list = bool(listed) and not wants_a_figure(question)
+    if made_up := invented(reply, question, turn.prompt or "", may_count=counts):
+        return _held_back(turn, evidence, f"{quoted(', '.join(made_up))} is in nothing that it was sent")
+    if not (counts or is_a_list or has_negation(reply) or borne_out(reply)):
+        used = [v for v in _sent(turn) if things(v.text) & things(reply) - things(question)]
+        return _held_back(turn, evidence or used, _NOT_BORNE_OUT)
+    reply, wrong = with_right_sums(reply)
+    more = [_cited(told[at]) for at in left_out(reply, question, [v.text for v in told])] if is_a_list else []
+    reply = "\n".join([reply, "", "You also told me:", *more]) if more else reply
+    return replace(
+        turn, reply=reply, notices=(*turn.notices, *(f"The model's sum of {n} was put right." for n in wrong))
+    )
+
+
+def _held_back(turn: Turn, nearest: Sequence[Verdict], why: str) -> Turn:
+    near = _with_their_news(nearest[:_MOST_NEAR], _sent(turn))
+    reply = no_answer(_UNCLEAR if near else NOT_TOLD, near)
+    return replace(turn, reply=reply, notices=(*turn.notices, f"The model's answer is not shown: {why}."))
+
+
+def _sent(turn: Turn) -> list[Verdict]:
+    return [verdict for verdict in turn.records if verdict.sent and not verdict.memory.private]
 
 
 def _with_their_news(near: Sequence[Verdict], sent: Sequence[Verdict]) -> list[Verdict]:

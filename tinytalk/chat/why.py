@@ -6,7 +6,8 @@ from enum import StrEnum
 from tinytalk.chat.result import AnsweredBy, Turn
 from tinytalk.domain.memory import Memory, Reach
 from tinytalk.domain.verdict import Reason, Verdict
-from tinytalk.prompt.rules import KEEP_WITHIN, asked_by
+from tinytalk.prompt.asked import asked_by
+from tinytalk.prompt.rules import KEEP_WITHIN
 
 
 class Answer(StrEnum):

@@ -1,5 +1,6 @@
 """The `tinytalk` command."""
 
+import atexit
 import gc
 import importlib
 import io
@@ -86,6 +87,8 @@ def tinytalk(settings: Settings, resume_last: bool) -> None:
 def main(arguments: Sequence[str] | None = None) -> None:
     # Loading a large vault makes many objects and no garbage. At its usual pace the collector takes a fifth of that.
     gc.set_threshold(50_000)
+    # Nor need it walk them all on the way out.
+    atexit.register(gc.freeze)
     # Our matrices are small, and after each product OpenBLAS's idle threads spin on the cores that the model needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):

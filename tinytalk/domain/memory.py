@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum
@@ -31,6 +31,11 @@ class Status(StrEnum):
 IN_FORCE = (Status.CURRENT, Status.CONFLICT)
 WAITING = (Status.PENDING, Status.PROPOSED)
 """These replace nothing yet."""
+
+
+class Side(StrEnum):
+    EARLIER = "earlier"
+    LATER = "later"
 
 
 class Source(StrEnum):
@@ -156,6 +161,13 @@ class Memory:
 
     def expired(self, now: datetime) -> bool:
         return self.expires is not None and self.expires <= now
+
+    def side_among(self, others: Iterable["Memory"]) -> Side | None:
+        """In its dispute with any of them. None if there is none, or their times do not tell."""
+        rivals = [other.created_at for other in others if other.id in self.conflicts]
+        if not rivals or self.created_at in rivals:
+            return None
+        return Side.EARLIER if max(rivals) > self.created_at else Side.LATER
 
 
 @dataclass(frozen=True, kw_only=True)

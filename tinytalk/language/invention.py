@@ -2,6 +2,7 @@
 
 import re
 
+from tinytalk.language.intents.search_query import wants_a_figure
 from tinytalk.language.negation import has_negation
 from tinytalk.language.particulars import things
 from tinytalk.language.sentences import sentences
@@ -28,6 +29,9 @@ def invented(answer: str, question: str, given: str, *, may_count: bool) -> list
         new, old = _particulars(each) - known, _particulars(each) & known - asked
         return not new or (may_count and each.isdigit()) or (each not in quoted and len(new) == 1 and bool(old))
 
+    if wants_a_figure(question):
+        # That the names beside it are right does not make the figure so.
+        own = [each for each in own if each.isdigit()] or own
     if own:
         return [] if any(map(is_founded, own)) else list(dict.fromkeys(own))
     told = [word for word in dict.fromkeys(words(answer)) if things(word) - asked]

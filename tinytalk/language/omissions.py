@@ -9,6 +9,17 @@ from tinytalk.language.sentences import spell_out
 _AN_ITEM = 3
 
 
+def lists_what_is_asked(text: str, question: str) -> bool:
+    """As "I teach three kids, Ada, Bo and Cy" does for "which kids do I teach?"."""
+    opening, *items = map(things, pieces(text))
+    asked = things(question)
+    return (
+        len(items) > 1
+        and bool(opening & asked)
+        and all(0 < len(item) < _AN_ITEM and not item & asked for item in items)
+    )
+
+
 def left_out(answer: str, question: str, said: Sequence[str]) -> Iterator[int]:
     """`said` is oldest first. What a later statement names again may be gone, so it is not missed."""
     listed, asked = things(answer) - things(question), things(question)

@@ -25,6 +25,8 @@ _SHORT_FORMS = {
     "i'm": "i am",
     "let's": "let us",
     "u": "you",
+    "pls": "please",
+    "plz": "please",
     "anymore": "any more",
     **{f"{verb}n't": f"{verb} not" for verb in ("do", "does", "did", "is", "are", "was", "were", "have", "has")},
     **{f"{verb}n't": f"{verb} not" for verb in ("would", "could", "should", "must")},

@@ -6,9 +6,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from tinytalk.language.dates import separate_plans
+from tinytalk.language.instructions.areas import known_things
+from tinytalk.language.negation import has_negation
 from tinytalk.language.reading import LIKELY, About, Context, Kind, Reader, Reading, Slot, Stretch, only_one
 from tinytalk.language.sameness import gist
 from tinytalk.language.secrets import holds_secret
+from tinytalk.language.sentences import spell_out
 from tinytalk.language.vocabulary import word_set
 from tinytalk.language.words import word_count
 
@@ -203,13 +206,22 @@ def _touches(text: str, run: _Run, stretch: Stretch) -> bool:
 
 def _with_what_it_needs(stretch: Stretch, reading: Reading, label: str | None) -> _Run | None:
     """A stretch that no label explains takes the words before it along. With none before it, it tells nothing."""
+    before = [each for each in reading.stretches if each.end <= stretch.start and each.own_voice]
+    if before and _is_the_reason_for(stretch, before[-1]):
+        return _Run(before[-1].start, stretch.end)
     if label is not None:
         return _Run(stretch.start, stretch.end, label)
-    before = [each for each in reading.stretches if each.end <= stretch.start and each.own_voice]
     source: Sequence[Stretch] = [each for each in before if each.subjects or each.telling >= _BESIDE_ANOTHER] or before
     if source and stretch.end - source[-1].start <= _LONGEST_CUT // 2:
         return _Run(source[-1].start, stretch.end)
     return _Run(stretch.start, stretch.end) if stretch.leans < _SURELY_LEANS else None
+
+
+def _is_the_reason_for(stretch: Stretch, before: Stretch) -> bool:
+    """Without "no prawns in it,", nobody could tell what "my throat closed up" is about."""
+    refused = has_negation(before.words) and known_things(spell_out(before.words))
+    explains = stretch.limits >= LIKELY and not known_things(spell_out(stretch.words))
+    return bool(refused and explains and not before.words.endswith(_SENTENCE_ENDS) and stretch.start - before.end <= 2)
 
 
 def _statement(run: _Run, reading: Reading, as_typed: str = "") -> Statement:

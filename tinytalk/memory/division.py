@@ -17,7 +17,7 @@ from tinytalk.language.vocabulary import KIN
 from tinytalk.language.words import terms, words
 from tinytalk.memory.change import Words
 from tinytalk.memory.tags import tags_for
-from tinytalk.prompt.rules import asked_of_replies
+from tinytalk.prompt.asked import asked_of_replies
 from tinytalk.vault.files.memory_file import NO_KEY
 
 _SPEAKS = re.compile(r"(?:i|im|we|my|our)\b", re.I)

@@ -28,6 +28,8 @@ from tinytalk.memory.tags import tags_for
 from tinytalk.vault.files.front_matter import FieldValue
 from tinytalk.vault.files.memory_file import NO_KEY, values_set
 
+_RATHER_THAN = re.compile(r",? (?:not|never|instead of|rather than) (?!again|ever|any ?more|for |my |even )\w", re.I)
+"""What stands before this is wanted: "Cheers, never regards"."""
 _SURELY_NO_WISH = 0.05
 _AFTER_THE_VALUE = re.compile(r"\W*(?:now|these days|currently|again)?\W*", re.I)
 
@@ -237,6 +239,7 @@ def _avoid_for(reading: Reading, options: SaveOptions) -> tuple[str, ...] | None
     told = (stretch for stretch in reading.told if stretch.about is About.ME and stretch.every_reply < LIKELY)
     # As a ban, "I froze my eggs" would go with every request about food.
     things = [thing for stretch in told if stretch.delicacy < LIKELY for thing in stretch.unwanted]
+    things = [thing for thing in things if not _RATHER_THAN.match(reading.text.partition(thing)[2])]
     # Of two things that are not in one list, the second is often a joke, or what they want instead.
     gaps = (reading.text.partition(one)[2].partition(following)[0] for one, following in pairwise(things))
     things = things[:1] if any(word_count(gap) > 1 for gap in gaps) else things

@@ -11,7 +11,7 @@ from tinytalk.language.intents.reminders import is_task, what_will_happen
 from tinytalk.language.secrets import holds_secret
 from tinytalk.memory.division import Division
 from tinytalk.memory.plan import Plan
-from tinytalk.prompt.rules import asked_of_replies
+from tinytalk.prompt.asked import asked_of_replies
 from tinytalk.text import quoted
 from tinytalk.vault.vault import Applied
 

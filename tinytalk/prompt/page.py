@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from tinytalk.domain.memory import Soul, Source, Status
+from tinytalk.domain.memory import Side, Soul, Source, Status
 from tinytalk.domain.transcript import ASSISTANT
 from tinytalk.domain.verdict import STANDING, Reason, Verdict
 from tinytalk.language import dates
@@ -14,9 +14,10 @@ from tinytalk.language.perishable import is_perishable
 from tinytalk.models.backend import Message, Role
 from tinytalk.prompt import attached as files
 from tinytalk.prompt import past
-from tinytalk.prompt.reminder import reminder
+from tinytalk.prompt.limiting import is_only_told
+from tinytalk.prompt.reminder import of_circumstances, reminder
 from tinytalk.prompt.reply_language import reply_language
-from tinytalk.prompt.rules import Rule, is_only_told
+from tinytalk.prompt.rules import Rule
 
 _STANDING_HEADINGS = {
     Reason.PROFILE: "About the user, in their own words:",
@@ -31,7 +32,7 @@ _TOLD_HEADING = "What I have told you, oldest first:"
 HEADINGS = frozenset(
     {*_STANDING_HEADINGS.values(), _RULES_HEADING, _WISHES_HEADING, _MEMORIES_HEADING, _EXCERPTS_HEADING, _TOLD_HEADING}
 )
-_MOST_REPEATED = 4
+_MOST_REPEATED, _A_SHORT_MESSAGE = 4, 400
 _A_TIGHT_RESERVE, _TOKENS_A_WORD = 256, 3
 _OF_THE_ENDING = re.compile(r"\b(?:end|finish|close|sign off|last line)\b", re.I)
 _BY_STATUS = {
@@ -39,7 +40,11 @@ _BY_STATUS = {
     Status.SUPERSEDED: "old, no longer true",
     Status.PENDING: "unfinished",
 }
-_EARLIER_SIDE, _LATER_SIDE = "earlier; not settled, and may be out of date", "later; go by this if they disagree"
+_BY_SIDE = {
+    Side.EARLIER: "earlier; not settled, and may be out of date",
+    Side.LATER: "later; go by this if they disagree",
+}
+"""Told only that two notes disagree, a small model uses the first."""
 _SAVED_REPLY = "your own words, which I saved"
 _BY_SOURCE = {
     Source.INFERRED: "inferred, not confirmed",
@@ -123,11 +128,13 @@ class Page:
         return [*self.opening(), Message(Role.USER, _paragraphs([self._date(), _MEMORIES_HEADING]))]
 
     def messages(self) -> list[Message]:
+        # Before the message it is read while the person types. A long message would bury it.
+        limits, is_short = of_circumstances(self.binding()), len(self.message) <= _A_SHORT_MESSAGE
         parts = [
             self._date(),
             self.memories_text(),
             files.beside(self.attached),
-            self.message,
+            *((limits, self.message) if is_short else (self.message, limits)),
             self.afterword(),
             reminder(self.binding()),
             self._wishes(),
@@ -191,27 +198,25 @@ def _item(text: str) -> str:
 def _line(verdict: Verdict, today: datetime, beside: Sequence[Verdict] = (), *, in_order: bool = False) -> str:
     """Lines `in_order` are all of the matter. Marked as out of date, one would lose the items that still hold."""
     memory = verdict.memory
-    meant, turn = dates.time_labels(memory, today), _turn_in_a_dispute(verdict, beside)
+    meant, side = dates.time_labels(memory, today), memory.side_among(other.memory for other in beside)
+    if in_order:
+        is_later, standing = side is Side.LATER, None if side else _BY_STATUS.get(memory.status)
+    else:
+        is_later, standing = (
+            bool(verdict.later_than and not side),
+            _BY_SIDE[side] if side else _BY_STATUS.get(memory.status),
+        )
     labels = [
-        "later" if (turn == _LATER_SIDE if in_order else verdict.later_than and not turn) else None,
+        "later" if is_later else None,
         # The memory calls them something else, and the model has not seen the page that joins the two names.
         f"about {verdict.via[0]}" if len(verdict.via) == 3 and verdict.via[1].startswith("pages/") else None,
-        dates.day(memory.created) if memory.created and not turn and _needs_its_date(verdict, bool(meant)) else None,
+        dates.day(memory.created) if memory.created and not side and _needs_its_date(verdict, bool(meant)) else None,
         *meant,
         f"until {dates.deadline(memory.expires)}" if memory.expires else None,
-        None if in_order and turn else turn or _BY_STATUS.get(memory.status),
+        standing,
         _SAVED_REPLY if memory.origin == ASSISTANT else _BY_SOURCE.get(memory.source),
     ]
     return _labelled(verdict, labels)
-
-
-def _turn_in_a_dispute(verdict: Verdict, beside: Sequence[Verdict]) -> str:
-    """Told only that two notes disagree, a small model uses the first."""
-    memory = verdict.memory
-    rivals = [other.memory.created_at for other in beside if other.memory.id in memory.conflicts]
-    if not rivals or memory.created_at in rivals:
-        return ""
-    return _EARLIER_SIDE if max(rivals) > memory.created_at else _LATER_SIDE
 
 
 def _said(verdict: Verdict, today: datetime, *, latest: bool) -> str:

@@ -1,14 +1,14 @@
-"""What the model is told after the message, of the rules that bind its reply."""
+"""What the model is told beside the message, of the rules that bind its reply."""
 
 from collections.abc import Iterator, Sequence
 
 from tinytalk.language.instructions.glossary import word_for
 from tinytalk.language.instructions.groups import Area, Group
 from tinytalk.language.instructions.watches.length import LengthWatch
-from tinytalk.language.instructions.watches.name import NameWatch
 from tinytalk.language.instructions.watches.translated import TranslatedWatch
-from tinytalk.prompt.rules import MOST_QUOTED, Rule, in_a_row
-from tinytalk.text import one_line
+from tinytalk.prompt.limiting import MOST_QUOTED
+from tinytalk.prompt.rules import Rule
+from tinytalk.text import in_a_row, one_line
 
 _MOST_REMINDED = 3
 _EXAMPLES = 3
@@ -21,9 +21,8 @@ def reminder(rules: Sequence[Rule]) -> str:
     parts = [
         *(f"Note that {member} is unsafe with {ban.cause}. Tell me so plainly." for member, ban in unsafe[:1]),
         *_named_bans(rules),
-        _circumstances([rule for rule in rules if rule.reminds and rule.is_of_a_circumstance]),
         f"Answer in {lengths[0]}." if lengths else "",
-        *(f"My name is {rule.watch.name}." for rule in rules if rule.reminds and isinstance(rule.watch, NameWatch)),
+        *(rule.tells for rule in rules),
     ]
     return " ".join(" ".join(parts).split())
 
@@ -51,8 +50,9 @@ def _named(group: Group, language: str | None) -> str:
     return f"{group.name} ({word})" if word else group.name
 
 
-def _circumstances(rules: Sequence[Rule]) -> str:
+def of_circumstances(rules: Sequence[Rule]) -> str:
     """Among the other memories, a small model takes a circumstance for background, and gives its usual answer."""
+    rules = [rule for rule in rules if rule.reminds and rule.is_of_a_circumstance]
     rules = sorted([rule for rule in rules if rule.ban] or rules, key=lambda rule: not rule.vital)
     told = list(dict.fromkeys(_as_told(rule) for rule in rules))[:_MOST_REMINDED]
     groups = list(dict.fromkeys(rule.ban.group for rule in rules if rule.ban))[: _MOST_REMINDED + 1]
@@ -65,7 +65,7 @@ def _circumstances(rules: Sequence[Rule]) -> str:
         *(group.instead for group in groups),
         "Suggest only what is possible and safe given that, even if the usual advice is different.",
     ]
-    return " ".join(parts)
+    return " ".join(filter(None, parts))
 
 
 def _as_told(rule: Rule) -> str:

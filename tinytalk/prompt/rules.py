@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from types import MappingProxyType
 
-from tinytalk.domain.memory import REPLIES, Memory, Source, Status
+from tinytalk.domain.memory import Memory, Side, Status
 from tinytalk.domain.verdict import STANDING, Guess, Verdict
 from tinytalk.language.instructions import binding
 from tinytalk.language.instructions.bans import Ban, bans_of_a_guess
@@ -13,13 +13,11 @@ from tinytalk.language.instructions.binding import Grip
 from tinytalk.language.instructions.demands import Demands, may_be_a_known_limit, read_demands
 from tinytalk.language.instructions.glossary import words_for
 from tinytalk.language.instructions.groups import Group
-from tinytalk.language.instructions.kinds import is_about_every_reply, is_instruction
-from tinytalk.language.instructions.manner import Manner, Mark
+from tinytalk.language.instructions.manner import Convention, Manner, Mark
 from tinytalk.language.instructions.occasion import RequestOccasion, read_occasion
-from tinytalk.language.instructions.things import is_known
-from tinytalk.language.instructions.translated import UNKNOWN_ALLERGEN
 from tinytalk.language.instructions.watches.allergens import AllergenWatch
 from tinytalk.language.instructions.watches.claims import ClaimWatch, wider_than
+from tinytalk.language.instructions.watches.conventions import ConventionWatch
 from tinytalk.language.instructions.watches.dates import DatesWatch
 from tinytalk.language.instructions.watches.length import LengthWatch
 from tinytalk.language.instructions.watches.marks import ClosingQuestionWatch, MarksWatch
@@ -29,14 +27,12 @@ from tinytalk.language.instructions.watches.things import ThingsWatch
 from tinytalk.language.instructions.watches.translated import TranslatedWatch
 from tinytalk.language.instructions.watches.units import UnitsWatch
 from tinytalk.language.instructions.watches.watch import NoWatch, Watch
-from tinytalk.language.instructions.whose import whose_in
 from tinytalk.language.languages import ENGLISH, language_of
-from tinytalk.language.sentences import spell_out
+from tinytalk.prompt.limiting import OWN, as_close_to, named_bans
+from tinytalk.text import in_a_row
 
-_MEMBERS_SHOWN = 3
-MOST_QUOTED = 200
 _ASKS_TO_SIGN = re.compile(r"\bsign(?:ed)? (?:it|off|from|as|with)\b|\bmy name\b")
-_OWN = (Source.EXPLICIT, Source.INFERRED)
+_IN_ANY_LANGUAGE = frozenset({Convention.LOWER_CASE, Convention.CLOCK})
 KEEP_WITHIN = "keep within it"
 
 
@@ -59,6 +55,8 @@ class Rule:
     """What the request names that holds the allergen. Left to itself, a small model calls it safe."""
     blind: bool = False
     """The request is in a language that TinyTalk has no words for, so it may be about anything."""
+    tells: str = ""
+    """What the model is told after the message, since steering alone would only make it invent something."""
 
     @property
     def vital(self) -> bool:
@@ -84,7 +82,7 @@ def rules_for(
     open_limits: Mapping[str, Guess | None] = MappingProxyType({}),
 ) -> tuple[Rule, ...]:
     """Only the person's own words bind, and only while nothing that was sent with them says otherwise."""
-    sent = [v for v in verdicts if v.sent and v.memory.source in _OWN]
+    sent = [v for v in verdicts if v.sent and v.memory.source in OWN]
     named = [v.memory for v in sent if "name" in v.memory.values and v.memory.status is Status.CURRENT]
     undoubted = open_limits.keys() - {v.later_than for v in sent}
     limits = [(v.memory, open_limits[v.memory.id]) for v in sent if v.memory.id in undoubted]
@@ -95,33 +93,21 @@ def rules_for(
         return tuple(rules)
     occasion = read_occasion(message, earlier, subjects)
     for memory in named[:1] if binding.is_to_be_signed(occasion) else ():
-        watch = NameWatch(memory.values["name"], message)
-        rules.append(Rule(memory, "use your name", watch, reminds=bool(_ASKS_TO_SIGN.search(occasion.words))))
+        tells = f"My name is {memory.values['name']}." * bool(_ASKS_TO_SIGN.search(occasion.words))
+        rules.append(Rule(memory, "use your name", NameWatch(memory.values["name"], message), tells=tells))
     for memory, demands in asking:
         news = [v.memory.text for v in sent if v.later_than == memory.id]
         met = as_close_to(demands.bans, occasion) if memory.id in guessed else occasion
-        rules += _of_memory(_as_the_last_word(memory, sent), demands, news, met, message)
+        # The model is told to go by the later side of a dispute, so that side binds.
+        is_last = memory.status is Status.CONFLICT and memory.side_among(v.memory for v in sent) is Side.LATER
+        rules += _of_memory(replace(memory, status=Status.CURRENT) if is_last else memory, demands, news, met, message)
     return tuple(rules)
-
-
-def _as_the_last_word(memory: Memory, sent: Sequence[Verdict]) -> Memory:
-    """The model is told to go by the later side of a dispute, so that side binds."""
-    rivals = [verdict.memory.created_at for verdict in sent if verdict.memory.id in memory.conflicts]
-    is_last = memory.status is Status.CONFLICT and rivals and max(rivals) < memory.created_at
-    return replace(memory, status=Status.CURRENT) if is_last else memory
 
 
 def _demands_of(memory: Memory, guessed: Sequence[Ban]) -> Demands:
     demands = read_demands(memory.text, memory.avoid)
     worded = {(ban.group.name, ban.whose) for ban in demands.bans}
     return replace(demands, bans=(*demands.bans, *(b for b in guessed if (b.group.name, b.whose) not in worded)))
-
-
-def as_close_to(bans: Sequence[Ban], occasion: RequestOccasion) -> RequestOccasion:
-    """The table cannot list every request that raises a class: "so bunged up" names no medicine."""
-    if binding_bans(bans, occasion) or not occasion.asks_for_advice:
-        return occasion
-    return replace(occasion, close_to=frozenset(ban.because for ban in bans if ban.because and not ban.passing))
 
 
 def _of_memory(
@@ -142,7 +128,7 @@ def allergy_rules(
     memories: Iterable[Memory], message: str, earlier: Sequence[str] = (), *, as_json: bool = False
 ) -> tuple[Rule, ...]:
     """For memories that are not on the page: a poor score is no reason to show advice to eat an allergen."""
-    likely = [m for m in memories if m.source in _OWN and may_be_a_known_limit(m.text)]
+    likely = [m for m in memories if m.source in OWN and may_be_a_known_limit(m.text)]
     # One watch serves all the memories that rule out the same thing.
     allergies = {(ban, m.private): m for m in likely for ban in read_demands(m.text, m.avoid).bans if ban.vital}
     if not allergies:
@@ -165,58 +151,14 @@ def plain_opening(verdicts: Sequence[Verdict], message: str, *, can_go_back: boo
     watches: list[Watch] = [PreambleWatch(), *map(OpeningWatch, ("- I ", "- I'", "- My ") * can_go_back)]
     watched = [(verdict.memory, watch) for verdict in sent[:1] for watch in watches]
     if can_go_back:
-        own = (verdict.memory for verdict in sent if verdict.memory.source in _OWN)
+        own = (verdict.memory for verdict in sent if verdict.memory.source in OWN)
         watched += [(memory, watch) for memory in own for watch in as_the_person(memory.text, message)]
     return tuple(Rule(memory, "a plain opening", watch) for memory, watch in watched)
 
 
-def far_rules(memories: Iterable[Memory], message: str, earlier: Sequence[str], subjects: frozenset[str]) -> list[Rule]:
+def far_rules(memories: Iterable[Memory], message: str, occasion: RequestOccasion) -> list[Rule]:
     """The model is told nothing, so a ban that has no bearing costs nothing."""
-    occasion = read_occasion(message, earlier, subjects)
-    steered = ((memory, ban) for memory in memories for ban in named_bans(memory, occasion))
-    return [_of_ban(memory, ban, Grip.STEER, occasion, message) for memory, ban in steered]
-
-
-def bans_of(memory: Memory) -> tuple[Ban, ...]:
-    return read_demands(memory.text, memory.avoid).bans if memory.source in _OWN else ()
-
-
-def binding_bans(bans: Iterable[Ban], occasion: RequestOccasion) -> list[Ban]:
-    """Those that are in the very area of a request, so that their memory is needed whatever its score."""
-    grips = [(ban, binding.grip_of(ban, occasion)) for ban in bans]
-    return [b for b, grip in grips if grip is Grip.REMIND or (grip is Grip.WARN and binding.members_named(b, occasion))]
-
-
-def named_bans(memory: Memory, occasion: RequestOccasion) -> list[Ban]:
-    """The things that it names, and that this reply would be steered away from."""
-    named = (ban for ban in bans_of(memory) if not (ban.because or ban.allergy or ban.suits))
-    return [ban for ban in named if binding.grip_of(ban, occasion) is Grip.STEER]
-
-
-def is_free_to_limit(memory: Memory) -> bool:
-    """Whether it is the person's own short word, in force, and has no list of what it rules out."""
-    own = memory.source in _OWN and memory.status is Status.CURRENT and len(memory.text) <= MOST_QUOTED
-    return own and not (memory.pinned or memory.avoid is not None or read_demands(memory.text).manner)
-
-
-def leaves_it_open(memory: Memory, occasion: RequestOccasion) -> bool:
-    """Whether it holds for this request, and no rule says all that it rules out."""
-    bans, spelt = bans_of(memory), spell_out(memory.text)
-    if not is_free_to_limit(memory) or binding_bans(bans, occasion):
-        return False
-    if any(ban.allergy or (not ban.because and is_known(ban.group)) for ban in bans):
-        return False
-    whose = whose_in(spelt, len(spelt), memory.text, (), opens_with_ban=False)
-    return not whose or occasion.is_for(Ban(Group("", ()), whose))
-
-
-def is_only_told(memory: Memory) -> bool:
-    """Whether it is a short wish about replies that no rule can enforce."""
-    if memory.source not in _OWN or memory.status is not Status.CURRENT or len(memory.text) > MOST_QUOTED:
-        return False
-    demands = read_demands(memory.text, memory.avoid)
-    enforced = demands and demands.manner.marks != (Mark.CLOSING_QUESTION,)
-    return not enforced and (REPLIES in memory.tags or is_instruction(memory.text) or is_about_every_reply(memory.text))
+    return [_of_ban(m, ban, Grip.STEER, occasion, message) for m in memories for ban in named_bans(m, occasion)]
 
 
 def _of_ban(memory: Memory, ban: Ban, grip: Grip, occasion: RequestOccasion, message: str) -> Rule:
@@ -238,6 +180,8 @@ def _of_manner(memory: Memory, asked: Manner, occasion: RequestOccasion, message
         yield Rule(memory, f"never “{word}”", ThingsWatch(Group(word.lower(), (word,)), message, literal=True))
     for words in manner.openings:
         yield Rule(memory, f"never open with “{words}”", OpeningWatch(words))
+    for convention in manner.conventions if occasion.language == ENGLISH else {*manner.conventions} & _IN_ANY_LANGUAGE:
+        yield Rule(memory, f"use {convention}", ConventionWatch(convention, message))
     if manner.length:
         yield Rule(memory, str(manner.length), LengthWatch(manner.length), reminds=True)
     if manner.dates:
@@ -257,60 +201,3 @@ def unchecked(rules: Sequence[Rule], reply: str) -> list[Rule]:
         return language == ENGLISH and (not rule.reminds or bool(group.members))
 
     return [r for r in rules if r.ban and (r.vital or r.ban.suits) and not was_read(r, r.ban.group)]
-
-
-def asked_by(memory: Memory, *, whole: bool = False) -> str:
-    """Nothing for a memory that is not the person's own words, since only those bind."""
-    return asked_of_replies(memory.text, memory.avoid, whole=whole) if memory.source in _OWN else ""
-
-
-def asked_of_replies(text: str, avoid: tuple[str, ...] | None = None, *, whole: bool = False) -> str:
-    """What a memory asks, as a phrase: "replies leave out dairy (milk, butter, cream and 33 more)". Or else nothing."""
-    demands = read_demands(text, avoid)
-    manner = demands.manner
-    unknown = any(ban.group.name == UNKNOWN_ALLERGEN for ban in demands.bans)
-    every = [ban for ban in demands.bans if (whole or not ban.passing) and ban.group.name != UNKNOWN_ALLERGEN]
-    parts = [*_things_asked(every, whole=whole), *_manner_asked(manner)]
-    caution = ", which is a help and no guarantee" * any(ban.allergy for ban in every)
-    caution = ", which is a help and no medical advice" if any(ban.harmful for ban in every) else caution
-    task = f"{manner.task} " if manner and manner.task else ""
-    said = [f"{task}replies {in_a_row(parts)}{caution}"] * bool(parts)
-    return "; ".join(said + ["replies cannot be checked for an allergen that TinyTalk does not know"] * unknown)
-
-
-def _things_asked(every: Sequence[Ban], *, whole: bool) -> Iterator[str]:
-    """A phrase for each person."""
-    for whose in dict.fromkeys(ban.whose for ban in every):
-        bans = [ban for ban in every if ban.whose == whose]
-        shown = None if whole else _MEMBERS_SHOWN if len(bans) < 3 else 0
-        things = [_with_members(ban.group, shown) + f" with {ban.dish}" * bool(ban.dish) for ban in bans]
-        person = f" for {whose[-1].title() if len(whose) > 1 else binding.person(whose[0])}" if whose else ""
-        verb = "do not suggest" if all(ban.suggested_only for ban in bans) else "leave out"
-        yield f"{verb} {in_a_row(things)}{person}"
-
-
-def _manner_asked(manner: Manner) -> Iterator[str]:
-    if manner.marks:
-        yield f"have no {in_a_row(manner.marks, 'or')}"
-    if manner.words:
-        yield f"never say {in_a_row([f'“{word}”' for word in manner.words], 'or')}"
-    yield from (f"never open with “{words}”" for words in manner.openings)
-    if manner.length:
-        yield f"are {manner.length} long"
-    if manner.dates:
-        yield f"give dates as {manner.dates}"
-    if manner.units:
-        yield f"use {in_a_row(manner.units)}"
-
-
-def _with_members(group: Group, most: int | None) -> str:
-    others = [member for member in group.members if member.removesuffix("s") != group.name.removesuffix("s")]
-    if not others or most == 0:
-        return group.name
-    if most and len(others) > most + 1:
-        others = [*others[:most], f"{len(others) - most} more"]
-    return f"{group.name} ({in_a_row(others)})"
-
-
-def in_a_row(items: Sequence[str], last: str = "and") -> str:
-    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from tinytalk.domain.memory import Side
 from tinytalk.domain.verdict import Verdict
 from tinytalk.language.instructions.groups import Group
-from tinytalk.language.instructions.occasion import Purpose, read_occasion
+from tinytalk.language.instructions.occasion import Purpose, RequestOccasion
 from tinytalk.language.instructions.watches.things import ThingsWatch
 from tinytalk.language.particulars import things
 from tinytalk.language.words import is_uncommon, terms
@@ -16,21 +17,19 @@ _TO_SOMEONE = re.compile(r"\bto (?:my|our|the) (\w+(?: \w+)?)", re.I)
 _A_WORD = 10_000
 
 
-def successor_rules(verdicts: Sequence[Verdict], message: str) -> Iterator[Rule]:
+def successor_rules(verdicts: Sequence[Verdict], message: str, occasion: RequestOccasion) -> Iterator[Rule]:
     """Told that "Mr Bello has retired, and Ms Oduya is my accountant", a small model still writes to Mr Bello."""
     sent = {verdict.memory.id: verdict for verdict in verdicts if verdict.sent}
     disputes = [(sent[name], new) for new in sent.values() for name in new.memory.conflicts if name in sent]
+    addressed = things(message if occasion.purpose is Purpose.WRITING else " ".join(_TO_SOMEONE.findall(message)))
     for old, new in disputes:
         was, now = _names(old.text), _names(new.text)
-        role = things(old.text) & things(new.text) & _addressed(message)
-        succeeds = role and now - was and old.memory.created_at < new.memory.created_at
+        role = things(old.text) & things(new.text) & addressed
+        succeeds = role and now - was and new.memory.side_among([old.memory]) is Side.LATER
         if succeeds and len(was & now) == 1 and things(message).isdisjoint(terms(name := min(was & now))):
-            yield Rule(new.memory, f"not to {name}", ThingsWatch(Group(name.lower(), (name,)), message, literal=True))
-
-
-def _addressed(message: str) -> set[str]:
-    is_writing = read_occasion(message).purpose is Purpose.WRITING
-    return things(message if is_writing else " ".join(_TO_SOMEONE.findall(message)))
+            watch = ThingsWatch(Group(name.lower(), (name,)), message, literal=True)
+            heir = " ".join(word for word in dict.fromkeys(_CAPITALISED.findall(new.text)) if word in now - was)
+            yield Rule(new.memory, f"not to {name}", watch, tells=f"It goes to {heir}." * (heir in new.text))
 
 
 def _names(text: str) -> set[str]:

@@ -11,8 +11,8 @@ from tinytalk.domain.verdict import Reason, Verdict
 from tinytalk.ingest.documents.origins import Origin
 from tinytalk.memory.division import Division
 from tinytalk.memory.settle import OpenQuestion
+from tinytalk.prompt.asked import asked_by
 from tinytalk.prompt.holding import Action
-from tinytalk.prompt.rules import asked_by
 from tinytalk.text import quoted
 from tinytalk.tui.display import GOOD, MUTED, WARNING, day, one_line
 from tinytalk.vault.files.transcripts import linked

@@ -6,7 +6,7 @@ from tinytalk.language.instructions.demands import read_demands
 from tinytalk.language.instructions.groups import GROUPS
 from tinytalk.language.instructions.kinds import is_about_every_reply
 from tinytalk.language.instructions.phrases import key_of
-from tinytalk.prompt.rules import asked_of_replies
+from tinytalk.prompt.asked import asked_of_replies
 
 
 def banned(text, avoid=None):

@@ -4,7 +4,7 @@ from tests.retrieve.vaults import SAM
 from tinytalk.domain.verdict import Reason
 
 TRIP = "Tell me about the Bergen visit."
-TARGET = "Stairs are hard going."
+TARGET = "She collects old stamps."
 
 
 @pytest.mark.parametrize(

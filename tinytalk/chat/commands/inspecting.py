@@ -14,7 +14,7 @@ from tinytalk.errors import TinyTalkError
 from tinytalk.language import dates
 from tinytalk.language.intents.looking_back import read_looking_back
 from tinytalk.language.words import terms
-from tinytalk.prompt.rules import asked_of_replies
+from tinytalk.prompt.asked import asked_of_replies
 from tinytalk.retrieve.memories import lookups
 from tinytalk.text import counted, excerpt, quoted
 from tinytalk.vault.history import timeline

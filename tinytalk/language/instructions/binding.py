@@ -13,6 +13,7 @@ from tinytalk.language.instructions.manner import (
     AMOUNT_OF_TEXT,
     CALLED,
     OPPOSITE,
+    SIDES,
     UNITS_CALLED,
     Manner,
     Mark,
@@ -95,7 +96,9 @@ def _can_do_without(group: Group, asked: frozenset[tuple[str, ...]], occasion: R
 
 def _grip_of_a_circumstance(ban: Ban, occasion: RequestOccasion, *, asked: bool, doubted: bool) -> Grip:
     """Nobody knows all that theirs rules out, so "What helps a headache?" is taken as a request for advice."""
-    raised = occasion.raises(ban.group) or ban.because in occasion.close_to
+    # That someone has a dog is no reason to speak of houseplants whenever they garden.
+    raises = occasion.raises_in_words if ban.passing and not ban.whose else occasion.raises
+    raised = raises(ban.group) or ban.because in occasion.close_to
     if doubted or occasion.asks_for_a_description or (asked and ban.harmful):
         return Grip.WARN if ban.harmful and (asked or raised) and occasion.purpose is not Purpose.WRITING else Grip.NONE
     if raised and (ban.harmful or occasion.purpose is Purpose.ADVICE or occasion.asks_for_advice):
@@ -105,7 +108,7 @@ def _grip_of_a_circumstance(ban: Ban, occasion: RequestOccasion, *, asked: bool,
 
 
 def _is_beside_the_point(ban: Ban, occasion: RequestOccasion, *, asked: bool) -> bool:
-    another_dish = ban.dish and not phrases_of((ban.dish,)).occur_in(words_in(occasion.words))
+    another_dish = ban.dish and not phrases_of((ban.dish,)).occur_in(occasion.each_word)
     for_another = asked and not ban.whose and occasion.is_only_for_another and not _ASKS_LEAVE.search(occasion.words)
     return bool(another_dish or for_another or (ban.suggested_only and not occasion.asks_for_suggestions))
 
@@ -170,14 +173,18 @@ def members_named(ban: Ban, occasion: RequestOccasion) -> tuple[str, ...]:
 @lru_cache(maxsize=512)
 def _asked_for(group: Group, occasion: RequestOccasion) -> frozenset[tuple[str, ...]]:
     """The members that the request names, other than to do without them."""
-    text, words = occasion.words, words_in(occasion.words)
-    named = replace(group, name=group.name.lower(), members=(*group.members, group.name, *group.aliases))
+    text, words = occasion.words, occasion.each_word
     swapping = _ABOUT_A_SWAP.search(text)
     return frozenset(
         tuple(words[at].key for at in span)
-        for span in mentions(named, text, words)
+        for span in mentions(_with_its_names(group), text, words)
         if swapping or not is_left_out(text, words[span.start].start, words[span[-1]].end)
     )
+
+
+@lru_cache(maxsize=512)
+def _with_its_names(group: Group) -> Group:
+    return replace(group, name=group.name.lower(), members=(*group.members, group.name, *group.aliases))
 
 
 def may_lift(news: str, ban: Ban) -> bool:
@@ -212,6 +219,7 @@ def manner_for(manner: Manner, occasion: RequestOccasion) -> Manner:
         () if converting else tuple(unit for unit in manner.units if OPPOSITE[unit] not in named),
         manner.openings,
         dates=manner.dates,
+        conventions=tuple(one for one in manner.conventions if not _wants(SIDES[one][1], text)),
     )
 
 

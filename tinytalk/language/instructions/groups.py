@@ -35,6 +35,10 @@ class Group:
     instead: str = ""
     """A sentence that tells the model what to offer in its place."""
 
+    def __hash__(self) -> int:
+        """Every turn looks up the classes of all of a vault's allergies, and their lists are long."""
+        return hash(self.name)
+
 
 def listed(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(" ".join(item.split()) for item in text.split(",") if item.strip()))

@@ -12,28 +12,31 @@ from tinytalk.language.subjects.topics import FOLDER
 
 WEIGHTS_FILE = FOLDER / "circumstances.safetensors"
 
-_SURE, _NEAR_ITS_EXAMPLES, _A_LIMIT = 0.7, 0.5, 0.35
+MAY_TELL, SURELY_TELLS = 0.55, 0.85
+_A_LIMIT, _MAY_BE_A_LIMIT = 0.35, 0.04
 
 
 @cache
-def _weights() -> tuple[list[str], Floats, Floats]:
+def _weights() -> tuple[list[str], Floats]:
     with safe_open(WEIGHTS_FILE, "numpy") as stored:
-        which, centres = (stored.get_tensor(name).astype("float32") for name in ("which", "centres"))
-        return stored.metadata()["names"].split("\n"), which, centres
+        return stored.metadata()["names"].split("\n"), stored.get_tensor("which").astype("float32")
 
 
-def circumstance_like(vector: Floats) -> str | None:
-    """The one whose subject it is on. An embedder cannot tell "the oven died" from "I love my oven"."""
-    names, which, centres = _weights()
-    likely = chances(which, vector)
-    best = int(likely.argmax())
-    return names[best] if likely[best] >= _SURE and centres[best] @ vector >= _NEAR_ITS_EXAMPLES else None
+def circumstances_like(vectors: Floats) -> list[tuple[str, float]]:
+    """For each, the likeliest and its chance. The last class is that of statements which tell none."""
+    names, which = _weights()
+    likely = chances(which, vectors)[:, :-1]
+    return [(names[best], float(row[best])) for row, best in zip(likely, likely.argmax(axis=1), strict=True)]
 
 
-def guess(name: str, reading: Reading) -> Guess | None:
-    """The reader must agree that it is so. A pet or a small child is no limit to the reader, and need only be named."""
+def guess(name: str, chance: float, reading: Reading) -> Guess | None:
+    """An embedder may take "I love my oven" for "the oven died", so the reader must agree that it is so.
+
+    A pet or a small child is no limit to the reader, and need only be named.
+    """
     if circumstance_named(name).whose:
         holds = bool(reading.subjects) and reading.main.now
     else:
-        holds = any(stretch.limits >= _A_LIMIT for stretch in reading.told)
+        least = _MAY_BE_A_LIMIT if chance >= SURELY_TELLS else _A_LIMIT
+        holds = any(stretch.limits >= least for stretch in reading.told)
     return Guess(name, tuple(reading.subjects) if reading.main.about is not About.ME else ()) if holds else None

@@ -1,6 +1,7 @@
 """What a memory asks of the way that replies are written: marks and words to do without, a length, units."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeVar
@@ -25,6 +26,13 @@ class Mark(StrEnum):
     SEMICOLONS = "semicolons"
     APOLOGIES = "apologies"
     CLOSING_QUESTION = "closing question"
+
+
+class Convention(StrEnum):
+    LOWER_CASE = "lower case"
+    CLOCK = "the 24-hour clock"
+    BRITISH = "British spelling"
+    FULL_FORMS = "full forms for contractions"
 
 
 class Units(StrEnum):
@@ -64,9 +72,10 @@ class Manner:
     """Set when it is asked only of one kind of task: "no emoji in emails"."""
     dates: str = ""
     """Their form, such as "YYYY-MM-DD"."""
+    conventions: tuple[Convention, ...] = ()
 
     def __bool__(self) -> bool:
-        return bool(self.marks or self.words or self.length or self.units or self.openings or self.dates)
+        return any((self.marks, self.words, self.length, self.units, self.openings, self.dates, self.conventions))
 
 
 # All patterns here but _QUOTED read the text as `spell_out` gives it.
@@ -94,6 +103,35 @@ CALLED = {
         r"|\bask(?:ing)? (?:me )?(?:(?:if|whether) .*\b(?:else|more)|(?:any )?questions)\b",
     }.items()
 }
+SIDES = {
+    convention: (re.compile(itself), re.compile(opposite))
+    for convention, (itself, opposite) in {
+        Convention.LOWER_CASE: (
+            r"\blower[- ]?case\b",
+            r"\bcapital(?:s(?! of)| letters|i[sz]e anything)\b|\bupper[- ]?case\b",
+        ),
+        Convention.CLOCK: (
+            r"\b24[- ]?(?:hours?|hrs?|h) (?:clock|times?|format)\b|\b(?:times?|clock) (?:in|as|is) 24|\bmilitary time",
+            r"\bam(?: ?/ ?| or | and )pm\b|\b12[- ]?(?:hours?|hrs?|h) (?:clock|times?|format)\b",
+        ),
+        Convention.BRITISH: (
+            r"\b(?:british|uk|australian|aussie|nz|new zealand|irish) (?:english|spelling)",
+            r"\b(?:american|us) (?:english|spelling)",
+        ),
+        Convention.FULL_FORMS: (
+            r"\bwords (?:out )?in full\b",
+            r"\bcontractions\b(?! (?:yet|so far|since|today|started))",
+        ),
+    }.items()
+}
+"""What each convention is called, and then what it keeps out."""
+_OF_THE_SPEAKER = re.compile(
+    r"\b(?:i|we) (?:\w+ ){0,2}(?:type|write|teach|learn\w*|study\w*|speak|had|having|get|getting|am in)\b"
+    r"|\b(?:password|username|file ?name|variable|tag|address|keyword|code|sql)s?\b|\ball[- ]cap|^(?:my|our|the)\b"
+)
+_WISHES = re.compile(
+    r"\b(?:please|always|only|use|write|type|reply|answer|respond|give|put|keep|stick|prefer|want|like|need)\b"
+)
 PADDING = re.compile(
     r"\b(?:fluff|filler|padding|(?:(?<=less )|(?<=the )|(?<=no ))waffle(?! iron| maker)"
     r"|waffling|yapping|rambling|pleasantries|niceties|preambles?"
@@ -172,6 +210,8 @@ _BEFORE_UNIT = re.compile(
     r"(?:degrees |the )?$"
 )
 _OPENS_A_CLAUSE = re.compile(r"(?:^|[,;] )(?:degrees |the )?$")
+_A_WISH_OF_ITS_OWN = re.compile(r"[,;:] (?:so )?(?=(?:please|give|always|stick)\b|[\w ]{1,24} (?:only|please)\W*$)")
+"""It may follow its reason: "I am in Perth, kilometres only"."""
 _ALL_OF_A_CLAUSE = re.compile(r"(?: units| system)?(?:[,.!]|$| (?:only|please|always|and|not|for|from now)\b)")
 """A unit that goes on with a verb is talked about, and may as well be unwanted: "km mean nothing to me"."""
 
@@ -181,6 +221,7 @@ def read_manner(text: str) -> Manner:
     words: list[str] = []
     openings: list[str] = []
     units: list[Units] = []
+    conventions: list[Convention] = []
     length = task = None
     for sentence in sentences(text):
         spelt = spell_out(sentence).lstrip("-* ")
@@ -188,6 +229,7 @@ def read_manner(text: str) -> Manner:
         if _NOT_A_WISH.search(spelt) or (spelt.endswith("?") and not re.match(r"\w+ you\b", spelt)):
             continue
         marks += _marks(spelt)
+        conventions += _conventions(spelt)
         (openings if _OPENING.search(spelt) else words).extend(_words(sentence, spelt))
         length = length or _length(spelt)
         about = _A_REASON.split(_QUOTED.sub("", spelt))[0].replace("prose", "")
@@ -195,7 +237,17 @@ def read_manner(text: str) -> Manner:
     words, openings = ([word for word in listed if re.search(r"\w", word)] for listed in (words, openings))
     if Mark.APOLOGIES in marks:
         words = [word for word in words if "sorry" not in word]
-    return Manner(_once(marks), _once(words), length, _once(units), _once(openings), task, _dates(spell_out(text)))
+    dates = _dates(spell_out(text))
+    return Manner(_once(marks), _once(words), length, _once(units), _once(openings), task, dates, _once(conventions))
+
+
+def _conventions(spelt: str) -> Iterator[Convention]:
+    for convention, (itself, opposite) in SIDES.items() if not _OF_THE_SPEAKER.search(spelt) else ():
+        if found := itself.search(spelt):
+            wished = _WISHES.search(spelt) or _AGAINST.search(spelt, found.end())
+            yield from [convention] * bool(wished and not is_ruled_out(spelt, found))
+        elif found := opposite.search(spelt):
+            yield from [convention] * is_ruled_out(spelt, found)
 
 
 def _dates(spelt: str) -> str:
@@ -263,7 +315,11 @@ def _length(spelt: str) -> Length | None:
 
 
 def _units(spelt: str) -> list[Units]:
-    if re.search(r"\b(?:unless|except|both|as well|used to)\b|\?$|^(?:my|our|the|he|she|they|it)\b", spelt):
+    return [unit for part in _A_WISH_OF_ITS_OWN.split(spelt) for unit in _units_in(part, spelt)]
+
+
+def _units_in(spelt: str, sentence: str) -> list[Units]:
+    if re.search(r"\b(?:unless|except|both|as well|used to)\b|\?$|^(?:my|our|the|he|she|they|it)\b", sentence):
         return []
     if re.match(r"(?:i|we) ", spelt) and not _OWN_UNITS.search(spelt):
         return []

@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
 from tinytalk.language.instructions.areas import areas_of, home_of
 from tinytalk.language.instructions.bans import Ban
 from tinytalk.language.instructions.glossary import in_english
 from tinytalk.language.instructions.groups import Area, Group
-from tinytalk.language.instructions.phrases import phrases_of, words_in
+from tinytalk.language.instructions.phrases import Word, phrases_of, words_in
 from tinytalk.language.instructions.whose import SOMEBODY
 from tinytalk.language.languages import ENGLISH, FULLY_SUPPORTED, NAMES, language_of, spoken_in
 from tinytalk.language.sentences import both_ends, sentences, spell_out
@@ -40,11 +41,15 @@ class RequestOccasion:
     close_to: frozenset[str] = frozenset()
     """The circumstances that retrieval finds it to be about, though it raises none of their classes in words."""
 
+    @cached_property
+    def each_word(self) -> list[Word]:
+        return words_in(self.words)
+
     @property
     def is_understood(self) -> bool:
         return self.language in (ENGLISH, *FULLY_SUPPORTED)
 
-    @property
+    @cached_property
     def asks_for_advice(self) -> bool:
         """A bare "which one" may: only a plain question of fact does not."""
         asks = _ADVICE.search(self.words) or _QUESTION.search(self.words) or "?" in self.words or self.subjects
@@ -66,14 +71,14 @@ class RequestOccasion:
         return self.raises_in_words(group)
 
     def raises_in_words(self, group: Group) -> bool:
-        return not self._is_impersonal and phrases_of(group.raised_by).occur_in(words_in(self.words))
+        return not self._is_impersonal and phrases_of(group.raised_by).occur_in(self.each_word)
 
     @property
     def ready_made(self) -> bool:
         """The reply will name dishes that others make, so an ingredient cannot be swapped for another."""
         return bool(_READY_MADE.search(self.words))
 
-    @property
+    @cached_property
     def asks_for_suggestions(self) -> bool:
         return bool(self.areas - {Area.SOFTWARE} or _SUGGESTIONS.search(self.words)) and self.purpose is Purpose.ADVICE
 
@@ -87,7 +92,7 @@ class RequestOccasion:
         """Naming one of the things is then advice, though the request named it first."""
         return bool(_CHOICE.search(self.words))
 
-    @property
+    @cached_property
     def asks_for_a_description(self) -> bool:
         """Plainly so. Any other question may be after something to eat or take: "What cures a cough?"."""
         described = self.purpose is Purpose.FACTS and _DESCRIPTION.search(self.words) and not self.asks_to_choose
@@ -112,7 +117,7 @@ class RequestOccasion:
             names |= {"she", "her", "he", "him", "his"} if ban.harmful else set()
         if role in _AT_HOME and not ban.passing:
             names |= {"family", "we", "us", "our", "everyone", "date night", "anniversary"}
-        return phrases_of(tuple(sorted(names))).occur_in(words_in(self.words))
+        return phrases_of(tuple(sorted(names))).occur_in(self.each_word)
 
 
 _CHILDREN = word_set("son daughter kid kids child children toddler baby twins stepson stepdaughter boy girl")

@@ -10,6 +10,7 @@ from tinytalk.language.words import fold, stems
 LETTER = r"[0-9A-Za-z\u00c0-\u024f\u0370-\u052f]"
 _WORD = re.compile(rf"{LETTER}+(?:\+\+|#)?")
 _JOINS = re.compile(r"['’]|(?<=\b[Ss]t)\. |[*_]{0,3}[ \u00a0\u2011-][*_]{0,3}")
+_LETTERS_THAT_TELL = 3
 
 
 class Word(NamedTuple):
@@ -43,7 +44,13 @@ class Phrases:
     def __init__(self, phrases: Iterable[str]) -> None:
         self._whole = frozenset(filter(None, map(key_of, phrases)))
         self._first = frozenset(key[0] for key in self._whole)
+        self._openings = frozenset(first[: min(_LETTERS_THAT_TELL, max(1, len(first) - 2))] for first in self._first)
         self._begun = frozenset(key[:length] for key in self._whole for length in range(1, len(key)))
+
+    def may_open_with(self, letters: str) -> bool:
+        """Whether an unfinished word could become the first of a phrase. A stem's last letters may differ."""
+        begun = fold(letters)[:_LETTERS_THAT_TELL]
+        return any(begun.startswith(opening[: len(begun)]) for opening in self._openings)
 
     def length_at(self, words: Sequence[Word], at: int) -> int:
         """How many words the longest phrase that starts here has, or 0."""

@@ -32,6 +32,9 @@ _GATHERS = re.compile(
 _COUNTS_DAYS = re.compile(
     r"\bhow (?:long|many (?:day|week|month|year)s)\b.*\b(?:ago|since|between|before|after|when)\b"
 )
+_HOW_MANY = re.compile(
+    r"\bhow many\b(?! (?:(?:milli|centi|kilo)?(?:gram|lit[re]{2}|met[re]{2})s|mg|kg|ml|k?m|miles)\b)"
+)
 _ONESELF = re.compile(r"\b(?:i|my)\b")
 _BOTH_SIDES = re.compile(r"\b(?:your?|u|we|our|remind|chats?|discuss\w*|(?:suggest|recommend)\w*)\b")
 _FRAMING = word_class("requests/for a search")
@@ -90,8 +93,9 @@ def wants_a_figure(text: str) -> bool:
     return bool(_FOR_A_FIGURE.search(fold(text))) or takes_a_sum(text)
 
 
-def asks_how_many(text: str) -> bool:
-    return "how many" in fold(text)
+def counts_things(text: str) -> bool:
+    """Whether the answer may be found by counting. "How many milligrams" asks for a measure, which cannot."""
+    return bool(_HOW_MANY.search(fold(text)))
 
 
 def counts_days(text: str) -> bool:

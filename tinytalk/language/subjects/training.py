@@ -21,25 +21,25 @@ _SHARPNESSES = np.geomspace(0.02, 2, 40)
 def train(embedder: Embedder) -> SubjectWeights:
     requests = [(text, at) for at, examples in enumerate(subjects().values()) for text in examples]
     statements = [(text, at) for at, topic in enumerate(topics()) for text in topic.examples]
-    told = list(_told())
-    asked, stated, said = (embedder.embed([row[0] for row in rows]) for rows in (requests, statements, told))
-    delicate = [topics()[at].delicate for _, at in statements] + [is_delicate for _, is_delicate, _ in told]
+    clauses = list(told())
+    asked, stated, said = (embedder.embed([row[0] for row in rows]) for rows in (requests, statements, clauses))
+    delicate = [topics()[at].delicate for _, at in statements] + [is_delicate for _, is_delicate, _ in clauses]
     return SubjectWeights(
-        fit(asked, [at for _, at in requests]),
-        fit(stated, [at for _, at in statements]),
-        fit(np.concatenate([stated, said]), delicate, by_frequency=True),
-        fit(said, [is_change for _, _, is_change in told], by_frequency=True),
+        _fit(asked, [at for _, at in requests]),
+        _fit(stated, [at for _, at in statements]),
+        _fit(np.concatenate([stated, said]), delicate, by_frequency=True),
+        _fit(said, [is_change for _, _, is_change in clauses], by_frequency=True),
         *_fit_needs(embedder),
     )
 
 
 def examples() -> list[str]:
     """All the English that the classifiers learn from."""
-    listed = [*subjects().values(), *(topic.examples for topic in topics()), [words for words, _, _ in _told()]]
+    listed = [*subjects().values(), *(topic.examples for topic in topics()), [words for words, _, _ in told()]]
     return list(dict.fromkeys(text for texts in listed for text in texts))
 
 
-def _told() -> Iterator[tuple[str, bool, bool]]:
+def told() -> Iterator[tuple[str, bool, bool]]:
     """The reader's lasting clauses: the words, whether they are delicate, and whether they report a change."""
     for file in sorted(_TOLD.glob("*.txt")):
         for kind, mark, words in _CLAUSE.findall(file.read_text(encoding="utf-8")):
@@ -63,7 +63,7 @@ def _fit_needs(embedder: Embedder) -> tuple[Floats, Floats]:
     return np.vstack([weights, -centre @ weights]).astype(np.float32), usual
 
 
-def fit(vectors: Floats, classes: Sequence[int], *, by_frequency: bool = False) -> Floats:
+def _fit(vectors: Floats, classes: Sequence[int], *, by_frequency: bool = False) -> Floats:
     """Embedders differ in scale, so the sharpness is the one whose chances are truest on examples held out."""
     labels = np.array(classes, np.intp)
     held = np.arange(len(labels)) % _HELD_OUT == 0

@@ -12,7 +12,7 @@ from tinytalk.domain.transcript import ASSISTANT
 from tinytalk.domain.verdict import Scores, Verdict
 from tinytalk.language.intents.looking_back import OPENS_A_QUESTION, LookingBack, looks_back
 from tinytalk.language.intents.search_query import Query
-from tinytalk.language.reading import LIKELY, Context, Reader, Reading, Stretch
+from tinytalk.language.reading import LIKELY, Context, Kind, Reader, Reading, Stretch
 from tinytalk.language.vocabulary import NUMBERS
 from tinytalk.language.words import words
 from tinytalk.models.backend import Embedder
@@ -173,7 +173,13 @@ class Evidence:
         alike = self.scorer.likeness(to.text, [self._words(sentence) for sentence in later])
         best = sorted(zip(alike, later, strict=True), key=lambda pair: -pair[0])
         told = (s for like, s in best if like >= _A_SEQUEL and self._passes(s, wanted))
-        return self._by_message(list(islice(told, _MOST_SEQUELS)))
+        taken = list(islice(told, _MOST_SEQUELS))
+        # "The club has left the Victoria" is followed by where it has gone.
+        goes_on = (s for s in self._following(taken) if s not in taken and self._tells_a_change(s))
+        return self._by_message([*taken, *(s for s in goes_on if self._passes(s, wanted))])
+
+    def _tells_a_change(self, sentence: _Sentence) -> bool:
+        return self._part(sentence, lambda part: part.kind is Kind.CHANGE) > LIKELY
 
     def _words(self, sentence: _Sentence) -> str:
         return self._hits[sentence.hit].verdict.memory.text[slice(*sentence.span)]

@@ -148,8 +148,9 @@ class Retriever:
             choice = Choice(index, self._memories, mask, ranking, news, anothers, self._read)
             graph = Graph(index, directory(snapshot.pages, audience.user), mask.knows, self._project)
             verdicts = choice.make(request, graph, past=past)
-            warnings, limits = self._warnings(audience.user) + request.warnings, (choice.open_limits, choice.far_bans)
-            return Selection(verdicts, choice.everything, self._rankers(), warnings, subjects, *limits)
+            warnings = self._warnings(audience.user) + request.warnings
+            selection = Selection(verdicts, choice.everything, self._rankers(), warnings, subjects)
+            return replace(selection, open_limits=choice.open_limits, far_bans=choice.far_bans)
 
     def possible_limits(self) -> list[Memory]:
         """Every memory that may state an allergy or a circumstance, whoever may see it."""

@@ -129,7 +129,7 @@ MOST_LIMITS = 6
 KNOWN_LIMITS_READ = 64
 LIMITS_READ = 12
 LEAST_FOR_A_LIMIT, LEAST_FOR_A_HARMLESS_LIMIT = 0.08, 0.15
-ON_A_SUBJECT = 0.3
+ON_A_SUBJECT = 0.25
 A_BANS_FLOOR, A_BAN_BEHIND = 0.65, 0.08
 """The share of the floor that a ban needs, and how far behind the best match it may be."""
 AN_OPEN_LIMITS_FLOOR = 0.55

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from tinytalk.language.instructions.areas import areas_of
 from tinytalk.language.instructions.groups import Area, Group
-from tinytalk.language.instructions.phrases import Word, phrases_of, words_in
+from tinytalk.language.instructions.phrases import Phrases, Word, phrases_of, words_in
 from tinytalk.language.instructions.watches.watch import Breach, Sight, is_exact, unmarked
 from tinytalk.language.negation import NEGATION
 from tinytalk.language.sentences import sentence_spans, spell_out
@@ -159,11 +159,7 @@ class ThingsWatch:
 
     def look(self, text: str, start: int, *, ended: bool) -> Sight:
         words = list(_recent_words(text, start))
-        safe = len(text)
-        if not ended:
-            if words and words[-1].end >= len(text) - text.endswith(("+", "'", "’")):
-                safe = words.pop().start
-            safe = self._before_what_is_begun(text, words, safe)
+        safe = len(text) if ended else self._settled(text, words)
         breaches = []
         for span in mentions(self.group, text, words):
             first, last = words[span.start].start, words[span[-1]].end
@@ -200,11 +196,24 @@ class ThingsWatch:
     def _is_a_stand_in(self, text: str, last: int) -> bool:
         return bool(self.group.unless and _STAND_IN.match(_after(text, last)))
 
+    def _settled(self, text: str, words: list[Word]) -> int:
+        """A last word that may still grow is taken off `words`. It is held only if it could become a member."""
+        if not words or words[-1].end < len(text) - text.endswith(("+", "'", "’")):
+            return self._before_what_is_begun(text, words, len(text))
+        growing = words.pop()
+        safe = self._before_what_is_begun(text, words, growing.start)
+        letters = text[growing.start : growing.end]
+        harmless = not any(phrases.may_open_with(letters) for phrases in self._lists)
+        return len(text) if harmless and safe == growing.start else safe
+
+    @property
+    def _lists(self) -> list[Phrases]:
+        return [phrases_of(listed) for listed in (self.group.members, self.group.lookalikes, self._lead_ins)]
+
     def _before_what_is_begun(self, text: str, words: Sequence[Word], safe: int) -> int:
         if not words or text[words[-1].end : safe].strip(" .-'’*_\u00a0\u2011"):
             return safe
-        lists = [phrases_of(listed) for listed in (self.group.members, self.group.lookalikes, self._lead_ins)]
-        recent = range(max(0, len(words) - 4), len(words))
+        lists, recent = self._lists, range(max(0, len(words) - 4), len(words))
         at = next((at for at in recent if any(phrases.begun_at(words, at) for phrases in lists)), len(words))
         at = self._lead_in(text, words, at)
         return words[at].start if at < len(words) else safe
