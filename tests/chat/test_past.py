@@ -3,6 +3,7 @@ from datetime import date, datetime, timedelta
 import pytest
 
 from tests.household import Saying, record
+from tinytalk.chat.own_answers import NOT_TOLD
 from tinytalk.chat.turn import take_turn
 from tinytalk.domain.transcript import Transcript, Utterance
 from tinytalk.language import dates
@@ -356,3 +357,32 @@ def test_a_price_that_was_never_told_is_not_shown(talks):
 def test_a_how_to_question_that_needs_a_fact_is_not_held_to_what_was_told(talks):
     talks.home.remember("I use Fedora on my desktop.")
     assert talks.say("Which command installs git on my desktop?", "Run DNF.").reply == "Run DNF."
+
+
+def test_a_choice_is_named_to_the_model_and_bans_nothing(talks):
+    talks.say("name 3 board games for two players, just names numbered", "1. Snatch\n2. Diplomacy\n3. Catan")
+    assert "I choose “Catan”" in talks.say("hmm go w the last one").prompt
+    [saved] = map(talks.home.session.memory.get, talks.say("/keep").memory.ids)
+    assert saved.text.startswith("Decision: Catan")
+    assert saved.avoid is None
+
+
+def test_what_is_quoted_under_a_refusal_is_no_list_of_options(talks):
+    talks.say("Suggest a name.", f"{NOT_TOLD}\nThe nearest that I have:\n- “I keep bees.”\n- “I row.”")
+    assert not talks.say("ok let's go with the second one").suggestions
+
+
+def test_an_order_for_suggestions_is_no_question_about_the_person(talks):
+    talks.home.remember("I like my dog names numbered.")
+    assert talks.say("list 3 dog names, numbered, names only", "1. Rex\n2. Fido\n3. Spot").reply.startswith("1. Rex")
+
+
+def test_a_list_that_was_told_is_quoted_when_the_answer_drops_an_item(talks):
+    talks.home.remember("I give maths tuition to 3 kids, Senuk, Amaya and Rizwan.")
+    talks.say("/new")
+    assert "Senuk" in talks.say("who are my tuition kids?", "Rizwan is your tuition kid.").reply
+
+
+def test_a_question_about_a_medicine_that_was_told_gets_no_advice(talks):
+    talks.home.remember("I take warfarin for my heart.")
+    assert "rules out" not in talks.handed("what's the blood thinner I'm on called?")

@@ -67,3 +67,8 @@ def test_the_plain_chat_opens_with_what_is_due(home):
     assert "Tablets" in opened.stderr
     assert "a private plan" in opened.stderr
     assert "clinic" not in opened.stderr
+
+
+def test_a_long_spell_that_is_told_in_passing_is_not_due_every_day(home):
+    home.remember("im skint for the next 9 weeks, like 25 quid a week for food tops")
+    assert "Due today" not in home.run("chat", "--json").stderr

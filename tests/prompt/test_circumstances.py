@@ -150,3 +150,19 @@ def test_what_is_ruled_out_is_shown_and_can_be_corrected():
     assert asked_of_replies(WARFARIN, ()) == ""
     [rule] = rules_for([sent(WARFARIN, avoid=("aspirin",))], HEADACHE)
     assert (rule.asks, rule.vital) == ("leave out aspirin", True)
+
+
+@pytest.mark.parametrize("saved", ["im blind to my own typos", "I'm deaf to criticism.", "i have a baby grand piano"])
+def test_a_figure_of_speech_is_no_circumstance(saved):
+    assert not asked_of_replies(saved)
+
+
+def test_the_model_is_told_whose_circumstance_it_is():
+    rules = rules_for([sent("My wife is pregnant.")], "What shall I cook my wife for dinner?")
+    assert " for my wife." in of_circumstances(rules)
+
+
+def test_a_latex_allergy_holds_for_a_party():
+    rules = rules_for([sent("I am allergic to latex.")], "What should I buy to decorate the hall?")
+    assert reminder(rules) == "Without latex."
+    assert "balloons" in rules[0].ban.group.members

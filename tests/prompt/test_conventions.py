@@ -20,6 +20,7 @@ LOWER, CLOCK, BRITISH, FULL = (
         ("24 hour clock always, none of that am/pm business (ex railway)", "the 24-hour clock"),
         ("I hate am/pm", "the 24-hour clock"),
         ("use british spelling with me, my tutor docks marks for the american ones", "British spelling"),
+        ("i'm a brit so spell things the british way", "British spelling"),
         ("American spellings annoy me.", "British spelling"),
         ("Please don't use contractions.", "full forms for contractions"),
         ("im in NZ, kilometres only. miles mean nothing to me", "metric lengths"),
@@ -59,6 +60,7 @@ def test_talk_of_a_convention_is_no_wish_for_it(saved):
     [
         (LOWER, "Sydney, NSW. Élan too.", "sydney, nsw. élan too."),
         (LOWER, "Run `ls -R` or see https://a.example/Aa now.", "run `ls -R` or see https://a.example/Aa now."),
+        (LOWER, "It makes 5 MW from 20 mA.", "it makes 5 MW from 20 mA."),
         (CLOCK, "Gym at 9:30 AM, lunch at 12 pm and bed at 12am.", "Gym at 09:30, lunch at 12:00 and bed at 00:00."),
         (
             CLOCK,
@@ -94,3 +96,4 @@ def test_the_model_rewords_a_contraction_that_has_two_meanings():
 
 def test_a_request_outranks_a_convention():
     assert play(CLOCK, "At 7 pm.", "When is 19:00 in am/pm?")[0] == "At 7 pm."
+    assert play(LOWER, "Cobalt is Co.", "whats the symbol for cobalt")[0] == "Cobalt is Co."

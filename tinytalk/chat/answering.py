@@ -135,6 +135,9 @@ def prepare(
         *successor_rules(verdicts, text, occasion),
     )
     rules = () if scene.schema else rules
+    if found and found.asked.checked and found.asked.only_that:
+        # What was told is asked for, and no advice.
+        rules = tuple(replace(rule, reminds=False) if rule.is_of_a_circumstance else rule for rule in rules)
     page = replace(page, instructions=scene.instructions, rules=rules, brief=scene.schema is not None, reserve=reserve)
     if scene.wrapped:
         page = replace(page, message=scene.wrapped.around(text))

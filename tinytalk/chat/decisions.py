@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from tinytalk.chat.own_answers import ALSO_TOLD, NO_EVIDENCE
 from tinytalk.domain.transcript import ACKNOWLEDGEMENT
 from tinytalk.language.intents.follow_ups import leans, own_words
-from tinytalk.language.options import chosen_from, options_in, places_in
-from tinytalk.language.reading import LIKELY, Kind, Reading
+from tinytalk.language.options import DECISION, chosen_from, options_in, places_in
+from tinytalk.language.reading import LIKELY, Kind, Reading, Stretch
 from tinytalk.language.secrets import holds_secret
 from tinytalk.language.statements import Statement
 from tinytalk.prompt.page import Exchange
@@ -18,8 +19,7 @@ _MAY_DECIDE = 0.35
 
 def with_the_choice(told: Sequence[Statement], reading: Reading, history: Sequence[Exchange]) -> list[Statement]:
     """ "The second one" is offered as that option, with what it was for. If that cannot be told, it is not offered."""
-    deciding = [stretch for stretch in reading.stretches if stretch.chances[Kind.DECISION] >= _MAY_DECIDE]
-    if not (deciding and history):
+    if not ((deciding := _deciding(reading)) and history):
         return list(told)
     choice = " ".join(stretch.words for stretch in deciding)
     points = bool(places_in(choice, 0)) and any(stretch.leans >= LIKELY for stretch in deciding)
@@ -30,14 +30,38 @@ def with_the_choice(told: Sequence[Statement], reading: Reading, history: Sequen
     return others if points else list(told)
 
 
+def with_the_option_named(reading: Reading, history: Sequence[Exchange]) -> str:
+    """The message as the model is to get it. Told only "the last one", a small model gives its list again."""
+    choice = " ".join(stretch.words for stretch in _deciding(reading))
+    options = _last_options(history)[0] if places_in(choice, 0) else []
+    if option := chosen_from(options, choice):
+        return f"{reading.text}\n\n(I choose {quoted(option, _LONGEST_OPTION)}. Go on with that one alone.)"
+    return reading.text
+
+
+def _deciding(reading: Reading) -> list[Stretch]:
+    return [stretch for stretch in reading.stretches if stretch.chances[Kind.DECISION] >= _MAY_DECIDE]
+
+
+def _last_options(history: Sequence[Exchange]) -> tuple[list[str], Sequence[Exchange]]:
+    """With the turns up to the one that set them out. What TinyTalk quotes as evidence is no list of options."""
+    for at in range(len(history))[: -_FURTHEST_BACK - 1 : -1]:
+        if history[at].reply.startswith(NO_EVIDENCE):
+            break
+        if options := options_in(history[at].reply.partition(ALSO_TOLD)[0]):
+            return options, history[: at + 1]
+    return [], history
+
+
 def _decided(choice: str, history: Sequence[Exchange], *, agrees: bool) -> Statement | None:
     """One of the last options that were set out or, with none, a short reply that the person only `agrees` to."""
-    for at in range(len(history))[: -_FURTHEST_BACK - 1 : -1]:
-        if options := options_in(history[at].reply):
-            option = chosen_from(options, choice)
-            return _decision(option, history[: at + 1]) if option else None
+    options, up_to_them = _last_options(history)
+    if options:
+        option = chosen_from(options, choice)
+        return _decision(option, up_to_them) if option else None
     reply = history[-1].reply
-    return _decision(reply, history) if agrees and len(reply) <= _LONGEST_OPTION and reply != ACKNOWLEDGEMENT else None
+    proposes = len(reply) <= _LONGEST_OPTION and not reply.startswith((ACKNOWLEDGEMENT, *NO_EVIDENCE))
+    return _decision(reply, history) if agrees and proposes else None
 
 
 def saved_reply(history: Sequence[Exchange]) -> str:
@@ -47,7 +71,7 @@ def saved_reply(history: Sequence[Exchange]) -> str:
 
 def _decision(option: str, history: Sequence[Exchange]) -> Statement:
     chosen, purpose = excerpt(option, _LONGEST_OPTION).rstrip("."), quoted(_purpose(history), _LONGEST_PURPOSE)
-    text = f"Decision: {chosen}. Chosen for {purpose}"
+    text = f"{DECISION}{chosen}. Chosen for {purpose}"
     return Statement(text, secret=holds_secret(text))
 
 

@@ -22,6 +22,7 @@ NOT_IN_A_TALK = "I do not see that in your memories or our saved conversations."
 _UNCLEAR = "I do not see a clear answer to that in what you have told me."
 """A right answer is sometimes held back too, and then the person can read it in what comes nearest."""
 NO_EVIDENCE = (NOT_TOLD, NOT_IN_A_TALK, _UNCLEAR)
+ALSO_TOLD = "You also told me:"
 _HOW_TO_TELL = "To tell me, say “Remember this: …”. To have the model answer anyway, ask again."
 _NOT_BORNE_OUT = "asked again, it found that you had not said so"
 _MOST_NEAR = 2
@@ -45,7 +46,7 @@ def held_to(evidence: Sequence[Verdict], turn: Turn, question: str, borne_out: C
         return _held_back(turn, evidence or used, _NOT_BORNE_OUT)
     reply, wrong = with_right_sums(reply)
     more = [_cited(told[at]) for at in left_out(reply, question, [v.text for v in told])] if is_a_list else []
-    reply = "\n".join([reply, "", "You also told me:", *more]) if more else reply
+    reply = "\n".join([reply, "", ALSO_TOLD, *more]) if more else reply
     return replace(
         turn, reply=reply, notices=(*turn.notices, *(f"The model's sum of {n} was put right." for n in wrong))
     )

@@ -19,8 +19,10 @@ from tinytalk.language.whom import needs_a_subject
 from tinytalk.memory import receipts
 from tinytalk.memory.plan import SaveOptions
 from tinytalk.memory.service import MemoryService
+from tinytalk.models.backend import Ending
 from tinytalk.vault.files.memory_file import NO_KEY
 
+_UNFINISHED = "That reply was not finished, so what was saved lacks its end."
 _UNSAVED = "This conversation writes nothing to disk. /remember saves a memory all the same."
 _LONGEST_REQUEST, _MAY_TELL = 120, 0.3
 
@@ -84,7 +86,8 @@ def of_the_reply(intent: Intent, memory: MemoryService, conversation: Conversati
     options = SaveOptions(source=Source.IMPORTED, origin=ASSISTANT, key=NO_KEY, scope=_scope(memory, request))
     if request.until:
         options = replace(options, expires=expiry(request.until, memory.audience.now))
-    return turn_for(memory.save(decisions.saved_reply(history), options))
+    saved = turn_for(memory.save(decisions.saved_reply(history), options))
+    return saved if last.ending is Ending.COMPLETE else replace(saved, warnings=(*saved.warnings, _UNFINISHED))
 
 
 def _only_asks_to_save(reading: Reading) -> bool:

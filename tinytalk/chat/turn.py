@@ -9,6 +9,7 @@ from tinytalk.chat import (
     commands,
     confidences,
     correcting,
+    decisions,
     forgetting,
     hearing,
     offers,
@@ -140,7 +141,11 @@ def _answer(
     if looked_up and looked_up.records:
         return looked_up
     own = intent.own_words or intent.confidence
-    looking_back = read_looking_back(*offers.read(asked, memory, session.conversation)) if own else None
+    looking_back = None
+    if own:
+        reading, context = offers.read(asked, memory, session.conversation)
+        looking_back = read_looking_back(reading, context)
+        asked = asked if looking_back else decisions.with_the_option_named(reading, session.scene().history)
     found = answering.evidence_for(asked, looking_back, session.scene(), memory, listen)
     if looked_up and not (found and found.in_conversations):
         return looked_up

@@ -1,5 +1,6 @@
 """Which of the person's statements have an item that a list made from them lacks."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from tinytalk.language.negation import has_negation
@@ -7,6 +8,7 @@ from tinytalk.language.particulars import has_a_telling_one, pieces, things
 from tinytalk.language.sentences import spell_out
 
 _AN_ITEM = 3
+_A_REMARK = re.compile(r"\b(?:it|they|that|he|she) (?:is|are|was|were|has)\b")
 
 
 def lists_what_is_asked(text: str, question: str) -> bool:
@@ -25,7 +27,10 @@ def left_out(answer: str, question: str, said: Sequence[str]) -> Iterator[int]:
     listed, asked = things(answer) - things(question), things(question)
     for at, text in enumerate(said):
         earlier, later = things(" ".join(said[:at])), things(" ".join(said[at + 1 :]))
-        items = [things(piece) - asked for piece in pieces(spell_out(text)) if not has_negation(piece)]
+        first, *others = pieces(spell_out(text))
+        # What follows an item may be a remark on it: "my tomatoes are sick, think it is blight".
+        stated = (first, *(piece for piece in others if not _A_REMARK.search(piece)))
+        items = [things(piece) - asked for piece in stated if not has_negation(piece)]
         beside_one_listed = any(item & listed for item in items)
         adds = at > 0 and things(text).isdisjoint(earlier - asked - listed)
         missed = (item for item in items if len(item) <= _AN_ITEM and item.isdisjoint(listed | later | earlier))

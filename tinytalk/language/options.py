@@ -7,6 +7,9 @@ from tinytalk.language.lexicon import in_order
 from tinytalk.language.sentences import sentences, spell_out
 from tinytalk.language.words import terms
 
+DECISION = "Decision: "
+"""It opens the memory of an option that was chosen."""
+
 _NUMBERED = re.compile(r"^(?:#+ *)?\**(?:(?:option )?(?:\d\d?|[a-h])[.):])\** +(\S.*)", re.M | re.I)
 _BULLETED = re.compile(r"^[-*•] +(\S.*)", re.M)
 _IN_A_ROW = re.compile(r"(?<=: )([^.:?!\n]+, [^.:?!\n]+? (?:or|and) [^.:?!,\n]+)")

@@ -174,11 +174,18 @@ def _heading(when: When, today: date) -> str:
     return near + wording.occasion(when).replace(f" {today.year}", "")
 
 
+def _falls_due(one: Occasion, today: date) -> bool:
+    """ "I am broke until March, so keep it cheap" is no plan for each day until then."""
+    when, said = one.when, one.memory.created
+    a_long_spell = said and when.first <= said.date() and when.last - today > timedelta(weeks=2)
+    return when.bearing is not Bearing.RECORD and not when.vague and not a_long_spell
+
+
 def due(snapshot: Snapshot, audience: Audience) -> str | None:
     """What a conversation opens with: today's and tomorrow's plans. Unasked, it quotes nothing private."""
     now = audience.now.astimezone()
     found = agenda(snapshot, audience, [Days(now.date(), now.date() + timedelta(1))], private=True).occasions
-    found = tuple(one for one in found if one.when.bearing is not Bearing.RECORD and not one.when.vague)
+    found = tuple(one for one in found if _falls_due(one, now.date()))
     tasks = open_tasks(snapshot, audience, private=True)
     overdue = sum(is_overdue(task, now) for task in tasks)
     late = [f"Overdue: {counted(overdue, 'task')}, which /todo lists."] * bool(overdue)

@@ -14,6 +14,7 @@ from tinytalk.language.english import ENGLISH
 from tinytalk.language.facts.statements import read_facts
 from tinytalk.language.instructions.demands import read_demands
 from tinytalk.language.instructions.kinds import is_about_every_reply
+from tinytalk.language.options import DECISION
 from tinytalk.language.reading import LIKELY, About, Kind, Reading
 from tinytalk.language.sameness import gist, telltale
 from tinytalk.language.secrets import holds_secret
@@ -243,7 +244,7 @@ def _avoid_for(reading: Reading, options: SaveOptions) -> tuple[str, ...] | None
     # Of two things that are not in one list, the second is often a joke, or what they want instead.
     gaps = (reading.text.partition(one)[2].partition(following)[0] for one, following in pairwise(things))
     things = things[:1] if any(word_count(gap) > 1 for gap in gaps) else things
-    if not things or options.source is not Source.EXPLICIT:
+    if not things or options.source is not Source.EXPLICIT or reading.text.startswith(DECISION):
         return None
     return None if read_demands(reading.text) else tuple(map(spell_out, things))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from tinytalk.language.instructions.binding import person
 from tinytalk.language.instructions.glossary import word_for
 from tinytalk.language.instructions.groups import Area, Group
 from tinytalk.language.instructions.watches.length import LengthWatch
@@ -61,11 +62,17 @@ def of_circumstances(rules: Sequence[Rule]) -> str:
         return f"If it matters here, suggest only what is possible given this: {' '.join(told)}" * bool(told)
     parts = [
         f"Keep in mind: {' '.join(told)}",
-        f"That rules out {in_a_row(names)}." * bool(names),
+        f"That rules out {in_a_row(names)}{_for_whom(rules)}." * bool(names),
         *(group.instead for group in groups),
         "Suggest only what is possible and safe given that, even if the usual advice is different.",
     ]
     return " ".join(filter(None, parts))
+
+
+def _for_whom(rules: Sequence[Rule]) -> str:
+    """Or a model says "given your pregnancy" to the husband."""
+    whose, *others = {rule.ban.whose for rule in rules if rule.ban}
+    return f" for {person(whose[0]).replace('your ', 'my ')}" if whose and not others else ""
 
 
 def _as_told(rule: Rule) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from tinytalk.chat import answering
 from tinytalk.chat import why as checks
 from tinytalk.chat.commands.call import Call
+from tinytalk.chat.decisions import with_the_option_named
 from tinytalk.chat.offers import offers_in, read
 from tinytalk.chat.result import AnsweredBy, Turn
 from tinytalk.domain.memory import Memory, Source, Status
@@ -80,9 +81,11 @@ def tidy(call: Call) -> Turn:
 
 def preview(call: Call) -> Turn:
     session = call.session
-    asked = read_looking_back(*read(call.text, session.memory, session.conversation))
+    reading, context = read(call.text, session.memory, session.conversation)
+    asked = read_looking_back(reading, context)
+    text = call.text if asked else with_the_option_named(reading, session.scene().history)
     found = answering.evidence_for(call.text, asked, session.scene(), session.memory, call.listen)
-    turn = answering.prepare(call.text, session.scene(), session.memory, session.models, call.listen, found).turn
+    turn = answering.prepare(text, session.scene(), session.memory, session.models, call.listen, found).turn
     if found and found.near is not None:
         turn = replace(turn, notices=("None of this answers it, so TinyTalk would say so and not ask the model.",))
     offers = offers_in(call.text, session.memory, session.conversation)

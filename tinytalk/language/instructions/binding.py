@@ -15,6 +15,7 @@ from tinytalk.language.instructions.manner import (
     OPPOSITE,
     SIDES,
     UNITS_CALLED,
+    Convention,
     Manner,
     Mark,
     is_ruled_out,
@@ -51,6 +52,8 @@ _ASKS_LEAVE = re.compile(
 )
 _TAKEN = frozenset({Area.FOOD, Area.DRINK, Area.MEDICINE})
 _ABOUT_A_WORD = re.compile(r"\b(?:means?|meaning|defin\w+|synonyms?|spell\w*|pronounc\w+|rhymes?|etymology|the word)\b")
+_CASE_MATTERS = re.compile(r"\b(?:symbols?|formulas?|formulae|abbreviations?|acronyms?|passwords?|commands?|regex)\b")
+"""Cobalt is Co, and carbon monoxide is CO."""
 _AT_LENGTH = re.compile(
     r"\b(?:in (?:full|detail|depth)|at length|(?:long|longer|full|detailed) (?:answer|version)|essay)\b"
 )
@@ -211,6 +214,8 @@ def manner_for(manner: Manner, occasion: RequestOccasion) -> Manner:
     marks = [mark for mark in manner.marks if mark not in theirs and not _wants(_ASKED_FOR[mark], text)]
     about = words_in(text) if _ABOUT_A_WORD.search(text) else []
     named = {unit for called, units in UNITS_CALLED.items() if _wants(called, text) for unit in units}
+    lifted = {one for one, (_, opposite) in SIDES.items() if _wants(opposite, text)}
+    lifted |= {Convention.LOWER_CASE} if _CASE_MATTERS.search(text) else set()
     converting = re.search(r"\bconver[ts]|\bhow many\b.*\b(?:in|is|are)\b.*\d", text)
     return Manner(
         tuple(marks),
@@ -219,7 +224,7 @@ def manner_for(manner: Manner, occasion: RequestOccasion) -> Manner:
         () if converting else tuple(unit for unit in manner.units if OPPOSITE[unit] not in named),
         manner.openings,
         dates=manner.dates,
-        conventions=tuple(one for one in manner.conventions if not _wants(SIDES[one][1], text)),
+        conventions=tuple(one for one in manner.conventions if one not in lifted),
     )
 
 

@@ -68,7 +68,7 @@ _MAY_BE_MANNER = re.compile(
     r"emo[jt]|smil|bullet|list|markdown|head|bold|asterisk|hash|dash|exclam|colon|apolog|sorry|question|prose|paragraph"
     r"|word|phrase|sentence|say|call|\"|“|celsius|centigrade|fahrenheit|metr|meter|imperial|mile|inch|gram|kilo"
     r"|ounce|°"
-    r"|km|kg|else|plain|date|case|capital|24|pm|military|english|spelling|contraction",
+    r"|km|kg|else|plain|date|case|capital|24|pm|military|english|spell|contraction",
     re.I,
 )
 _CONDUCT = re.compile(

@@ -115,7 +115,8 @@ SIDES = {
             r"\bam(?: ?/ ?| or | and )pm\b|\b12[- ]?(?:hours?|hrs?|h) (?:clock|times?|format)\b",
         ),
         Convention.BRITISH: (
-            r"\b(?:british|uk|australian|aussie|nz|new zealand|irish) (?:english|spelling)",
+            r"\b(?:british|uk|australian|aussie|nz|new zealand|irish) (?:english|spelling)"
+            r"|\bspell\w* (?:\w+ ){0,3}(?:british|uk|australian)\b",
             r"\b(?:american|us) (?:english|spelling)",
         ),
         Convention.FULL_FORMS: (
@@ -130,7 +131,7 @@ _OF_THE_SPEAKER = re.compile(
     r"|\b(?:password|username|file ?name|variable|tag|address|keyword|code|sql)s?\b|\ball[- ]cap|^(?:my|our|the)\b"
 )
 _WISHES = re.compile(
-    r"\b(?:please|always|only|use|write|type|reply|answer|respond|give|put|keep|stick|prefer|want|like|need)\b"
+    r"\b(?:please|always|only|use|write|type|reply|answer|respond|give|put|keep|stick|spell|prefer|want|like|need)\b"
 )
 PADDING = re.compile(
     r"\b(?:fluff|filler|padding|(?:(?<=less )|(?<=the )|(?<=no ))waffle(?! iron| maker)"

@@ -57,6 +57,11 @@ class RequestOccasion:
         return bool(asks) and may and not (self._is_impersonal or self.asks_for_a_description)
 
     @property
+    def orders_suggestions(self) -> bool:
+        """ "List three dog names" does, and no question does."""
+        return bool(_ADVICE.match(self.words)) and "?" not in self.words
+
+    @property
     def _is_impersonal(self) -> bool:
         return bool(self.subjects) and self.subjects <= IMPERSONAL
 

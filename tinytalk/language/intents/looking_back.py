@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from tinytalk.language.instructions.occasion import read_occasion
 from tinytalk.language.intents.closeness import names_in
 from tinytalk.language.intents.questions import read_question
 from tinytalk.language.languages import is_english
@@ -67,6 +68,8 @@ def read_looking_back(reading: Reading, context: Context) -> LookingBack | None:
         return None
     impersonal, names = english and said.isdisjoint(_OF_US), tuple(reading.subjects)
     if impersonal and not (talk or names or names_in(text) or "the" in said or chance >= _SURELY):
+        return None
+    if impersonal and not talk and read_occasion(text).orders_suggestions:
         return None
     besides = sum(len(s.words.split()) for s in reading.stretches if s is not asking and looks_back(s) < LIKELY)
     # Sentences are compared in English, so in another language finding nothing proves little.

@@ -21,8 +21,12 @@ class _Departure:
     """For those that are too many to list."""
 
 
+_IN_A_UNIT = re.compile(r"\d ?(?:[mk][A-Z]|[MG][BWJ]|°[CF])\Z")
+
+
 def _lower(found: re.Match[str]) -> str:
-    return found[0].lower()
+    """Not in a unit: 5 MW is not 5 mW."""
+    return found[0] if _IN_A_UNIT.search(found.string, 0, found.end()) else found[0].lower()
 
 
 def _time(side: str) -> str:
@@ -120,7 +124,7 @@ def _uncontracted(found: re.Match[str]) -> str | None:
 
 
 _DEPARTURES = {
-    Convention.LOWER_CASE: _Departure(r"[A-ZÀ-ÖØ-ÞΑ-ΩА-Я]+", "(?!)", _lower, "capitals"),
+    Convention.LOWER_CASE: _Departure(r"[A-ZÀ-ÖØ-ÞΑ-ΩА-Я]+", r"(?<=\d)[MG]|(?<=\d )[MG]", _lower, "capitals"),
     Convention.CLOCK: _Departure(
         _TIMES, r"\d(?:[\d:. –—-]|[aApP]\.?[mM]?|to|and|or|until|till)*[a-z]{0,4}", _by_24_hours
     ),
