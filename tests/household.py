@@ -127,6 +127,11 @@ class Saying(Lent):
         super().__init__(model)
         self.reply, self.forgotten = reply, 0
 
+    def __getattr__(self, name):
+        if name == "chance_of_no":
+            raise AttributeError(name)
+        return super().__getattr__(name)
+
     def generate(self, *_, **__):
         yield Words(self.reply)
         yield Finished(Ending.COMPLETE, 0, 1)

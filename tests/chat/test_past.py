@@ -386,3 +386,10 @@ def test_a_list_that_was_told_is_quoted_when_the_answer_drops_an_item(talks):
 def test_a_question_about_a_medicine_that_was_told_gets_no_advice(talks):
     talks.home.remember("I take warfarin for my heart.")
     assert "rules out" not in talks.handed("what's the blood thinner I'm on called?")
+
+
+@pytest.mark.parametrize(("chance", "shown"), [(0.7, True), (0.95, False)])
+def test_an_answer_is_held_back_only_if_the_model_is_sure_that_it_was_not_told(talks, chance, shown):
+    talks.home.remember("My car insurance is with State Farm.")
+    talks.model.chance_of_no = lambda *_: chance
+    assert (talks.say("What make is my car?", "It is a State Farm.").reply == "It is a State Farm.") is shown

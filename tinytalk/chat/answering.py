@@ -24,9 +24,10 @@ from tinytalk.language.intents.questions import Question
 from tinytalk.language.intents.wrapping import Wrapped
 from tinytalk.language.words import words
 from tinytalk.memory.service import MemoryService
-from tinytalk.models.backend import ChatModel, Ending, Finished, ModelError, Prompt, Thought, Words
+from tinytalk.models.backend import ChatModel, Ending, Finished, ModelError, Prompt, Thought, Weighs, Words
 from tinytalk.models.tools import Tools
 from tinytalk.prompt import attached as files
+from tinytalk.prompt import past
 from tinytalk.prompt.budget import reserve_for
 from tinytalk.prompt.fitting import budget_of, fit
 from tinytalk.prompt.holding import Action, Hold, InForce, Intervention
@@ -36,6 +37,7 @@ from tinytalk.prompt.successors import successor_rules
 from tinytalk.prompt.tools import WithTools
 from tinytalk.text import counted, excerpt, quoted
 
+_SURELY_NO = 0.85
 _FOR_RECALL = 0.1
 """A question about the past has one right answer, and sampling only finds wrong ones."""
 
@@ -198,9 +200,16 @@ def _generate_checked(ready: Ready, listen: Listener, stop: Event | None) -> Tur
 
 
 def _is_borne_out(ready: Ready, stop: Event | None, answer: str) -> bool:
-    """A model that makes "born in Dundee" of "lives in Dundee" mostly sees the gap when it is asked outright."""
-    model = ready.model
-    verdict = model.generate(model.render(ready.page.claim(answer), brief=True), 2, stop=stop, temperature=0)
+    """A model that makes "born in Dundee" of "lives in Dundee" mostly sees the gap when it is asked outright.
+
+    It sees it best when it is not shown its own answer. It then says no too readily, so that takes its odds.
+    """
+    model, page = ready.model, ready.page
+    if isinstance(model, Weighs):
+        prompt = model.render(page.asking(past.ask_whether_answered(ready.message)), brief=True)
+        return model.chance_of_no(prompt, stop) < _SURELY_NO
+    prompt = model.render(page.asking(past.ask_whether_told(answer)), brief=True)
+    verdict = model.generate(prompt, 2, stop=stop, temperature=0)
     return words("".join(each.text for each in verdict if isinstance(each, Words)))[:1] != ["no"]
 
 

@@ -189,6 +189,12 @@ class OwnsCache(Protocol):
         """
 
 
+@runtime_checkable
+class Weighs(Protocol):
+    def chance_of_no(self, prompt: Prompt, stop: Event | None = None) -> float:
+        """That the reply opens with "No" rather than "Yes". It is 0 if that was stopped."""
+
+
 class Embedder(Protocol):
     @property
     def name(self) -> str:

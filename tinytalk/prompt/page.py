@@ -142,9 +142,9 @@ class Page:
         ]
         return [*self.opening(), Message(Role.USER, _paragraphs(parts))]
 
-    def claim(self, answer: str) -> list[Message]:
-        """The page that asks whether its memories bear an answer out."""
-        parts = [self._date(), self.memories_text(), past.ask_whether_told(answer)]
+    def asking(self, question: str) -> list[Message]:
+        """With a question of TinyTalk's own about its memories, in place of the message."""
+        parts = [self._date(), self.memories_text(), question]
         return [*self.opening(), Message(Role.USER, _paragraphs(parts))]
 
     def _language(self) -> str:

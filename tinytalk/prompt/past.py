@@ -91,6 +91,10 @@ def afterword(asked: LookingBack, sent: Sequence[Verdict], message: str, today: 
     return f"({' '.join([*worked, how if asked.only_that or asked.checked else _NO_GUESSING])})"
 
 
+def ask_whether_answered(question: str) -> str:
+    return f'Do the lines above give or suggest the answer to this question? "{one_line(question)}"\nAnswer yes or no.'
+
+
 def ask_whether_told(answer: str) -> str:
     return f"Claim about me: {one_line(answer)}\n\n{_WHETHER_TOLD}"
 

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from tests.models.parts import CHATML, SAMPLES, ask, system, tiny_checkpoint, user
-from tinytalk.models.backend import Ending, ModelError, Reading, Words
+from tinytalk.models.backend import Ending, Message, ModelError, Reading, Role, Words
 from tinytalk.models.chat import open_model
 from tinytalk.models.download.convert import _write_half_precision
 from tinytalk.models.llama import worker_client
@@ -242,3 +242,14 @@ def test_a_truncated_file_is_named(gguf, tmp_path, size, message):
         (tmp_path / "cut.gguf").write_bytes(whole.read(size))
     with pytest.raises(ModelError, match=f"cut.gguf.*{message}"):
         open_model(str(tmp_path / "cut.gguf"))
+
+
+def test_the_odds_of_no_follow_what_the_model_would_say(model):
+    def chance(word):
+        shown = [user("Ready?"), Message(Role.ASSISTANT, word)] * 3
+        return model.chance_of_no(model.render([*shown, user("Ready?")]))
+
+    assert chance("Yes") < 0.5 < chance("No")
+    stopped = Event()
+    stopped.set()
+    assert model.chance_of_no(model.render(STORY), stopped) == 0

@@ -6,6 +6,7 @@ from threading import Event
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tinytalk.models.backend import ModelError
 from tinytalk.models.llama.native import cause, clear_errors, llama
@@ -135,9 +136,18 @@ class Context:
         else:
             llama.llama_memory_seq_rm(self._memory, slot, -1, -1)
 
+    def shares(self, row: int, tokens: Sequence[int]) -> list[float]:
+        """The chance of each token in a prediction, given that it is one of them."""
+        logits = self._logits(row)[list(tokens)]
+        raised = np.exp(logits - logits.max())
+        return list((raised / raised.sum()).tolist())
+
+    def _logits(self, row: int) -> NDArray[np.float32]:
+        return np.ctypeslib.as_array(llama.llama_get_logits_ith(self.handle, row), (self._vocabulary_size,))
+
     def restrict(self, row: int, allows: Callable[[int], bool]) -> None:
         """Leave a prediction only tokens that pass the test, which is put to the likeliest first."""
-        logits = np.ctypeslib.as_array(llama.llama_get_logits_ith(self.handle, row), (self._vocabulary_size,))
+        logits = self._logits(row)
         kept: list[int] = []
         for token in map(int, np.argsort(-logits)):
             if kept and (len(kept) == _LIKELY_TOKENS or logits[token] < logits[kept[0]] - _UNLIKELY_GAP):

@@ -163,6 +163,18 @@ class Embedded:
             warnings.append(ONLY_THOUGHT)
         yield Finished(ending, evaluated, written, tuple(warnings))
 
+    def chance_of_no(self, prompt: Prompt, stop: Event | None = None) -> float:
+        tokens = self.tokens(prompt.messages)
+        check_fit(len(tokens), 1, self.info)
+        weighed = [self._worker.tokenize(word)[0] for word in ("No", "no", "Yes", "yes")]
+        order = {"do": "reply", "tokens": tokens, "room": 1, "schema": None, "temperature": 0, "weigh": weighed}
+        with self._worker.process().conversation(order | self._reuse(prompt.messages[:-1])) as answers:
+            while not (stop and stop.is_set()):
+                with suppress(Empty):
+                    if "shares" in (line := checked(answers.get(timeout=_STOP_POLL_SECONDS))):
+                        return float(sum(line["shares"][:2]))
+        return 0.0
+
     def read_ahead(self, messages: Sequence[Message]) -> None:
         self.read_start([*messages, Message(Role.USER, "")])
 

@@ -204,6 +204,10 @@ class Scheduler:
                 self._write(portion.slot, job.writer, rows, portion.tokens[len(portion.tokens) + 1 - len(rows) :])
 
     def _write(self, slot: int, writer: ReplyWriter, rows: range, guessed: Sequence[int]) -> None:
+        if "weigh" in (order := self._running[slot].order):
+            self._send({"id": order["id"], "shares": self._context.shares(rows[0], order["weigh"])})
+            self._end(slot)
+            return
         writer.write(self._context, rows, guessed)
         if len(self._context.held[slot]) >= len(writer.tokens) + (writer.ending is not None):
             # Wrong guesses, or a forbidden start, were read.
