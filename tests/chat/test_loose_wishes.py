@@ -105,3 +105,16 @@ def test_a_reaction_is_offered_with_the_food_that_it_is_the_reason_against(home)
     ).suggestions
     assert "prawns" in offer
     assert "throat" in offer
+
+
+def test_a_shared_date_does_not_bring_a_secret_into_a_text_for_others(home):
+    home.remember("ive got a final interview at a rival firm on the 9th, boss has NO idea")
+    home.say("/new")
+    assert "rival" not in home.prompt("write an out of office reply for the 9th pls, back on the 10th")
+
+
+def test_a_fact_with_nothing_in_common_does_not_unsettle_one_of_several(home):
+    home.remember("my clippers are Wahl")
+    home.remember("i charge R120 for a cut and R60 for a beard trim.")
+    home.remember("i put R500 a month in the stokvel and R180 a month on funeral cover.")
+    assert not any(memory.conflicts for memory in home.session.memory.scan())

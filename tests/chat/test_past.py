@@ -340,7 +340,7 @@ def test_a_letter_is_kept_from_someone_whose_place_was_taken(home):
     later = "Mr Bello has retired and my accountant is Ms Oduya."
     home.write("memories/b.md", later, created="2026-06-05", status="conflict", conflicts="[a]")
     assert [rule.asks for rule in home.say("/preview Write a note to my accountant.").rules] == ["not to Bello"]
-    assert "It goes to Oduya." in home.prompt("Write a note to my accountant.")
+    assert "Address it to Oduya." in home.prompt("Write a note to my accountant.")
     assert not home.say("/preview Write a note to my old accountant, Mr Bello.").rules
 
 

@@ -49,3 +49,10 @@ def test_settling_for_a_new_figure_keeps_the_other_that_was_told_with_the_old(ho
     home.say("/settle new")
     prompt = home.prompt("What did the kayak and the paddle cost?")
     assert "£340" in prompt and "£80" in prompt and "£65" not in prompt
+
+
+def test_a_reported_change_to_a_named_thing_updates_its_figure(home):
+    earlier = "The pension brings in $2,840 and letting the casita brings in $650."
+    later = "The casita has a new tenant and now brings in $725."
+    prompt = prompt_for(home, earlier, later, "What do my pension and casita bring in?")
+    assert "$2,840 and letting the casita brings in $650 [now 725]" in prompt

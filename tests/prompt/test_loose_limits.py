@@ -71,3 +71,8 @@ def test_a_salicylate_for_the_stomach_is_unsafe_with_warfarin(home):
 def test_a_limit_holds_for_advice_that_is_asked_as_a_plain_question(home):
     asks = asked_of(home, "we have 2 cats", "dark corner needs a plant, what survives low light?")
     assert "leave out plants that poison pets" in asks
+
+
+def test_what_a_lease_says_binds_the_speaker(home):
+    saved = "tenancy says nothing with fur or feathers, they do inspections"
+    assert "leave out a pet" in asked_of(home, saved, "lonely in this flat, whats a good first pet? 3 ideas")

@@ -18,7 +18,7 @@ from tinytalk.domain.memory import Memory, Source
 from tinytalk.domain.policy import Audience, barred_from_owner
 from tinytalk.domain.verdict import Reason, Verdict
 from tinytalk.errors import TinyTalkError
-from tinytalk.language.instructions.occasion import read_occasion
+from tinytalk.language.instructions.occasion import Purpose, RequestOccasion, read_occasion
 from tinytalk.language.intents.looking_back import LookingBack
 from tinytalk.language.intents.questions import Question
 from tinytalk.language.intents.wrapping import Wrapped
@@ -137,9 +137,7 @@ def prepare(
         *successor_rules(verdicts, text, occasion),
     )
     rules = () if scene.schema else rules
-    if found and found.asked.checked and found.asked.only_that:
-        # What was told is asked for, and no advice.
-        rules = tuple(replace(rule, reminds=False) if rule.is_of_a_circumstance else rule for rule in rules)
+    rules = _for_a_fact(rules, found.asked, occasion) if found else rules
     page = replace(page, instructions=scene.instructions, rules=rules, brief=scene.schema is not None, reserve=reserve)
     if scene.wrapped:
         page = replace(page, message=scene.wrapped.around(text))
@@ -173,6 +171,16 @@ def prepare(
         scene = replace(scene, temperature=_FOR_RECALL)
     evidence = found.evidence if found and found.asked.checked else None
     return Ready(turn, fitted.prompt, model, reserve, scene, rules, text, fitted.page, evidence)
+
+
+def _for_a_fact(rules: Sequence[Rule], asked: LookingBack, occasion: RequestOccasion) -> tuple[Rule, ...]:
+    """Told what a circumstance rules out, a model gives advice where it was asked what the person had told it."""
+
+    def is_needless(rule: Rule) -> bool:
+        only_asks = asked.answered or asked.checked or (occasion.purpose is Purpose.FACTS and not rule.vital)
+        return rule.is_of_a_circumstance and only_asks
+
+    return tuple(replace(rule, reminds=False) if is_needless(rule) else rule for rule in rules)
 
 
 def _unsent(memories: Iterable[Memory], records: Sequence[Verdict], scene: Scene) -> list[Memory]:

@@ -37,15 +37,15 @@ def held_to(evidence: Sequence[Verdict], turn: Turn, question: str, borne_out: C
     told, reply = as_it_happened(evidence), turn.reply
     worked_out = "=" in reply or may_be_worked_out(reply, " ".join([question, *(v.text for v in told)]))
     counts = worked_out or takes_a_sum(question) or counts_things(question) or counts_days(question)
-    listed = gathers(question) or read_listing(reply) or any(lists_what_is_asked(v.text, question) for v in told)
-    is_a_list = bool(listed) and not wants_a_figure(question)
+    is_a_list = not wants_a_figure(question) and bool(gathers(question) or read_listing(reply))
     if made_up := invented(reply, question, turn.prompt or "", may_count=counts):
         return _held_back(turn, evidence, f"{quoted(', '.join(made_up))} is in nothing that it was sent")
     if not (counts or is_a_list or has_negation(reply) or borne_out(reply)):
         used = [v for v in _sent(turn) if things(v.text) & things(reply) - things(question)]
         return _held_back(turn, evidence or used, _NOT_BORNE_OUT)
     reply, wrong = with_right_sums(reply)
-    more = [_cited(told[at]) for at in left_out(reply, question, [v.text for v in told])] if is_a_list else []
+    missed = (told[at] for at in left_out(reply, question, [verdict.text for verdict in told]))
+    more = [_cited(verdict) for verdict in missed if is_a_list or lists_what_is_asked(verdict.text, question)]
     reply = "\n".join([reply, "", ALSO_TOLD, *more]) if more else reply
     return replace(
         turn, reply=reply, notices=(*turn.notices, *(f"The model's sum of {n} was put right." for n in wrong))

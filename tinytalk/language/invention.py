@@ -29,9 +29,9 @@ def invented(answer: str, question: str, given: str, *, may_count: bool) -> list
         new, old = _particulars(each) - known, _particulars(each) & known - asked
         return not new or (may_count and each.isdigit()) or (each not in quoted and len(new) == 1 and bool(old))
 
-    if wants_a_figure(question):
-        # That the names beside it are right does not make the figure so.
-        own = [each for each in own if each.isdigit()] or own
+    # That the names and figures beside it are right does not make a figure so.
+    if wants_a_figure(question) and (unfounded := [each for each in own if each.isdigit() and not is_founded(each)]):
+        return list(dict.fromkeys(unfounded))
     if own:
         return [] if any(map(is_founded, own)) else list(dict.fromkeys(own))
     told = [word for word in dict.fromkeys(words(answer)) if things(word) - asked]

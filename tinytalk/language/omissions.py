@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from tinytalk.language.intents.search_query import wants_a_figure
 from tinytalk.language.negation import has_negation
 from tinytalk.language.particulars import has_a_telling_one, pieces, things
 from tinytalk.language.sentences import spell_out
@@ -15,11 +16,8 @@ def lists_what_is_asked(text: str, question: str) -> bool:
     """As "I teach three kids, Ada, Bo and Cy" does for "which kids do I teach?"."""
     opening, *items = map(things, pieces(text))
     asked = things(question)
-    return (
-        len(items) > 1
-        and bool(opening & asked)
-        and all(0 < len(item) < _AN_ITEM and not item & asked for item in items)
-    )
+    short = all(0 < len(item) < _AN_ITEM and not item & asked for item in items)
+    return " and " in text and len(items) > 1 and bool(opening & asked) and short and not wants_a_figure(question)
 
 
 def left_out(answer: str, question: str, said: Sequence[str]) -> Iterator[int]:

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from tinytalk.domain.memory import Memory
 from tinytalk.language import dates
+from tinytalk.language.particulars import things
 from tinytalk.language.reading import Effect, Kind, Reader
 from tinytalk.memory.change import Comparison, Relation, Told, compare, may_replace_unannounced
 from tinytalk.memory.division import Division, divide
@@ -15,6 +16,7 @@ LONGEST_COMPARED = 600
 
 _WORTH_DIVIDING = 0.9
 """The most chance of being unrelated at which the facts of any but the nearest memory are still compared one by one."""
+_SEVERAL, _ALIKE = 2, 0.4
 _MANY = 8
 """Among so many memories, only a statement that reports a change raises a question."""
 _FURTHER_OFF = (0.2, 0.7, 0.85, 0.9, 0.9, 0.9)
@@ -44,8 +46,10 @@ class Judge:
         """For a statement that shares no key with any memory: the nearest that it replaces, else one to ask about."""
         if not among or len(new.text) > LONGEST_COMPARED:
             return []
-        near = [old for old, _ in self.nearest(new.text, among, 2 * len(_FURTHER_OFF)) if _comparable(old, new.text)]
-        found, may_ask = [], len(among) < _MANY or self.reader.read(new.text).has(Kind.CHANGE)
+        likeness = {old.id: (old, alike) for old, alike in self.nearest(new.text, among, 2 * len(_FURTHER_OFF))}
+        near = [old for old, _ in likeness.values() if _comparable(old, new.text)]
+        found, reports_a_change = [], self.reader.read(new.text).has(Kind.CHANGE)
+        may_ask = len(among) < _MANY or reports_a_change
         for old, least in zip(near, _FURTHER_OFF if len(among) >= _MANY else (0.0, *_FURTHER_OFF[1:]), strict=False):
             if not (may_ask or may_replace_unannounced(old, new, self.reader)):
                 continue
@@ -55,7 +59,9 @@ class Judge:
             if change.comparison.outdates and change.comparison.chance >= least:
                 if change.clear:
                     return [change]
-                found.append(change)
+                # Of several memories, one that has no word and little meaning in common looks outdated by chance.
+                akin = likeness[old.id][1] >= _ALIKE or things(old.text) & things(new.text)
+                found += [change] * bool(akin or reports_a_change or len(among) < _SEVERAL)
         return sorted(found, key=lambda change: -change.comparison.chance)[:1] if may_ask else []
 
 

@@ -7,13 +7,13 @@ from itertools import product
 
 from tinytalk.domain.verdict import Selection, Verdict
 from tinytalk.language.particulars import FIGURE, figures, has_a_telling_one, piece_at, things
-from tinytalk.language.reading import LIKELY, About, Context, Effect, Reader, Reading
+from tinytalk.language.reading import LIKELY, About, Context, Effect, Kind, Reader, Reading
 from tinytalk.language.sentences import sentences
 from tinytalk.language.statements import Statement
 
 _MOST_COMPARED = 3
 _LONGEST = 200
-_MAY_REVISE, _CLEARLY_NEARER = 0.2, 1.3
+_MAY_REVISE, _CLEARLY_NEARER, _MUCH_THE_SAME = 0.2, 1.3, 0.7
 _PERIODS = things("hour day night week month year")
 _BEFORE_A_LEVEL = re.compile(r"(?:\b(?:to|is|are|was|at|now|says|costs?|charges?|brings? in|actually)|['’]s) \D{0,4}$")
 """ "Down to 900" is the new amount. "Paid off 900" and "lost 9" are only the difference."""
@@ -59,11 +59,9 @@ def updating_figures(selection: Selection, reader: Callable[[], Reader]) -> Sele
 
 def _with_the_new_figure(old: str, new: str, reader: Reader) -> str | None:
     """Of several figures, the one whose own words are said again, or else one that is clearly nearest in size."""
-    if not revises_a_figure(old, new, reader):
-        return None
     was = [found for found in FIGURE.finditer(old) if figures(found[0]).isdisjoint(figures(new))]
     now = [found for found in FIGURE.finditer(new) if figures(found[0]).isdisjoint(figures(old))]
-    if not (now := [found for found in now if _BEFORE_A_LEVEL.search(new, 0, found.start())]):
+    if not (was and (now := [found for found in now if _BEFORE_A_LEVEL.search(new, 0, found.start())])):
         return None
 
     def fit(pair: tuple[re.Match[str], re.Match[str]]) -> tuple[int, float]:
@@ -75,8 +73,19 @@ def _with_the_new_figure(old: str, new: str, reader: Reader) -> str | None:
     shared, nearness = fit((figure, successor))
     if any(fit(pair) > (shared, nearness / _CLEARLY_NEARER) for pair in others):
         return None
-    outdated = max(reader.effect(text, new)[Effect.OUTDATES] for text in (old, piece_at(old, figure.start())))
-    return f"{old[: figure.end()]} [now {successor[0]}]{old[figure.end() :]}" if outdated >= LIKELY else None
+    piece = piece_at(old, figure.start())
+    judged = (reader.effect(text, new)[Effect.OUTDATES] for text in (old, piece))
+    sure = _changes_that_very_thing(piece, new, nearness, reader) or (
+        revises_a_figure(old, new, reader) and max(judged) >= LIKELY
+    )
+    return f"{old[: figure.end()]} [now {successor[0]}]{old[figure.end() :]}" if sure else None
+
+
+def _changes_that_very_thing(piece: str, new: str, nearness: float, reader: Reader) -> bool:
+    """It reports a change, names what the old figure was for, and has a figure of much the same size."""
+    named = things(piece) - _PERIODS
+    same_thing = has_a_telling_one(named & things(new)) and len(named - things(new)) <= 1
+    return same_thing and nearness >= _MUCH_THE_SAME and reader.read(new).has(Kind.CHANGE)
 
 
 def _is_news(new: Verdict, old: Verdict) -> bool:

@@ -29,7 +29,7 @@ def successor_rules(verdicts: Sequence[Verdict], message: str, occasion: Request
         if succeeds and len(was & now) == 1 and things(message).isdisjoint(terms(name := min(was & now))):
             watch = ThingsWatch(Group(name.lower(), (name,)), message, literal=True)
             heir = " ".join(word for word in dict.fromkeys(_CAPITALISED.findall(new.text)) if word in now - was)
-            yield Rule(new.memory, f"not to {name}", watch, tells=f"It goes to {heir}." * (heir in new.text))
+            yield Rule(new.memory, f"not to {name}", watch, tells=f"Address it to {heir}." * (heir in new.text))
 
 
 def _names(text: str) -> set[str]:

@@ -9,10 +9,12 @@ from tinytalk.language.instructions.circumstances import circumstance_named
 from tinytalk.language.reading import About, Reading
 from tinytalk.language.subjects.classifier import Floats, chances
 from tinytalk.language.subjects.topics import FOLDER
+from tinytalk.language.vocabulary import PEOPLE
+from tinytalk.language.words import words
 
 WEIGHTS_FILE = FOLDER / "circumstances.safetensors"
 
-MAY_TELL, SURELY_TELLS = 0.55, 0.85
+MAY_TELL, SURELY_TELLS = 0.65, 0.85
 _A_LIMIT, _MAY_BE_A_LIMIT = 0.35, 0.04
 
 
@@ -34,9 +36,13 @@ def guess(name: str, chance: float, reading: Reading) -> Guess | None:
 
     A pet or a small child is no limit to the reader, and need only be named.
     """
-    if circumstance_named(name).whose:
+    if (one := circumstance_named(name)).whose:
         holds = bool(reading.subjects) and reading.main.now
     else:
         least = _MAY_BE_A_LIMIT if chance >= SURELY_TELLS else _A_LIMIT
         holds = any(stretch.limits >= least for stretch in reading.told)
-    return Guess(name, tuple(reading.subjects) if reading.main.about is not About.ME else ()) if holds else None
+    others = reading.subjects if reading.main.about is not About.ME else []
+    if not (one.whose or one.dangers):
+        # The reader takes "the tenancy says" for what a person says.
+        others = [other for other in others if not other.islower() or PEOPLE.intersection(words(other))]
+    return Guess(name, tuple(others)) if holds else None

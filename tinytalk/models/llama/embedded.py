@@ -31,6 +31,7 @@ from tinytalk.progress import Notice, Report, ignore
 # Halves of surrogate pairs: they pass through a template, and a guarded message never holds one.
 _WEDGE, _NEXT_MESSAGE = "\ud800", "\ud801"
 _STOP_POLL_SECONDS = 0.05
+_SENTENCE_ENDS = tuple(".!?。！？")
 
 
 def _check_header(path: Path) -> None:
@@ -188,6 +189,8 @@ class Embedded:
             *earlier, last = prompt.messages
             typed_to = len(self._opening(earlier, "".join(last.text.rpartition(typed)[:2])))
             tokens = self.tokens(prompt.messages, think=prompt.thinks)
+            # Enter is likely to come next, and one pass is quicker than two.
+            typed_to = len(tokens) if typed.endswith(_SENTENCE_ENDS) else typed_to
             return {"tokens": tokens, "typed_to": typed_to} | self._reuse(earlier)
 
         if self._can_go_back:

@@ -13,6 +13,7 @@ import numpy as np
 from tinytalk.domain.memory import Memory
 from tinytalk.language.intents.closeness import names_in
 from tinytalk.language.lookalikes import relatives_in
+from tinytalk.language.particulars import things
 from tinytalk.language.reading import LIKELY, About, Reading, Slot
 from tinytalk.language.sentences import spell_out
 from tinytalk.language.subjects import topics
@@ -30,7 +31,7 @@ _PEOPLE = frozenset(terms(" ".join((*PEOPLE, *SPELLINGS))))
 _KEPT_FROM_OTHERS = re.compile(
     r"\b(?:(?<!i )do(?:es)? not know(?=\W*$|,| and| yet| about)|(?:nobody|no one|only [\w ]+) knows|a secret|in secret"
     r"|(?:not|never) (?:told|telling|disclos\w+|out to|out at)|none of [\w ]+ (?:knows?|ha(?:s|ve) any idea)"
-    r"|not find out)\b"
+    r"|not find out|ha(?:s|ve) no (?:idea|clue)(?=\W*$|,| and| yet))\b"
 )
 
 
@@ -101,7 +102,7 @@ def is_anothers_medicine(reading: Reading, request: str) -> bool:
 
 def confidences(index: Index, rows: Rows, request: str) -> Mask:
     """Those of the rows that are kept from other people, unless the request itself speaks of the matter."""
-    found, asked = np.zeros(len(index.said), bool), set(terms(request)) - _PEOPLE
+    found, asked = np.zeros(len(index.said), bool), things(request) - _PEOPLE
     for row in rows.tolist():
         text = index.passage_at[row].plain
         found[row] = bool(_KEPT_FROM_OTHERS.search(spell_out(text))) and asked.isdisjoint(
