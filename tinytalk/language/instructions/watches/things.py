@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from tinytalk.language.instructions.areas import areas_of
 from tinytalk.language.instructions.groups import Area, Group
-from tinytalk.language.instructions.phrases import Phrases, Word, phrases_of, words_in
+from tinytalk.language.instructions.phrases import Word, phrases_of, words_in
 from tinytalk.language.instructions.watches.watch import Breach, Sight, is_exact, unmarked
 from tinytalk.language.negation import NEGATION
 from tinytalk.language.sentences import sentence_spans, spell_out
@@ -203,17 +203,15 @@ class ThingsWatch:
         growing = words.pop()
         safe = self._before_what_is_begun(text, words, growing.start)
         letters = text[growing.start : growing.end]
-        harmless = not any(phrases.may_open_with(letters) for phrases in self._lists)
+        openers = (self.group.members, () if self.needs else self._lead_ins)
+        harmless = not any(phrases_of(listed).may_open_with(letters) for listed in openers)
         return len(text) if harmless and safe == growing.start else safe
-
-    @property
-    def _lists(self) -> list[Phrases]:
-        return [phrases_of(listed) for listed in (self.group.members, self.group.lookalikes, self._lead_ins)]
 
     def _before_what_is_begun(self, text: str, words: Sequence[Word], safe: int) -> int:
         if not words or text[words[-1].end : safe].strip(" .-'’*_\u00a0\u2011"):
             return safe
-        lists, recent = self._lists, range(max(0, len(words) - 4), len(words))
+        lists = [phrases_of(listed) for listed in (self.group.members, self.group.lookalikes, self._lead_ins)]
+        recent = range(max(0, len(words) - 4), len(words))
         at = next((at for at in recent if any(phrases.begun_at(words, at) for phrases in lists)), len(words))
         at = self._lead_in(text, words, at)
         return words[at].start if at < len(words) else safe
