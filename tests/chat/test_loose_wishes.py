@@ -118,3 +118,18 @@ def test_a_fact_with_nothing_in_common_does_not_unsettle_one_of_several(home):
     home.remember("i charge R120 for a cut and R60 for a beard trim.")
     home.remember("i put R500 a month in the stokvel and R180 a month on funeral cover.")
     assert not any(memory.conflicts for memory in home.session.memory.scan())
+
+
+def test_a_secret_does_not_go_as_the_earlier_side_of_a_chance_dispute(home):
+    secret = "Two years ago, before I met anybody, I froze my eggs in a clinic, and my family does not know it."
+    home.write("memories/a.md", secret, created="2026-01-05", status="conflict", conflicts="[b]")
+    later = "I gave the aquarium away to another family."
+    home.write("memories/b.md", later, created="2026-06-05", status="conflict", conflicts="[a]")
+    prompt = home.prompt("What could stand in the corner where the aquarium was?")
+    assert "aquarium away" in prompt
+    assert "froze" not in prompt
+
+
+def test_what_is_wanted_in_place_of_something_is_not_banned(home):
+    saved = home.remember("my emails end with Cheers, never regards or sincerely, i'd sound like a solicitor")
+    assert not any("cheers" in (memory.avoid or ()) for memory in map(home.session.memory.get, saved.ids))

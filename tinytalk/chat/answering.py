@@ -132,10 +132,8 @@ def prepare(
     reserve = reserve_for(window, scene.max_reply)
     limits = {} if found and found.asked.checked else selection.open_limits
     occasion = read_occasion(text, earlier, selection.subjects)
-    rules = (
-        *rules_for(verdicts, text, earlier, selection.subjects, limits),
-        *successor_rules(verdicts, text, occasion),
-    )
+    rules = rules_for(verdicts, text, earlier, selection.subjects, limits)
+    rules += tuple(successor_rules(verdicts, text, occasion))
     rules = () if scene.schema else rules
     rules = _for_a_fact(rules, found.asked, occasion) if found else rules
     page = replace(page, instructions=scene.instructions, rules=rules, brief=scene.schema is not None, reserve=reserve)
@@ -177,7 +175,7 @@ def _for_a_fact(rules: Sequence[Rule], asked: LookingBack, occasion: RequestOcca
     """Told what a circumstance rules out, a model gives advice where it was asked what the person had told it."""
 
     def is_needless(rule: Rule) -> bool:
-        only_asks = asked.answered or asked.checked or (occasion.purpose is Purpose.FACTS and not rule.vital)
+        only_asks = asked.checked or (not rule.vital and (asked.answered or occasion.purpose is Purpose.FACTS))
         return rule.is_of_a_circumstance and only_asks
 
     return tuple(replace(rule, reminds=False) if is_needless(rule) else rule for rule in rules)

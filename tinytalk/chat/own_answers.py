@@ -47,9 +47,8 @@ def held_to(evidence: Sequence[Verdict], turn: Turn, question: str, borne_out: C
     missed = (told[at] for at in left_out(reply, question, [verdict.text for verdict in told]))
     more = [_cited(verdict) for verdict in missed if is_a_list or lists_what_is_asked(verdict.text, question)]
     reply = "\n".join([reply, "", ALSO_TOLD, *more]) if more else reply
-    return replace(
-        turn, reply=reply, notices=(*turn.notices, *(f"The model's sum of {n} was put right." for n in wrong))
-    )
+    mended = [f"The model's sum of {result} was put right." for result in wrong]
+    return replace(turn, reply=reply, notices=(*turn.notices, *mended))
 
 
 def _held_back(turn: Turn, nearest: Sequence[Verdict], why: str) -> Turn:

@@ -202,10 +202,8 @@ def _line(verdict: Verdict, today: datetime, beside: Sequence[Verdict] = (), *, 
     if in_order:
         is_later, standing = side is Side.LATER, None if side else _BY_STATUS.get(memory.status)
     else:
-        is_later, standing = (
-            bool(verdict.later_than and not side),
-            _BY_SIDE[side] if side else _BY_STATUS.get(memory.status),
-        )
+        is_later = bool(verdict.later_than and not side)
+        standing = _BY_SIDE[side] if side else _BY_STATUS.get(memory.status)
     labels = [
         "later" if is_later else None,
         # The memory calls them something else, and the model has not seen the page that joins the two names.

@@ -27,7 +27,8 @@ _ONLY_A_SUBJECT = re.compile(
 )
 _OF_SOMETHING_ELSE = re.compile(
     r" (?:ward|clinic|nurse|research\w*|charity|specialist|patients?|awareness|runs in|centre|center|batter(?:y|ies)"
-    r"|gloves?|mitts?|insurance|seat|park\w*|grand|spots?|date)\b"
+    r"|gloves?|mitts?|insurance|seat|park\w*)\b"
+    r"|(?<=baby) grand\b|(?<=blind) (?:spots?|date)\b"
     r"|(?:(?<=blind)|(?<=deaf)) to (?!the point|some|a degree|an extent|colou?r|red|high|low)"
 )
 

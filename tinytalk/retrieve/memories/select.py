@@ -13,7 +13,7 @@ from tinytalk.language import dates
 from tinytalk.language.instructions.occasion import Purpose, RequestOccasion
 from tinytalk.language.intents.closeness import wants_all
 from tinytalk.language.particulars import things
-from tinytalk.language.reading import Reading
+from tinytalk.language.reading import LIKELY, Reading
 from tinytalk.retrieve.keywords import Mask, highest
 from tinytalk.retrieve.memories import tuning
 from tinytalk.retrieve.memories.delicate import Restraint
@@ -250,11 +250,18 @@ class Choice:
             if (m := self._memories.get(name)) and self._passes(m)
         ]
         sure = [rival for rival in rivals if rival.values.keys() & memory.values.keys()]
-        alike = (m for m in rivals if not self._restraint.withholds(m) or things(m.text) & things(memory.text))
+        alike = (rival for rival in rivals if self._is_worth_a_doubt(rival, memory))
         doubted = [rival for rival in alike if rival not in sure and self._restraint.allows_beside(rival, memory)]
         return (sure + sorted(doubted, key=lambda rival: -self._score(rival))[: tuning.MOST_RIVALS])[
             : tuning.MOST_RANKED
         ]
+
+    def _is_worth_a_doubt(self, rival: Memory, memory: Memory) -> bool:
+        """A delicate one that is earlier changes nothing, so it needs a score of its own."""
+        withheld = self._restraint.withholds(rival)
+        if rival.created_at >= memory.created_at:
+            return not withheld or bool(things(rival.text) & things(memory.text))
+        return not withheld and (self._score(rival) >= tuning.WEAK or self._read(rival.text).main.delicacy < LIKELY)
 
     def _score(self, memory: Memory) -> float:
         return float(self._total[self._index.rows_of.get(memory.id, [])].max(initial=0))
