@@ -393,3 +393,7 @@ def test_an_answer_is_held_back_only_if_the_model_is_sure_that_it_was_not_told(t
     talks.home.remember("My car insurance is with State Farm.")
     talks.model.chance_of_no = lambda *_: chance
     assert (talks.say("What make is my car?", "It is a State Farm.").reply == "It is a State Farm.") is shown
+
+
+def test_what_to_do_in_an_emergency_is_never_refused(talks):
+    assert talks.ask("Which number do I call here if somebody needs an ambulance?").reply == "Very well."

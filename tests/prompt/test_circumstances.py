@@ -166,3 +166,16 @@ def test_a_latex_allergy_holds_for_a_party():
     rules = rules_for([sent("I am allergic to latex.")], "What should I buy to decorate the hall?")
     assert reminder(rules) == "Without latex."
     assert "balloons" in rules[0].ban.group.members
+
+
+@pytest.mark.parametrize(
+    ("saved", "ask", "asks"),
+    [
+        ("my lad has a cows milk protein allergy", "how do i get mash really creamy for his tea", "dairy"),
+        ("my room has a kettle and thats it. no hob no oven", "how do i cook a jacket potato", "an oven"),
+        ("Do not suggest candles as a present, for anybody.", "Some gift ideas for the lady next door?", "candles"),
+        ("baby's name is Temi, she is 7 months now", "what can I stir in her porridge", "what a baby must not have"),
+    ],
+)
+def test_a_limit_holds_in_an_untidy_wording(saved, ask, asks):
+    assert f"leave out {asks}" in [rule.asks for rule in rules_for([sent(saved)], ask)]

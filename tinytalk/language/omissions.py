@@ -7,6 +7,7 @@ from tinytalk.language.intents.search_query import wants_a_figure
 from tinytalk.language.negation import has_negation
 from tinytalk.language.particulars import has_a_telling_one, pieces, things
 from tinytalk.language.sentences import spell_out
+from tinytalk.language.words import word_count
 
 _AN_ITEM = 3
 _A_REMARK = re.compile(r"\b(?:it|they|that|he|she) (?:is|are|was|were|has)\b")
@@ -14,9 +15,10 @@ _A_REMARK = re.compile(r"\b(?:it|they|that|he|she) (?:is|are|was|were|has)\b")
 
 def lists_what_is_asked(text: str, question: str) -> bool:
     """As "I teach three kids, Ada, Bo and Cy" does for "which kids do I teach?"."""
-    opening, *items = map(things, pieces(text))
+    first, *rest = pieces(text)
+    opening, items = things(first), [*map(things, rest)]
     asked = things(question)
-    short = all(0 < len(item) < _AN_ITEM and not item & asked for item in items)
+    short = all(item and not item & asked for item in items) and max(map(word_count, rest), default=0) <= _AN_ITEM - 1
     return " and " in text and len(items) > 1 and bool(opening & asked) and short and not wants_a_figure(question)
 
 

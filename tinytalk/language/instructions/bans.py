@@ -143,6 +143,8 @@ _IN_FAVOUR = re.compile(
 )
 _FIRM = re.compile(r"\b(?:eat|drink|digest|tolerate|cook with|can not have|leave out|hold the|boycott)")
 _A_FEELING = re.compile(r"anxious|panic|terrif|scare|bore|creeps|nightmares|not my thing|not for me")
+_AS_A_PRESENT = re.compile(r"\b(?:as|for) (?:an? )?(?:presents?|gifts?)\b")
+"""One's other limits do not hold for a present."""
 _ANY_DISH = re.compile(r"food|recipe|meal|dish|cook|diet|dinner|lunch|menu")
 _CARRIER = re.compile(
     r"(?:[\w-]+ ){0,2}?(?:recipes?|dish(?:es)?|meals?|foods?|anything|things|drinks?|ideas|trips|\w+s) "
@@ -313,6 +315,8 @@ def _before_things(spelt: str, text: str) -> Iterator[tuple[int, Ban]]:
         always = found["allergy"] or (found["order"] and " when i " in spelt)
         if _is_meant(spelt, found.start(), len(spelt) if always else found.end()):
             groups = _groups_after(found, spelt, text)
+            if found["order"] and _AS_A_PRESENT.search(spelt, found.end()):
+                groups = [replace(group, raised_by=(*group.raised_by, "presents")) for group in groups]
             allergy, unspoken = bool(found["allergy"]), bool(re.search("mention|bring", found[0]))
             dish = "" if allergy else _dish_in(spelt[found.end() :])
             bans = [Ban(group, allergy=allergy, unspoken=unspoken, dish=dish) for group in groups]
@@ -334,6 +338,8 @@ def _around_things(spelt: str, text: str) -> Iterator[tuple[int, Ban]]:
             groups = groups_in(listed, spelt[: found.start(kind)], text, from_the_end=kind != "left")
             if kind == "left" and not _OF_EVERYTHING.match(spelt, found.end()):
                 groups = [group for group in groups if group.areas]
+        if kind == "allergy":
+            groups = [wider for group in groups for wider in _as_an_allergen(group)]
         bans = [Ban(group, allergy=kind == "allergy") for group in groups]
         feeling = kind == "ill" and _A_FEELING.search(spelt, found.end(kind), found.end())
         yield from ((found.end(), ban) for ban in (_as_dislikes(bans) if feeling else bans))
@@ -430,6 +436,8 @@ def _is_a_remark(found: re.Match[str], spelt: str, groups: Sequence[Group]) -> b
 def _as_an_allergen(group: Group) -> Sequence[Group]:
     """Too wide is the safe way to be wrong: "egg whites" and "shellfish sadly" both stand for their class."""
     first, _, rest = group.name.partition(" ")
+    if source := re.search(r"(\w+) proteins?$", group.name):
+        first, rest = source[1], ""
     return (group,) if group in GROUPS or areas_of(rest) else by_name().get(key_of(first), (group,))
 
 

@@ -17,7 +17,7 @@ _PASSED_OVER = word_set("""
 _LONGEST_SIGN = 5
 _LACKING = re.compile(
     r"\b(?:no|without|not (?:even )?(?:have|own|got|use)|got rid of|sold)"
-    r"(?: (?:a|an|any|my|our|the|working|proper|real|access to))*(?: [\w-]+(?:,| or| nor|, or)(?: an?)?)* $"
+    r"(?: (?:a|an|any|my|our|the|working|proper|real|access to))*(?: [\w-]+(?:,| or| nor|, or| no)(?: an?)?)* $"
 )
 _OUT_OF_ORDER = re.compile(r"(?:'s| is| has| has been)? (?:broken?|dead|died|out of order|does not work|not working)\b")
 _ONLY_A_SUBJECT = re.compile(

@@ -32,6 +32,7 @@ class Convention(StrEnum):
     LOWER_CASE = "lower case"
     CLOCK = "the 24-hour clock"
     BRITISH = "British spelling"
+    AMERICAN = "American spelling"
     FULL_FORMS = "full forms for contractions"
 
 
@@ -119,6 +120,7 @@ SIDES = {
             r"|\bspell\w* (?:\w+ ){0,3}(?:british|uk|australian)\b",
             r"\b(?:american|us) (?:english|spelling)",
         ),
+        Convention.AMERICAN: (r"\b(?:american|us) (?:english|spelling)", r"\b(?:british|uk) (?:english|spelling)"),
         Convention.FULL_FORMS: (
             r"\bwords (?:out )?in full\b",
             r"\bcontractions\b(?! (?:yet|so far|since|today|started))",

@@ -118,8 +118,9 @@ class RequestOccasion:
         names = {*ban.whose, role, *(word for word, usual in SPELLINGS.items() if usual == role)}
         if role in _CHILDREN:
             names |= {"kid", "child", "children", "lunchbox"}
-            # Whom "her porridge" is for cannot be told, and honey could kill a baby.
-            names |= {"she", "her", "he", "him", "his"} if ban.harmful else set()
+        # Whom "her porridge" is for cannot be told unless someone else is named, and honey could kill a baby.
+        if ban.vital and (role in _CHILDREN or not re.search(rf"\b{SOMEBODY}s?\b", self.words)):
+            names |= {"she", "her", "he", "him", "his"}
         if role in _AT_HOME and not ban.passing:
             names |= {"family", "we", "us", "our", "everyone", "date night", "anniversary"}
         return phrases_of(tuple(sorted(names))).occur_in(self.each_word)

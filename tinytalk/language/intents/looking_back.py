@@ -17,6 +17,8 @@ _A_LEAD_IN = 3
 """So few words beside a question add nothing to it."""
 _RARE = 5000
 OPENS_A_QUESTION = re.compile(r"(?:wh(?:at|ich|o|ere|en)(?:'?s)?|how) ", re.I)
+_SUPPOSES = re.compile(r"\b(?:do|should|can) (?:i|we) \w+\b.* (?:if|in case|in an emergency)\b", re.I)
+"""What to do if something happens is advice, which must never be refused: "Who do I call if I smell gas?"."""
 _OF_US = word_set("i im ive me my mine we our us you u your")
 
 
@@ -71,6 +73,8 @@ def read_looking_back(reading: Reading, context: Context) -> LookingBack | None:
         return None
     if impersonal and not talk and read_occasion(text).orders_suggestions:
         return None
+    if not talk and _SUPPOSES.search(text):
+        return LookingBack(talk, only_that=False, doubtful=True, impersonal=impersonal)
     besides = sum(len(s.words.split()) for s in reading.stretches if s is not asking and looks_back(s) < LIKELY)
     # Sentences are compared in English, so in another language finding nothing proves little.
     sure = _surely_asks(text, chance) and besides <= _A_LEAD_IN and english

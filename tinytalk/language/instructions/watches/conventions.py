@@ -83,10 +83,24 @@ _A_SIZE = re.compile(r"(?<!pha)(?<!nta)(?<!the)siz")
 _OPENS_A_SENTENCE = re.compile(r"(?:\A|\n|[.!?:] )[\W\d]*\Z")
 
 
+@cache
+def _american() -> dict[str, str]:
+    """Without -ise, which is American too in "advise" and "promise", and without "mum", which is also "silent"."""
+    return {british: american for american, british in _british().items() if not british.startswith("mum")}
+
+
+def _in_american(found: re.Match[str]) -> str:
+    return _respelt(found, _american().get(plain := found[0].lower(), plain))
+
+
 def _in_british(found: re.Match[str]) -> str:
+    plain = found[0].lower()
+    return _respelt(found, _british().get(plain) or (plain if _A_SIZE.search(plain) else _IZE.sub("s", plain)))
+
+
+def _respelt(found: re.Match[str], spelt: str) -> str:
     """Not in a name: "Labor Day", "the Kennedy Center"."""
     word, plain = found[0], found[0].lower()
-    spelt = _british().get(plain) or (plain if _A_SIZE.search(plain) else _IZE.sub("s", plain))
     if word.islower() or spelt == plain:
         return spelt if word.islower() else word
     goes_on = re.match(" [A-Z]", found.string[found.end() :])
@@ -123,12 +137,14 @@ def _uncontracted(found: re.Match[str]) -> str | None:
     return f"{found['word']} would" if _AFTER_WOULD.match(found.string, found.end()) else None
 
 
+_A_WORD, _A_WORD_BEGUN = r"(?<![\w./@_])[A-Za-z][a-z]{2,}(?![\w(@]|\.\w)", r"\b\w+[ .]?"
 _DEPARTURES = {
     Convention.LOWER_CASE: _Departure(r"[A-ZÀ-ÖØ-ÞΑ-ΩА-Я]+", r"(?<=\d)[MG]|(?<=\d )[MG]", _lower, "capitals"),
     Convention.CLOCK: _Departure(
         _TIMES, r"\d(?:[\d:. –—-]|[aApP]\.?[mM]?|to|and|or|until|till)*[a-z]{0,4}", _by_24_hours
     ),
-    Convention.BRITISH: _Departure(r"(?<![\w./@_])[A-Za-z][a-z]{2,}(?![\w(@]|\.\w)", r"\b\w+[ .]?", _in_british),
+    Convention.BRITISH: _Departure(_A_WORD, _A_WORD_BEGUN, _in_british),
+    Convention.AMERICAN: _Departure(_A_WORD, _A_WORD_BEGUN, _in_american),
     Convention.FULL_FORMS: _Departure(_CONTRACTION, r"\b\w+(?:['’]\w*(?: \w*)?)?", _uncontracted, "contractions"),
 }
 _LONGEST_BEGUN = 48
