@@ -1,5 +1,7 @@
 import pytest
 
+from tests.household import Saying
+
 
 def prompt_for(home, earlier, later, request):
     home.write("memories/earlier.md", earlier, owner="sam", created="2026-03-01")
@@ -56,3 +58,10 @@ def test_a_reported_change_to_a_named_thing_updates_its_figure(home):
     later = "The casita has a new tenant and now brings in $725."
     prompt = prompt_for(home, earlier, later, "What do my pension and casita bring in?")
     assert "$2,840 and letting the casita brings in $650 [now 725]" in prompt
+
+
+def test_an_old_figure_is_not_quoted_as_an_item_that_the_answer_left_out(home, small_model):
+    home.restart(Saying(small_model, "You charge R150 for a cut from today, and R60 for a beard trim."))
+    earlier, later = "i charge R120 for a cut and R60 for a beard trim.", "cuts are R150 from today, beard price stays."
+    assert "[now 150]" in prompt_for(home, earlier, later, "what do i charge for a cut")
+    assert "R120" not in home.say("what do i charge for a cut").reply

@@ -44,7 +44,7 @@ def held_to(evidence: Sequence[Verdict], turn: Turn, question: str, borne_out: C
         used = [v for v in _sent(turn) if things(v.text) & things(reply) - things(question)]
         return _held_back(turn, evidence or used, _NOT_BORNE_OUT)
     reply, wrong = with_right_sums(reply)
-    missed = (told[at] for at in left_out(reply, question, [verdict.text for verdict in told]))
+    missed = (told[at] for at in left_out(reply, question, [v.text for v in told]) if not told[at].updated)
     more = [_cited(verdict) for verdict in missed if is_a_list or lists_what_is_asked(verdict.text, question)]
     reply = "\n".join([reply, "", ALSO_TOLD, *more]) if more else reply
     mended = [f"The model's sum of {result} was put right." for result in wrong]
