@@ -286,3 +286,18 @@ def test_the_model_is_told_when_a_request_names_something_that_holds_an_allergen
 @pytest.mark.parametrize(("piece", "shown"), [("Here", "Here"), ("Try", "Try"), ("Gar", ""), ("Add min", "Add ")])
 def test_a_word_that_cannot_become_a_banned_one_is_shown_at_once(piece, shown):
     assert Hold(rules_for([sent("I hate garlic.")], DINNER), can_go_back=True).take(piece).shown == shown
+
+
+def test_an_exclamation_mark_after_a_placeholder_is_taken_out():
+    assert play("No exclamation marks.", "Happy birthday, [Name]!\n\nLove")[0] == "Happy birthday, [Name].\n\nLove"
+
+
+@pytest.mark.parametrize(("ask", "barred"), [(DINNER, ("today",)), ("What is the date?", ())])
+def test_a_reply_opens_with_the_date_only_if_asked(ask, barred):
+    hold = Hold(plain_opening([sent("I keep bees.")], ask, can_go_back=True), can_go_back=True)
+    hold.take("Today")
+    assert hold.take(" is Friday").barred == barred
+
+
+def test_bold_that_the_end_of_the_reply_cuts_short_is_taken_out():
+    assert play("Never use bold text.", "3. **Oolong**\n4. **Green")[0] == "3. Oolong\n4. Green"

@@ -22,7 +22,7 @@ from tinytalk.language.instructions.watches.dates import DatesWatch
 from tinytalk.language.instructions.watches.length import LengthWatch
 from tinytalk.language.instructions.watches.marks import ClosingQuestionWatch, MarksWatch
 from tinytalk.language.instructions.watches.name import NameWatch
-from tinytalk.language.instructions.watches.opening import OpeningWatch, PreambleWatch, as_the_person
+from tinytalk.language.instructions.watches.opening import OpeningWatch, PreambleWatch, as_the_person, with_the_date
 from tinytalk.language.instructions.watches.things import ThingsWatch
 from tinytalk.language.instructions.watches.translated import TranslatedWatch
 from tinytalk.language.instructions.watches.units import UnitsWatch
@@ -149,6 +149,7 @@ def plain_opening(verdicts: Sequence[Verdict], message: str, *, can_go_back: boo
     """
     sent = sorted((verdict for verdict in verdicts if verdict.sent), key=lambda verdict: verdict.reason in STANDING)
     watches: list[Watch] = [PreambleWatch(), *map(OpeningWatch, ("- I ", "- I'", "- My ") * can_go_back)]
+    watches += with_the_date(message) if can_go_back else ()
     watched = [(verdict.memory, watch) for verdict in sent[:1] for watch in watches]
     if can_go_back:
         own = (verdict.memory for verdict in sent if verdict.memory.source in OWN)

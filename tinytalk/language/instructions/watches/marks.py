@@ -78,7 +78,7 @@ def _without_dash(found: re.Match[str]) -> str:
 def _without_exclamation(found: re.Match[str]) -> str:
     """Only one that ends a sentence: not that of ":q!", "5!", "n!", "println! takes" or "Yahoo! Finance"."""
     before, after = _sides(found)
-    word = re.sub(rf"(?: ?{_EMOJI})+\Z", "", before).rpartition(" ")[2].strip('*_"“”()')
+    word = re.sub(rf"(?: ?{_EMOJI})+\Z", "", before).rpartition(" ")[2].strip('*_"“”()[]')
     worded = re.fullmatch(r"(?:[^\W\d_]{2,}|\w+[-'’—–][\w'’—–-]+|I|\d{4}|[$£€][\d.,]+|[\d.,]+[%°a-zA-Z]+)[?.]*", word)
     ends = re.match(rf"[*_\"”')]*(?:\Z|{_EMOJI}|\s+(?![\sa-z=+×/]))|\?", after)
     if not worded or not ends or word in ("Yahoo", "Jeopardy", "Wham", "Panic", "wq"):
@@ -95,10 +95,13 @@ def _without_semicolon(found: re.Match[str]) -> str | None:
 
 
 _BOLD = re.compile(r"(?<![\w*])\*\*(?=\*?[^\s*/])(?:(?!\s\*\*)[^\n])*?(?<=[^\s(/])\*\*(?![\w*/])")
+_CUT_SHORT = re.compile(r"(?<!\S)\*\*(?:[A-Z][^*\n]*)?\Z")
 
 
 def _without_bold(found: re.Match[str]) -> str:
-    """Only a pair: not "2**3" or "**kwargs"."""
+    """Only a pair, or one that the reply's end cut short: not "2**3" or "**kwargs"."""
+    if _CUT_SHORT.match(found.string, found.start()):
+        return ""
     pairs = _BOLD.finditer(found.string, found.string.rfind("\n", 0, found.start()) + 1)
     spans = (pair.span() for pair in pairs)
     return found[0][2:] if any(found.start() == first or found.end() == end for first, end in spans) else found[0]

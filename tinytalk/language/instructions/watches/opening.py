@@ -12,6 +12,7 @@ from tinytalk.language.vocabulary import FUNCTION_WORDS, word_set
 _ECHOED = 3
 _ANYONES = FUNCTION_WORDS | word_set("know think want need use recommend suggest name")
 _AS_ME = re.compile(r"\b(?:as me|first person|introduc\w+|say|said|tell|write|draft|phrase|word|repeat)\b")
+_OF_THE_DATE = re.compile(r"(?i)day\b|\b(?:date|days|when|week|month|year|time|now|calendar)")
 _SOURCES = (
     "your note",
     "your memor",
@@ -56,6 +57,8 @@ _UP_TO_THE_POINT = re.compile(
 @dataclass(frozen=True)
 class OpeningWatch:
     unwanted: str
+    held_from: int = 0
+    """Letters. Less is shown at once, for an opening that comes as one token and starts like a common one."""
 
     def look(self, text: str, start: int, *, ended: bool) -> Sight:
         opening, unwanted = text.lstrip().casefold(), self.unwanted.casefold()
@@ -63,7 +66,13 @@ class OpeningWatch:
             return Sight(
                 (Breach(0, len(unwanted), f"the opening “{self.unwanted}”", (unwanted.split()[0],)),), len(text)
             )
-        return Sight((), 0 if not start and not ended and unwanted.startswith(opening) else len(text))
+        begun = len(opening) >= self.held_from and unwanted.startswith(opening)
+        return Sight((), 0 if begun and not (start or ended) else len(text))
+
+
+def with_the_date(request: str) -> tuple[OpeningWatch, ...]:
+    """A small model may open by reading out the date that it was given."""
+    return () if _OF_THE_DATE.search(request) else (OpeningWatch("Today is", held_from=len("Today")),)
 
 
 def as_the_person(memory: str, request: str) -> tuple[OpeningWatch, ...]:
