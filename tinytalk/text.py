@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 _LINE_END = re.compile("\r\n|[\r\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _CONTROL_PICTURES = 0x2400
+SENTENCE_ENDS = tuple(".!?。！？")
 OWN_LINES = ("Memory:", "Warning:", "Enforced:", "Worth remembering?")
 _LONGEST_REMINDER = 52
 

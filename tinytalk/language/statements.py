@@ -14,6 +14,7 @@ from tinytalk.language.secrets import holds_secret
 from tinytalk.language.sentences import spell_out
 from tinytalk.language.vocabulary import word_set
 from tinytalk.language.words import word_count
+from tinytalk.text import SENTENCE_ENDS
 
 _WORTH_OFFERING, _BESIDE_ANOTHER, _FOR_AN_ALLERGY = 0.4, 0.45, 0.15
 _SURELY_APART, _APART_WITH_NO_PAUSE = 0.85, 0.98
@@ -28,7 +29,6 @@ _LEAD_ON = word_set("a an the my our of for from with without after before until
 _REST_OF_A_PHRASE = re.compile(r"(?: [\w'’-]+){1,8}")
 _FENCE = "```"
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)])\s+")
-_SENTENCE_ENDS = tuple(".!?。！？")
 _LOOSE_ENDS = " \n\t,;:-–—，、；"
 
 
@@ -153,7 +153,7 @@ def _as_a_list(text: str) -> tuple[str, list[str]]:
         return "", []
     if all(map(_BULLET.match, lines)):
         return heading, [_BULLET.sub("", line, count=1) for line in lines]
-    wrapped = any(len(line) > _A_SHORT_LINE and not line.endswith(_SENTENCE_ENDS) for line in lines[:-1])
+    wrapped = any(len(line) > _A_SHORT_LINE and not line.endswith(SENTENCE_ENDS) for line in lines[:-1])
     fields_of_the_first = not heading and any(": " in line for line in lines[1:])
     return ("", []) if wrapped or fields_of_the_first else (heading, [line.strip() for line in lines])
 
@@ -188,7 +188,7 @@ def _is_bound(stretch: Stretch, reading: Reading) -> bool:
     if not earlier:
         return False
     last = earlier[-1]
-    one_sentence = not reading.text[last.start : stretch.start].rstrip().endswith(_SENTENCE_ENDS)
+    one_sentence = not reading.text[last.start : stretch.start].rstrip().endswith(SENTENCE_ENDS)
     qualified = not last.now and last.kind is not Kind.PLAN and "\n" not in reading.text[last.end : stretch.start]
     under_a_heading = ": " in reading.text[earlier[0].start : stretch.start].rpartition("\n")[2]
     apart = max(each.apart for each in reading.stretches if last.end <= each.start <= stretch.start)
@@ -221,7 +221,7 @@ def _is_the_reason_for(stretch: Stretch, before: Stretch) -> bool:
     """Without "no prawns in it,", nobody could tell what "my throat closed up" is about."""
     refused = has_negation(before.words) and known_things(spell_out(before.words))
     explains = stretch.limits >= LIKELY and not known_things(spell_out(stretch.words))
-    return bool(refused and explains and not before.words.endswith(_SENTENCE_ENDS) and stretch.start - before.end <= 2)
+    return bool(refused and explains and not before.words.endswith(SENTENCE_ENDS) and stretch.start - before.end <= 2)
 
 
 def _statement(run: _Run, reading: Reading, as_typed: str = "") -> Statement:

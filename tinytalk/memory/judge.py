@@ -46,21 +46,22 @@ class Judge:
         """For a statement that shares no key with any memory: the nearest that it replaces, else one to ask about."""
         if not among or len(new.text) > LONGEST_COMPARED:
             return []
-        likeness = {old.id: (old, alike) for old, alike in self.nearest(new.text, among, 2 * len(_FURTHER_OFF))}
-        near = [old for old, _ in likeness.values() if _comparable(old, new.text)]
+        nearest = self.nearest(new.text, among, 2 * len(_FURTHER_OFF))
+        near = [(old, alike) for old, alike in nearest if _comparable(old, new.text)]
         found, reports_a_change = [], self.reader.read(new.text).has(Kind.CHANGE)
         may_ask = len(among) < _MANY or reports_a_change
-        for old, least in zip(near, _FURTHER_OFF if len(among) >= _MANY else (0.0, *_FURTHER_OFF[1:]), strict=False):
+        needed = _FURTHER_OFF if len(among) >= _MANY else (0.0, *_FURTHER_OFF[1:])
+        for (old, alike), least in zip(near, needed, strict=False):
             if not (may_ask or may_replace_unannounced(old, new, self.reader)):
                 continue
-            if old is not near[0] and self.reader.effect(old.text, new.text)[Effect.UNRELATED] > _WORTH_DIVIDING:
+            if old is not near[0][0] and self.reader.effect(old.text, new.text)[Effect.UNRELATED] > _WORTH_DIVIDING:
                 continue
             change = change_to(old, new, self.reader)
             if change.comparison.outdates and change.comparison.chance >= least:
                 if change.clear:
                     return [change]
                 # Of several memories, one that has no word and little meaning in common looks outdated by chance.
-                akin = likeness[old.id][1] >= _ALIKE or things(old.text) & things(new.text)
+                akin = alike >= _ALIKE or things(old.text) & things(new.text)
                 found += [change] * bool(akin or reports_a_change or len(among) < _SEVERAL)
         return sorted(found, key=lambda change: -change.comparison.chance)[:1] if may_ask else []
 

@@ -245,12 +245,14 @@ def read_manner(text: str) -> Manner:
 
 
 def _conventions(spelt: str) -> Iterator[Convention]:
-    for convention, (itself, opposite) in SIDES.items() if not _OF_THE_SPEAKER.search(spelt) else ():
+    if _OF_THE_SPEAKER.search(spelt):
+        return
+    for convention, (itself, opposite) in SIDES.items():
         if found := itself.search(spelt):
-            wished = _WISHES.search(spelt) or _AGAINST.search(spelt, found.end())
-            yield from [convention] * bool(wished and not is_ruled_out(spelt, found))
-        elif found := opposite.search(spelt):
-            yield from [convention] * is_ruled_out(spelt, found)
+            if (_WISHES.search(spelt) or _AGAINST.search(spelt, found.end())) and not is_ruled_out(spelt, found):
+                yield convention
+        elif (found := opposite.search(spelt)) and is_ruled_out(spelt, found):
+            yield convention
 
 
 def _dates(spelt: str) -> str:
@@ -318,12 +320,12 @@ def _length(spelt: str) -> Length | None:
 
 
 def _units(spelt: str) -> list[Units]:
-    return [unit for part in _A_WISH_OF_ITS_OWN.split(spelt) for unit in _units_in(part, spelt)]
-
-
-def _units_in(spelt: str, sentence: str) -> list[Units]:
-    if re.search(r"\b(?:unless|except|both|as well|used to)\b|\?$|^(?:my|our|the|he|she|they|it)\b", sentence):
+    if re.search(r"\b(?:unless|except|both|as well|used to)\b|\?$|^(?:my|our|the|he|she|they|it)\b", spelt):
         return []
+    return [unit for part in _A_WISH_OF_ITS_OWN.split(spelt) for unit in _units_in(part)]
+
+
+def _units_in(spelt: str) -> list[Units]:
     if re.match(r"(?:i|we) ", spelt) and not _OWN_UNITS.search(spelt):
         return []
     wanted: list[Units] = []

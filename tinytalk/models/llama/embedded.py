@@ -27,11 +27,11 @@ from tinytalk.models.llama.worker_client import Line, Load, WorkerClient, checke
 from tinytalk.models.template import CHATML, Template
 from tinytalk.models.thinking import ONLY_THOUGHT, Thinking, way_to_reply
 from tinytalk.progress import Notice, Report, ignore
+from tinytalk.text import SENTENCE_ENDS
 
 # Halves of surrogate pairs: they pass through a template, and a guarded message never holds one.
 _WEDGE, _NEXT_MESSAGE = "\ud800", "\ud801"
 _STOP_POLL_SECONDS = 0.05
-_SENTENCE_ENDS = tuple(".!?。！？")
 
 
 def _check_header(path: Path) -> None:
@@ -190,7 +190,7 @@ class Embedded:
             typed_to = len(self._opening(earlier, "".join(last.text.rpartition(typed)[:2])))
             tokens = self.tokens(prompt.messages, think=prompt.thinks)
             # Enter is likely to come next, and one pass is quicker than two.
-            typed_to = len(tokens) if typed.endswith(_SENTENCE_ENDS) else typed_to
+            typed_to = len(tokens) if typed.endswith(SENTENCE_ENDS) else typed_to
             return {"tokens": tokens, "typed_to": typed_to} | self._reuse(earlier)
 
         if self._can_go_back:

@@ -100,9 +100,11 @@ def _in_british(found: re.Match[str]) -> str:
 
 def _respelt(found: re.Match[str], spelt: str) -> str:
     """Not in a name: "Labor Day", "the Kennedy Center"."""
-    word, plain = found[0], found[0].lower()
-    if word.islower() or spelt == plain:
-        return spelt if word.islower() else word
+    word = found[0]
+    if spelt == word.lower():
+        return word
+    if word.islower():
+        return spelt
     goes_on = re.match(" [A-Z]", found.string[found.end() :])
     return spelt.title() if _OPENS_A_SENTENCE.search(found.string, 0, found.start()) and not goes_on else word
 
